@@ -1,0 +1,73 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""The action of every module: runs it, and sends the engine or a Java runtime if the node asks for them."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ansible.plugins.action import ActionBase
+
+from ..module_utils.cache import EngineUnavailableError, file_digest
+from ..module_utils.delivery import OFFER_VARIABLE, Offer, platform_name
+from ..module_utils.java import INSTALL_JAVA
+from ..plugin_utils import artifacts
+
+
+class ActionModule(ActionBase):
+    _supports_check_mode = True
+    _supports_async = True
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        super().run(tmp, task_vars)
+        background = bool(self._task.async_val) and not self._connection.has_native_async
+        try:
+            jar = artifacts.engine_jar()
+            engine = file_digest(jar)
+            runtime = artifacts.built_runtime(engine)
+        except (EngineUnavailableError, OSError) as error:
+            return _unavailable(error)
+        offer = Offer(engine, runtime.stem if runtime else "", stage_only=background)
+
+        try:
+            result = self._call(offer, task_vars)
+            if "missing_parts" in result:
+                offer = self._send(offer, jar, result["missing_parts"], result["platform"])
+                result = self._call(offer, task_vars)
+        except EngineUnavailableError as error:
+            return _unavailable(error)
+        finally:
+            self._remove_tmp_path(self._connection._shell.tmpdir)
+        if background and not result.get("failed"):
+            return self._call(Offer(offer.engine, offer.runtime), task_vars, wrap_async=True)
+        return result
+
+    def _call(self, offer: Offer, task_vars: dict[str, Any] | None, wrap_async: bool = False) -> dict[str, Any]:
+        original = self._task.environment
+        inherited = original if isinstance(original, list) else [original]
+        self._task.environment = [*inherited, {OFFER_VARIABLE: json.dumps(offer)}]
+        try:
+            return dict(self._execute_module(task_vars=task_vars, wrap_async=wrap_async))
+        finally:
+            self._task.environment = original
+
+    def _send(self, offer: Offer, jar: Path, parts: list[str], platform: str) -> Offer:
+        files = {"engine": jar} if "engine" in parts else {}
+        if "runtime" in parts:
+            if platform != platform_name():
+                raise EngineUnavailableError(
+                    f"This node has no Java 17 or later, and a runtime from the controller ({platform_name()}) "
+                    f"cannot run on it ({platform}). {INSTALL_JAVA}"
+                )
+            files["runtime"] = artifacts.runtime(jar, offer.engine)
+            offer = offer._replace(runtime=files["runtime"].stem)
+        shell = self._connection._shell
+        inbox = shell.tmpdir or self._make_tmp_path()
+        sent = [self._transfer_file(str(file), shell.join_path(inbox, part)) for part, file in files.items()]
+        self._fixup_perms2([inbox, *sent], execute=True)
+        return offer._replace(inbox=inbox)
+
+
+def _unavailable(error: Exception) -> dict[str, Any]:
+    return {"failed": True, "changed": False, "code": "engine_unavailable", "msg": f"{error} Nothing was changed."}

@@ -1,0 +1,77 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""The body of every module: options in, one run of the engine, result out."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+from typing import Any
+
+from .cache import EngineUnavailableError, open_cache
+from .delivery import MissingPartsError, accept, platform_name, read_offer
+from .jvm import run_engine
+from .options import CONNECTION_OPTIONS, LenientModule, Spec, canonical
+
+
+def run_module(name: str, options: Spec) -> None:
+    """Validates the task against `options` and the connection options, runs the engine, and exits."""
+    spec = {**CONNECTION_OPTIONS, **options}
+    module = LenientModule(spec)
+    result = _run(module, name, spec)
+    for warning in result.pop("warnings", []):
+        module.warn(warning)
+    if result.pop("failed", False):
+        module.fail_json(**result)
+    module.exit_json(**result)
+
+
+def _run(module: LenientModule, name: str, spec: Spec) -> dict[str, Any]:
+    try:
+        offer = read_offer()
+        java, jar = accept(offer, open_cache())
+    except MissingPartsError as missing:
+        # The action plugin answers this. Users see it only if a cache is emptied as an async task starts.
+        return {
+            **_unavailable(f"The node's cache lacks the {' and the '.join(missing.parts)}. Run the task again."),
+            "missing_parts": missing.parts,
+            "platform": platform_name(),
+        }
+    except EngineUnavailableError as error:
+        return _unavailable(str(error))
+    except OSError as error:
+        return _unavailable(f"Cannot use the engine's cache: {error}. SWARMWRIGHT_ENGINE_CACHE names another place.")
+    if offer.stage_only:
+        return {"changed": False}
+
+    request = {
+        "module": name,
+        "args": canonical(module.params, spec),
+        "check_mode": module.check_mode,
+        "diff": module._diff,
+    }
+    try:
+        finished = run_engine(java, jar, name, json.dumps(request).encode())
+    except OSError as error:
+        return _unavailable(f"Cannot start {java}: {error}.")
+    return _result(finished, with_progress=module.params["debug"])
+
+
+def _unavailable(cause: str) -> dict[str, Any]:
+    return {"failed": True, "code": "engine_unavailable", "msg": f"{cause} Nothing was changed."}
+
+
+def _result(finished: subprocess.CompletedProcess[bytes], with_progress: bool) -> dict[str, Any]:
+    progress = finished.stderr.decode(errors="replace").splitlines()
+    try:
+        result: dict[str, Any] = json.loads(finished.stdout)
+    except ValueError:
+        status = finished.returncode
+        ending = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
+        return {
+            "failed": True,
+            "code": "engine_died",
+            "msg": f"The engine {ending} and gave no result. It may have been in mid-change: "
+            "run the task again to finish. Its last messages are in `progress`.",
+            "progress": progress[-20:],
+        }
+    return {**result, "progress": progress} if with_progress else result

@@ -1,0 +1,109 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""The connection options, and the reading of options as people type them."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from typing import Any, Dict
+
+from ansible.module_utils.basic import AnsibleFallbackNotFound, AnsibleModule
+
+Spec = Dict[str, Dict[str, Any]]
+
+
+def _environment(name: str) -> str:
+    """Docker's tools take an empty variable for an unset one."""
+    if not os.environ.get(name):
+        raise AnsibleFallbackNotFound
+    return os.environ[name]
+
+
+CONNECTION_OPTIONS: Spec = {
+    "docker_host": {
+        "type": "str",
+        "default": "unix:///var/run/docker.sock",
+        "aliases": ["docker_url"],
+        "fallback": (_environment, ["DOCKER_HOST"]),
+    },
+    "api_version": {
+        "type": "str",
+        "default": "auto",
+        "aliases": ["docker_api_version"],
+        "fallback": (_environment, ["DOCKER_API_VERSION"]),
+    },
+    "timeout": {"type": "int", "default": 60, "fallback": (_environment, ["DOCKER_TIMEOUT"])},
+    "tls": {"type": "bool", "default": False, "fallback": (_environment, ["DOCKER_TLS"])},
+    "validate_certs": {
+        "type": "bool",
+        "default": False,
+        "aliases": ["tls_verify"],
+        "fallback": (_environment, ["DOCKER_TLS_VERIFY"]),
+    },
+    "tls_hostname": {"type": "str", "fallback": (_environment, ["DOCKER_TLS_HOSTNAME"])},
+    # The engine itself looks for these three in DOCKER_CERT_PATH.
+    "ca_path": {"type": "path", "aliases": ["ca_cert", "tls_ca_cert", "cacert_path"]},
+    "client_cert": {"type": "path", "aliases": ["tls_client_cert", "cert_path"]},
+    "client_key": {"type": "path", "aliases": ["tls_client_key", "key_path"], "no_log": False},
+    "use_ssh_client": {"type": "bool", "default": False},
+    "debug": {"type": "bool", "default": False},
+}
+
+
+class LenientModule(AnsibleModule):
+    """Takes null for unset, ignores spaces around a choice, and guesses what a misspelt option meant."""
+
+    params: dict[str, Any]
+
+    def __init__(self, spec: Spec) -> None:
+        self._guesses: list[str] = []
+        super().__init__(argument_spec=spec, supports_check_mode=True)
+
+    def _load_params(self) -> None:
+        super()._load_params()
+        self.params = self._tidy(self.params, self.argument_spec)
+
+    def fail_json(self, msg: str, **result: Any) -> Any:
+        if self._guesses:
+            msg = " ".join([*self._guesses, msg])
+        super().fail_json(msg=msg, **{"code": "invalid_request", **result})
+
+    def _tidy(self, given: dict[str, Any], spec: Spec) -> dict[str, Any]:
+        known = {name: option for key, option in spec.items() for name in [key, *option.get("aliases", [])]}
+        tidy = {}
+        for name, value in given.items():
+            if name not in known:
+                tidy[name] = value
+                for guess in difflib.get_close_matches(name, known, n=1) if name[:1] != "_" else []:
+                    self._guesses.append(f"Unknown option '{name}': did you mean '{guess}'?")
+            elif value is not None:
+                tidy[name] = self._tidy_value(value, known[name])
+        return tidy
+
+    def _tidy_value(self, value: Any, option: dict[str, Any]) -> Any:
+        if option.get("type") == "list":
+            if isinstance(value, str) and "options" not in option:
+                value = [item.strip() for item in value.split(",") if item.strip()]
+            elif isinstance(value, dict):
+                value = [value]
+            if isinstance(value, list):
+                return [self._tidy_value(item, {**option, "type": option.get("elements")}) for item in value]
+        if isinstance(value, dict) and "options" in option:
+            return self._tidy(value, option["options"])
+        return value.strip() if isinstance(value, str) and "choices" in option else value
+
+
+def canonical(params: dict[str, Any], spec: Spec) -> dict[str, Any]:
+    """The validated options without aliases or unset values, at every depth."""
+    args = {}
+    for name, option in spec.items():
+        value = params.get(name)
+        if value is None:
+            continue
+        if "options" not in option:
+            args[name] = value
+        elif isinstance(value, list):
+            args[name] = [canonical(item, option["options"]) for item in value]
+        else:
+            args[name] = canonical(value, option["options"])
+    return args

@@ -1,0 +1,53 @@
+"""The modules, meta/runtime.yml and the engine agree on which modules and options exist."""
+
+import importlib
+import json
+
+import pytest
+import yaml
+from harness import COLLECTION, JAR, run
+
+from ansible_collections.swarmwright.docker.plugins.module_utils.options import CONNECTION_OPTIONS
+
+MODULES = sorted(path.stem for path in COLLECTION.glob("plugins/modules/[!_]*.py"))
+
+
+@pytest.fixture(scope="module")
+def described():
+    return json.loads(run("java", "-jar", JAR, "--describe").stdout)
+
+
+def comparable(spec):
+    return {
+        name: {
+            "type": option.get("type", "str"),
+            "default": option.get("default"),
+            "elements": option.get("elements"),
+            "aliases": sorted(option.get("aliases", [])),
+            "choices": sorted(option.get("choices", [])),
+            "required": bool(option.get("required")),
+            "no_log": bool(option.get("no_log")),
+            "options": comparable(option.get("options", {})),
+        }
+        for name, option in spec.items()
+    }
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_a_module_takes_exactly_the_options_of_the_engine(name, described):
+    module = importlib.import_module(f"ansible_collections.swarmwright.docker.plugins.modules.{name}")
+    assert comparable({**CONNECTION_OPTIONS, **module.OPTIONS}) == comparable(described[name])
+
+
+def test_every_operation_of_the_engine_is_a_module_in_the_action_group(described):
+    runtime = yaml.safe_load((COLLECTION / "meta/runtime.yml").read_text())
+    assert sorted(described) == MODULES
+    assert sorted(runtime["action_groups"]["docker"]) == MODULES
+    assert runtime["plugin_routing"]["modules"] == {
+        name: {"action_plugin": "swarmwright.docker.engine"} for name in MODULES
+    }
+
+
+def test_the_engine_and_the_collection_have_one_version():
+    version = yaml.safe_load((COLLECTION / "galaxy.yml").read_text())["version"]
+    assert version in run("java", "-jar", JAR, "--version").stdout.split()
