@@ -1,0 +1,39 @@
+package swarmwright;
+
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.Map;
+import java.util.function.Consumer;
+import swarmwright.docker.Dialer;
+import swarmwright.plan.Operation;
+import swarmwright.plan.Run;
+import swarmwright.plan.Runner;
+import swarmwright.plan.Time;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Request;
+import swarmwright.protocol.Result;
+
+/** Serves one request: JSON in, exactly one JSON object out. */
+public record Engine(Dialer dialer, Time time, Map<String, String> environment) {
+  /** Returns the exit status. */
+  public int serve(InputStream in, PrintStream out, Consumer<String> progress) {
+    Result result = new Result();
+    int status = 0;
+    try {
+      Request request = Request.read(in);
+      Operation operation = Operations.named(request.module());
+      Args args = Args.bind(Operations.optionsOf(operation), request.args(), environment);
+      result.hide(args.secrets());
+      try (Run run = new Run(request, args, result, dialer, time, progress)) {
+        operation.perform(run);
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      Failure failure = Runner.failure(e);
+      result.fail(failure);
+      status = failure.exitStatus();
+    }
+    out.println(result.toJson());
+    return status;
+  }
+}

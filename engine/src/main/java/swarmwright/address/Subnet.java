@@ -1,0 +1,176 @@
+package swarmwright.address;
+
+import inet.ipaddr.AddressStringParameters.RangeParameters;
+import inet.ipaddr.IPAddress;
+import inet.ipaddr.IPAddressString;
+import inet.ipaddr.IPAddressStringParameters;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An IPv4 or IPv6 network. Two spellings of one network are equal. */
+public final class Subnet {
+  // The library would also take ranges, wildcards and inet_aton forms such as 10.1, as Docker does
+  // not.
+  private static final IPAddressStringParameters STRICT =
+      new IPAddressStringParameters.Builder()
+          .allowEmpty(false)
+          .allowAll(false)
+          .allowSingleSegment(false)
+          .allow_inet_aton(false)
+          .allowMask(false)
+          .allowPrefixOnly(false)
+          .setRangeOptions(RangeParameters.NO_RANGE)
+          .getIPv4AddressParametersBuilder()
+          .allowLeadingZeros(false)
+          .getParentBuilder()
+          .toParams();
+
+  private final IPAddress block;
+
+  private Subnet(IPAddress address) {
+    this.block = address.toPrefixBlock();
+  }
+
+  /**
+   * Reads a subnet that a person typed.
+   *
+   * @throws IllegalArgumentException with a message fit to show
+   */
+  public static Subnet parse(String text) {
+    IPAddress address =
+        read(text)
+            .filter(IPAddress::isPrefixed)
+            .orElseThrow(
+                () -> new IllegalArgumentException("\"" + text + "\" is not a valid CIDR"));
+    Subnet subnet = new Subnet(address);
+    if (!address.getLower().getValue().equals(subnet.block.getValue())) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" has host bits set. Did you mean " + subnet + "?");
+    }
+    return subnet;
+  }
+
+  /** The network around what a daemon or the kernel reports; a lone address is a network of one. */
+  public static Optional<Subnet> around(String text) {
+    return read(text)
+        .map(
+            address ->
+                new Subnet(
+                    address.isPrefixed()
+                        ? address
+                        : address.setPrefixLength(address.getBitCount())));
+  }
+
+  /** An address in its canonical spelling, without any prefix length. */
+  public static Optional<String> address(String text) {
+    return read(text.split("/", -1)[0]).map(IPAddress::toCanonicalString);
+  }
+
+  private static Optional<IPAddress> read(String text) {
+    return Optional.ofNullable(new IPAddressString(text.strip(), STRICT).getAddress());
+  }
+
+  public boolean isIpv4() {
+    return block.isIPv4();
+  }
+
+  public int prefixLength() {
+    return block.getNetworkPrefixLength();
+  }
+
+  /** The lowest address, as a number. */
+  public BigInteger start() {
+    return block.getValue();
+  }
+
+  public BigInteger size() {
+    return block.getCount();
+  }
+
+  /** False where no host may live: "this network", loopback, link-local, multicast and above. */
+  public boolean isRoutable() {
+    return Stream.of(
+            "0.0.0.0/8",
+            "127.0.0.0/8",
+            "169.254.0.0/16",
+            "224.0.0.0/3",
+            "::/127",
+            "fe80::/10",
+            "ff00::/8")
+        .map(Subnet::parse)
+        .noneMatch(this::overlaps);
+  }
+
+  public boolean contains(Subnet other) {
+    return block.contains(other.block);
+  }
+
+  public boolean overlaps(Subnet other) {
+    return contains(other) || other.contains(this);
+  }
+
+  /**
+   * Whether a host may have this address: it is inside, and is not the network or broadcast one.
+   */
+  public boolean hasHost(String address) {
+    return address(address)
+        .flatMap(Subnet::around)
+        .filter(this::contains)
+        .map(Subnet::start)
+        .filter(
+            value -> !value.equals(start()) && !(isIpv4() && value.equals(block.getUpperValue())))
+        .isPresent();
+  }
+
+  /** The longest IPv4 prefix that has room for this many addresses. */
+  public static int prefixFor(long addresses) {
+    return 32 - BigInteger.valueOf(addresses - 1).bitLength();
+  }
+
+  /** The next subnet of this size that overlaps none of {@code taken}, within one private range. */
+  public Optional<Subnet> nextFree(Collection<Subnet> taken) {
+    Optional<Subnet> range =
+        Stream.of("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7")
+            .map(Subnet::parse)
+            .filter(candidate -> candidate.contains(this))
+            .findFirst();
+    Subnet candidate = this;
+    while (range.isPresent() && range.get().contains(candidate)) {
+      Optional<Subnet> clash = taken.stream().filter(candidate::overlaps).findFirst();
+      if (clash.isEmpty()) {
+        return Optional.of(candidate);
+      }
+      Subnet wider = clash.get().contains(candidate) ? clash.get() : candidate;
+      if (wider.contains(range.get())) {
+        break;
+      }
+      candidate =
+          new Subnet(
+              wider
+                  .block
+                  .getUpper()
+                  .withoutPrefixLength()
+                  .increment(1)
+                  .setPrefixLength(prefixLength()));
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Subnet subnet && block.equals(subnet.block);
+  }
+
+  @Override
+  public int hashCode() {
+    return block.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return block.toCanonicalString();
+  }
+}

@@ -1,0 +1,2 @@
+/** Subnets, their overlap and their capacity. */
+package swarmwright.address;

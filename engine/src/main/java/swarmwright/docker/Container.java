@@ -1,0 +1,49 @@
+package swarmwright.docker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * A container, as a list shows it.
+ *
+ * @param networks the ID of each network that it is set to use, by name; empty if it never ran
+ */
+public record Container(
+    String id,
+    String name,
+    String imageId,
+    String state,
+    Map<String, String> labels,
+    Map<String, String> networks) {
+  static Container of(JsonNode raw) {
+    Map<String, String> networks = new TreeMap<>();
+    raw.at("/NetworkSettings/Networks")
+        .properties()
+        .forEach(entry -> networks.put(entry.getKey(), Json.text(entry.getValue(), "/NetworkID")));
+    // Legacy links add names such as /web/db.
+    String name =
+        Json.each(raw.path("Names"), JsonNode::asText).stream()
+            .filter(each -> each.lastIndexOf('/') == 0)
+            .findFirst()
+            .orElse("/")
+            .substring(1);
+    return new Container(
+        Json.text(raw, "/Id"),
+        name,
+        Json.text(raw, "/ImageID"),
+        Json.text(raw, "/State"),
+        Json.textMap(raw.path("Labels")),
+        networks);
+  }
+
+  public boolean isTask() {
+    return labels.containsKey("com.docker.swarm.task.id");
+  }
+
+  /** Running, paused or between restarts. */
+  public boolean isUp() {
+    return Set.of("running", "paused", "restarting").contains(state);
+  }
+}

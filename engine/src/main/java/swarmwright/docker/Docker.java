@@ -1,0 +1,60 @@
+package swarmwright.docker;
+
+import com.github.dockerjava.transport.DockerHttpClient;
+import java.util.function.Consumer;
+
+/** One daemon. */
+public final class Docker {
+  private final Api api;
+  private final Connection connection;
+
+  private Docker(Api api, Connection connection) {
+    this.api = api;
+    this.connection = connection;
+  }
+
+  public static Docker open(DockerHttpClient client, Connection connection) {
+    return new Docker(Api.negotiate(client, connection), connection);
+  }
+
+  /** The same daemon, with {@code observer} told of each call first. It stops one by throwing. */
+  public Docker observedBy(Consumer<Call> observer) {
+    return new Docker(api.observedBy(observer), connection);
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  public Info info() {
+    return Info.of(api.get("/info"));
+  }
+
+  public Networks networks() {
+    return new Networks(api);
+  }
+
+  public Services services() {
+    return new Services(api.atDaemonVersion());
+  }
+
+  public Nodes nodes() {
+    return new Nodes(api.atDaemonVersion());
+  }
+
+  public Configs configs() {
+    return new Configs(api.atDaemonVersion());
+  }
+
+  public Containers containers() {
+    return new Containers(api);
+  }
+
+  public Swarm swarm() {
+    return new Swarm(api.atDaemonVersion());
+  }
+
+  Api api() {
+    return api;
+  }
+}

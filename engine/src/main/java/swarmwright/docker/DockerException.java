@@ -1,0 +1,59 @@
+package swarmwright.docker;
+
+import java.util.List;
+import java.util.Locale;
+import swarmwright.protocol.Failure;
+
+/** A daemon's refusal, or its silence. */
+public final class DockerException extends Failure {
+  private static final int NO_ANSWER = 0;
+  private static final List<String> PASSING =
+      List.of(
+          "update out of sequence",
+          "does not have a leader",
+          "deadline exceeded",
+          "code = unavailable",
+          "code = canceled",
+          "context canceled",
+          "raft",
+          "leadership",
+          "transport is closing");
+
+  private final int status;
+
+  DockerException(int status, String message) {
+    super(status == NO_ANSWER ? DockerCode.DAEMON_UNREACHABLE : DockerCode.DOCKER_ERROR, message);
+    this.status = status;
+  }
+
+  static DockerException noAnswer(String host, String reason) {
+    return new DockerException(
+        NO_ANSWER,
+        "The Docker daemon at "
+            + host
+            + " did not answer: "
+            + reason
+            + ". Check that it runs, that docker_host is right and that this user may reach it.");
+  }
+
+  public int status() {
+    return status;
+  }
+
+  public boolean isNotFound() {
+    return status == 404;
+  }
+
+  public boolean isConflict() {
+    return status == 409;
+  }
+
+  /** Whether looking again may help. A write that failed in this way may still have committed. */
+  public boolean isTransient() {
+    return status == NO_ANSWER
+        || status == 503
+        || status == 504
+        || (status == 500
+            && PASSING.stream().anyMatch(getMessage().toLowerCase(Locale.ROOT)::contains));
+  }
+}

@@ -1,0 +1,50 @@
+package swarmwright.docker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a daemon says of itself.
+ *
+ * @param state inactive, pending, active, error or locked
+ * @param managers the address and port of each manager that it knows, by node ID
+ * @param clusterId known to managers only
+ */
+public record Info(
+    String hostname,
+    String rootDir,
+    String nodeId,
+    String nodeAddress,
+    String state,
+    String error,
+    boolean isManager,
+    Map<String, String> managers,
+    String clusterId) {
+
+  static Info of(JsonNode raw) {
+    JsonNode swarm = raw.path("Swarm");
+    Map<String, String> managers = new TreeMap<>();
+    swarm
+        .path("RemoteManagers")
+        .forEach(peer -> managers.put(Json.text(peer, "/NodeID"), Json.text(peer, "/Addr")));
+    return new Info(
+        Json.text(raw, "/Name"),
+        Json.text(raw, "/DockerRootDir"),
+        Json.text(swarm, "/NodeID"),
+        Json.text(swarm, "/NodeAddr"),
+        Json.text(swarm, "/LocalNodeState"),
+        Json.text(swarm, "/Error"),
+        swarm.path("ControlAvailable").asBoolean(),
+        managers,
+        Json.text(swarm, "/Cluster/ID"));
+  }
+
+  public boolean isActive() {
+    return state.equals("active");
+  }
+
+  public boolean isOutsideSwarm() {
+    return state.equals("inactive");
+  }
+}

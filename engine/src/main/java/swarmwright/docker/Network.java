@@ -1,0 +1,71 @@
+package swarmwright.docker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A network as one daemon shows it. Endpoints and peers are known only after an inspect. */
+public final class Network {
+  public static final String GWBRIDGE = "docker_gwbridge";
+
+  private final JsonNode raw;
+  private final NetworkSpec spec;
+
+  Network(JsonNode raw) {
+    this.raw = raw;
+    this.spec = NetworkSpec.of(raw);
+  }
+
+  public String id() {
+    return Json.text(raw, "/Id");
+  }
+
+  public String name() {
+    return spec.name();
+  }
+
+  public NetworkSpec spec() {
+    return spec;
+  }
+
+  public boolean isIngress() {
+    return spec.ingress();
+  }
+
+  public boolean isSwarmScoped() {
+    return spec.scope().equals("swarm");
+  }
+
+  /** An overlay that the allocator turned down is kept, with no driver. */
+  public boolean isAllocated() {
+    return !spec.driver().isEmpty();
+  }
+
+  public List<Endpoint> endpoints() {
+    return raw.path("Containers")
+        .propertyStream()
+        .map(
+            entry ->
+                new Endpoint(
+                    entry.getKey(),
+                    Json.text(entry.getValue(), "/Name"),
+                    Json.text(entry.getValue(), "/EndpointID"),
+                    Json.text(entry.getValue(), "/IPv4Address"),
+                    Json.text(entry.getValue(), "/IPv6Address")))
+        .toList();
+  }
+
+  /** The addresses of the nodes that gossip about this network. */
+  public List<String> peers() {
+    return Json.each(raw.path("Peers"), peer -> Json.text(peer, "/IP"));
+  }
+
+  /** Exactly what the daemon said, fit for a result. */
+  public @Nullable Object document() {
+    return Json.plain(raw);
+  }
+
+  JsonNode raw() {
+    return raw;
+  }
+}

@@ -1,0 +1,150 @@
+package swarmwright.docker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import swarmwright.address.Subnet;
+
+/** All that is needed to create a network. Journals store it, so its fields are a stored format. */
+public record NetworkSpec(
+    String name,
+    String driver,
+    String scope,
+    boolean ingress,
+    boolean internal,
+    boolean attachable,
+    boolean enableIpv4,
+    boolean enableIpv6,
+    boolean configOnly,
+    String configFrom,
+    String ipamDriver,
+    Map<String, String> ipamOptions,
+    List<Pool> pools,
+    Map<String, String> options,
+    Map<String, String> labels) {
+
+  public static final String MTU = "com.docker.network.driver.mtu";
+
+  /** The allocator adds this option to every overlay. */
+  public static final String VXLAN_IDS = "com.docker.network.driver.overlay.vxlanid_list";
+
+  public static NetworkSpec blank(String name, String driver, boolean ingress) {
+    return new NetworkSpec(
+        name,
+        driver,
+        driver.equals("overlay") ? "swarm" : "local",
+        ingress,
+        false,
+        false,
+        true,
+        false,
+        false,
+        "",
+        "default",
+        Map.of(),
+        List.of(),
+        Map.of(),
+        Map.of());
+  }
+
+  static NetworkSpec of(JsonNode raw) {
+    return new NetworkSpec(
+        Json.text(raw, "/Name"),
+        Json.text(raw, "/Driver"),
+        Json.text(raw, "/Scope"),
+        raw.path("Ingress").asBoolean(),
+        raw.path("Internal").asBoolean(),
+        raw.path("Attachable").asBoolean(),
+        // A manager's copy of an overlay says false, though overlays always have IPv4.
+        raw.path("EnableIPv4").asBoolean(true) || Json.text(raw, "/Scope").equals("swarm"),
+        raw.path("EnableIPv6").asBoolean(),
+        raw.path("ConfigOnly").asBoolean(),
+        Json.text(raw, "/ConfigFrom/Network"),
+        Json.text(raw, "/IPAM/Driver"),
+        Json.textMap(raw.at("/IPAM/Options")),
+        Json.each(raw.at("/IPAM/Config"), Pool::of),
+        Json.textMap(raw.path("Options")),
+        Json.textMap(raw.path("Labels")));
+  }
+
+  public NetworkSpec with(
+      String name, List<Pool> pools, Map<String, String> options, Map<String, String> labels) {
+    return new NetworkSpec(
+        name,
+        driver,
+        scope,
+        ingress,
+        internal,
+        attachable,
+        enableIpv4,
+        enableIpv6,
+        configOnly,
+        configFrom,
+        ipamDriver,
+        ipamOptions,
+        pools,
+        options,
+        labels);
+  }
+
+  /** Without the VXLAN ID, which a successor must not be created with unless a user asks. */
+  public NetworkSpec withoutVxlanIds() {
+    Map<String, String> rest = new TreeMap<>(options);
+    rest.remove(VXLAN_IDS);
+    return with(name, pools, rest, labels);
+  }
+
+  public List<Subnet> subnets() {
+    return pools.stream().flatMap(pool -> Subnet.around(pool.subnet()).stream()).toList();
+  }
+
+  public Optional<Pool> firstPool() {
+    return pools.stream().filter(pool -> !pool.subnet().contains(":")).findFirst();
+  }
+
+  /** Whether {@code actual} is what creating this gives: Docker fills in what was left open. */
+  public boolean isMetBy(NetworkSpec actual) {
+    return name.equals(actual.name)
+        && ingress == actual.ingress
+        && internal == actual.internal
+        && attachable == actual.attachable
+        && enableIpv6 == actual.enableIpv6
+        && driver.equals(actual.driver)
+        && labels.equals(actual.labels)
+        && actual.options.entrySet().containsAll(options.entrySet())
+        && actual.options.containsKey("encrypted") == options.containsKey("encrypted")
+        && actual.options.containsKey(MTU) == options.containsKey(MTU)
+        && pools.stream().allMatch(pool -> actual.pools.stream().anyMatch(pool::isMetBy));
+  }
+
+  ObjectNode toJson() {
+    ObjectNode json =
+        Json.object()
+            .put("Name", name)
+            .put("CheckDuplicate", true)
+            .put("Driver", driver)
+            .put("Ingress", ingress)
+            .put("Internal", internal)
+            .put("Attachable", attachable)
+            .put("EnableIPv6", enableIpv6)
+            .put("ConfigOnly", configOnly);
+    if (!scope.isEmpty()) {
+      json.put("Scope", scope);
+    }
+    if (!enableIpv4) {
+      json.put("EnableIPv4", false);
+    }
+    if (!configFrom.isEmpty()) {
+      json.putObject("ConfigFrom").put("Network", configFrom);
+    }
+    ObjectNode ipam = json.putObject("IPAM").put("Driver", ipamDriver);
+    ipam.set("Options", Json.object(ipamOptions));
+    ipam.putArray("Config").addAll(pools.stream().map(Pool::toJson).toList());
+    json.set("Options", Json.object(options));
+    json.set("Labels", Json.object(labels));
+    return json;
+  }
+}

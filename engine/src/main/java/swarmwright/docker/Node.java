@@ -1,0 +1,68 @@
+package swarmwright.docker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * A node's record on the managers.
+ *
+ * @param address where the managers see it connect from
+ * @param managerAddress its raft address and port; empty unless it is a member of the raft group
+ */
+public record Node(
+    String id,
+    long version,
+    NodeSpec spec,
+    String hostname,
+    String state,
+    String address,
+    String managerAddress,
+    boolean isReachable,
+    boolean isLeader,
+    String os,
+    String architecture,
+    Map<String, String> engineLabels,
+    Instant updatedAt) {
+
+  static Node of(JsonNode raw) {
+    NodeSpec spec =
+        new NodeSpec(
+            Json.text(raw, "/Spec/Name"),
+            Json.text(raw, "/Spec/Role"),
+            Json.text(raw, "/Spec/Availability"),
+            Json.textMap(raw.at("/Spec/Labels")));
+    return new Node(
+        Json.text(raw, "/ID"),
+        raw.at("/Version/Index").asLong(),
+        spec,
+        Json.text(raw, "/Description/Hostname"),
+        Json.text(raw, "/Status/State"),
+        Json.text(raw, "/Status/Addr"),
+        Json.text(raw, "/ManagerStatus/Addr"),
+        Json.text(raw, "/ManagerStatus/Reachability").equals("reachable"),
+        raw.at("/ManagerStatus/Leader").asBoolean(),
+        Json.text(raw, "/Description/Platform/OS"),
+        Json.text(raw, "/Description/Platform/Architecture"),
+        Json.textMap(raw.at("/Description/Engine/Labels")),
+        Instant.parse(Json.text(raw, "/UpdatedAt")));
+  }
+
+  /** The hostname, or the ID of a node that never gave one. */
+  public String name() {
+    return hostname.isEmpty() ? id : hostname;
+  }
+
+  public boolean isReady() {
+    return state.equals("ready");
+  }
+
+  /** Whether it counts towards quorum. This lags behind the role in its spec. */
+  public boolean isManager() {
+    return !managerAddress.isEmpty();
+  }
+
+  public boolean takesTasks() {
+    return isReady() && spec.availability().equals("active");
+  }
+}

@@ -1,0 +1,49 @@
+package swarmwright.docker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * A swarm service.
+ *
+ * @param previousLabels the labels of the spec that {@code docker service rollback} would bring
+ *     back
+ * @param ports the ports that are really published, with the numbers that Docker picked
+ * @param virtualIps its address on each network, by network ID
+ */
+public record Service(
+    String id,
+    long version,
+    ServiceSpec spec,
+    Map<String, String> previousLabels,
+    List<Port> ports,
+    Map<String, String> virtualIps,
+    String updateState) {
+
+  static Service of(JsonNode raw) {
+    Map<String, String> virtualIps = new TreeMap<>();
+    raw.at("/Endpoint/VirtualIPs")
+        .forEach(vip -> virtualIps.put(Json.text(vip, "/NetworkID"), Json.text(vip, "/Addr")));
+    return new Service(
+        Json.text(raw, "/ID"),
+        raw.at("/Version/Index").asLong(),
+        new ServiceSpec(raw.path("Spec")),
+        Json.textMap(raw.at("/PreviousSpec/Labels")),
+        Json.each(raw.at("/Endpoint/Ports"), Port::of),
+        virtualIps,
+        Json.text(raw, "/UpdateStatus/State"));
+  }
+
+  public String name() {
+    return spec.name();
+  }
+
+  /** Whether an update or a rollback is running, or has paused half way. */
+  public boolean isMidUpdate() {
+    return Set.of("updating", "paused", "rollback_started", "rollback_paused")
+        .contains(updateState);
+  }
+}

@@ -1,0 +1,53 @@
+package swarmwright.docker;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** A daemon's membership of a swarm. */
+public final class Swarm {
+  /**
+   * The addresses that a node uses in the swarm; empty ones are left to Docker. Journals store it.
+   */
+  public record Addresses(String listen, String advertise, String dataPath) {
+    ObjectNode toJson() {
+      return Json.object()
+          .put("ListenAddr", listen.isEmpty() ? "0.0.0.0:2377" : listen)
+          .put("AdvertiseAddr", advertise)
+          .put("DataPathAddr", dataPath);
+    }
+  }
+
+  private final Api api;
+
+  Swarm(Api api) {
+    this.api = api;
+  }
+
+  public boolean isAutolocked() {
+    return api.get("/swarm").at("/Spec/EncryptionConfig/AutoLockManagers").asBoolean();
+  }
+
+  public boolean isUnlockKey(String key) {
+    return Json.text(api.get("/swarm/unlockkey"), "/UnlockKey").equals(key);
+  }
+
+  public void unlock(String key) {
+    api.post("/swarm/unlock", Json.object().put("UnlockKey", key));
+  }
+
+  /** A secret. */
+  public String workerToken() {
+    return Json.text(api.get("/swarm"), "/JoinTokens/Worker");
+  }
+
+  /** After 20 s Docker answers 503, and carries on in the background. */
+  public void join(String remote, String token, Addresses addresses, String availability) {
+    ObjectNode json = addresses.toJson().put("JoinToken", token).put("Availability", availability);
+    json.putArray("RemoteAddrs").add(remote);
+    api.post("/swarm/join", json);
+  }
+
+  /** Without {@code force}, Docker refuses on a manager. */
+  public void leave(boolean force) {
+    api.post("/swarm/leave?force=" + force, Json.object());
+  }
+}

@@ -1,0 +1,73 @@
+package swarmwright.docker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * A swarm task.
+ *
+ * @param serviceId empty for the task that attaches a standalone container to an overlay
+ * @param addresses its addresses on each network, by network ID
+ */
+public record Task(
+    String id,
+    String serviceId,
+    String nodeId,
+    int slot,
+    String state,
+    String desiredState,
+    String error,
+    String containerId,
+    Instant updatedAt,
+    Map<String, List<String>> addresses) {
+
+  private static final Set<String> ENDED =
+      Set.of("complete", "shutdown", "failed", "rejected", "remove", "orphaned");
+
+  static Task of(JsonNode raw) {
+    Map<String, List<String>> addresses = new TreeMap<>();
+    raw.path("NetworksAttachments")
+        .forEach(
+            each ->
+                addresses.put(
+                    Json.text(each, "/Network/ID"),
+                    Json.each(each.path("Addresses"), JsonNode::asText)));
+    String container =
+        raw.at("/Spec/NetworkAttachmentSpec/ContainerID")
+            .asText(Json.text(raw, "/Status/ContainerStatus/ContainerID"));
+    return new Task(
+        Json.text(raw, "/ID"),
+        Json.text(raw, "/ServiceID"),
+        Json.text(raw, "/NodeID"),
+        raw.path("Slot").asInt(),
+        Json.text(raw, "/Status/State"),
+        Json.text(raw, "/DesiredState"),
+        Json.text(raw, "/Status/Err"),
+        container,
+        Instant.parse(Json.text(raw, "/UpdatedAt")),
+        addresses);
+  }
+
+  /**
+   * Whether it has a container or may yet get one. One that was given up unscheduled never will.
+   */
+  public boolean isLive() {
+    return !ENDED.contains(state) && (isWanted() || !nodeId.isEmpty());
+  }
+
+  public boolean isWanted() {
+    return !ENDED.contains(desiredState);
+  }
+
+  public boolean isRunning() {
+    return state.equals("running") && isWanted();
+  }
+
+  public boolean isOn(String networkId) {
+    return addresses.containsKey(networkId);
+  }
+}

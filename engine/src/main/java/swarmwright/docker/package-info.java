@@ -1,0 +1,2 @@
+/** The Docker Engine API: transport, version negotiation, and typed views over raw JSON trees. */
+package swarmwright.docker;

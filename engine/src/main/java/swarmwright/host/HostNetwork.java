@@ -1,0 +1,81 @@
+package swarmwright.host;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Reads this host's routes and links from the kernel. */
+public final class HostNetwork {
+  // Shorter prefixes are default routes, or the halves of one that VPN clients install.
+  private static final int SHORTEST_PREFIX = 8;
+
+  private HostNetwork() {}
+
+  /** The IPv4 routes of the main table, default routes left out. */
+  public static List<Route> routes() {
+    try {
+      return routes(Files.readAllLines(Path.of("/proc/net/route")));
+    } catch (NoSuchFileException notLinux) {
+      return List.of();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static List<Route> routes(List<String> table) {
+    List<Route> routes = new ArrayList<>();
+    for (String line : table.subList(1, table.size())) {
+      String[] fields = line.split("\\s+", -1);
+      int prefix = Integer.bitCount(Integer.parseUnsignedInt(fields[7], 16));
+      if (prefix >= SHORTEST_PREFIX) {
+        routes.add(new Route(dotted(fields[1]) + "/" + prefix, fields[0]));
+      }
+    }
+    return routes;
+  }
+
+  /** The interfaces that have an address. */
+  public static List<Link> links() {
+    try {
+      List<Link> links = new ArrayList<>();
+      for (NetworkInterface link : NetworkInterface.networkInterfaces().toList()) {
+        List<String> addresses =
+            link.inetAddresses()
+                .filter(address -> !address.isLinkLocalAddress())
+                .map(address -> address.getHostAddress().replaceFirst("%.*", ""))
+                .toList();
+        if (!addresses.isEmpty()) {
+          links.add(new Link(link.getName(), link.getMTU(), addresses));
+        }
+      }
+      return links;
+    } catch (SocketException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Whether IPVS, which carries the routing mesh, is loaded. Docker loads it when it can. */
+  public static boolean hasIpvs() {
+    return Files.exists(Path.of("/proc/net/ip_vs"));
+  }
+
+  private static String dotted(String hex) {
+    ByteBuffer bytes =
+        ByteBuffer.allocate(4)
+            .order(ByteOrder.nativeOrder())
+            .putInt(Integer.parseUnsignedInt(hex, 16));
+    return IntStream.range(0, 4)
+        .mapToObj(i -> String.valueOf(Byte.toUnsignedInt(bytes.get(i))))
+        .collect(Collectors.joining("."));
+  }
+}

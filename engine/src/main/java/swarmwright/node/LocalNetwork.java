@@ -1,0 +1,21 @@
+package swarmwright.node;
+
+import java.util.List;
+import swarmwright.docker.Endpoint;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+
+/** A network as one node holds it. */
+public record LocalNetwork(String id, NetworkSpec spec, List<Endpoint> endpoints) {
+  public LocalNetwork {
+    endpoints = List.copyOf(endpoints);
+  }
+
+  static LocalNetwork of(Network network) {
+    return new LocalNetwork(network.id(), network.spec(), network.endpoints());
+  }
+
+  public boolean hasIngressSandbox() {
+    return endpoints.stream().anyMatch(Endpoint::isIngressSandbox);
+  }
+}

@@ -1,0 +1,81 @@
+package swarmwright.node;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import swarmwright.docker.Network;
+import swarmwright.docker.Node;
+
+/** Says which nodes hold the ingress network, and on what evidence. */
+public final class MeshEvidence {
+  /**
+   * One node's standing.
+   *
+   * @param direct whether its own daemon was read; if not, the evidence is a manager's list of
+   *     peers
+   */
+  public record Verdict(Node node, boolean direct, Optional<String> fault) {
+    /** An entry of a result's {@code nodes} key. */
+    public Map<String, Object> describe() {
+      String how = direct ? "direct" : "manager";
+      String evidence =
+          direct
+              ? "its daemon has the ingress sandbox on the ingress network and on "
+                  + Network.GWBRIDGE
+              : "a manager lists it among the ingress network's peers";
+      return new TreeMap<>(
+          Map.of(
+              "id",
+              node.id(),
+              "hostname",
+              node.hostname(),
+              "verified",
+              fault.isEmpty() ? how : "no",
+              "evidence",
+              fault.orElse(evidence)));
+    }
+  }
+
+  private MeshEvidence() {}
+
+  /**
+   * Judges each node.
+   *
+   * @param peers the network's peers, as a manager that holds it knows them
+   * @param reports the nodes' own reports, by node ID
+   */
+  public static List<Verdict> judge(
+      String ingressId, List<Node> nodes, List<String> peers, Map<String, NodeReport> reports) {
+    // Behind NAT, or with a data path of its own, a node gossips from an address that its record
+    // lacks.
+    boolean allArePeers = Set.copyOf(peers).size() >= nodes.size();
+    return nodes.stream()
+        .map(
+            node -> {
+              NodeReport report = reports.get(node.id());
+              if (!node.isReady()) {
+                return new Verdict(node, false, Optional.of(node.name() + " is " + node.state()));
+              }
+              if (report != null) {
+                return new Verdict(node, true, report.meshFault(ingressId));
+              }
+              boolean isPeer =
+                  allArePeers
+                      || peers.contains(node.address())
+                      || peers.contains(node.managerAddress().replaceFirst(":\\d+$", ""));
+              return new Verdict(
+                  node,
+                  false,
+                  isPeer
+                      ? Optional.empty()
+                      : Optional.of(
+                          node.name()
+                              + " ("
+                              + node.address()
+                              + ") is not among the ingress network's peers"));
+            })
+        .toList();
+  }
+}

@@ -1,0 +1,82 @@
+package swarmwright.node;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import swarmwright.docker.Docker;
+import swarmwright.docker.Documents;
+import swarmwright.docker.Info;
+import swarmwright.plan.Run;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Option;
+import swarmwright.protocol.RequestCode;
+
+/** The nodes that a run can see for itself: its own, those in {@code nodes}, and those reported. */
+public final class NodeViews {
+  public static final Option<List<String>> NODES = Option.textList("nodes").orElse(List.of());
+  public static final Option<List<Map<String, Object>>> REPORTS =
+      Option.documents("node_reports").orElse(List.of());
+
+  private final Run run;
+  private final UnaryOperator<Docker> guard;
+  private final Map<String, Info> identities = new HashMap<>();
+
+  public NodeViews(Run run, UnaryOperator<Docker> guard) {
+    this.run = run;
+    this.guard = guard;
+  }
+
+  /**
+   * The reports in {@code node_reports}, by node ID. They are as old as the task that made them.
+   */
+  public Map<String, NodeReport> reported() {
+    Map<String, NodeReport> reports = new LinkedHashMap<>();
+    for (Map<String, Object> document : run.args().find(REPORTS).orElse(List.of())) {
+      try {
+        NodeReport report = Documents.fromMap(document, NodeReport.class);
+        reports.put(key(report), report);
+      } catch (IllegalArgumentException e) {
+        throw new Failure(
+            RequestCode.INVALID_OPTION,
+            "Each entry of option \"node_reports\" must be a \"report\" that swarm_node_check"
+                + " returned.");
+      }
+    }
+    return reports;
+  }
+
+  /** Asks each daemon for its networks now. The reports are by node ID, this run's own first. */
+  public Map<String, NodeReport> live() {
+    Map<String, NodeReport> reports = new LinkedHashMap<>();
+    for (String host :
+        Stream.concat(
+                Stream.of(run.docker().connection().host()),
+                run.args().find(NODES).orElse(List.of()).stream())
+            .distinct()
+            .toList()) {
+      Docker docker = guard.apply(run.docker(host));
+      NodeReport report =
+          NodeReport.of(docker, identities.computeIfAbsent(host, unused -> docker.info()));
+      reports.putIfAbsent(key(report), report);
+    }
+    return reports;
+  }
+
+  /** Every report there is, with routes and links where they are known. */
+  public Map<String, NodeReport> all() {
+    Map<String, NodeReport> reports = live();
+    reports.putAll(reported());
+    NodeReport own = NodeReport.ofOwn(guard.apply(run.docker()));
+    if (own.seesHost()) {
+      reports.put(key(own), own);
+    }
+    return reports;
+  }
+
+  private static String key(NodeReport report) {
+    return report.id().isEmpty() ? report.hostname() : report.id();
+  }
+}

@@ -1,0 +1,2 @@
+/** What every operation shares: steps, waits with deadlines, refusals, the journal and its lock. */
+package swarmwright.plan;

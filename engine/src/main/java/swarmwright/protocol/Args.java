@@ -1,0 +1,87 @@
+package swarmwright.protocol;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A module's options, bound to checked values. */
+public final class Args {
+  private static final int MAX_PROBLEMS = 20;
+
+  private final Map<String, Object> values = new HashMap<>();
+  private final List<String> secrets = new ArrayList<>();
+
+  private Args() {}
+
+  /** Binds {@code given} to {@code options}, or fails with everything that is wrong with it. */
+  public static Args bind(
+      List<Option<?>> options, Map<String, Object> given, Map<String, String> environment) {
+    List<String> known = options.stream().flatMap(option -> option.spellings().stream()).toList();
+    List<String> problems = new ArrayList<>();
+    given.keySet().stream()
+        .filter(key -> !known.contains(key))
+        .limit(MAX_PROBLEMS)
+        .forEach(
+            key ->
+                problems.add(
+                    "Unknown option " + Spelling.quote(key) + ". " + Spelling.hint(key, known)));
+    Args args = new Args();
+    for (Option<?> option : options) {
+      try {
+        args.bindOne(option, given, environment);
+      } catch (IllegalArgumentException e) {
+        problems.add("Option \"" + option.name() + "\" " + e.getMessage());
+      } catch (Failure nested) {
+        problems.add("In option \"" + option.name() + "\": " + nested.getMessage());
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new Failure(RequestCode.INVALID_OPTION, String.join(" ", problems));
+    }
+    return args;
+  }
+
+  private void bindOne(
+      Option<?> option, Map<String, Object> given, Map<String, String> environment) {
+    List<String> used = option.spellings().stream().filter(given::containsKey).toList();
+    List<Object> typed =
+        used.stream()
+            .map(given::get)
+            .filter(value -> !(value instanceof String text && text.isBlank()))
+            .distinct()
+            .toList();
+    if (typed.size() > 1) {
+      throw new IllegalArgumentException(
+          "has different values as " + String.join(" and ", used) + ". Keep one.");
+    }
+    Optional<Object> value = typed.stream().findFirst().or(() -> option.fallback(environment));
+    if (value.isPresent()) {
+      values.put(option.name(), option.read(value.get()));
+      if (option.isSecret()) {
+        secrets.add(Values.text(value.get()));
+      }
+    } else if (option.isRequired()) {
+      throw new IllegalArgumentException("is required.");
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The value was made by this option's own reader.
+  public <T> Optional<T> find(Option<T> option) {
+    return Optional.ofNullable((T) values.get(option.name()));
+  }
+
+  /** The value of an option that has a default, or that the caller cannot do without. */
+  public <T> T get(Option<T> option) {
+    return find(option)
+        .orElseThrow(
+            () ->
+                new Failure(
+                    RequestCode.INVALID_OPTION, "Option \"" + option.name() + "\" is required."));
+  }
+
+  public List<String> secrets() {
+    return List.copyOf(secrets);
+  }
+}

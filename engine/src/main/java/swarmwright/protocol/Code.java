@@ -1,0 +1,12 @@
+package swarmwright.protocol;
+
+import java.util.Locale;
+
+/** A stable name for a cause of failure. Each package lists its own in an enum. */
+public interface Code {
+  String name();
+
+  default String text() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,76 @@
+package swarmwright.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One request from standard input, with its options not yet bound. */
+public record Request(String module, Map<String, Object> args, boolean checkMode, boolean diff) {
+  public static final int MAX_BYTES = 4 << 20;
+
+  private static final int READ_SECONDS = 60;
+  private static final String COLLECTION = "swarmwright.docker.";
+  private static final Option<String> MODULE = Option.text("module").required();
+  private static final Option<Map<String, Object>> ARGS = Option.document("args").orElse(Map.of());
+  private static final Option<Boolean> CHECK_MODE = Option.flag("check_mode").orElse(false);
+  private static final Option<Boolean> DIFF = Option.flag("diff").orElse(false);
+
+  public static Request read(InputStream in) {
+    Args top = Args.bind(List.of(MODULE, ARGS, CHECK_MODE, DIFF), parse(bytes(in)), Map.of());
+    return new Request(
+        top.get(MODULE).replace(COLLECTION, ""), top.get(ARGS), top.get(CHECK_MODE), top.get(DIFF));
+  }
+
+  private static byte[] bytes(InputStream in) {
+    FutureTask<byte[]> reading = new FutureTask<>(() -> in.readNBytes(MAX_BYTES + 1));
+    Thread reader = new Thread(reading);
+    reader.setDaemon(true);
+    reader.start();
+    try {
+      return reading.get(READ_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException | ExecutionException | TimeoutException e) {
+      throw malformed("Standard input could not be read to its end within " + READ_SECONDS + " s.");
+    }
+  }
+
+  private static Map<String, Object> parse(byte[] bytes) {
+    if (bytes.length > MAX_BYTES) {
+      throw new Failure(
+          RequestCode.REQUEST_TOO_LARGE,
+          "The request is larger than " + (MAX_BYTES >> 20) + " MiB.");
+    }
+    try {
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      if (text.isBlank()) {
+        throw malformed(
+            "The request is empty. Send one JSON object on standard input; see --help.");
+      }
+      return StrictJson.object(text);
+    } catch (CharacterCodingException e) {
+      throw malformed("The request is not UTF-8 text. Save it as UTF-8.");
+    } catch (IOException e) {
+      // Gson's own wording is advice for programmers; only the place is of use here.
+      Matcher place =
+          Pattern.compile("at line \\d+ column \\d+").matcher(String.valueOf(e.getMessage()));
+      throw malformed(
+          "The request is not valid JSON"
+              + (place.find() ? " " + place.group() : "")
+              + ". Send one object, with double quotes and without comments or trailing commas.");
+    }
+  }
+
+  private static Failure malformed(String message) {
+    return new Failure(RequestCode.MALFORMED_REQUEST, message);
+  }
+}

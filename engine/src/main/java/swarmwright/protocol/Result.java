@@ -1,0 +1,67 @@
+package swarmwright.protocol;
+
+import com.google.gson.GsonBuilder;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The answer to a request. It is filled as the work goes, so a failure keeps what was known. */
+public final class Result {
+  private static final Pattern JOIN_TOKEN = Pattern.compile("SWM(TKN|KEY)-\\d-[\\w+/-]+");
+
+  private final Map<String, @Nullable Object> keys = new LinkedHashMap<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private final List<String> secrets = new ArrayList<>();
+
+  public Result() {
+    keys.put("changed", false);
+  }
+
+  /** Sets a key. Values are text, numbers, booleans, and lists and maps of them. */
+  public void put(String key, @Nullable Object value) {
+    keys.put(key, value);
+  }
+
+  public void changed() {
+    keys.put("changed", true);
+  }
+
+  public void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  public void fail(Failure failure) {
+    keys.put("failed", true);
+    keys.put("code", failure.code().text());
+    keys.put("msg", redact(failure.getMessage()));
+    keys.putAll(failure.details());
+  }
+
+  public void hide(List<String> values) {
+    secrets.addAll(values);
+  }
+
+  /** Removes secrets from text that may quote a daemon or a command. */
+  public String redact(String text) {
+    String clean = text;
+    for (String secret : secrets) {
+      clean = clean.replace(secret, "********");
+    }
+    return JOIN_TOKEN.matcher(clean).replaceAll("********");
+  }
+
+  public String toJson() {
+    Map<String, @Nullable Object> all = new LinkedHashMap<>(keys);
+    all.put("warnings", warnings.stream().map(this::redact).toList());
+    return toJson(all);
+  }
+
+  public static String toJson(Map<String, ? extends @Nullable Object> document) {
+    return new GsonBuilder().serializeNulls().disableHtmlEscaping().create().toJson(document);
+  }
+}

@@ -1,0 +1,110 @@
+package swarmwright.protocol;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Turns values, as people type them, into typed ones. The rules are Ansible's. */
+final class Values {
+  private static final Set<String> YES = Set.of("true", "yes", "on", "y", "t", "1");
+  private static final Set<String> NO = Set.of("false", "no", "off", "n", "f", "0");
+
+  private Values() {}
+
+  static String verbatim(Object value) {
+    if (value instanceof Map || value instanceof List) {
+      throw new IllegalArgumentException("must be a single value, not a list or a mapping.");
+    }
+    return value.toString();
+  }
+
+  static String text(Object value) {
+    return verbatim(value).strip();
+  }
+
+  static boolean flag(Object value) {
+    String word = text(value).toLowerCase(Locale.ROOT);
+    if (!YES.contains(word) && !NO.contains(word)) {
+      throw new IllegalArgumentException(
+          "must be true or false, not " + Spelling.quote(value) + ".");
+    }
+    return YES.contains(word);
+  }
+
+  static int integer(Object value) {
+    Matcher whole = Pattern.compile("([-+]?\\d{1,9})(\\.0{1,2})?").matcher(text(value));
+    if (!whole.matches()) {
+      throw new IllegalArgumentException(
+          "must be a whole number of at most 9 digits, not " + Spelling.quote(value) + ".");
+    }
+    return Integer.parseInt(whole.group(1));
+  }
+
+  static String choice(Object value, List<String> choices) {
+    String word = text(value).toLowerCase(Locale.ROOT);
+    if (!choices.contains(word)) {
+      throw new IllegalArgumentException(
+          "cannot be " + Spelling.quote(value) + ". " + Spelling.hint(word, choices));
+    }
+    return word;
+  }
+
+  static List<Object> list(Object value) {
+    if (value instanceof List<?> list) {
+      return List.copyOf(list);
+    }
+    if (value instanceof Map) {
+      throw new IllegalArgumentException("must be a list, not a mapping.");
+    }
+    return Stream.of(text(value).split(",", -1))
+        .filter(part -> !part.isBlank())
+        .<Object>map(String::strip)
+        .toList();
+  }
+
+  /** A mapping, or the two forms that Ansible takes for one: JSON text and {@code k=v, k=v}. */
+  static Map<String, Object> mapping(Object value) {
+    Map<String, Object> entries = new LinkedHashMap<>();
+    if (value instanceof Map<?, ?> map) {
+      map.forEach((key, entry) -> entries.put(key.toString(), entry));
+    } else if (value instanceof String text && text.strip().startsWith("{")) {
+      try {
+        return StrictJson.object(text);
+      } catch (IOException e) {
+        throw new IllegalArgumentException("must be a mapping, and is not valid JSON.", e);
+      }
+    } else if (value instanceof String text && text.contains("=")) {
+      for (String pair : text.strip().split("[,\\s]+", -1)) {
+        String[] parts = pair.split("=", 2);
+        if (parts.length < 2) {
+          throw new IllegalArgumentException(
+              "must be a mapping, or key=value pairs without spaces.");
+        }
+        entries.put(parts[0], parts[1]);
+      }
+    } else {
+      throw new IllegalArgumentException("must be a mapping.");
+    }
+    return entries;
+  }
+
+  static Map<String, String> textMapping(Object value) {
+    Map<String, String> entries = new LinkedHashMap<>();
+    mapping(value)
+        .forEach(
+            (key, entry) -> {
+              if (entry instanceof Map || entry instanceof List) {
+                throw new IllegalArgumentException(
+                    "must have a single value for " + Spelling.quote(key) + ".");
+              }
+              entries.put(key, entry.toString());
+            });
+    return entries;
+  }
+}

@@ -1,0 +1,2 @@
+/** The JSON that goes in and comes out: request, option binding and result. Gson lives here. */
+package swarmwright.protocol;

@@ -1,0 +1,51 @@
+package swarmwright.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** What the engine answered. */
+public record Answer(int status, JsonNode json, String progress) {
+  public static Answer of(Exec exec) {
+    return new Answer(exec.status(), TestJson.parse(exec.out()), exec.err());
+  }
+
+  public Answer changed() {
+    return succeeded(true);
+  }
+
+  public Answer unchanged() {
+    return succeeded(false);
+  }
+
+  /** Asserts exit status 1, the code, and that the message has each of {@code words}. */
+  public Answer failed(String code, String... words) {
+    assertThat(json.path("code").asText()).as(toString()).isEqualTo(code);
+    assertThat(status).as(toString()).isEqualTo(1);
+    assertThat(json.path("failed").asBoolean()).isTrue();
+    for (String word : words) {
+      assertThat(msg()).contains(word);
+    }
+    return this;
+  }
+
+  /** As {@link #failed}, and that the engine says it changed nothing. */
+  public Answer refused(String code, String... words) {
+    assertThat(json.path("changed").asBoolean()).as(toString()).isFalse();
+    return failed(code, words);
+  }
+
+  public String msg() {
+    return json.path("msg").asText();
+  }
+
+  public String warnings() {
+    return json.path("warnings").toString();
+  }
+
+  private Answer succeeded(boolean changed) {
+    assertThat(status).as(toString()).isZero();
+    assertThat(json.path("changed").asBoolean()).as(toString()).isEqualTo(changed);
+    return this;
+  }
+}
