@@ -26,7 +26,9 @@ final class StrictJson {
       throw new Failure(RequestCode.MALFORMED_REQUEST, "The request must be one JSON object.");
     }
     Map<String, Object> object = members(reader, 1);
-    reader.peek(); // A strict reader throws if anything follows.
+    if (reader.peek() != JsonToken.END_DOCUMENT) {
+      throw new IOException("text follows the object");
+    }
     return object;
   }
 
