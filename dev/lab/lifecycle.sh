@@ -2,21 +2,27 @@
 # Bringing a whole lab up and taking it down.
 
 lab_up() {
-  local nodes=$1 managers=${2:-1} version=${LAB_DOCKER:-28}
+  local nodes=$1 managers=${2:-1} version=${LAB_DOCKER:-28} kernel=${LAB_KERNEL:-host}
   [[ $nodes =~ ^[1-9][0-9]?$ ]] || die "NODES must be a number from 1 to 99, not '$nodes'"
   if [[ ! $managers =~ ^(0|[1-9][0-9]?)$ ]] || ((managers > nodes)); then
     die "MANAGERS must be a number from 0 to $nodes, not '$managers'"
   fi
   [[ ${LAB_JAVA:-yes} =~ ^(yes|no)$ && ${LAB_SSH:-no} =~ ^(yes|no)$ ]] || die "LAB_JAVA and LAB_SSH take yes or no"
+  [[ $kernel =~ ^(host|guest|mesh)$ ]] || die "LAB_KERNEL takes host, guest or mesh"
+  [[ $kernel != mesh ]] || kernel=$(mesh_kernel)
   prepare_root "$version"
   lab_down
   mkdir -p "$STATE"/{cli,engine-cache}
   chmod 700 "$STATE" "$STATE/engine-cache"
   echo "$ROOTS/$version" >"$STATE/root"
 
-  trap 'tail -n 15 "$STATE"/*/log >&2 || true; lab_down' EXIT
-  start_switch
-  each 1 "$nodes" start_node
+  trap 'tail -n 40 "$STATE"/*/log >&2 || true; lab_down' EXIT
+  start_switch "$SUBNET.254"
+  if [[ $kernel == guest ]]; then
+    start_guest "$nodes"
+  else
+    each 1 "$nodes" start_node
+  fi
   load_image "$nodes"
   ((managers == 0)) || form_swarm "$nodes" "$managers"
   inventory "$nodes" "$managers" direct_connection >"$STATE/inventory.yml"

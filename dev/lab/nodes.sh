@@ -12,9 +12,11 @@ find_holder() {
 require_node() {
   NODE=$STATE/n$1
   [[ $1 != sw ]] || NODE=$STATE/sw
+  [[ $1 == sw ]] || ! is_guest || die "node $1 is in a guest: reach it with 'docker' or from 'exec sw'"
   find_holder "$NODE" || die "lab '$LAB' has no running node '$1'"
 }
 
+# start_switch ADDRESS
 start_switch() {
   mkdir "$STATE/sw"
   # shellcheck disable=SC2016 # for the inner shell
@@ -23,8 +25,8 @@ start_switch() {
   await 30 "the switch (see $STATE/sw/log)" find_holder "$STATE/sw"
   nsenter --target "$PID" --net ip -batch - <<END
 link set lo up
-link add br0 address 02:00:c6:12:00:fe up type bridge
-address add $SUBNET.254/24 dev br0
+link add br0 address $(printf 02:00:c6:12:00:%x "${1##*.}") up type bridge
+address add $1/24 dev br0
 END
 }
 
@@ -32,10 +34,11 @@ start_node() {
   local home=$STATE/n$1 switch java=
   require_node sw && switch=$PID
   mkdir -p "$home"/{etc,tmp,replies}
-  mkfifo "$home/control"
+  mkfifo "$home"/{control,silence}
+  [[ ! ${LAB_IN_GUEST:-} ]] || echo "--host tcp://0.0.0.0:2375 --tls=false" >"$home/etc/args"
   [[ ${LAB_JAVA:-yes} == no ]] || java=$(java_home)
   setsid --fork env -i PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
-    LAB_ROOT="$(<"$STATE/root")" LAB_JDK="$java" LAB_CGROUP="/swarmwright.$LAB/n$1" \
+    LAB_ROOT="$(<"$STATE/root")" LAB_JDK="$java" LAB_IN_GUEST="${LAB_IN_GUEST:-}" LAB_CGROUP="/swarmwright.$LAB/n$1" \
     unshare --net --uts --ipc --mount --pid --fork "$HERE/node/boot" "$home" </dev/null &>"$home/log"
   await 60 "node $1 to boot (see $home/log)" test -e "$home/booted"
   require_node "$1"
@@ -81,18 +84,28 @@ node_exec() {
 }
 
 daemon_control() {
-  require_node "$2"
-  "$HERE/node/request" "$NODE" "$1"
+  if is_guest; then
+    guest_control "$1" "$2"
+  else
+    require_node "$2"
+    "$HERE/node/request" "$NODE" "$1"
+  fi
 }
 
 # Sets DOCKER to the root's own CLI, run by the root's own loader so that it sees this machine's files.
 docker_command() {
-  local root loader
+  local root loader enter=() host=unix://$STATE/n$1/docker.sock
+  if is_guest; then
+    require_node sw
+    enter=(nsenter --target "$PID" --net) host=tcp://$SUBNET.$1:2375
+  else
+    require_node "$1"
+  fi
   root=$(<"$STATE/root")
   loader=("$root"/usr/lib/*-linux-gnu*/ld-linux*.so.*)
-  DOCKER=(env -u DOCKER_HOST -u DOCKER_CONTEXT -u DOCKER_TLS -u DOCKER_TLS_VERIFY -u DOCKER_API_VERSION
-    "${loader[0]}" --library-path "${loader[0]%/*}" "$root/usr/bin/docker"
-    --config "$STATE/cli" --host "unix://$STATE/n$1/docker.sock")
+  DOCKER=("${enter[@]}" env -u DOCKER_HOST -u DOCKER_CONTEXT -u DOCKER_TLS -u DOCKER_TLS_VERIFY -u DOCKER_API_VERSION
+    NO_PROXY="$SUBNET.0/24" "${loader[0]}" --library-path "${loader[0]%/*}" "$root/usr/bin/docker"
+    --config "$STATE/cli" --host "$host")
 }
 
 node_docker() {

@@ -25,8 +25,8 @@ form_swarm() {
   for ((i = 2; i <= managers; i++)); do join_swarm "$token" "$i"; done
   token=$(node_docker 1 swarm join-token --quiet worker)
   each $((managers + 1)) "$nodes" join_swarm "$token"
-  await 120 "$nodes nodes to be Ready" all_ready "$nodes"
-  each 1 "$nodes" await 120 "every node to hold the ingress network" holds_ingress
+  await 300 "$nodes nodes to be Ready" all_ready "$nodes"
+  each 1 "$nodes" await 300 "every node to hold the ingress network" holds_ingress
 }
 
 join_swarm() { node_docker "$2" swarm join --advertise-addr "$SUBNET.$2" --token "$1" "$SUBNET.1:2377" >/dev/null; }
