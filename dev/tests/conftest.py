@@ -4,7 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Lab, require  # noqa: E402
+from harness import CACHE, PROJECT, Lab, require, run  # noqa: E402
 
 
 @pytest.fixture(scope="module")
@@ -29,3 +29,19 @@ def start_lab():
 def lab(start_lab):
     """One manager and one worker, shared by the tests of a file."""
     return start_lab(2)
+
+
+@pytest.fixture(scope="session")
+def oldest_ansible():
+    """The bin directory of the oldest supported ansible-core."""
+    directory = CACHE / "tools-2.17/bin"
+    require((directory / "ansible-playbook").exists(), "run `dev/setup oldest-ansible` first")
+    assert "core 2.17." in run(directory / "ansible-playbook", "--version").stdout
+    return directory
+
+
+@pytest.fixture(scope="session")
+def tarball(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("dist")
+    run(PROJECT / "dev/dist", directory)
+    return next(directory.glob("swarmwright-docker-*.tar.gz"))

@@ -11,7 +11,7 @@ import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
 COLLECTION = PROJECT / "ansible_collections/swarmwright/docker"
-JAR = PROJECT / "engine/target/swarmwright-engine.jar"
+JAR = Path(os.environ.get("SWARMWRIGHT_ENGINE_JAR", PROJECT / "engine/target/swarmwright-engine.jar"))
 CACHE = Path(os.environ.get("SWARMWRIGHT_CACHE", "/var/cache/swarmwright"))
 
 

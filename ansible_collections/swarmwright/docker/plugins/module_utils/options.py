@@ -66,7 +66,7 @@ class LenientModule(AnsibleModule):
     def fail_json(self, msg: str, **result: Any) -> Any:
         if self._guesses:
             msg = " ".join([*self._guesses, msg])
-        super().fail_json(msg=msg, **{"code": "invalid_request", **result})
+        super().fail_json(msg=msg, **{"code": "invalid_option", **result})
 
     def _tidy(self, given: dict[str, Any], spec: Spec) -> dict[str, Any]:
         known = {name: option for key, option in spec.items() for name in [key, *option.get("aliases", [])]}

@@ -22,7 +22,9 @@ SERVICE_MODULES = ["jdk.crypto.ec"]
 
 
 def engine_jar() -> Path:
-    """The jar of a release, else that of a checkout if it is current, else one built from the sources."""
+    """The jar that the user names, else a release's, else a checkout's if it is current, else one built here."""
+    if os.environ.get("SWARMWRIGHT_ENGINE_JAR"):
+        return Path(os.environ["SWARMWRIGHT_ENGINE_JAR"]).absolute()
     released = COLLECTION / "files" / JAR_NAME
     if released.is_file():
         return released

@@ -1,0 +1,49 @@
+export SWARMWRIGHT_CACHE ?= /var/cache/swarmwright
+# dev/setup fills this directory only if PATH lacks a tool.
+export PATH := $(SWARMWRIGHT_CACHE)/tools/bin:$(PATH)
+
+MAVEN := mvn --batch-mode --no-transfer-progress
+DOCKER_VERSIONS := 20.10 26 28
+
+.PHONY: help engine demo test lint dist matrix bench differential
+
+help:
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 14
+
+engine: ## Build engine/target/swarmwright-engine.jar
+	$(MAVEN) --quiet -Dquick -DskipTests package
+
+demo: ## Move the networks of a three-node swarm, and show before and after (root)
+	@dev/setup java lab ansible
+	@$(MAKE) --no-print-directory engine
+	@dev/demo/run
+
+test: ## Run the linters, type checkers and all tests (root)
+	@dev/setup java lab guest checkers oldest-ansible
+	@dev/test
+
+lint: ## Run the linters and type checkers
+	@dev/setup java checkers
+	$(MAVEN) --quiet spotless:check test-compile
+	@dev/lint
+
+dist: ## Build the collection's tarball in build/
+	@dev/setup java ansible
+	@$(MAKE) --no-print-directory engine
+	@dev/dist build
+
+matrix: ## Run the Java integration tests on each Docker version (root)
+	@dev/setup java lab
+	@failed=; for version in $(DOCKER_VERSIONS); do \
+	  LAB_DOCKER=$$version $(MAVEN) verify -Plab,matrix || failed="$$failed $$version"; \
+	done; test -z "$$failed" || { echo "Failed on Docker$$failed"; exit 1; }
+
+bench: ## Measure the figures of docs/performance.md (root)
+	@dev/setup java lab ansible community
+	@$(MAKE) --no-print-directory engine
+	COMMUNITY_BIN=$(SWARMWRIGHT_CACHE)/tools-community/bin dev/bench/run
+
+differential: ## Compare docker_network with community.docker's (root)
+	@dev/setup java lab checkers community
+	@$(MAKE) --no-print-directory engine
+	COMMUNITY_BIN=$(SWARMWRIGHT_CACHE)/tools-community/bin pytest dev/differential

@@ -1,0 +1,55 @@
+"""The lab keeps its own promises."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import PROJECT, Lab, run
+
+
+def test_stopping_dockerd_ends_its_containers_and_spares_the_node(lab):
+    lab.docker(2, "run", "--detach", "--stop-signal", "KILL", lab.image, "sleep", "7777")
+    assert lab.shell(2, "pgrep -cx sleep") == "1"
+
+    lab("kill", 2)
+    assert lab.shell(2, "pgrep -cx 'sleep|dockerd|containerd' || true") == "0"
+    assert lab.shell(2, "systemctl is-active docker || true") == "inactive"
+
+    lab.shell(2, "systemctl restart docker")
+    assert lab.docker(2, "info", "--format", "{{.Name}}") == "n2"
+
+
+def test_down_leaves_no_process_cgroup_or_file(lab):
+    inits = [int(path.read_text()) for path in lab.dir.glob("*/init.pid")]
+    script = "echo ready; exec sleep 600"
+    with subprocess.Popen(
+        ["env", f"LAB={lab.env['LAB']}", PROJECT / "dev/lab/lab", "exec", "1", "sh", "-c", script],
+        stdout=subprocess.PIPE,
+    ) as visitor:
+        visitor.stdout.readline()
+        assert cgroups(lab)
+
+        lab("down")
+
+        assert visitor.wait(timeout=30) < 0
+    assert len(inits) == 3
+    assert not [pid for pid in inits if run("cat", f"/proc/{pid}/cmdline", check=False).stdout]
+    assert not cgroups(lab)
+    assert not lab.dir.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "message"),
+    [("../elsewhere", ["dir"], "LAB must be"), ("absent", ["up", "2", "3"], "MANAGERS must be a number from 0 to 2")],
+)
+def test_bad_input_is_refused(start_lab, name, arguments, message):
+    finished = run(PROJECT / "dev/lab/lab", *arguments, env={"LAB": name}, check=False)
+
+    assert finished.returncode == 1
+    assert message in finished.stderr
+    assert not Lab("absent").dir.exists()
+
+
+def cgroups(lab):
+    name = f"swarmwright.{lab.env['LAB']}"
+    return [*Path("/sys/fs/cgroup").glob(name), *Path("/sys/fs/cgroup").glob(f"*/{name}")]
