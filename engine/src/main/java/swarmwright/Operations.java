@@ -3,6 +3,7 @@ package swarmwright;
 import java.util.List;
 import java.util.stream.Stream;
 import swarmwright.docker.Connection;
+import swarmwright.ingress.SwarmIngress;
 import swarmwright.node.NodeCheck;
 import swarmwright.plan.Operation;
 import swarmwright.protocol.Failure;
@@ -16,7 +17,7 @@ final class Operations {
 
   static List<Operation> all() {
     return Stream.of(
-            List.<Operation>of(new NodeCheck()),
+            List.<Operation>of(new SwarmIngress(), new NodeCheck()),
             swarmwright.network.NetworkOperations.all(),
             swarmwright.member.MemberOperations.all(),
             swarmwright.audit.AuditOperations.all())

@@ -90,6 +90,15 @@ public final class Subnet {
     return block.getCount();
   }
 
+  /** The address that Docker gives to a gateway unless told otherwise. */
+  public String firstHost() {
+    return block
+        .getLower()
+        .withoutPrefixLength()
+        .increment(size().equals(BigInteger.ONE) ? 0 : 1)
+        .toCanonicalString();
+  }
+
   /** False where no host may live: "this network", loopback, link-local, multicast and above. */
   public boolean isRoutable() {
     return Stream.of(

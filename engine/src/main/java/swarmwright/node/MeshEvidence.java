@@ -16,15 +16,21 @@ public final class MeshEvidence {
    * @param direct whether its own daemon was read; if not, the evidence is a manager's list of
    *     peers
    */
-  public record Verdict(Node node, boolean direct, Optional<String> fault) {
-    /** An entry of a result's {@code nodes} key. */
-    public Map<String, Object> describe() {
-      String how = direct ? "direct" : "manager";
-      String evidence =
+  public record Verdict(Node node, boolean direct, Optional<String> fault, String evidence) {
+    Verdict(Node node, boolean direct, Optional<String> fault) {
+      this(
+          node,
+          direct,
+          fault,
           direct
               ? "its daemon has the ingress sandbox on the ingress network and on "
                   + Network.GWBRIDGE
-              : "a manager lists it among the ingress network's peers";
+              : "a manager lists it among the ingress network's peers");
+    }
+
+    /** An entry of a result's {@code nodes} key. */
+    public Map<String, Object> describe() {
+      String how = direct ? "direct" : "manager";
       return new TreeMap<>(
           Map.of(
               "id",
@@ -76,6 +82,36 @@ public final class MeshEvidence {
                               + node.address()
                               + ") is not among the ingress network's peers"));
             })
+        .toList();
+  }
+
+  /** Judges each node where there should be no ingress network. */
+  public static List<Verdict> judgeAbsence(List<Node> nodes, Map<String, NodeReport> reports) {
+    return nodes.stream()
+        .map(
+            node ->
+                Optional.ofNullable(reports.get(node.id()))
+                    .map(
+                        report ->
+                            new Verdict(
+                                node,
+                                true,
+                                report.ghosts(Optional.empty()).stream()
+                                    .findFirst()
+                                    .map(
+                                        ghost ->
+                                            node.name() + " still holds a deleted ingress network"),
+                                "its daemon has no ingress network"))
+                    .orElseGet(
+                        () ->
+                            new Verdict(
+                                node,
+                                false,
+                                node.isReady()
+                                    ? Optional.empty()
+                                    : Optional.of(node.name() + " is " + node.state()),
+                                "the managers have no ingress network; they cannot see this node's"
+                                    + " own copy")))
         .toList();
   }
 }

@@ -146,11 +146,11 @@ public record NodeReport(
         ownRoutes.add(subnet + " " + device);
         if (!leaving.test(network)) {
           claims.add(
-              new Claim(
-                  subnet,
-                  network.spec().scope().equals("swarm")
-                      ? "overlay network " + network.spec().name() + " (" + subnet + ")"
-                      : "network " + network.spec().name() + " (" + subnet + ") on " + hostname));
+              network.spec().scope().equals("swarm")
+                  ? overlayClaim(network.spec().name(), subnet)
+                  : new Claim(
+                      subnet,
+                      "network " + network.spec().name() + " (" + subnet + ") on " + hostname));
         }
       }
     }
@@ -164,5 +164,10 @@ public record NodeReport(
                           subnet, "route " + subnet + " (" + route.device() + ") on " + hostname)));
     }
     return claims;
+  }
+
+  /** An overlay's claim is the same whichever node reports it. */
+  public static Claim overlayClaim(String name, Subnet subnet) {
+    return new Claim(subnet, "overlay network " + name + " (" + subnet + ")");
   }
 }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import swarmwright.docker.Docker;
+import swarmwright.docker.DockerException;
 import swarmwright.docker.Documents;
 import swarmwright.docker.Info;
 import swarmwright.plan.Run;
@@ -50,17 +51,31 @@ public final class NodeViews {
 
   /** Asks each daemon for its networks now. The reports are by node ID, this run's own first. */
   public Map<String, NodeReport> live() {
+    return ask(false);
+  }
+
+  /** As {@link #live}, but without those in {@code nodes} that do not answer. */
+  public Map<String, NodeReport> answering() {
+    return ask(true);
+  }
+
+  private Map<String, NodeReport> ask(boolean skipSilent) {
     Map<String, NodeReport> reports = new LinkedHashMap<>();
+    String own = run.docker().connection().host();
     for (String host :
-        Stream.concat(
-                Stream.of(run.docker().connection().host()),
-                run.args().find(NODES).orElse(List.of()).stream())
+        Stream.concat(Stream.of(own), run.args().find(NODES).orElse(List.of()).stream())
             .distinct()
             .toList()) {
-      Docker docker = guard.apply(run.docker(host));
-      NodeReport report =
-          NodeReport.of(docker, identities.computeIfAbsent(host, unused -> docker.info()));
-      reports.putIfAbsent(key(report), report);
+      try {
+        Docker docker = guard.apply(run.docker(host));
+        NodeReport report =
+            NodeReport.of(docker, identities.computeIfAbsent(host, unused -> docker.info()));
+        reports.putIfAbsent(key(report), report);
+      } catch (DockerException e) {
+        if (!skipSilent || host.equals(own) || !e.isTransient()) {
+          throw e;
+        }
+      }
     }
     return reports;
   }

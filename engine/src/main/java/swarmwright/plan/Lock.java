@@ -16,6 +16,7 @@ import swarmwright.docker.DockerException;
 import swarmwright.docker.Documents;
 import swarmwright.host.ProcessMark;
 import swarmwright.protocol.Failure;
+import swarmwright.protocol.Option;
 
 /**
  * The cluster-wide lock, which is the journal's config: its unique name admits one run.
@@ -26,6 +27,8 @@ import swarmwright.protocol.Failure;
  * replaced stops before it writes again.
  */
 public final class Lock {
+  public static final Option<String> RUN_ID = Option.text("run_id");
+
   static final Duration LEASE = Duration.ofSeconds(15);
 
   private static final Duration HEARTBEAT = Duration.ofSeconds(2);
@@ -131,6 +134,11 @@ public final class Lock {
               return List.of();
             });
     return Journal.in(seen);
+  }
+
+  /** The refusal to give if another run has stored a journal. */
+  public Optional<Failure> refusalIfTaken() {
+    return stored().map(Lock::heldBy);
   }
 
   /** Whether the stored journal is this run's, from an earlier stage. */

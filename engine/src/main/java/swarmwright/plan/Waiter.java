@@ -43,7 +43,7 @@ public final class Waiter {
               + " s for "
               + goal
               + ": "
-              + Words.sentence(String.join("; ", outstanding)));
+              + Words.sentence(outstanding.stream().distinct().collect(Collectors.joining("; "))));
     }
   }
 
@@ -80,7 +80,10 @@ public final class Waiter {
                 + " ("
                 + outstanding.size()
                 + " left): "
-                + outstanding.stream().limit(REPORTED_ITEMS).collect(Collectors.joining("; ")));
+                + outstanding.stream()
+                    .distinct()
+                    .limit(REPORTED_ITEMS)
+                    .collect(Collectors.joining("; ")));
       }
       // A slow answer means a large or busy cluster, which is asked less often.
       Duration pause = time.uptime().minus(began).multipliedBy(2);

@@ -1,0 +1,2 @@
+/** The module {@code swarm_ingress}. */
+package swarmwright.ingress;

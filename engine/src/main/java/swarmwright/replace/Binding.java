@@ -1,0 +1,111 @@
+package swarmwright.replace;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import swarmwright.docker.Attachment;
+import swarmwright.docker.Port;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+
+/** Takes what ties a service to the network out of its spec, and puts it back. */
+record Binding(SavedService saved) {
+  /** A service carries this label from the update that detaches it to the one that settles it. */
+  static final String MARK = "swarmwright.state";
+
+  static final String DETACHED = "detached";
+  static final String PINNED = "pinned";
+  static final String ATTACHED = "attached";
+
+  /**
+   * Going from a pinned port back to an automatic one keeps the number, but unless the allocator
+   * has other work to do, it goes on handing the pinned spec to new tasks, and the service's next
+   * update restarts them all. Dropping this attachment to the predefined bridge is that other work.
+   */
+  private static final Attachment PRETEXT =
+      new Attachment("bridge", List.of(), Map.of(MARK, PINNED));
+
+  static String markOf(Service service) {
+    return service.spec().labels().getOrDefault(MARK, "");
+  }
+
+  ServiceSpec detach(ServiceSpec spec, String networkId) {
+    ServiceSpec marked =
+        without(spec, each -> isPretext(each) || each.target().equals(networkId))
+            .withLabel(MARK, DETACHED);
+    return saved.attachment() != null
+        ? marked
+        : marked.withPorts(spec.ports().stream().filter(port -> !port.usesIngress()).toList());
+  }
+
+  /** The saved ports with what others have added or removed since, less those that are taken. */
+  List<Port> ports(ServiceSpec spec, List<Port> taken) {
+    List<Port> added =
+        spec.ports().stream()
+            .filter(port -> !saved.ports().contains(port) && !saved.picked().contains(port))
+            .toList();
+    Stream<Port> own =
+        saved.ports().stream()
+            .filter(
+                port ->
+                    port.usesIngress()
+                        ? Stream.concat(added.stream(), taken.stream()).noneMatch(port::clashesWith)
+                        : spec.ports().contains(port));
+    return Stream.concat(own, added.stream()).toList();
+  }
+
+  /** The picked numbers that can be had again. */
+  List<Port> pins(List<Port> taken) {
+    return saved.picked().stream()
+        .filter(port -> taken.stream().noneMatch(port::clashesWith))
+        .toList();
+  }
+
+  ServiceSpec pin(ServiceSpec spec, List<Port> taken) {
+    List<Port> pins = new ArrayList<>(pins(taken));
+    List<Port> ports = new ArrayList<>();
+    for (Port port : ports(spec, taken)) {
+      Port pinned =
+          pins.stream()
+              .filter(
+                  pin ->
+                      port.equals(
+                          new Port(pin.name(), pin.protocol(), pin.target(), 0, pin.mode())))
+              .findFirst()
+              .orElse(port);
+      pins.remove(pinned);
+      ports.add(pinned);
+    }
+    return spec.withPorts(ports)
+        .withAttachments(Stream.concat(spec.attachments().stream(), Stream.of(PRETEXT)).toList())
+        .withLabel(MARK, PINNED);
+  }
+
+  ServiceSpec attach(ServiceSpec spec, String networkId, List<Port> taken) {
+    Attachment old = saved.attachment();
+    if (old == null) {
+      return without(spec, Binding::isPretext)
+          .withPorts(ports(spec, taken))
+          .withLabel(MARK, ATTACHED);
+    }
+    List<Attachment> attachments = new ArrayList<>(spec.attachments());
+    if (attachments.stream().noneMatch(each -> each.target().equals(networkId))) {
+      attachments.add(
+          Math.min(saved.position(), attachments.size()),
+          new Attachment(networkId, old.aliases(), old.driverOptions()));
+    }
+    return spec.withAttachments(attachments).withLabel(MARK, ATTACHED);
+  }
+
+  private static boolean isPretext(Attachment attachment) {
+    return attachment.driverOptions().containsKey(MARK);
+  }
+
+  private static ServiceSpec without(ServiceSpec spec, Predicate<Attachment> unwanted) {
+    return spec.attachments().stream().anyMatch(unwanted)
+        ? spec.withAttachments(spec.attachments().stream().filter(unwanted.negate()).toList())
+        : spec;
+  }
+}

@@ -1,0 +1,140 @@
+package swarmwright.replace;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.Task;
+import swarmwright.protocol.Failure;
+
+/** Takes the services off the old network, and waits until nothing is attached to it anywhere. */
+record Detach(String networkId) {
+  void unbind(Job job) {
+    job.run
+        .waiter()
+        .until("the services to be detached", () -> unbind(job, job.manager.services().list()));
+  }
+
+  void awaitRelease(Job job) {
+    job.run
+        .waiter()
+        .until(
+            "the old network to be released",
+            () -> {
+              List<Service> services = job.manager.services().list();
+              // A service may be deployed, or deployed again, at any moment.
+              List<String> outstanding = new ArrayList<>(unbind(job, services));
+              List<Task> tasks = job.manager.services().tasks();
+              List<Node> nodes = job.manager.nodes().list();
+              Map<String, String> names =
+                  services.stream().collect(Collectors.toMap(Service::id, Service::name));
+              Map<String, List<Task>> byService =
+                  tasks.stream().collect(Collectors.groupingBy(Task::serviceId));
+              services.stream()
+                  .filter(service -> service.virtualIps().containsKey(networkId))
+                  .forEach(
+                      service ->
+                          outstanding.add(
+                              "service " + service.name() + " still has an address on it"));
+              tasks.stream()
+                  .filter(
+                      task ->
+                          task.isLive() && task.isOn(networkId) && !isAbandoned(job, task, nodes))
+                  .forEach(
+                      task ->
+                          outstanding.add(
+                              "a task of "
+                                  + names.getOrDefault(task.serviceId(), "a removed service")
+                                  + " is "
+                                  + task.state()
+                                  + " on "
+                                  + Tasks.nodeName(task, nodes)
+                                  + Tasks.trouble(
+                                      byService.getOrDefault(task.serviceId(), List.of()).stream()
+                                          .filter(other -> !other.isOn(networkId))
+                                          .toList())));
+              job.services(services)
+                  .forEach(
+                      (saved, service) ->
+                          job.resumeIfHealed(
+                              service,
+                              byService.getOrDefault(service.id(), List.of()),
+                              Tasks.expected(service, saved, nodes)));
+              if (outstanding.isEmpty()) {
+                job.views
+                    .answering()
+                    .values()
+                    .forEach(report -> outstanding.addAll(report.stillAttached(networkId)));
+              }
+              return outstanding;
+            });
+  }
+
+  /** An undo cannot wait for a node that is down. */
+  private static boolean isAbandoned(Job job, Task task, List<Node> nodes) {
+    return job.isUndoing()
+        && nodes.stream().noneMatch(node -> node.id().equals(task.nodeId()) && node.isReady());
+  }
+
+  private List<String> unbind(Job job, List<Service> all) {
+    List<Service> users =
+        all.stream().filter(service -> job.subject().isUsedBy(service.spec(), networkId)).toList();
+    if (users.isEmpty()) {
+      return List.of();
+    }
+    Map<String, SavedService> saved = new LinkedHashMap<>();
+    job.work().services().forEach(each -> saved.put(each.id(), each));
+    users.forEach(service -> saved.put(service.id(), save(job, service, saved.get(service.id()))));
+    job.amend(job.work().with(List.copyOf(saved.values())));
+    List<String> outstanding = new ArrayList<>();
+    for (Service service : users) {
+      SavedService own = Objects.requireNonNull(saved.get(service.id()));
+      job.update(
+              service,
+              job.handover().leave(new Binding(own).detach(service.spec(), networkId), own))
+          .ifPresent(outstanding::add);
+    }
+    return outstanding;
+  }
+
+  /** What to keep of a service that is about to be detached, perhaps not for the first time. */
+  private SavedService save(Job job, Service service, @Nullable SavedService known) {
+    if (known != null && !Binding.markOf(service).isEmpty()) {
+      return known.attachment() == null
+          ? known.withPorts(new Binding(known).ports(service.spec(), List.of()))
+          : known;
+    }
+    SavedService now = SavedService.of(service, job.subject(), networkId, List.of());
+    if (known == null) {
+      if (job.work().strategy() == Strategy.REFUSE
+          || job.work().target().isEmpty()
+          || service.spec().isJob()) {
+        throw new Failure(
+            ReplaceCode.NETWORK_IN_USE,
+            "Service " + service.name() + " began to use " + job.subject() + " during the run");
+      }
+      job.run
+          .result()
+          .warn(
+              "Service "
+                  + service.name()
+                  + " was deployed during the run, and was moved with the others.");
+      return now.withRunning(now.replicas());
+    }
+    if (!service.previousLabels().getOrDefault(Binding.MARK, "").isEmpty()
+        || !now.withRunning(known.running()).equals(known)) {
+      job.run
+          .result()
+          .warn(
+              "Service "
+                  + service.name()
+                  + " was redeployed during the run. Its new spec is kept.");
+    }
+    return now.withRunning(known.running());
+  }
+}

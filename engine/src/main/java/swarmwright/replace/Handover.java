@@ -1,0 +1,22 @@
+package swarmwright.replace;
+
+import swarmwright.docker.ServiceSpec;
+
+/** How a strategy moves a service's tasks off the old network and onto the new one. */
+interface Handover {
+  /** Edits the update that detaches the service. */
+  ServiceSpec leave(ServiceSpec spec, SavedService saved);
+
+  /** Edits the update that attaches it again. */
+  ServiceSpec enter(ServiceSpec spec, SavedService saved);
+
+  /** Undoes what is left of the two, once its tasks run. */
+  ServiceSpec settle(ServiceSpec spec, SavedService saved);
+
+  String describeLeaving(String services, String loss);
+
+  String describeEntering(String services, String gain);
+
+  /** Whether there will be a moment when none of its tasks runs. */
+  boolean stops(ServiceSpec spec, SavedService saved);
+}

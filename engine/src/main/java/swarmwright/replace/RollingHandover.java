@@ -1,0 +1,63 @@
+package swarmwright.replace;
+
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.UpdatePolicy;
+import swarmwright.node.Placement;
+
+/** Replaces tasks one by one, twice, under an update policy of its own. */
+final class RollingHandover implements Handover {
+  /** An odd value, which tells this policy from one that somebody else has set meanwhile. */
+  private static final long MONITOR_NANOS = 5_000_000_001L;
+
+  /** A large service moves this share of its tasks at a time. */
+  private static final int BATCHES = 4;
+
+  @Override
+  public ServiceSpec leave(ServiceSpec spec, SavedService saved) {
+    // "pause" keeps the old tasks of a service that cannot start; the waits resume it once it can.
+    return spec.withUpdatePolicy(
+        new UpdatePolicy(
+            Math.max(1, saved.running() / BATCHES),
+            0,
+            "pause",
+            MONITOR_NANOS,
+            0,
+            canOverlap(spec, saved) ? "start-first" : "stop-first"));
+  }
+
+  @Override
+  public ServiceSpec enter(ServiceSpec spec, SavedService saved) {
+    return spec;
+  }
+
+  @Override
+  public ServiceSpec settle(ServiceSpec spec, SavedService saved) {
+    return spec.updatePolicy().filter(policy -> policy.monitor() == MONITOR_NANOS).isPresent()
+        ? spec.withUpdatePolicy(saved.updatePolicy())
+        : spec;
+  }
+
+  @Override
+  public String describeLeaving(String services, String loss) {
+    return "Restart the tasks of " + services + " one by one (rolling restart 1 of 2), and " + loss;
+  }
+
+  @Override
+  public String describeEntering(String services, String gain) {
+    return "Restart the tasks of " + services + " one by one (rolling restart 2 of 2), " + gain;
+  }
+
+  @Override
+  public boolean stops(ServiceSpec spec, SavedService saved) {
+    return saved.running() == 1 && !canOverlap(spec, saved);
+  }
+
+  /** Whether a task's successor can find a place, and do no harm, while the task still runs. */
+  private static boolean canOverlap(ServiceSpec spec, SavedService saved) {
+    UpdatePolicy own = saved.updatePolicy();
+    return !Placement.holdsHostPort(spec)
+        && spec.maxReplicasPerNode() == 0
+        && ((own != null && own.startsFirst())
+            || !(spec.writesToMounts() || (spec.reservesResources() && saved.running() > 1)));
+  }
+}
