@@ -41,7 +41,8 @@ public final class DockerException extends Failure {
   }
 
   public boolean isNotFound() {
-    return status == 404;
+    // A manager reports a swarm network that has just gone as a server error.
+    return status == 404 || (status == 500 && getMessage().matches(".*: network \\w+ not found"));
   }
 
   public boolean isConflict() {

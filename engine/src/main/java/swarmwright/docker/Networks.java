@@ -27,17 +27,20 @@ public final class Networks {
   }
 
   /**
-   * Whether a network in a manager's list exists on that node alone. The list prefers the cluster's
-   * copy and an inspect the node's, and the two are never created at the same instant.
+   * Whether a network in a manager's list exists on that node alone. Up to API 1.51 only a node's
+   * own copy is listed with a Containers object. Later, the clue is that a list prefers the
+   * cluster's copy and an inspect the node's, and the two are never created at the same instant.
    */
   public boolean isGhost(Network listed) {
-    return listed.isSwarmScoped()
-        && inspect(listed.id())
-            .filter(
-                own ->
-                    !own.endpoints().isEmpty()
-                        && own.raw().path("Created").equals(listed.raw().path("Created")))
-            .isPresent();
+    if (!listed.isSwarmScoped() || listed.raw().has("Containers")) {
+      return listed.isSwarmScoped() && listed.raw().path("Containers").isObject();
+    }
+    return inspect(listed.id())
+        .map(
+            own ->
+                !own.endpoints().isEmpty()
+                    && own.raw().path("Created").equals(listed.raw().path("Created")))
+        .orElse(true);
   }
 
   /** The cluster's networks that pass {@code filter}. Call this on a manager. */

@@ -1,7 +1,6 @@
 package swarmwright.node;
 
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
@@ -33,10 +32,9 @@ public final class ManagerGuard {
               });
       return false;
     }
-    Duration patience =
-        Collections.min(List.of(ELECTION, run.args().find(Run.WAIT_TIMEOUT).orElse(ELECTION)));
+
     List<String> silence =
-        run.waiter(patience)
+        run.briefWaiter(ELECTION)
             .tryUntil(
                 "a leader",
                 () ->

@@ -4,10 +4,12 @@ import com.github.dockerjava.transport.DockerHttpClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import swarmwright.docker.Call;
 import swarmwright.docker.Connection;
 import swarmwright.docker.Dialer;
 import swarmwright.docker.Docker;
@@ -20,8 +22,6 @@ import swarmwright.protocol.Result;
 public final class Run implements AutoCloseable {
   /** How long a wait may go without progress. */
   public static final Option<Duration> WAIT_TIMEOUT = Option.seconds("wait_timeout", 1).orElse(120);
-
-  private static final Duration DEFAULT_WAIT = Duration.ofMinutes(2);
 
   private final Request request;
   private final Args args;
@@ -72,8 +72,36 @@ public final class Run implements AutoCloseable {
     return daemons.computeIfAbsent(host, this::open);
   }
 
+  /** This run in check mode, with a result of its own: for learning of a refusal early. */
+  public Run rehearsal() {
+    Run rehearsal =
+        new Run(
+            new Request(request.module(), request.args(), true, false),
+            args,
+            new Result(),
+            dialer,
+            time,
+            log);
+    daemons.forEach(
+        (host, docker) -> rehearsal.daemons.put(host, docker.observedBy(Run::forbidWrite)));
+    return rehearsal;
+  }
+
+  private static void forbidWrite(Call call) {
+    if (call.isWrite()) {
+      throw new IllegalStateException("check mode tried to send " + call);
+    }
+  }
+
   public Waiter waiter() {
-    return waiter(args.find(WAIT_TIMEOUT).orElse(DEFAULT_WAIT));
+    return waiter(args.get(WAIT_TIMEOUT));
+  }
+
+  /**
+   * For what happens soon or never: gives up after {@code most}, or sooner if the request says so.
+   */
+  public Waiter briefWaiter(Duration most) {
+    return waiter(Collections.min(List.of(most, args.get(WAIT_TIMEOUT))));
   }
 
   public Waiter waiter(Duration patience) {
@@ -98,8 +126,8 @@ public final class Run implements AutoCloseable {
     return Docker.open(client, connection)
         .observedBy(
             call -> {
-              if (checkMode() && call.isWrite()) {
-                throw new IllegalStateException("check mode tried to send " + call);
+              if (checkMode()) {
+                forbidWrite(call);
               }
               if (args.get(Connection.DEBUG)) {
                 progress(call.toString());

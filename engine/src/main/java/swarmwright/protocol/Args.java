@@ -75,6 +75,7 @@ public final class Args {
   /** The value of an option that has a default, or that the caller cannot do without. */
   public <T> T get(Option<T> option) {
     return find(option)
+        .or(() -> option.fallback(Map.of()).map(option::read))
         .orElseThrow(
             () ->
                 new Failure(

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Port;
 import swarmwright.node.AddressGuard;
 import swarmwright.node.ManagerGuard;
 import swarmwright.node.MeshEvidence;
@@ -98,6 +99,16 @@ public final class Replacer {
     Map<String, NodeReport> reports = own.isPresent() ? views.answering() : views.all();
     Snapshot swarm =
         run.waiter().read("the swarm's state", () -> Snapshot.observe(manager, subject, reports));
+    run.result().put("network_id", swarm.networkId());
+    run.result()
+        .put(
+            "published_ports",
+            swarm.services().stream()
+                .flatMap(service -> service.ports().stream())
+                .filter(port -> port.usesIngress() && port.protocol().equals("tcp"))
+                .map(Port::published)
+                .sorted()
+                .toList());
     Intent intent = new Intent(run, subject, strategy, swarm);
     Optional<Replacement> planned;
     try {
@@ -155,7 +166,6 @@ public final class Replacer {
   }
 
   private void reportUnchanged(Snapshot swarm) {
-    run.result().put("network_id", swarm.networkId());
     if (subject.isIngress()) {
       List<MeshEvidence.Verdict> verdicts =
           swarm.network().isPresent()

@@ -1,7 +1,6 @@
 package swarmwright.replace;
 
 import java.time.Duration;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +10,6 @@ import swarmwright.node.MeshEvidence;
 import swarmwright.node.MeshNudge;
 import swarmwright.node.Settings;
 import swarmwright.plan.PlanCode;
-import swarmwright.plan.Run;
 import swarmwright.protocol.Failure;
 
 /** Deletes and creates the network, and brings the nodes onto it. */
@@ -62,11 +60,9 @@ final class Swap {
                 return List.of(e.getMessage());
               }
             });
-    Duration patience =
-        Collections.min(
-            List.of(ALLOCATION, job.run.args().find(Run.WAIT_TIMEOUT).orElse(ALLOCATION)));
+
     job.run
-        .waiter(patience)
+        .briefWaiter(ALLOCATION)
         .until(
             "the network to be allocated",
             () ->
