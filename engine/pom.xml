@@ -158,6 +158,8 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
+                    <!-- HttpClient parses this list at every start, for cookies and TLS that it never handles here. -->
+                    <exclude>org/publicsuffix/**</exclude>
                   </excludes>
                 </filter>
               </filters>

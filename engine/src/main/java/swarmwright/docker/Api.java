@@ -81,8 +81,8 @@ final class Api {
   }
 
   private static OptionalInt minor(String version) {
-    return version.matches("1\\.\\d{1,3}")
-        ? OptionalInt.of(Integer.parseInt(version.substring(2)))
+    return version.matches("v?1\\.\\d{1,3}")
+        ? OptionalInt.of(Integer.parseInt(version.substring(version.indexOf('.') + 1)))
         : OptionalInt.empty();
   }
 

@@ -51,7 +51,7 @@ public record Connection(String host, Args args) {
    * Whether the daemon is taken to run on this machine, so that this machine's routes are its own.
    */
   public boolean isLocal() {
-    return host.startsWith("unix:") || host.startsWith("/");
+    return DaemonAddress.isSocket(host);
   }
 
   Duration timeout() {
