@@ -131,7 +131,7 @@ public record NetworkSpec(
             .put("Attachable", attachable)
             .put("EnableIPv6", enableIpv6)
             .put("ConfigOnly", configOnly);
-    if (!scope.isEmpty()) {
+    if (!scope.isEmpty() && !configOnly) {
       json.put("Scope", scope);
     }
     if (!enableIpv4) {

@@ -8,6 +8,6 @@ public final class NetworkOperations {
   private NetworkOperations() {}
 
   public static List<Operation> all() {
-    return List.of();
+    return List.of(new DockerNetwork(), new DockerNetworkInfo(), new DockerNetworks());
   }
 }

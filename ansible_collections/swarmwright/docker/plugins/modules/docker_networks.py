@@ -1,0 +1,210 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: docker_networks
+short_description: Manage many Docker networks in one task
+version_added: 0.1.0
+description:
+  - Does the work of a loop over M(swarmwright.docker.docker_network), in one run of the engine.
+  - Every entry is checked, also against the others, before any network changes.
+  - Entries are applied in the order that they need, such as freeing a subnet before it is used again.
+  - If one fails, it is put back and the task stops. Those before it stay done.
+options:
+  networks:
+    description:
+      - At most 500 networks. Those that are not listed are left alone.
+    type: list
+    elements: dict
+    required: true
+    suboptions:
+      name:
+        description:
+          - The network's name, or at least the first 12 characters of its ID.
+        type: str
+        required: true
+        aliases: [network_name]
+      state:
+        description:
+          - V(present) creates the network, or recreates it if it differs from the options that are given.
+          - V(absent) disconnects its standalone containers and removes it.
+        type: str
+        default: present
+        choices: [present, absent]
+      driver:
+        description:
+          - The network driver, such as V(bridge), V(overlay) or V(macvlan).
+          - If left out, an existing network keeps its driver, a new ingress is an overlay, and any other is a bridge.
+        type: str
+      driver_options:
+        description:
+          - Options for the driver. Others that the network has are no difference.
+        type: dict
+        default: {}
+      connected:
+        description:
+          - Names or IDs of the standalone containers that are to be connected. Other running ones are disconnected.
+          - An empty list leaves every container as it is. One that does not exist gives a warning.
+        type: list
+        elements: str
+        default: []
+        aliases: [containers]
+      appends:
+        description:
+          - Connect the listed containers, and disconnect none.
+        type: bool
+        default: false
+        aliases: [incremental]
+      force:
+        description:
+          - Recreate the network even if nothing differs.
+        type: bool
+        default: false
+      ipam_driver:
+        description:
+          - The driver that hands out addresses.
+        type: str
+      ipam_driver_options:
+        description:
+          - Options for the IPAM driver, compared as a whole.
+        type: dict
+      ipam_config:
+        description:
+          - Address pools, compared in any order and on the fields that are given.
+        type: list
+        elements: dict
+        suboptions:
+          subnet:
+            description:
+              - The pool, in CIDR notation. Every entry needs one.
+            type: str
+          iprange:
+            description:
+              - The part of the subnet from which Docker picks addresses, in CIDR notation.
+            type: str
+          gateway:
+            description:
+              - The gateway's address.
+            type: str
+          aux_addresses:
+            description:
+              - Addresses that Docker must not hand out, by host name. A swarm network does not store them.
+            type: dict
+      enable_ipv4:
+        description:
+          - Whether the network has IPv4. Needs Docker API 1.47.
+        type: bool
+      enable_ipv6:
+        description:
+          - Whether the network has IPv6.
+        type: bool
+      internal:
+        description:
+          - Whether the network is cut off from the outside.
+        type: bool
+      ingress:
+        description:
+          - Whether this is the network of the swarm's routing mesh. If left out, an existing network stays what it is.
+        type: bool
+      attachable:
+        description:
+          - Whether standalone containers may join a swarm network.
+        type: bool
+      scope:
+        description:
+          - Whether the network exists on this node or across the swarm. For an overlay, V(global) means V(swarm).
+        type: str
+        choices: [local, global, swarm]
+      labels:
+        description:
+          - Labels for the network. Others that it has are no difference.
+        type: dict
+        default: {}
+      config_only:
+        description:
+          - Whether the network only holds settings for others to use.
+        type: bool
+      config_from:
+        description:
+          - The config-only network that supplies this one's settings.
+        type: str
+      strategy:
+        description:
+          - What to do when services use a network that must be recreated.
+          - V(refuse) fails and names them. V(stop) stops and starts each once. V(rolling) keeps them running, at the
+            cost of two rolling restarts.
+        type: str
+        default: refuse
+        choices: [refuse, stop, rolling]
+  wait_timeout:
+    description:
+      - Seconds that a wait may go without progress.
+      - The wait for a network to be released is at most 20 seconds, and that for its allocation at most 10.
+    type: int
+    default: 120
+extends_documentation_fragment:
+  - swarmwright.docker.connection
+  - swarmwright.docker.attributes
+attributes:
+  check_mode:
+    support: full
+  diff_mode:
+    support: full
+author:
+  - Swarmwright contributors
+"""
+
+EXAMPLES = r"""
+- name: Converge the networks of an application
+  swarmwright.docker.docker_networks:
+    networks:
+      - name: front
+        driver: overlay
+        attachable: true
+      - name: data
+        driver: overlay
+        internal: true
+        ipam_config:
+          - subnet: 10.61.0.0/24
+      - name: legacy
+        state: absent
+"""
+
+RETURN = r"""
+networks:
+  description:
+    - For each entry, in the order given, its C(name) and C(changed), and the C(network), C(actions) and C(diff) that
+      M(swarmwright.docker.docker_network) would return.
+  returned: success, and for the finished entries after a failure
+  type: list
+  elements: dict
+plan:
+  description: Each C(step) in words, with the containers or services that it C(interrupts).
+  returned: success
+  type: list
+  elements: dict
+code:
+  description: A stable name for the cause.
+  returned: failure
+  type: str
+  sample: conflicting_entries
+"""
+
+from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
+from ansible_collections.swarmwright.docker.plugins.module_utils.network import NETWORK_OPTIONS
+from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
+
+OPTIONS: Spec = {
+    "networks": {"type": "list", "elements": "dict", "required": True, "options": NETWORK_OPTIONS},
+    "wait_timeout": {"type": "int", "default": 120},
+}
+
+
+def main() -> None:
+    run_module("docker_networks", OPTIONS)
+
+
+if __name__ == "__main__":
+    main()

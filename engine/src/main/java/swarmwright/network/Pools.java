@@ -1,0 +1,148 @@
+package swarmwright.network;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import swarmwright.address.Subnet;
+import swarmwright.docker.Pool;
+import swarmwright.node.NodeCode;
+import swarmwright.plan.Obstacles;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Code;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Spelling;
+
+/** Address pools as a task gives them: read, compared by meaning, and checked. */
+final class Pools {
+  private Pools() {}
+
+  /** Fails on the first value that is no subnet or address at all. */
+  static Pool read(Args given) {
+    String subnet =
+        given
+            .find(NetworkOptions.SUBNET)
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        NodeCode.INVALID_SUBNET, "Each entry of ipam_config needs a subnet."));
+    String range = given.find(NetworkOptions.IP_RANGE).orElse("");
+    try {
+      Subnet.parse(subnet);
+    } catch (IllegalArgumentException e) {
+      throw new Failure(NodeCode.INVALID_SUBNET, String.valueOf(e.getMessage()));
+    }
+    // Docker takes a range with host bits set, and many examples have one.
+    if (!range.isEmpty() && (!range.contains("/") || Subnet.around(range).isEmpty())) {
+      throw new Failure(NodeCode.INVALID_SUBNET, Spelling.quote(range) + " is not a valid CIDR");
+    }
+    Map<String, String> reserved =
+        new TreeMap<>(given.find(NetworkOptions.AUX_ADDRESSES).orElse(Map.of()));
+    reserved.replaceAll((host, address) -> address(address, NodeCode.INVALID_SETTING));
+    return new Pool(
+        subnet.toLowerCase(Locale.ROOT),
+        range.toLowerCase(Locale.ROOT),
+        given
+            .find(NetworkOptions.GATEWAY)
+            .map(gateway -> address(gateway, NodeCode.INVALID_GATEWAY))
+            .orElse(""),
+        reserved);
+  }
+
+  private static String address(String typed, Code code) {
+    if (Subnet.address(typed).isEmpty()) {
+      throw new Failure(code, Spelling.quote(typed) + " is not a valid IP address");
+    }
+    return typed.strip().split("/", -1)[0].toLowerCase(Locale.ROOT);
+  }
+
+  /** The fields that are set, by their option names. */
+  static Map<String, Object> fields(Pool pool) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("subnet", pool.subnet());
+    fields.put("iprange", pool.ipRange());
+    fields.put("gateway", pool.gateway());
+    fields.put("aux_addresses", pool.auxAddresses());
+    fields.values().removeAll(List.of("", Map.of()));
+    return fields;
+  }
+
+  /** Compares the given fields only. */
+  static boolean isMetBy(Pool given, Pool actual) {
+    return isSame(given.subnet(), actual.subnet())
+        && (given.ipRange().isEmpty() || isSame(given.ipRange(), actual.ipRange()))
+        && (given.gateway().isEmpty() || isSame(given.gateway(), actual.gateway()))
+        && (given.auxAddresses().isEmpty() || areSame(given.auxAddresses(), actual.auxAddresses()));
+  }
+
+  private static boolean areSame(Map<String, String> given, Map<String, String> actual) {
+    return given.size() == actual.size()
+        && given.entrySet().stream()
+            .allMatch(entry -> isSame(entry.getValue(), actual.getOrDefault(entry.getKey(), "")));
+  }
+
+  private static boolean isSame(String given, String actual) {
+    return given.equals(actual) || Subnet.around(given).equals(Subnet.around(actual));
+  }
+
+  static boolean isIpv6(Pool pool) {
+    return pool.subnet().contains(":");
+  }
+
+  static Pool withoutAuxAddresses(Pool pool) {
+    return new Pool(pool.subnet(), pool.ipRange(), pool.gateway(), Map.of());
+  }
+
+  /** Whether a container may be given this fixed address. */
+  static boolean offers(Pool pool, String address) {
+    return Subnet.around(pool.subnet()).filter(subnet -> subnet.hasHost(address)).isPresent()
+        && Stream.concat(Stream.of(pool.gateway()), pool.auxAddresses().values().stream())
+            .noneMatch(taken -> isSame(address, taken));
+  }
+
+  static void check(List<Pool> pools, Obstacles obstacles) {
+    List<Subnet> earlier = new ArrayList<>();
+    for (Pool pool : pools) {
+      Subnet subnet = Subnet.around(pool.subnet()).orElseThrow();
+      earlier.stream()
+          .filter(subnet::overlaps)
+          .forEach(
+              other ->
+                  obstacles.add(
+                      NodeCode.SUBNET_OVERLAP, "Subnets " + other + " and " + subnet + " overlap"));
+      earlier.add(subnet);
+      if (!pool.ipRange().isEmpty()
+          && Subnet.around(pool.ipRange()).filter(subnet::contains).isEmpty()) {
+        obstacles.add(
+            NodeCode.INVALID_SUBNET, "The iprange " + pool.ipRange() + " is not inside " + subnet);
+      }
+      if (!pool.gateway().isEmpty() && isOutside(pool.gateway(), subnet)) {
+        obstacles.add(
+            NodeCode.INVALID_GATEWAY, "The gateway " + pool.gateway() + " is not inside " + subnet);
+      }
+      pool.auxAddresses()
+          .forEach(
+              (host, address) -> {
+                if (isOutside(address, subnet)) {
+                  obstacles.add(
+                      NodeCode.INVALID_SETTING,
+                      "The auxiliary address "
+                          + address
+                          + " of "
+                          + host
+                          + " is not inside "
+                          + subnet);
+                }
+              });
+    }
+  }
+
+  /** A link-local IPv6 router, such as fe80::1, serves any subnet. */
+  private static boolean isOutside(String address, Subnet subnet) {
+    return !address.startsWith("fe80:")
+        && Subnet.around(address).filter(subnet::contains).isEmpty();
+  }
+}
