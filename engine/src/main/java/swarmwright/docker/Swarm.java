@@ -1,6 +1,8 @@
 package swarmwright.docker;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 
 /** A daemon's membership of a swarm. */
 public final class Swarm {
@@ -15,6 +17,9 @@ public final class Swarm {
           .put("DataPathAddr", dataPath);
     }
   }
+
+  /** What is fixed when a swarm is made. An empty list or 0 leaves the choice to Docker. */
+  public record Settings(List<String> addressPools, int subnetSize, int dataPathPort) {}
 
   private final Api api;
 
@@ -37,6 +42,30 @@ public final class Swarm {
   /** A secret. */
   public String workerToken() {
     return Json.text(api.get("/swarm"), "/JoinTokens/Worker");
+  }
+
+  /** A secret. */
+  public String managerToken() {
+    return Json.text(api.get("/swarm"), "/JoinTokens/Manager");
+  }
+
+  public Settings settings() {
+    JsonNode raw = api.get("/swarm");
+    return new Settings(
+        Json.each(raw.path("DefaultAddrPool"), JsonNode::asText),
+        raw.path("SubnetSize").asInt(),
+        raw.path("DataPathPort").asInt());
+  }
+
+  public void init(Addresses addresses, Settings settings, String availability) {
+    ObjectNode json =
+        addresses
+            .toJson()
+            .put("Availability", availability)
+            .put("SubnetSize", settings.subnetSize())
+            .put("DataPathPort", settings.dataPathPort());
+    settings.addressPools().forEach(pool -> json.withArrayProperty("DefaultAddrPool").add(pool));
+    api.post("/swarm/init", json);
   }
 
   /** After 20 s Docker answers 503, and carries on in the background. */

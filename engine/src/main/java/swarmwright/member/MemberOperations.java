@@ -8,6 +8,6 @@ public final class MemberOperations {
   private MemberOperations() {}
 
   public static List<Operation> all() {
-    return List.of();
+    return List.of(new SwarmMember(), new SwarmPrune());
   }
 }

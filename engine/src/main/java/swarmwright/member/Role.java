@@ -1,0 +1,19 @@
+package swarmwright.member;
+
+import java.util.Locale;
+import swarmwright.docker.Info;
+
+/** What a node is to the swarm. */
+enum Role {
+  WORKER,
+  MANAGER;
+
+  static Role of(Info info) {
+    return info.isManager() ? MANAGER : WORKER;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
