@@ -8,6 +8,6 @@ public final class AuditOperations {
   private AuditOperations() {}
 
   public static List<Operation> all() {
-    return List.of();
+    return List.of(new SwarmNetworkInfo());
   }
 }

@@ -1,0 +1,155 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: swarm_network_info
+short_description: Explain a swarm's networks, and find what is wrong with them
+description:
+  - Says what every endpoint and container is, what holds each network, and how full each subnet is.
+  - Returns findings, each with a remedy. A healthy swarm has none.
+  - Only reads. A worker reports on itself; a manager adds what the cluster knows.
+version_added: 0.1.0
+author:
+  - Swarmwright contributors
+extends_documentation_fragment:
+  - swarmwright.docker.connection
+  - swarmwright.docker.attributes
+attributes:
+  check_mode:
+    support: full
+  diff_mode:
+    support: N/A
+    details: This module changes nothing.
+options:
+  nodes:
+    description: Other daemons to read, each in the form of O(docker_host). Their routes and links are not seen.
+    type: list
+    elements: str
+    default: []
+  reserved_subnets:
+    description: Ranges that no network may overlap, such as those of a VPN.
+    type: list
+    elements: str
+    default: []
+  expected_nodes:
+    description: The hostname, address or ID of each node that must be a Ready member. Needs a manager.
+    type: list
+    elements: str
+    default: []
+  system_labels:
+    description:
+      - Labels that mark a system container, whether they are on the container or on its image.
+      - Each is C(KEY) or C(KEY=VALUE), and C(*) in a key stands for anything.
+        C(KEY) alone matches any value but false, no, off and 0.
+    type: list
+    elements: str
+    default: [system, "*.system"]
+  settle_time:
+    description:
+      - Seconds for which a fault must last to be reported, if a healthy swarm can show it briefly as it changes.
+      - There is no wait when no such fault is seen.
+    type: int
+    default: 10
+  survey_only:
+    description: Return just this node's RV(survey), for O(surveys) on a manager.
+    type: bool
+    default: false
+  surveys:
+    description: The RV(survey) of other nodes. Unlike O(nodes), these need no exposed daemon, and include routes.
+    type: list
+    elements: dict
+    default: []
+"""
+
+EXAMPLES = r"""
+- name: Audit the swarm from a manager
+  swarmwright.docker.swarm_network_info:
+    reserved_subnets: [10.8.0.0/16]
+    expected_nodes: [manager-1, worker-1, worker-2]
+  register: audit
+  failed_when: audit is failed or audit.findings | length > 0
+"""
+
+RETURN = r"""
+findings:
+  description: What is wrong, errors first.
+  returned: unless O(survey_only=true)
+  type: list
+  elements: dict
+  contains:
+    code:
+      description: A stable name for the kind of fault.
+      type: str
+      sample: subnet_full
+    severity:
+      description: V(error) or V(warning).
+      type: str
+    msg:
+      description: What is wrong, and where.
+      type: str
+    remedy:
+      description: What to do about it.
+      type: str
+    nodes:
+      description: The hostnames that it concerns.
+      type: list
+      elements: str
+    id:
+      description: The same for the same fault, from one audit to the next.
+      type: str
+    may_pass:
+      description: Whether a healthy swarm can show this briefly as it changes.
+      type: bool
+nodes:
+  description:
+    - Each node's C(id), C(hostname), C(address), C(role), C(state) and C(availability), and whether it was C(surveyed).
+    - C(verified) is V(direct), V(manager) or V(no), and says with C(evidence) whether it holds the mesh.
+  returned: unless O(survey_only=true)
+  type: list
+  elements: dict
+networks:
+  description:
+    - Each swarm network once, and each node's local networks.
+    - C(endpoints) gives the C(kind) and C(explanation) of each, and C(held_by) what keeps the network in use.
+    - C(usage) gives C(size), C(used), C(free) and C(percent) for each subnet.
+  returned: unless O(survey_only=true)
+  type: list
+  elements: dict
+containers:
+  description: Each container's C(name), C(node), C(state), C(kind), C(service), C(networks) and C(explanation).
+  returned: unless O(survey_only=true)
+  type: list
+  elements: dict
+address_map:
+  description: Every subnet, route and reserved range in address order, each with what it C(overlaps).
+  returned: unless O(survey_only=true)
+  type: list
+  elements: dict
+survey:
+  description: This node's own view.
+  returned: when O(survey_only=true)
+  type: dict
+"""
+
+from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
+from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
+
+OPTIONS: Spec = {
+    "nodes": {"type": "list", "elements": "str", "default": []},
+    "reserved_subnets": {"type": "list", "elements": "str", "default": []},
+    "expected_nodes": {"type": "list", "elements": "str", "default": []},
+    "system_labels": {"type": "list", "elements": "str", "default": ["system", "*.system"]},
+    "settle_time": {"type": "int", "default": 10},
+    "survey_only": {"type": "bool", "default": False},
+    "surveys": {"type": "list", "elements": "dict", "default": []},
+}
+
+
+def main() -> None:
+    run_module("swarm_network_info", OPTIONS)
+
+
+if __name__ == "__main__":
+    main()

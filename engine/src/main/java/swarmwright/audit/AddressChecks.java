@@ -1,0 +1,190 @@
+package swarmwright.audit;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import swarmwright.docker.Backend;
+import swarmwright.docker.Endpoint;
+import swarmwright.docker.Node;
+import swarmwright.docker.Task;
+import swarmwright.plan.Words;
+
+/** Findings that come of comparing who really has an address with who was given it. */
+final class AddressChecks {
+  private AddressChecks() {}
+
+  static List<Finding> of(Snapshot snapshot, List<Net> networks, Ledger ledger) {
+    Map<String, Map<Backend, Set<String>>> backends = new HashMap<>();
+    for (Survey survey : snapshot.members()) {
+      survey
+          .backends()
+          .forEach(
+              backend ->
+                  backends
+                      .computeIfAbsent(backend.networkId(), unused -> new LinkedHashMap<>())
+                      .computeIfAbsent(backend, unused -> new TreeSet<>())
+                      .add(survey.hostname()));
+    }
+    Map<String, Map<String, Tenant>> tenants =
+        snapshot.surveys().stream().collect(Collectors.toMap(Survey::key, Survey::containersById));
+    Set<String> ready =
+        snapshot.cluster().stream()
+            .flatMap(cluster -> cluster.nodes().stream())
+            .filter(Node::isReady)
+            .map(Node::id)
+            .collect(Collectors.toSet());
+    List<Finding> findings = new ArrayList<>();
+    for (Net network : networks) {
+      if (network.isOverlay() && !snapshot.isGhost(network)) {
+        Map<Backend, Set<String>> known = backends.getOrDefault(network.id(), Map.of());
+        findings.addAll(
+            duplicates(network, owners(snapshot, network, ledger, known.keySet(), tenants)));
+        if (snapshot.cluster().isPresent()) {
+          findings.addAll(
+              deadBackends(
+                  network,
+                  known,
+                  ledger.tasksOn(network).stream()
+                      .filter(task -> ready.contains(task.nodeId()))
+                      .map(Task::id)
+                      .collect(Collectors.toSet())));
+        }
+      }
+    }
+    return findings;
+  }
+
+  /** One finding for each node that announced some, as one lost node may leave hundreds. */
+  private static List<Finding> deadBackends(
+      Net network, Map<Backend, Set<String>> known, Set<String> liveTasks) {
+    Map<String, List<Backend>> dead =
+        known.keySet().stream()
+            .filter(backend -> !liveTasks.contains(backend.taskId()))
+            .collect(Collectors.groupingBy(Backend::host, TreeMap::new, Collectors.toList()));
+    List<Finding> findings = new ArrayList<>();
+    dead.forEach(
+        (host, backends) -> {
+          List<String> nodes =
+              backends.stream()
+                  .flatMap(backend -> known.getOrDefault(backend, Set.of()).stream())
+                  .distinct()
+                  .sorted()
+                  .toList();
+          findings.add(
+              new Finding(
+                  Fault.DEAD_BACKEND,
+                  network.id() + "/" + host,
+                  nodes,
+                  "On network "
+                      + network.name()
+                      + ", "
+                      + Words.list(nodes)
+                      + " still "
+                      + (nodes.size() == 1 ? "sends" : "send")
+                      + " traffic to "
+                      + Words.named(
+                          "backend",
+                          backends.stream()
+                              .map(backend -> backend.name() + " (" + backend.address() + ")")
+                              .sorted()
+                              .toList())
+                      + " at "
+                      + host
+                      + ", with no live task behind",
+                  "If the machine at "
+                      + host
+                      + " is cut off from the managers, reconnect it or take it out with"
+                      + " swarm_member. If it is gone, restart Docker on the nodes named, and run"
+                      + " swarm_prune"));
+        });
+    return findings;
+  }
+
+  /**
+   * For each address, its owners in words, keyed so that several sightings of one owner count once.
+   */
+  private static Map<String, Map<String, String>> owners(
+      Snapshot snapshot,
+      Net network,
+      Ledger ledger,
+      Set<Backend> backends,
+      Map<String, Map<String, Tenant>> tenants) {
+    Owners owners = new Owners(new TreeMap<>());
+    ledger
+        .servicesOn(network)
+        .forEach(
+            service ->
+                owners.add(
+                    service.virtualIps().getOrDefault(network.id(), ""),
+                    "service " + service.name(),
+                    "service " + service.name()));
+    for (Net.Copy copy : network.copies()) {
+      for (Endpoint endpoint : copy.endpoints()) {
+        Tenant tenant = tenants.getOrDefault(copy.survey().key(), Map.of()).get(endpoint.key());
+        if (tenant != null || !endpoint.key().startsWith("ep-")) {
+          String identity =
+              tenant == null
+                  ? endpoint.id()
+                  : tenant.taskId().isEmpty() ? tenant.id() : tenant.taskId();
+          owners.add(
+              endpoint.ipv4(), identity, endpoint.name() + " on " + copy.survey().hostname());
+        }
+      }
+    }
+    backends.forEach(
+        backend ->
+            owners.add(
+                backend.address(), backend.taskId(), backend.name() + " at " + backend.host()));
+    for (Task task : ledger.tasksOn(network)) {
+      boolean isStandalone = task.serviceId().isEmpty();
+      String words =
+          isStandalone
+              ? "container " + task.containerId()
+              : "task "
+                  + task.id()
+                  + " of service "
+                  + snapshot.cluster().orElseThrow().serviceName(task);
+      task.addresses()
+          .getOrDefault(network.id(), List.of())
+          .forEach(
+              address -> owners.add(address, isStandalone ? task.containerId() : task.id(), words));
+    }
+    return owners.byAddress();
+  }
+
+  private static List<Finding> duplicates(Net network, Map<String, Map<String, String>> owners) {
+    return owners.entrySet().stream()
+        .filter(entry -> entry.getValue().size() > 1)
+        .map(
+            entry ->
+                new Finding(
+                    Fault.DUPLICATE_ADDRESS,
+                    network.id() + "/" + entry.getKey(),
+                    List.of(),
+                    "On network "
+                        + network.name()
+                        + ", "
+                        + entry.getKey()
+                        + " is in use by "
+                        + Words.list(entry.getValue().values()),
+                    "Stop the one that should not run. If both should, give one a new address:"
+                        + " docker service update --force, or restart the container"))
+        .toList();
+  }
+
+  private record Owners(Map<String, Map<String, String>> byAddress) {
+    void add(String address, String identity, String words) {
+      if (!address.isEmpty()) {
+        byAddress
+            .computeIfAbsent(address.split("/", -1)[0], unused -> new LinkedHashMap<>())
+            .putIfAbsent(identity, words);
+      }
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package swarmwright.audit;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import swarmwright.address.Subnet;
+import swarmwright.docker.Task;
+
+/** Findings about running out of addresses. */
+final class CapacityChecks {
+  private static final int NEARLY_FULL_PERCENT = 80;
+
+  private CapacityChecks() {}
+
+  static List<Finding> of(Snapshot snapshot, List<Net> networks, Ledger ledger) {
+    List<Finding> findings = new ArrayList<>();
+    Map<String, Net> full = new HashMap<>();
+    for (Net network : networks) {
+      // A network is short of addresses only when its pools are, taken together.
+      List<Usage> pools =
+          ledger.usage(network).stream().filter(usage -> usage.subnet().isIpv4()).toList();
+      long size = pools.stream().mapToLong(usage -> usage.size().longValue()).sum();
+      long free = pools.stream().mapToLong(usage -> usage.free().longValue()).sum();
+      if (size > 0 && (size - free) * 100 >= size * NEARLY_FULL_PERCENT) {
+        findings.add(shortage(network, pools, size, free));
+        if (free == 0) {
+          full.put(network.id(), network);
+        }
+      }
+    }
+    snapshot.cluster().ifPresent(cluster -> findings.addAll(stuck(cluster, full)));
+    return findings;
+  }
+
+  private static Finding shortage(Net network, List<Usage> pools, long size, long free) {
+    return new Finding(
+        free == 0 ? Fault.SUBNET_FULL : Fault.SUBNET_NEARLY_FULL,
+        network.subject(),
+        network.isSwarmScoped() ? List.of() : network.hostnames(),
+        "Network "
+            + network.title()
+            + (free == 0 ? " is full: " : " is nearly full, with " + free + " free: ")
+            + pools.stream()
+                .map(usage -> usage.arithmetic() + " in " + usage.subnet())
+                .collect(Collectors.joining("; ")),
+        network.remedy("a /" + Subnet.prefixFor(size * 2) + " or larger subnet"));
+  }
+
+  /** A task leaves the state New as soon as it has its addresses. */
+  private static List<Finding> stuck(Cluster cluster, Map<String, Net> full) {
+    Map<String, Long> waiting =
+        cluster.tasks().stream()
+            .filter(task -> task.state().equals("new"))
+            .collect(Collectors.groupingBy(Task::serviceId, Collectors.counting()));
+    List<Finding> findings = new ArrayList<>();
+    cluster
+        .services()
+        .forEach(
+            (id, service) -> {
+              long count = waiting.getOrDefault(id, 0L);
+              if (count > 0 && !service.networkIds().isEmpty()) {
+                Optional<Net> cause =
+                    service.networkIds().stream()
+                        .filter(full::containsKey)
+                        .map(full::get)
+                        .findFirst();
+                findings.add(
+                    new Finding(
+                        Fault.TASKS_WITHOUT_ADDRESS,
+                        id,
+                        List.of(),
+                        "Service "
+                            + service.name()
+                            + " has "
+                            + count
+                            + (count == 1 ? " task" : " tasks")
+                            + " stuck in New for want of an address"
+                            + cause.map(network -> " on " + network.name()).orElse(""),
+                        cause
+                            .map(
+                                network ->
+                                    "Network "
+                                        + network.name()
+                                        + " is full. "
+                                        + network.remedy("a larger subnet"))
+                            .orElse(
+                                "Mend any finding about its networks. If there is none, the leader"
+                                    + " has leaked addresses: restart its daemon")));
+              }
+            });
+    return findings;
+  }
+}

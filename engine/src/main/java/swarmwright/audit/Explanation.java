@@ -1,0 +1,241 @@
+package swarmwright.audit;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import swarmwright.address.Subnet;
+import swarmwright.docker.Endpoint;
+import swarmwright.docker.Node;
+import swarmwright.docker.Task;
+import swarmwright.node.MeshEvidence;
+import swarmwright.node.NodeReport;
+
+/** Says what every node, network, endpoint and container is. */
+final class Explanation {
+  private final Snapshot snapshot;
+  private final Ledger ledger;
+  private final Map<String, Map<String, Tenant>> tenants;
+  private final Map<String, String> hostnames = new HashMap<>();
+
+  Explanation(Snapshot snapshot, Ledger ledger) {
+    this.snapshot = snapshot;
+    this.ledger = ledger;
+    this.tenants =
+        snapshot.surveys().stream().collect(Collectors.toMap(Survey::key, Survey::containersById));
+    snapshot
+        .cluster()
+        .ifPresent(
+            cluster -> cluster.nodes().forEach(node -> hostnames.put(node.id(), node.name())));
+  }
+
+  List<Map<String, Object>> nodes() {
+    Map<String, Map<String, Object>> nodes = new LinkedHashMap<>();
+    snapshot
+        .cluster()
+        .ifPresent(
+            cluster -> {
+              for (Node node : cluster.nodes()) {
+                nodes.put(
+                    node.id(),
+                    node(
+                        node.id(),
+                        node.hostname(),
+                        node.address(),
+                        node.spec().role(),
+                        node.state(),
+                        node.spec().availability()));
+              }
+              for (MeshEvidence.Verdict verdict : MeshChecks.verdicts(snapshot, cluster)) {
+                Objects.requireNonNull(nodes.get(verdict.node().id())).putAll(verdict.describe());
+              }
+            });
+    for (Survey survey : snapshot.surveys()) {
+      NodeReport report = survey.report();
+      String role = !report.state().equals("active") ? "" : report.manager() ? "manager" : "worker";
+      nodes
+          .computeIfAbsent(
+              survey.key(),
+              key -> node(key, report.hostname(), report.address(), role, report.state(), ""))
+          .put("surveyed", true);
+    }
+    return List.copyOf(nodes.values());
+  }
+
+  List<Map<String, Object>> containers() {
+    List<Map<String, Object>> containers = new ArrayList<>();
+    for (Survey survey : snapshot.surveys()) {
+      survey
+          .containers()
+          .forEach(
+              tenant ->
+                  containers.add(
+                      new TreeMap<>(
+                          Map.of(
+                              "id",
+                              tenant.id(),
+                              "name",
+                              tenant.name(),
+                              "node",
+                              survey.hostname(),
+                              "state",
+                              tenant.state(),
+                              "kind",
+                              tenant.kind(),
+                              "service",
+                              tenant.service(),
+                              "networks",
+                              tenant.networks(),
+                              "explanation",
+                              tenant.explanation()))));
+    }
+    return containers;
+  }
+
+  Map<String, Object> network(Net network) {
+    List<Map<String, String>> endpoints =
+        network.copies().stream()
+            .flatMap(
+                copy ->
+                    copy.endpoints().stream()
+                        .map(endpoint -> endpoint(network, copy.survey(), endpoint)))
+            .toList();
+    Map<String, Object> entry =
+        new TreeMap<>(
+            Map.of(
+                "id",
+                network.id(),
+                "name",
+                network.name(),
+                "driver",
+                network.spec().driver(),
+                "scope",
+                network.spec().scope(),
+                "ingress",
+                network.spec().ingress(),
+                "ghost",
+                snapshot.isGhost(network),
+                "mtu",
+                network.mtu(),
+                "subnets",
+                network.spec().subnets().stream().map(Subnet::toString).toList(),
+                "usage",
+                ledger.usage(network).stream().map(Usage::describe).toList(),
+                "endpoints",
+                endpoints));
+    entry.put("nodes", network.hostnames());
+    entry.put("node_ids", network.copies().stream().map(copy -> copy.survey().key()).toList());
+    entry.put("held_by", holders(network, endpoints));
+    return entry;
+  }
+
+  /** What must go before the network can. */
+  private List<String> holders(Net network, List<Map<String, String>> endpoints) {
+    Set<String> holders = new LinkedHashSet<>();
+    ledger.servicesOn(network).forEach(service -> holders.add("service " + service.name()));
+    for (Task task : ledger.tasksOn(network)) {
+      String place =
+          task.nodeId().isEmpty()
+              ? ""
+              : " on " + hostnames.getOrDefault(task.nodeId(), task.nodeId());
+      if (!task.serviceId().isEmpty()) {
+        holders.add(
+            "tasks of service " + snapshot.cluster().orElseThrow().serviceName(task) + place);
+      } else if (!tenants.containsKey(task.nodeId())) {
+        holders.add("container " + task.containerId() + place);
+      }
+    }
+    for (Map<String, String> endpoint : endpoints) {
+      String place = " on " + endpoint.get("node");
+      if (!endpoint.getOrDefault("service", "").isEmpty()) {
+        holders.add("tasks of service " + endpoint.get("service") + place);
+      } else if (!"load_balancer".equals(endpoint.get("kind"))) {
+        holders.add(endpoint.get("explanation") + place);
+      }
+    }
+    return List.copyOf(holders);
+  }
+
+  private Map<String, String> endpoint(Net network, Survey survey, Endpoint endpoint) {
+    Tenant tenant = tenants.getOrDefault(survey.key(), Map.of()).get(endpoint.key());
+    Meaning meaning = meaning(network, survey, endpoint, tenant);
+    return new TreeMap<>(
+        Map.of(
+            "id",
+            endpoint.id(),
+            "name",
+            endpoint.name(),
+            "address",
+            endpoint.ipv4().isEmpty() ? endpoint.ipv6() : endpoint.ipv4(),
+            "node",
+            survey.hostname(),
+            "node_id",
+            survey.key(),
+            "kind",
+            meaning.kind(),
+            "explanation",
+            meaning.words(),
+            "container",
+            tenant == null ? "" : tenant.name(),
+            "service",
+            tenant == null ? "" : tenant.service()));
+  }
+
+  private record Meaning(String kind, String words) {}
+
+  private static Meaning meaning(
+      Net network, Survey survey, Endpoint endpoint, @Nullable Tenant tenant) {
+    if (survey.orphans().contains(endpoint.id())) {
+      return new Meaning(
+          "stale", "stale endpoint " + endpoint.name() + ", whose container is gone");
+    }
+    if (tenant != null) {
+      return network.isGwbridge() && endpoint.name().startsWith("gateway_")
+          ? new Meaning("gateway", "the way out of the overlays for " + tenant.explanation())
+          : new Meaning(tenant.kind(), tenant.explanation());
+    }
+    if (endpoint.name().startsWith("gateway_")) {
+      return new Meaning(
+          "gateway", "the ingress sandbox's gateway, which published ports come in through");
+    }
+    if (endpoint.isIngressSandbox()
+        || (network.spec().ingress() && endpoint.name().equals(network.name() + "-endpoint"))) {
+      return new Meaning("ingress_sandbox", "the ingress sandbox, which balances published ports");
+    }
+    return endpoint.isLoadBalancer() || endpoint.name().equals(network.name() + "-endpoint")
+        ? new Meaning(
+            "load_balancer", "this node's load balancer for the services on " + network.name())
+        : new Meaning("attaching", "container " + endpoint.name() + ", which is being attached");
+  }
+
+  private static Map<String, Object> node(
+      String id, String hostname, String address, String role, String state, String availability) {
+    return new TreeMap<>(
+        Map.of(
+            "id",
+            id,
+            "hostname",
+            hostname,
+            "address",
+            address,
+            "role",
+            role,
+            "state",
+            state,
+            "availability",
+            availability,
+            "surveyed",
+            false,
+            "verified",
+            "no",
+            "evidence",
+            "its mesh was not judged"));
+  }
+}

@@ -1,0 +1,51 @@
+package swarmwright.audit;
+
+import swarmwright.protocol.Code;
+
+/** The kinds of finding. */
+enum Fault implements Code {
+  NO_QUORUM(Severity.ERROR, Course.MAY_PASS),
+  MISSING_NODE(Severity.ERROR, Course.MAY_PASS),
+  NODE_DOWN(Severity.WARNING, Course.LASTING),
+  DOWN_TWIN(Severity.WARNING, Course.LASTING),
+  NODE_WITHOUT_MESH(Severity.ERROR, Course.MAY_PASS),
+  BROKEN_GWBRIDGE(Severity.ERROR, Course.MAY_PASS),
+  GHOST_NETWORK(Severity.ERROR, Course.MAY_PASS),
+  UNALLOCATED_NETWORK(Severity.ERROR, Course.MAY_PASS),
+  SUBNET_OVERLAP(Severity.ERROR, Course.LASTING),
+  SUBNET_FULL(Severity.ERROR, Course.LASTING),
+  SUBNET_NEARLY_FULL(Severity.WARNING, Course.LASTING),
+  TASKS_WITHOUT_ADDRESS(Severity.ERROR, Course.MAY_PASS),
+  DUPLICATE_ADDRESS(Severity.ERROR, Course.MAY_PASS),
+  MTU_ABOVE_LINK(Severity.WARNING, Course.LASTING),
+  DEAD_BACKEND(Severity.ERROR, Course.MAY_PASS),
+  STALE_ENDPOINT(Severity.WARNING, Course.MAY_PASS),
+  UNFINISHED_JOURNAL(Severity.ERROR, Course.LASTING);
+
+  enum Severity {
+    ERROR,
+    WARNING
+  }
+
+  /** A healthy swarm shows some faults for a moment while it changes. */
+  enum Course {
+    LASTING,
+    MAY_PASS
+  }
+
+  private final Severity severity;
+  private final Course course;
+
+  Fault(Severity severity, Course course) {
+    this.severity = severity;
+    this.course = course;
+  }
+
+  Severity severity() {
+    return severity;
+  }
+
+  boolean mayPass() {
+    return course == Course.MAY_PASS;
+  }
+}

@@ -1,0 +1,38 @@
+package swarmwright.audit;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import swarmwright.plan.Words;
+
+/**
+ * Something wrong, and what to do about it.
+ *
+ * @param subject tells this finding from others of its kind, from one look to the next
+ * @param nodes the hostnames of the nodes that it concerns
+ */
+record Finding(Fault fault, String subject, List<String> nodes, String message, String remedy) {
+  String id() {
+    return fault.text() + ":" + subject;
+  }
+
+  Map<String, Object> describe() {
+    return new TreeMap<>(
+        Map.of(
+            "id",
+            id(),
+            "code",
+            fault.text(),
+            "severity",
+            fault.severity().name().toLowerCase(Locale.ROOT),
+            "may_pass",
+            fault.mayPass(),
+            "nodes",
+            nodes,
+            "msg",
+            Words.sentence(message),
+            "remedy",
+            Words.sentence(remedy)));
+  }
+}

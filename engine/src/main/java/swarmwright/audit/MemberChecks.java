@@ -1,0 +1,104 @@
+package swarmwright.audit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import swarmwright.docker.Node;
+
+/** Findings about who is in the swarm. */
+final class MemberChecks {
+  private static final String JOIN = "Join it with swarm_member or the playbook create_swarm";
+
+  private MemberChecks() {}
+
+  static List<Finding> of(Snapshot snapshot, Cluster cluster, List<String> expected) {
+    List<Finding> findings = new ArrayList<>();
+    List<Node> ready = cluster.nodes().stream().filter(Node::isReady).toList();
+    cluster.nodes().stream()
+        .filter(node -> node.state().equals("down") || node.hostname().isEmpty())
+        .filter(node -> !node.isReady())
+        .forEach(node -> findings.add(down(node, ready)));
+
+    // Each name uses up a node, so a hostname that is expected twice needs two.
+    List<Node> unclaimed = new ArrayList<>(ready);
+    for (String name : expected) {
+      unclaimed.stream()
+          .filter(node -> answersTo(node, name))
+          .findFirst()
+          .ifPresentOrElse(unclaimed::remove, () -> findings.add(missing(name, cluster)));
+    }
+    Set<String> members = snapshot.members().stream().map(Survey::key).collect(Collectors.toSet());
+    for (Survey survey : snapshot.surveys()) {
+      if (!members.contains(survey.key()) && !expected.contains(survey.hostname())) {
+        String state = survey.report().state();
+        findings.add(
+            new Finding(
+                Fault.MISSING_NODE,
+                survey.hostname(),
+                List.of(survey.hostname()),
+                survey.hostname()
+                    + " is not a member of this swarm: "
+                    + (state.equals("active")
+                        ? "it is in another, or its record was removed"
+                        : "its state is " + state),
+                JOIN));
+      }
+    }
+    return findings;
+  }
+
+  private static Finding down(Node node, List<Node> ready) {
+    String record =
+        "Node record "
+            + node.id()
+            + " ("
+            + (node.hostname().isEmpty() ? "no hostname" : node.hostname())
+            + ") is "
+            + node.state();
+    Optional<Node> twin =
+        ready.stream()
+            .filter(
+                other ->
+                    other.hostname().equals(node.hostname())
+                        || other.address().equals(node.address()))
+            .findFirst();
+    if (twin.isPresent() || node.hostname().isEmpty()) {
+      return new Finding(
+          Fault.DOWN_TWIN,
+          node.id(),
+          List.of(node.name()),
+          record
+              + twin.map(other -> ", while " + other.name() + " is Ready as " + other.id())
+                  .orElse("")
+              + ". A rejoin or a failed join leaves such a record, which keeps an ingress address",
+          "Remove it with swarm_prune, which waits for min_age");
+    }
+    return new Finding(
+        Fault.NODE_DOWN,
+        node.id(),
+        List.of(node.name()),
+        record,
+        "Start Docker there and check its path to the managers. If it is gone for good, swarm_prune"
+            + " removes the record");
+  }
+
+  private static Finding missing(String name, Cluster cluster) {
+    String detail =
+        cluster.nodes().stream()
+            .filter(node -> !node.isReady() && answersTo(node, name))
+            .findFirst()
+            .map(node -> "is " + node.state())
+            .orElse("is not a member of this swarm");
+    return new Finding(
+        Fault.MISSING_NODE, name, List.of(name), "Expected node " + name + " " + detail, JOIN);
+  }
+
+  private static boolean answersTo(Node node, String name) {
+    return node.id().equals(name)
+        || node.hostname().equalsIgnoreCase(name)
+        || node.address().equals(name)
+        || node.managerAddress().startsWith(name + ":");
+  }
+}

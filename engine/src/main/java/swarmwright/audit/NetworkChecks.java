@@ -1,0 +1,133 @@
+package swarmwright.audit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import swarmwright.docker.Endpoint;
+import swarmwright.host.Link;
+import swarmwright.plan.Words;
+
+/**
+ * Findings about a network as such: a ghost, unallocated, too large for the link, or with
+ * leftovers.
+ */
+final class NetworkChecks {
+  private NetworkChecks() {}
+
+  static List<Finding> of(Snapshot snapshot, List<Net> networks) {
+    Set<String> members = snapshot.members().stream().map(Survey::key).collect(Collectors.toSet());
+    List<Finding> findings = new ArrayList<>();
+    for (Net network : networks) {
+      if (snapshot.isGhost(network)) {
+        network.copies().stream()
+            .map(Net.Copy::survey)
+            .filter(survey -> members.contains(survey.key()))
+            .forEach(survey -> findings.add(ghost(network, survey)));
+      } else if (network.isSwarmScoped() && network.spec().driver().isEmpty()) {
+        findings.add(unallocated(network));
+      } else if (network.isOverlay()) {
+        mtu(network, snapshot.members()).ifPresent(findings::add);
+      } else if (network.isGwbridge()) {
+        mtu(network, List.of(network.copies().get(0).survey())).ifPresent(findings::add);
+      }
+      for (Net.Copy copy : network.copies()) {
+        copy.endpoints().stream()
+            .filter(endpoint -> copy.survey().orphans().contains(endpoint.id()))
+            .forEach(endpoint -> findings.add(stale(network, copy.survey(), endpoint)));
+      }
+    }
+    return findings;
+  }
+
+  private static Finding ghost(Net network, Survey survey) {
+    return new Finding(
+        Fault.GHOST_NETWORK,
+        survey.key() + "/" + network.id(),
+        List.of(survey.hostname()),
+        survey.hostname()
+            + " still holds "
+            + (network.spec().ingress() ? "ingress network " : "network ")
+            + network.name()
+            + " ("
+            + network.id()
+            + "), which the swarm has deleted",
+        network.spec().ingress()
+            ? "Run swarm_gwbridge on that node, or the playbook rebuild_gwbridge: only a restart of"
+                + " its daemon clears this"
+            : "Drain that node and restart its Docker daemon");
+  }
+
+  private static Finding unallocated(Net network) {
+    return new Finding(
+        Fault.UNALLOCATED_NETWORK,
+        network.id(),
+        List.of(),
+        "Network "
+            + network.name()
+            + " was accepted but never allocated, so nothing can use it. Its subnet or VXLAN ID is"
+            + " probably taken",
+        network.spec().ingress()
+            ? "Run swarm_ingress, with a free subnet if it needs one"
+            : "Remove it, and create it with a free subnet");
+  }
+
+  /**
+   * Docker takes VXLAN's overhead off an overlay's MTU option, so the option may equal the link's
+   * MTU.
+   */
+  private static Optional<Finding> mtu(Net network, List<Survey> surveys) {
+    Map<String, Link> narrow = new TreeMap<>();
+    surveys.forEach(
+        survey ->
+            survey
+                .uplink()
+                .filter(link -> link.mtu() < network.mtu())
+                .ifPresent(link -> narrow.put(survey.hostname(), link)));
+    return narrow.values().stream()
+        .map(Link::mtu)
+        .min(Integer::compare)
+        .map(
+            lowest ->
+                new Finding(
+                    Fault.MTU_ABOVE_LINK,
+                    network.subject(),
+                    List.copyOf(narrow.keySet()),
+                    "Network "
+                        + network.title()
+                        + " has MTU "
+                        + network.mtu()
+                        + ", above that of "
+                        + Words.list(
+                            narrow.entrySet().stream()
+                                .map(
+                                    each ->
+                                        each.getValue().name()
+                                            + " on "
+                                            + each.getKey()
+                                            + " ("
+                                            + each.getValue().mtu()
+                                            + ")")
+                                .toList())
+                        + ", so large replies can hang",
+                    network.remedy("MTU " + lowest)));
+  }
+
+  private static Finding stale(Net network, Survey survey, Endpoint endpoint) {
+    return new Finding(
+        Fault.STALE_ENDPOINT,
+        endpoint.id(),
+        List.of(survey.hostname()),
+        "Endpoint "
+            + endpoint.name()
+            + " on network "
+            + network.name()
+            + " of "
+            + survey.hostname()
+            + " has no container. It keeps its name and address, and the network cannot be removed",
+        "Run swarm_prune on that node");
+  }
+}

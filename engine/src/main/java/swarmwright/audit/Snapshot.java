@@ -1,0 +1,54 @@
+package swarmwright.audit;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import swarmwright.docker.Node;
+import swarmwright.node.LocalNetwork;
+
+/**
+ * One look at a swarm. Every finding is a pure function of it.
+ *
+ * @param cluster empty unless a manager answered
+ */
+record Snapshot(Optional<Cluster> cluster, List<Survey> surveys) {
+  /** The surveys of the nodes that the cluster has, or of all that say they are in one. */
+  List<Survey> members() {
+    Optional<Set<String>> ids =
+        cluster.map(known -> known.nodes().stream().map(Node::id).collect(Collectors.toSet()));
+    return surveys.stream()
+        .filter(survey -> survey.report().state().equals("active"))
+        .filter(survey -> ids.map(known -> known.contains(survey.report().id())).orElse(true))
+        .toList();
+  }
+
+  /** Every network once: a swarm's as the cluster has it if it does, and each node's own. */
+  List<Net> networks() {
+    Map<String, Net> all = new LinkedHashMap<>();
+    cluster.ifPresent(
+        known ->
+            known
+                .networks()
+                .forEach((id, spec) -> all.put(id, new Net(id, spec, new ArrayList<>()))));
+    for (Survey survey : surveys) {
+      for (LocalNetwork local : survey.held()) {
+        // Nodes that were cloned from one disk have local networks with the same IDs.
+        String key =
+            local.spec().scope().equals("swarm") ? local.id() : survey.key() + "/" + local.id();
+        all.computeIfAbsent(key, unused -> new Net(local.id(), local.spec(), new ArrayList<>()))
+            .copies()
+            .add(new Net.Copy(survey, local.endpoints()));
+      }
+    }
+    return List.copyOf(all.values());
+  }
+
+  boolean isGhost(Net network) {
+    return network.isSwarmScoped()
+        && cluster.filter(known -> !known.networks().containsKey(network.id())).isPresent();
+  }
+}

@@ -1,0 +1,131 @@
+package swarmwright.audit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import swarmwright.docker.Backend;
+import swarmwright.docker.Container;
+import swarmwright.docker.Docker;
+import swarmwright.docker.Endpoint;
+import swarmwright.docker.Inspections;
+import swarmwright.host.Link;
+import swarmwright.node.LocalNetwork;
+import swarmwright.node.NodeReport;
+import swarmwright.node.Orphans;
+
+/**
+ * All that one node can say. A playbook gathers these and hands them to a manager.
+ *
+ * @param report here, every network has its endpoints
+ * @param peers who gossips about each ingress network, by its ID
+ * @param orphans the IDs of the endpoints that have no container
+ */
+record Survey(
+    NodeReport report,
+    Map<String, List<String>> peers,
+    List<Backend> backends,
+    List<Tenant> containers,
+    Set<String> orphans) {
+  Survey {
+    Objects.requireNonNull(report);
+    peers = Map.copyOf(peers);
+    backends = List.copyOf(backends);
+    containers = List.copyOf(containers);
+    orphans = Set.copyOf(orphans);
+  }
+
+  /** Makes one request a network, and none for a task or a container. */
+  static Survey take(Docker docker, boolean withHost, SystemLabels systemLabels) {
+    NodeReport outline = withHost ? NodeReport.ofOwn(docker) : NodeReport.of(docker, docker.info());
+    Inspections inspections = new Inspections(docker);
+    List<LocalNetwork> networks = new ArrayList<>();
+    List<Backend> backends = new ArrayList<>();
+    Map<String, List<String>> peers = new TreeMap<>();
+    for (LocalNetwork listed : outline.networks()) {
+      inspections
+          .network(listed.id())
+          .ifPresent(
+              detail -> {
+                networks.add(
+                    new LocalNetwork(
+                        listed.id(), detail.network().spec(), detail.network().endpoints()));
+                backends.addAll(detail.backends());
+                if (detail.network().isIngress()) {
+                  peers.put(listed.id(), detail.network().peers());
+                }
+              });
+    }
+    List<Container> containers = docker.containers().list();
+    Map<String, Map<String, String>> images =
+        containers.isEmpty() ? Map.of() : inspections.imageLabels();
+    Orphans orphans = new Orphans(containers);
+    return new Survey(
+        new NodeReport(
+            outline.id(),
+            outline.hostname(),
+            outline.address(),
+            outline.state(),
+            outline.manager(),
+            networks,
+            outline.seesHost(),
+            outline.routes(),
+            outline.links(),
+            outline.ipvs()),
+        peers,
+        backends,
+        containers.stream()
+            .map(
+                each ->
+                    Tenant.of(
+                        each,
+                        systemLabels.mark(
+                            each.labels(), images.getOrDefault(each.imageId(), Map.of()))))
+            .toList(),
+        networks.stream()
+            .flatMap(
+                network ->
+                    network.endpoints().stream()
+                        .filter(endpoint -> orphans.includes(network, endpoint)))
+            .map(Endpoint::id)
+            .collect(Collectors.toSet()));
+  }
+
+  String hostname() {
+    return report.hostname();
+  }
+
+  /** Hostnames may repeat, and a node outside any swarm has no ID. */
+  String key() {
+    return report.id().isEmpty() ? report.hostname() : report.id();
+  }
+
+  /**
+   * The link that has the node's swarm address, which also proves that the links are that node's.
+   */
+  Optional<Link> uplink() {
+    return report.links().stream()
+        .filter(link -> link.addresses().contains(report.address()))
+        .findFirst();
+  }
+
+  /** The networks that exist on this node. A manager also lists overlays that it has not set up. */
+  List<LocalNetwork> held() {
+    return report.networks().stream()
+        .filter(
+            network ->
+                !report.manager()
+                    || !network.spec().scope().equals("swarm")
+                    || !network.endpoints().isEmpty())
+        .toList();
+  }
+
+  Map<String, Tenant> containersById() {
+    return containers.stream()
+        .collect(Collectors.toMap(Tenant::id, each -> each, (first, second) -> first));
+  }
+}
