@@ -3,8 +3,10 @@ package swarmwright;
 import java.util.List;
 import java.util.stream.Stream;
 import swarmwright.docker.Connection;
+import swarmwright.gwbridge.SwarmGwbridge;
 import swarmwright.ingress.SwarmIngress;
 import swarmwright.node.NodeCheck;
+import swarmwright.node.TrafficCheck;
 import swarmwright.plan.Operation;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
@@ -17,7 +19,8 @@ final class Operations {
 
   static List<Operation> all() {
     return Stream.of(
-            List.<Operation>of(new SwarmIngress(), new NodeCheck()),
+            List.<Operation>of(
+                new SwarmIngress(), new SwarmGwbridge(), new NodeCheck(), new TrafficCheck()),
             swarmwright.network.NetworkOperations.all(),
             swarmwright.member.MemberOperations.all(),
             swarmwright.audit.AuditOperations.all())

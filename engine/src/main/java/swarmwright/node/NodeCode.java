@@ -15,5 +15,6 @@ public enum NodeCode implements Code {
   SUBNET_TOO_SMALL,
   SUBNET_OVERLAP,
   NOWHERE_TO_RUN,
-  GHOST_INGRESS
+  GHOST_INGRESS,
+  PORT_SILENT
 }

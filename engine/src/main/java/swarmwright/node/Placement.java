@@ -33,6 +33,13 @@ public final class Placement {
         : Integer.MAX_VALUE;
   }
 
+  /** As many as ran before, unless the service has been scaled down or has lost nodes since. */
+  public static int expectedTasks(ServiceSpec service, int ranBefore, List<Node> nodes) {
+    return Math.min(
+        Math.min(ranBefore, room(service, nodes)),
+        service.isGlobal() ? ranBefore : service.replicas());
+  }
+
   public static boolean holdsHostPort(ServiceSpec service) {
     return service.ports().stream().anyMatch(port -> !port.usesIngress() && port.published() != 0);
   }

@@ -72,21 +72,6 @@ public final class Run implements AutoCloseable {
     return daemons.computeIfAbsent(host, this::open);
   }
 
-  /** This run in check mode, with a result of its own: for learning of a refusal early. */
-  public Run rehearsal() {
-    Run rehearsal =
-        new Run(
-            new Request(request.module(), request.args(), true, false),
-            args,
-            new Result(),
-            dialer,
-            time,
-            log);
-    daemons.forEach(
-        (host, docker) -> rehearsal.daemons.put(host, docker.observedBy(Run::forbidWrite)));
-    return rehearsal;
-  }
-
   private static void forbidWrite(Call call) {
     if (call.isWrite()) {
       throw new IllegalStateException("check mode tried to send " + call);

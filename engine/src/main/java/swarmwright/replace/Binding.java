@@ -3,6 +3,7 @@ package swarmwright.replace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import swarmwright.docker.Attachment;
@@ -15,6 +16,7 @@ record Binding(SavedService saved) {
   /** A service carries this label from the update that detaches it to the one that settles it. */
   static final String MARK = "swarmwright.state";
 
+  static final String STOPPING = "stopping";
   static final String DETACHED = "detached";
   static final String PINNED = "pinned";
   static final String ATTACHED = "attached";
@@ -26,6 +28,11 @@ record Binding(SavedService saved) {
    */
   private static final Attachment PRETEXT =
       new Attachment("bridge", List.of(), Map.of(MARK, PINNED));
+
+  /** Whether a service with these labels has been taken off the network and not yet put back. */
+  static boolean isOff(Map<String, String> labels) {
+    return Set.of(STOPPING, DETACHED, PINNED).contains(labels.getOrDefault(MARK, ""));
+  }
 
   static String markOf(Service service) {
     return service.spec().labels().getOrDefault(MARK, "");

@@ -1,23 +1,30 @@
 package swarmwright.replace;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
+import swarmwright.node.Placement;
 import swarmwright.protocol.Failure;
 
 /** Takes the services off the old network, and waits until nothing is attached to it anywhere. */
 record Detach(String networkId) {
+  private static final Duration GOSSIP = Duration.ofSeconds(20);
+
   void unbind(Job job) {
     job.run
         .waiter()
-        .until("the services to be detached", () -> unbind(job, job.manager.services().list()));
+        .until(
+            "the services to be detached",
+            () -> unbind(job, job.manager.services().list(), serviceId -> true));
   }
 
   void awaitRelease(Job job) {
@@ -27,44 +34,55 @@ record Detach(String networkId) {
             "the old network to be released",
             () -> {
               List<Service> services = job.manager.services().list();
-              // A service may be deployed, or deployed again, at any moment.
-              List<String> outstanding = new ArrayList<>(unbind(job, services));
               List<Task> tasks = job.manager.services().tasks();
               List<Node> nodes = job.manager.nodes().list();
+              List<Task> attached =
+                  tasks.stream()
+                      .filter(
+                          task ->
+                              task.isLive()
+                                  && task.isOn(networkId)
+                                  && !isAbandoned(job, task, nodes))
+                      .toList();
+              // A service may also be deployed, or deployed again, at any moment.
+              List<String> outstanding =
+                  new ArrayList<>(
+                      unbind(
+                          job,
+                          services,
+                          attached.stream().map(Task::serviceId).collect(Collectors.toSet())
+                              ::contains));
               Map<String, String> names =
                   services.stream().collect(Collectors.toMap(Service::id, Service::name));
               Map<String, List<Task>> byService =
                   tasks.stream().collect(Collectors.groupingBy(Task::serviceId));
               services.stream()
-                  .filter(service -> service.virtualIps().containsKey(networkId))
-                  .forEach(
-                      service ->
-                          outstanding.add(
-                              "service " + service.name() + " still has an address on it"));
-              tasks.stream()
                   .filter(
-                      task ->
-                          task.isLive() && task.isOn(networkId) && !isAbandoned(job, task, nodes))
+                      service ->
+                          service.virtualIps().containsKey(networkId)
+                              || job.subject().isUsedBy(service.spec(), networkId))
                   .forEach(
-                      task ->
-                          outstanding.add(
-                              "a task of "
-                                  + names.getOrDefault(task.serviceId(), "a removed service")
-                                  + " is "
-                                  + task.state()
-                                  + " on "
-                                  + Tasks.nodeName(task, nodes)
-                                  + Tasks.trouble(
-                                      byService.getOrDefault(task.serviceId(), List.of()).stream()
-                                          .filter(other -> !other.isOn(networkId))
-                                          .toList())));
+                      service -> outstanding.add("service " + service.name() + " is still on it"));
+              attached.forEach(
+                  task ->
+                      outstanding.add(
+                          "a task of "
+                              + names.getOrDefault(task.serviceId(), "a removed service")
+                              + " is "
+                              + task.state()
+                              + " on "
+                              + Tasks.nodeName(task, nodes)
+                              + Tasks.trouble(
+                                  byService.getOrDefault(task.serviceId(), List.of()).stream()
+                                      .filter(other -> !other.isOn(networkId))
+                                      .toList())));
               job.services(services)
                   .forEach(
                       (saved, service) ->
                           job.resumeIfHealed(
                               service,
                               byService.getOrDefault(service.id(), List.of()),
-                              Tasks.expected(service, saved, nodes)));
+                              Placement.expectedTasks(service.spec(), saved.running(), nodes)));
               if (outstanding.isEmpty()) {
                 job.views
                     .answering()
@@ -73,6 +91,13 @@ record Detach(String networkId) {
               }
               return outstanding;
             });
+    // Gossip knows of containers whose tasks have no record any more. Its entries can go stale, so
+    // it can only delay.
+    job.run
+        .briefWaiter(GOSSIP)
+        .tryUntil(
+            "gossip to withdraw the backends",
+            () -> job.manager.networks().backendNames(networkId));
   }
 
   /** An undo cannot wait for a node that is down. */
@@ -81,7 +106,7 @@ record Detach(String networkId) {
         && nodes.stream().noneMatch(node -> node.id().equals(task.nodeId()) && node.isReady());
   }
 
-  private List<String> unbind(Job job, List<Service> all) {
+  private List<String> unbind(Job job, List<Service> all, Predicate<String> hasLiveTasks) {
     List<Service> users =
         all.stream().filter(service -> job.subject().isUsedBy(service.spec(), networkId)).toList();
     if (users.isEmpty()) {
@@ -94,10 +119,16 @@ record Detach(String networkId) {
     List<String> outstanding = new ArrayList<>();
     for (Service service : users) {
       SavedService own = Objects.requireNonNull(saved.get(service.id()));
-      job.update(
-              service,
-              job.handover().leave(new Binding(own).detach(service.spec(), networkId), own))
-          .ifPresent(outstanding::add);
+      Handover handover = job.handover();
+      if (handover.mayDetach(service.spec(), hasLiveTasks.test(service.id()))) {
+        job.update(service, handover.leave(new Binding(own).detach(service.spec(), networkId), own))
+            .ifPresent(outstanding::add);
+      } else if (!handover.mayDetach(service.spec(), false)) {
+        job.update(
+                service,
+                handover.leave(service.spec(), own).withLabel(Binding.MARK, Binding.STOPPING))
+            .ifPresent(outstanding::add);
+      }
     }
     return outstanding;
   }
@@ -105,9 +136,7 @@ record Detach(String networkId) {
   /** What to keep of a service that is about to be detached, perhaps not for the first time. */
   private SavedService save(Job job, Service service, @Nullable SavedService known) {
     if (known != null && !Binding.markOf(service).isEmpty()) {
-      return known.attachment() == null
-          ? known.withPorts(new Binding(known).ports(service.spec(), List.of()))
-          : known;
+      return known.updatedFrom(service.spec());
     }
     SavedService now = SavedService.of(service, job.subject(), networkId, List.of());
     if (known == null) {

@@ -2,7 +2,6 @@ package swarmwright.replace;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
@@ -33,6 +32,7 @@ record Execution(Run run, Lock lock, Journal journal) {
     Runner.finishOrUndo(run, () -> advance(job, stage), () -> undo(job), () -> stranded(job));
     if (stage == Stage.DETACH || stage == Stage.REPLACE) {
       lock.park();
+      run.result().put("pending", true);
       return new Replacer.Outcome(true, work.origin(), work.target());
     }
     Optional<NetworkSpec> after =
@@ -96,9 +96,7 @@ record Execution(Run run, Lock lock, Journal journal) {
     try {
       List<String> off =
           job.services(job.manager.services().list()).values().stream()
-              .filter(
-                  service ->
-                      Set.of(Binding.DETACHED, Binding.PINNED).contains(Binding.markOf(service)))
+              .filter(service -> Binding.isOff(service.spec().labels()))
               .map(Service::name)
               .toList();
       state =

@@ -4,7 +4,13 @@ import swarmwright.docker.ServiceSpec;
 
 /** How a strategy moves a service's tasks off the old network and onto the new one. */
 interface Handover {
-  /** Edits the update that detaches the service. */
+  /**
+   * Whether the service can be detached now. If not, it first gets an update of {@link #leave}
+   * alone.
+   */
+  boolean mayDetach(ServiceSpec spec, boolean hasLiveTasks);
+
+  /** Edits the updates that take the service off the network. */
   ServiceSpec leave(ServiceSpec spec, SavedService saved);
 
   /** Edits the update that attaches it again. */

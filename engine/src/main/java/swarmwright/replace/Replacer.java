@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
 import swarmwright.docker.NetworkSpec;
@@ -44,19 +43,6 @@ public final class Replacer {
   /** Whether a run has left work on this network unfinished. Call this on a manager. */
   public static boolean isUnfinished(Run run, Subject subject) {
     return Journal.find(run.docker()).filter(journal -> isAbout(journal, subject)).isPresent();
-  }
-
-  /**
-   * The names that the network has had or is to have in unfinished work. Call this on a manager.
-   */
-  public static List<String> unfinishedNames(Run run, Subject subject) {
-    return Journal.find(run.docker())
-        .filter(journal -> isAbout(journal, subject))
-        .map(journal -> journal.work(Replacement.class))
-        .stream()
-        .flatMap(work -> Stream.concat(work.origin().stream(), work.target().stream()))
-        .map(NetworkSpec::name)
-        .toList();
   }
 
   private static boolean isAbout(Journal journal, Subject subject) {

@@ -15,6 +15,7 @@ import swarmwright.docker.Port;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
+import swarmwright.node.Placement;
 import swarmwright.plan.PlanCode;
 import swarmwright.plan.Words;
 import swarmwright.protocol.Failure;
@@ -103,7 +104,7 @@ final class Restore {
         .forEach(
             (saved, service) -> {
               List<Task> tasks = byService.getOrDefault(service.id(), List.of());
-              int expected = Tasks.expected(service, saved, nodes);
+              int expected = Placement.expectedTasks(service.spec(), saved.running(), nodes);
               job.resumeIfHealed(service, tasks, expected);
               List<Task> running =
                   tasks.stream()
@@ -170,10 +171,7 @@ final class Restore {
         .values()
         .stream()
         .filter(
-            service ->
-                Binding.markOf(service).isEmpty()
-                    && Set.of(Binding.DETACHED, Binding.PINNED)
-                        .contains(service.previousLabels().getOrDefault(Binding.MARK, "")))
+            service -> Binding.markOf(service).isEmpty() && Binding.isOff(service.previousLabels()))
         .forEach(
             service ->
                 job.run

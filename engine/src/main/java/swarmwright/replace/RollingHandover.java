@@ -13,6 +13,11 @@ final class RollingHandover implements Handover {
   private static final int BATCHES = 4;
 
   @Override
+  public boolean mayDetach(ServiceSpec spec, boolean hasLiveTasks) {
+    return true;
+  }
+
+  @Override
   public ServiceSpec leave(ServiceSpec spec, SavedService saved) {
     // "pause" keeps the old tasks of a service that cannot start; the waits resume it once it can.
     return spec.withUpdatePolicy(

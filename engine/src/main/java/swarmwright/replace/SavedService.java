@@ -45,15 +45,16 @@ record SavedService(
         (int) tasks.stream().filter(Task::isRunning).count());
   }
 
-  SavedService withPorts(List<Port> edited) {
+  /** With what others have edited since it was saved. */
+  SavedService updatedFrom(ServiceSpec spec) {
     return new SavedService(
         id,
         name,
-        edited,
+        attachment == null ? new Binding(this).ports(spec, List.of()) : ports,
         published,
         attachment,
         position,
-        replicas,
+        spec.replicas() > 0 ? spec.replicas() : replicas,
         hadPlacement,
         updatePolicy,
         running);

@@ -8,6 +8,17 @@ final class StopHandover implements Handover {
   /** A global service has no replicas to set, so it gets a constraint that no node meets. */
   private static final String NOWHERE = "node.id==swarmwright-stopped";
 
+  /**
+   * Stopping and detaching cannot be one update. The allocator would answer it with another, at
+   * which the orchestrator deletes the records of tasks that are still shutting down, and a manager
+   * could no longer tell when their nodes have let go of the network.
+   */
+  @Override
+  public boolean mayDetach(ServiceSpec spec, boolean hasLiveTasks) {
+    return !hasLiveTasks
+        && (spec.isGlobal() ? spec.constraints().contains(NOWHERE) : spec.replicas() == 0);
+  }
+
   @Override
   public ServiceSpec leave(ServiceSpec spec, SavedService saved) {
     return spec.isGlobal()

@@ -8,7 +8,6 @@ import swarmwright.docker.Attachment;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
-import swarmwright.node.Placement;
 
 /** Reads from a service's tasks how far it has got. */
 final class Tasks {
@@ -20,15 +19,6 @@ final class Tasks {
         .findFirst()
         .map(node -> node.name() + (node.isReady() ? "" : " (" + node.state() + ")"))
         .orElse("no node");
-  }
-
-  /** As many as ran before, unless the service has been scaled down or has lost nodes since. */
-  static int expected(Service service, SavedService saved, List<Node> nodes) {
-    return Math.min(
-        saved.running(),
-        service.spec().isGlobal()
-            ? Placement.room(service.spec(), nodes)
-            : service.spec().replicas());
   }
 
   /** Whether the task has exactly the networks that its service has now. */

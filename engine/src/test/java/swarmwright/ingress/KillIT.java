@@ -43,14 +43,15 @@ class KillIT {
             moment ->
                 Stream.of(
                     Arguments.of(moment, "journal", "POST /configs/create", 1),
-                    Arguments.of(moment, "detach", SERVICE_UPDATE, 1),
+                    Arguments.of(moment, "stop", SERVICE_UPDATE, 1),
+                    Arguments.of(moment, "detach", SERVICE_UPDATE, 2),
                     Arguments.of(moment, "delete", "DELETE /networks/", 1),
                     Arguments.of(moment, "create", "POST /networks/create", 1),
                     Arguments.of(moment, "nudge", "POST /nodes/", 1),
-                    Arguments.of(moment, "pin", SERVICE_UPDATE, 2),
-                    Arguments.of(moment, "attach", SERVICE_UPDATE, 3),
-                    Arguments.of(moment, "settle", SERVICE_UPDATE, 4),
-                    Arguments.of(moment, "seal", SERVICE_UPDATE, 5),
+                    Arguments.of(moment, "pin", SERVICE_UPDATE, 3),
+                    Arguments.of(moment, "attach", SERVICE_UPDATE, 4),
+                    Arguments.of(moment, "settle", SERVICE_UPDATE, 5),
+                    Arguments.of(moment, "seal", SERVICE_UPDATE, 6),
                     Arguments.of(moment, "close", "DELETE /configs/", 1)));
   }
 
@@ -72,7 +73,9 @@ class KillIT {
   void theSameRequestFinishesTheJob(Moment moment, String step, String write, int nth)
       throws IOException {
     kill(moment, write, nth);
-    Answer again = lab.engine(2, "swarm_ingress", "{subnet: '" + subnet + "', strategy: 'stop'}");
+    Answer again =
+        lab.engine(
+            2, "swarm_ingress", "{subnet: '" + subnet + "', strategy: 'stop', wait_timeout: 40}");
     assertThat(again.status()).as("%s: %s", step, again).isZero();
     assertThat(again.warnings()).doesNotContain("redeployed");
     truth.assertMoved(subnet, before, 1);

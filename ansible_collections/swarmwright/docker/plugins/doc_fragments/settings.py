@@ -1,0 +1,46 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Documentation of the settings that the ingress network and the gateway bridge share."""
+
+from __future__ import annotations
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+options:
+  subnet:
+    description:
+      - The IPv4 subnet, in CIDR notation.
+      - If left out, the present one is kept, and for a new network Docker picks one.
+    type: str
+  gateway:
+    description: The gateway's address. If left out, the present one is kept while it lies in the subnet.
+    type: str
+  mtu:
+    description: The MTU, from 576 to 65535. For an overlay give that of the link; Docker subtracts the VXLAN header.
+    type: int
+  driver_options:
+    description: Driver options to set. Others that the network has are kept.
+    type: dict
+    default: {}
+  remove_driver_options:
+    description: The keys of driver options to remove.
+    type: list
+    elements: str
+    default: []
+  force:
+    description: Make the network anew even if it matches.
+    type: bool
+    default: false
+  reserved_subnets:
+    description: Ranges that the subnet must not overlap and that no node's main routing table shows, such as a VPN's.
+    type: list
+    elements: str
+    default: []
+  wait_timeout:
+    description: How many seconds a wait may go without progress.
+    type: int
+    default: 120
+  run_id:
+    description: Any text that the stages of one run share. It lets them share the lock.
+    type: str
+"""

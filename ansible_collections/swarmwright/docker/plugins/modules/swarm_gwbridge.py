@@ -1,0 +1,147 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: swarm_gwbridge
+short_description: Converge or repair one node's docker_gwbridge
+description:
+  - Gives C(docker_gwbridge) the wanted settings, keeping Docker's defaults and whatever is left out.
+  - Repairs a bridge that is missing or has lost the ingress sandbox, and clears a ghost ingress. A healthy, matching node is untouched.
+  - A bridge with nothing attached, as before a join, is simply created. Otherwise the node is drained first and restored afterwards.
+  - If a run is killed or the restart fails, the next run finishes the work.
+  - For workers that cannot reach a manager's API, use the role C(swarm_network).
+options:
+  strategy:
+    description:
+      - V(restart) restarts the daemon. The node keeps its ID.
+      - V(rejoin) leaves the swarm and joins again with the same role, labels, availability and addresses, and a new ID.
+    type: str
+    choices: [restart, rejoin]
+    default: restart
+  advertise_addr:
+    description: The address to advertise after a rejoin, if not the present one.
+    type: str
+  listen_addr:
+    description: The address to listen on after a rejoin. By default it is read from the daemon's state file.
+    type: str
+  data_path_addr:
+    description: The data-path address after a rejoin. By default it is read from the daemon's state file.
+    type: str
+  stage:
+    description: One part of the work, for the role C(swarm_network). V(drain) and V(restore) run on a manager, the others on the node.
+    type: str
+    choices: [all, revive, prepare, drain, rebuild, restore, finish]
+    default: all
+  node_id:
+    description: The node to drain or restore, in those two stages.
+    type: str
+  ingress_id:
+    description: The ID of the swarm's ingress network, or V(none). With it, a worker can tell a ghost ingress without a manager.
+    type: str
+  join_token:
+    description: The worker token, for a rejoin in O(stage=rebuild).
+    type: str
+version_added: 0.1.0
+author:
+  - Swarmwright contributors
+extends_documentation_fragment:
+  - swarmwright.docker.connection
+  - swarmwright.docker.attributes
+  - swarmwright.docker.settings
+  - swarmwright.docker.rebuild
+attributes:
+  check_mode:
+    support: full
+  diff_mode:
+    support: full
+"""
+
+EXAMPLES = r"""
+- name: Move the bridge of a manager
+  swarmwright.docker.swarm_gwbridge:
+    subnet: 10.41.0.0/24
+
+- name: Repair a worker's bridge, and bring its standalone containers back
+  swarmwright.docker.swarm_gwbridge:
+    manager_host: ssh://ops@manager-1
+    restart_containers: true
+"""
+
+RETURN = r"""
+gwbridge:
+  description: The bridge's settings afterwards.
+  returned: success
+  type: dict
+  sample: {state: present, name: docker_gwbridge, subnet: 10.41.0.0/24, gateway: 10.41.0.1, driver_options: {}, labels: {}}
+reasons:
+  description: Why the node needs work, from V(settings), V(forced), V(missing), V(broken), V(ghost) and V(unfinished).
+  returned: once the node was read
+  type: list
+  elements: str
+disruptive:
+  description: Whether the work drains the node.
+  returned: once the node was read
+  type: bool
+strategy:
+  description: The strategy in use. Unfinished work keeps its own.
+  returned: when there is work
+  type: str
+node_id:
+  description: The node's ID, which a rejoin changes.
+  returned: once the node was read
+  type: str
+leader:
+  description: Whether the node leads the managers.
+  returned: O(stage=drain)
+  type: bool
+plan:
+  description: The steps, each with C(step) in plain words and the services or containers that it C(interrupts).
+  returned: unless refused
+  type: list
+  elements: dict
+nodes:
+  description: One entry, with the node's C(id) and C(hostname), how it was C(verified), and the C(evidence).
+  returned: once the node was verified
+  type: list
+  elements: dict
+unfinished:
+  description: Work that another run began and has not finished.
+  returned: when the node has a journal
+  type: str
+obstacles:
+  description: Everything that stands in the way, each with C(code) and C(msg).
+  returned: refusal
+  type: list
+  elements: dict
+code:
+  description: A stable name for the cause of a failure.
+  returned: failure
+  type: str
+"""
+
+from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
+from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import REBUILD, SETTINGS
+
+OPTIONS: Spec = {
+    **SETTINGS,
+    **REBUILD,
+    "strategy": {"type": "str", "choices": ["restart", "rejoin"], "default": "restart"},
+    "advertise_addr": {"type": "str"},
+    "listen_addr": {"type": "str"},
+    "data_path_addr": {"type": "str"},
+    "stage": {"type": "str", "choices": ["all", "revive", "prepare", "drain", "rebuild", "restore", "finish"], "default": "all"},
+    "node_id": {"type": "str"},
+    "ingress_id": {"type": "str"},
+    "join_token": {"type": "str", "no_log": True},
+}
+
+
+def main() -> None:
+    run_module("swarm_gwbridge", OPTIONS)
+
+
+if __name__ == "__main__":
+    main()

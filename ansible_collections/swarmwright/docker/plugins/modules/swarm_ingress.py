@@ -1,0 +1,155 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: swarm_ingress
+short_description: Converge the ingress network of a live swarm
+description:
+  - Creates, removes, replaces or repairs the ingress network, which it finds by its flag. Run it on a manager.
+  - It refuses before touching anything, or finishes and verifies every node, or puts the old network and the services back.
+  - Settings that are left out are kept.
+  - If a run is killed, the same request from any manager finishes it, and a request for the old settings undoes it.
+options:
+  state:
+    description: Whether the swarm has an ingress network.
+    type: str
+    choices: [present, absent]
+    default: present
+  name:
+    description: The network's name. A new one is named V(ingress) unless this is set.
+    type: str
+  encrypted:
+    description: Whether traffic between nodes is encrypted.
+    type: bool
+  labels:
+    description: Labels to set. Others that the network has are kept.
+    type: dict
+    default: {}
+  remove_labels:
+    description: The keys of labels to remove.
+    type: list
+    elements: str
+    default: []
+  strategy:
+    description:
+      - What to do about services that publish ports. Those ports do not answer during a replacement.
+      - V(refuse) names the services and changes nothing.
+      - V(stop) stops and starts each once, all at the same time.
+      - V(rolling) keeps them running for clients on other networks, at the cost of two rolling restarts.
+    type: str
+    choices: [refuse, stop, rolling]
+    default: refuse
+  nodes:
+    description: Addresses of other nodes' daemons, written like O(docker_host). These nodes are checked directly.
+    type: list
+    elements: str
+    default: []
+  node_reports:
+    description: Reports from M(swarmwright.docker.swarm_node_check), for nodes whose daemons cannot be reached from here.
+    type: list
+    elements: dict
+    default: []
+  stage:
+    description: One part of the work, which needs O(run_id). The role C(swarm_network) checks each node between the parts.
+    type: str
+    choices: [all, detach, replace, finish, undo]
+    default: all
+version_added: 0.1.0
+author:
+  - Swarmwright contributors
+extends_documentation_fragment:
+  - swarmwright.docker.connection
+  - swarmwright.docker.attributes
+  - swarmwright.docker.settings
+attributes:
+  check_mode:
+    support: full
+  diff_mode:
+    support: full
+"""
+
+EXAMPLES = r"""
+- name: Move the ingress network, stopping and starting the services that publish ports
+  swarmwright.docker.swarm_ingress:
+    subnet: 10.40.0.0/22
+    strategy: stop
+
+- name: Lower its MTU while the services keep running
+  swarmwright.docker.swarm_ingress:
+    mtu: 1400
+    strategy: rolling
+
+- name: Make every node join the ingress network as it is
+  swarmwright.docker.swarm_ingress:
+"""
+
+RETURN = r"""
+ingress:
+  description: The network's settings afterwards.
+  returned: success
+  type: dict
+  sample: {state: present, name: ingress, subnet: 10.40.0.0/22, gateway: 10.40.0.1, encrypted: false, driver_options: {}, labels: {}}
+network_id:
+  description: The network's ID. Empty if there is none, and after O(stage=detach) if it is to stay.
+  returned: once the swarm was read
+  type: str
+pending:
+  description: True when a stage has kept the lock for the next one.
+  returned: O(stage=detach) and O(stage=replace), if there is work
+  type: bool
+published_ports:
+  description: The TCP ports that the routing mesh published before the run.
+  returned: once the swarm was read
+  type: list
+  elements: int
+plan:
+  description: The steps, each with C(step) in plain words and the services that it C(interrupts).
+  returned: unless refused
+  type: list
+  elements: dict
+nodes:
+  description: Each node's C(id) and C(hostname), how it was C(verified) (V(direct), V(manager) or V(no)), and the C(evidence).
+  returned: once the nodes were verified
+  type: list
+  elements: dict
+unfinished:
+  description: Work that another run began and has not finished.
+  returned: when the swarm has a journal
+  type: str
+obstacles:
+  description: Everything that stands in the way, each with C(code) and C(msg).
+  returned: refusal
+  type: list
+  elements: dict
+code:
+  description: A stable name for the cause of a failure.
+  returned: failure
+  type: str
+"""
+
+from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
+from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import SETTINGS
+
+OPTIONS: Spec = {
+    **SETTINGS,
+    "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
+    "name": {"type": "str"},
+    "encrypted": {"type": "bool"},
+    "labels": {"type": "dict", "default": {}},
+    "remove_labels": {"type": "list", "elements": "str", "default": []},
+    "strategy": {"type": "str", "choices": ["refuse", "stop", "rolling"], "default": "refuse"},
+    "nodes": {"type": "list", "elements": "str", "default": []},
+    "node_reports": {"type": "list", "elements": "dict", "default": []},
+    "stage": {"type": "str", "choices": ["all", "detach", "replace", "finish", "undo"], "default": "all"},
+}
+
+
+def main() -> None:
+    run_module("swarm_ingress", OPTIONS)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,10 @@
+---
+- name: Survey the nodes
+  ansible.builtin.import_tasks: survey.yml
+
+- name: Plan, and refuse before anything changes
+  ansible.builtin.import_tasks: plan.yml
+
+- name: Make the changes
+  ansible.builtin.include_tasks: apply.yml
+  when: not ansible_check_mode and (swarm_network_affected | length > 0 or swarm_network_on_manager.swarm_network_plan is changed)

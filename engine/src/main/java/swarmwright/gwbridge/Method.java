@@ -1,0 +1,7 @@
+package swarmwright.gwbridge;
+
+/** How a node gets its ingress sandbox back after the bridge is rebuilt. */
+public enum Method {
+  RESTART,
+  REJOIN
+}
