@@ -141,7 +141,10 @@ public record NetworkSpec(
       json.putObject("ConfigFrom").put("Network", configFrom);
     }
     ObjectNode ipam = json.putObject("IPAM").put("Driver", ipamDriver);
-    ipam.set("Options", Json.object(ipamOptions));
+    // Docker shows an empty object back as one, where other clients' networks have null.
+    if (!ipamOptions.isEmpty()) {
+      ipam.set("Options", Json.object(ipamOptions));
+    }
     ipam.putArray("Config").addAll(pools.stream().map(Pool::toJson).toList());
     json.set("Options", Json.object(options));
     json.set("Labels", Json.object(labels));
