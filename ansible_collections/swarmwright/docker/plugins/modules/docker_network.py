@@ -140,6 +140,7 @@ options:
     default: 120
 extends_documentation_fragment:
   - swarmwright.docker.connection
+  - swarmwright.docker.rebuild
   - swarmwright.docker.attributes
 attributes:
   check_mode:
@@ -212,8 +213,9 @@ code:
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
 from ansible_collections.swarmwright.docker.plugins.module_utils.network import NETWORK_OPTIONS
 from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import REBUILD
 
-OPTIONS: Spec = {**NETWORK_OPTIONS, "wait_timeout": {"type": "int", "default": 120}}
+OPTIONS: Spec = {**NETWORK_OPTIONS, **REBUILD, "wait_timeout": {"type": "int", "default": 120}}
 
 
 def main() -> None:

@@ -146,6 +146,7 @@ options:
     default: 120
 extends_documentation_fragment:
   - swarmwright.docker.connection
+  - swarmwright.docker.rebuild
   - swarmwright.docker.attributes
 attributes:
   check_mode:
@@ -195,9 +196,11 @@ code:
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
 from ansible_collections.swarmwright.docker.plugins.module_utils.network import NETWORK_OPTIONS
 from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import REBUILD
 
 OPTIONS: Spec = {
     "networks": {"type": "list", "elements": "dict", "required": True, "options": NETWORK_OPTIONS},
+    **REBUILD,
     "wait_timeout": {"type": "int", "default": 120},
 }
 

@@ -33,7 +33,26 @@ record Change(
 
   static Change plan(
       NetworkWish wish, Inventory inventory, Planners planners, Consumer<String> warn) {
+    if (planners.isRebuilding(wish)) {
+      // The daemon may be down, so nothing can be observed until the planner has started it.
+      wish.checkSyntax();
+      return new Change(
+          wish,
+          Handler.GWBRIDGE,
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          List.of(),
+          Guests.NONE);
+    }
     Optional<Network> existing = inventory.network(wish.name());
+    // What the daemon itself shows needs no parsing, which is a tenth of an unchanged run.
+    if (!wish.pools().stream()
+        .allMatch(
+            pool ->
+                existing.filter(network -> Pools.isShownBy(pool, network.spec())).isPresent())) {
+      wish.checkSyntax();
+    }
     Optional<Planners.Unfinished> unfinished = planners.unfinished(wish, existing, inventory);
     Optional<NetworkSpec> old =
         existing.map(Network::spec).or(() -> unfinished.map(Planners.Unfinished::network));
@@ -49,7 +68,7 @@ record Change(
     Handler handler =
         unfinished
             .map(Planners.Unfinished::handler)
-            .orElseGet(() -> handler(kind, removed, creates, inventory));
+            .orElseGet(() -> handler(wish, kind, removed, creates, inventory));
     Guests guests =
         handler == Handler.GWBRIDGE
             ? Guests.NONE
@@ -72,8 +91,16 @@ record Change(
   }
 
   private static Handler handler(
-      NetworkSpec kind, Optional<Network> removed, boolean creates, Inventory inventory) {
+      NetworkWish wish,
+      NetworkSpec kind,
+      Optional<Network> removed,
+      boolean creates,
+      Inventory inventory) {
 
+    if (kind.name().equals(Network.GWBRIDGE)
+        && (wish.isPresent() || (removed.isPresent() && !inventory.info().isOutsideSwarm()))) {
+      return Handler.GWBRIDGE;
+    }
     if (removed.isEmpty()) {
       return creates && kind.ingress() ? Handler.INGRESS : Handler.DIRECT;
     }

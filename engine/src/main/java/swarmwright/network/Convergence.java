@@ -22,7 +22,7 @@ final class Convergence {
 
   Convergence(Run run) {
     this.run = run;
-    this.inventory = new Inventory(run.docker());
+    this.inventory = new Inventory(run);
     this.planners = new Planners(run);
   }
 

@@ -44,7 +44,7 @@ final class Differences {
             ? wish.driver().or(() -> Optional.of(NetworkWish.OVERLAY))
             : wish.driver(),
         actual.driver());
-    all.subset("driver_options", wish.options(), actual.options());
+    all.subset("driver_options", wish.options(), actual.options(), actual);
     all.compare(IPAM_DRIVER, args, actual.ipamDriver());
     Map<String, String> ipamOptions = new TreeMap<>(actual.ipamOptions());
     if (!args.find(IPAM_OPTIONS).orElse(Map.of()).containsKey(SERIAL)) {
@@ -58,7 +58,7 @@ final class Differences {
     all.compare("scope", wish.scope(actual.driver()), actual.scope());
     all.compare(ATTACHABLE, args, actual.attachable());
     all.compare("ingress", wish.ingress(), actual.ingress());
-    all.subset("labels", args.get(LABELS), actual.labels());
+    all.subset("labels", args.get(LABELS), actual.labels(), actual);
     return all.found;
   }
 
@@ -96,9 +96,12 @@ final class Differences {
         .ifPresent(value -> found.add(new Difference(name, actual, value)));
   }
 
-  private void subset(String name, Map<String, String> given, Map<String, String> actual) {
+  private void subset(
+      String name, Map<String, String> given, Map<String, String> actual, NetworkSpec network) {
     if (actual.isEmpty() && !given.isEmpty()) {
-      found.add(new Difference(name, actual, given));
+      // As Docker shows it: a swarm has null for an empty mapping.
+      found.add(
+          new Difference(name, network.scope().equals(NetworkWish.SWARM) ? null : actual, given));
       return;
     }
     given.forEach(

@@ -1,7 +1,6 @@
 package swarmwright.network;
 
 import java.util.List;
-import java.util.stream.Stream;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Operation;
 import swarmwright.plan.Run;
@@ -16,7 +15,7 @@ final class DockerNetwork implements Operation {
 
   @Override
   public List<Option<?>> options() {
-    return Stream.concat(NetworkOptions.ALL.stream(), Stream.of(Run.WAIT_TIMEOUT)).toList();
+    return NetworkOptions.withTaskOptions(NetworkOptions.ALL);
   }
 
   @Override

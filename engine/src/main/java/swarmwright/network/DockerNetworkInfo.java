@@ -24,7 +24,7 @@ final class DockerNetworkInfo implements Operation {
   @Override
   public void perform(Run run) {
     Optional<Network> network =
-        new Inventory(run.docker())
+        new Inventory(run)
             .network(run.args().get(NAME))
             .flatMap(listed -> run.docker().networks().inspect(listed.id()));
     run.result().put("exists", network.isPresent());

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import swarmwright.node.NodeCode;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Operation;
 import swarmwright.plan.Run;
@@ -31,14 +32,13 @@ final class DockerNetworks implements Operation {
 
   @Override
   public List<Option<?>> options() {
-    return List.of(NETWORKS, Run.WAIT_TIMEOUT);
+    return NetworkOptions.withTaskOptions(List.of(NETWORKS));
   }
 
   @Override
   public void perform(Run run) {
-    List<NetworkWish> wishes = read(run.args().get(NETWORKS));
     Convergence convergence = new Convergence(run);
-    List<Change> changes = wishes.stream().map(convergence::plan).toList();
+    List<Change> changes = plan(convergence, run.args().get(NETWORKS));
     List<Change> ordered = checked(run, convergence, changes);
 
     Map<String, Report> reports = new LinkedHashMap<>();
@@ -67,23 +67,26 @@ final class DockerNetworks implements Operation {
     run.result().put("plan", convergence.steps());
   }
 
-  private static List<NetworkWish> read(List<Args> entries) {
+  private static List<Change> plan(Convergence convergence, List<Args> entries) {
     if (entries.size() > MAX_NETWORKS) {
       throw new Failure(
           RequestCode.REQUEST_TOO_LARGE,
           "One task takes at most " + MAX_NETWORKS + " networks, not " + entries.size() + ".");
     }
     Obstacles obstacles = new Obstacles();
-    List<NetworkWish> wishes = new ArrayList<>();
+    List<Change> changes = new ArrayList<>();
     for (Args entry : entries) {
       try {
-        wishes.add(NetworkWish.of(entry));
+        changes.add(convergence.plan(NetworkWish.of(entry)));
       } catch (Failure e) {
+        if (!(e.code() instanceof NodeCode)) {
+          throw e;
+        }
         obstacles.add(e.code(), entry.get(NetworkOptions.NAME) + ": " + e.getMessage());
       }
     }
     obstacles.refuseIfAny("converge the networks");
-    return wishes;
+    return changes;
   }
 
   private static List<Change> checked(Run run, Convergence convergence, List<Change> changes) {

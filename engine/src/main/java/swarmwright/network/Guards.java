@@ -178,6 +178,10 @@ final class Guards {
         spec.ingress() && !(inSwarm && spec.driver().equals(NetworkWish.OVERLAY)),
         "An ingress network is always an overlay in swarm scope. To make it something else, set"
             + " ingress: false");
+    refuseIf(
+        change.handler() == Change.Handler.GWBRIDGE
+            && (inSwarm || !spec.driver().equals(NetworkWish.BRIDGE)),
+        "A swarm needs it to be a local bridge");
     refuseIf(spec.ingress() && spec.attachable(), "An ingress network cannot be attachable");
     refuseIf(
         spec.driver().equals(NetworkWish.OVERLAY) && !inSwarm,

@@ -12,6 +12,7 @@ import swarmwright.docker.Memberships;
 import swarmwright.docker.Network;
 import swarmwright.docker.Service;
 import swarmwright.plan.Journal;
+import swarmwright.plan.Run;
 import swarmwright.plan.Words;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Spelling;
@@ -21,29 +22,31 @@ final class Inventory {
   /** Docker's short ID. Anything shorter could be a name, and is only ever that. */
   private static final int SHORT_ID = 12;
 
-  private final Docker docker;
-  private final List<Network> networks;
+  private final Run run;
+  private @Nullable List<Network> networks;
   private @Nullable Info info;
   private @Nullable Boolean hasJournal;
   private @Nullable List<Container> containers;
   private @Nullable List<Service> services;
 
-  Inventory(Docker docker) {
-    this.docker = docker;
-    this.networks = docker.networks().list();
+  Inventory(Run run) {
+    this.run = run;
   }
 
   Docker docker() {
-    return docker;
+    return run.docker();
   }
 
   List<Network> networks() {
+    if (networks == null) {
+      networks = docker().networks().list();
+    }
     return networks;
   }
 
   Info info() {
     if (info == null) {
-      info = docker.info();
+      info = docker().info();
     }
     return info;
   }
@@ -51,21 +54,21 @@ final class Inventory {
   /** Call this on a manager. */
   boolean hasJournal() {
     if (hasJournal == null) {
-      hasJournal = Journal.find(docker).isPresent();
+      hasJournal = Journal.find(docker()).isPresent();
     }
     return hasJournal;
   }
 
   List<Container> containers() {
     if (containers == null) {
-      containers = docker.containers().list();
+      containers = docker().containers().list();
     }
     return containers;
   }
 
   /** As listed: on a manager that is the cluster's copy, which has every setting. */
   Optional<Network> network(String nameOrId) {
-    return one("network", nameOrId, networks, Network::name, Network::id);
+    return one("network", nameOrId, networks(), Network::name, Network::id);
   }
 
   Optional<Container> container(String nameOrId) {
@@ -91,7 +94,7 @@ final class Inventory {
       return List.of();
     }
     if (services == null) {
-      services = docker.services().list();
+      services = docker().services().list();
     }
     return services.stream()
         .filter(

@@ -2,6 +2,9 @@ package swarmwright.network;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import swarmwright.gwbridge.GwbridgeOptions;
+import swarmwright.plan.Run;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
 import swarmwright.replace.Strategy;
@@ -74,4 +77,11 @@ final class NetworkOptions {
           STRATEGY);
 
   private NetworkOptions() {}
+
+  /** Adds the options that hold for a whole task, however many networks it has. */
+  static List<Option<?>> withTaskOptions(List<Option<?>> own) {
+    return Stream.of(own, List.<Option<?>>of(Run.WAIT_TIMEOUT), GwbridgeOptions.REBUILD)
+        .flatMap(List::stream)
+        .toList();
+  }
 }

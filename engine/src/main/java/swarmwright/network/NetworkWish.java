@@ -41,6 +41,10 @@ record NetworkWish(Args args, List<Pool> pools) {
         args, args.find(IPAM_CONFIG).orElse(List.of()).stream().map(Pools::read).toList());
   }
 
+  void checkSyntax() {
+    pools.forEach(Pools::checkSyntax);
+  }
+
   String name() {
     return args.get(NAME);
   }
@@ -186,7 +190,7 @@ record NetworkWish(Args args, List<Pool> pools) {
         args.find(IPAM_OPTIONS).orElse(base.ipamOptions()),
         pools.isEmpty()
             ? base.pools().stream().filter(pool -> Pools.isIpv6(pool) ? ipv6 : ipv4).toList()
-            : pools(scope),
+            : pools(scope).stream().map(Pools::inLowerCase).toList(),
         merged(base.options(), options()),
         merged(base.labels(), args.get(LABELS)));
   }

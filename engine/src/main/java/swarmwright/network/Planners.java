@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Transports;
+import swarmwright.gwbridge.Rebuilder;
 import swarmwright.node.Wish;
 import swarmwright.plan.Run;
 import swarmwright.protocol.Request;
@@ -51,6 +52,10 @@ record Planners(Run run) {
     }
   }
 
+  boolean isRebuilding(NetworkWish wish) {
+    return wish.name().equals(Network.GWBRIDGE) && Rebuilder.isUnfinished(run);
+  }
+
   /** Returns whether anything changed. */
   boolean converge(Change change) {
     NetworkWish asked = change.wish();
@@ -63,6 +68,9 @@ record Planners(Run run) {
               .filter(spec -> Differences.between(asked, spec).isEmpty())
               .or(() -> Optional.of(asked.amending(current)));
         };
+    if (change.handler() == Change.Handler.GWBRIDGE) {
+      return new Rebuilder(run).converge(wish, asked.isForced()).changed();
+    }
     Subject subject =
         change.handler() == Change.Handler.INGRESS
             ? Subject.ingress()

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import swarmwright.address.Subnet;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Pool;
 import swarmwright.node.NodeCode;
 import swarmwright.plan.Obstacles;
@@ -20,43 +21,64 @@ import swarmwright.protocol.Spelling;
 final class Pools {
   private Pools() {}
 
-  /** Fails on the first value that is no subnet or address at all. */
   static Pool read(Args given) {
-    String subnet =
-        given
-            .find(NetworkOptions.SUBNET)
-            .orElseThrow(
-                () ->
-                    new Failure(
-                        NodeCode.INVALID_SUBNET, "Each entry of ipam_config needs a subnet."));
-    String range = given.find(NetworkOptions.IP_RANGE).orElse("");
+    Map<String, String> reserved =
+        new TreeMap<>(given.find(NetworkOptions.AUX_ADDRESSES).orElse(Map.of()));
+    reserved.replaceAll((host, address) -> withoutPrefix(address));
+    return new Pool(
+        given.find(NetworkOptions.SUBNET).orElse(""),
+        given.find(NetworkOptions.IP_RANGE).orElse(""),
+        withoutPrefix(given.find(NetworkOptions.GATEWAY).orElse("")),
+        reserved);
+  }
+
+  private static String withoutPrefix(String address) {
+    return address.strip().split("/", -1)[0];
+  }
+
+  /** Whether the network has this pool, letter for letter. */
+  static boolean isShownBy(Pool given, NetworkSpec network) {
+    return !given.subnet().isEmpty()
+        && network.pools().stream()
+            .anyMatch(actual -> fields(actual).entrySet().containsAll(fields(given).entrySet()));
+  }
+
+  /** Fails on the first value that is no subnet or address at all. */
+  static void checkSyntax(Pool pool) {
+    if (pool.subnet().isEmpty()) {
+      throw new Failure(NodeCode.INVALID_SUBNET, "Each entry of ipam_config needs a subnet.");
+    }
     try {
-      Subnet.parse(subnet);
+      Subnet.parse(pool.subnet());
     } catch (IllegalArgumentException e) {
       throw new Failure(NodeCode.INVALID_SUBNET, String.valueOf(e.getMessage()));
     }
     // Docker takes a range with host bits set, and many examples have one.
+    String range = pool.ipRange();
     if (!range.isEmpty() && (!range.contains("/") || Subnet.around(range).isEmpty())) {
       throw new Failure(NodeCode.INVALID_SUBNET, Spelling.quote(range) + " is not a valid CIDR");
     }
-    Map<String, String> reserved =
-        new TreeMap<>(given.find(NetworkOptions.AUX_ADDRESSES).orElse(Map.of()));
-    reserved.replaceAll((host, address) -> address(address, NodeCode.INVALID_SETTING));
-    return new Pool(
-        subnet.toLowerCase(Locale.ROOT),
-        range.toLowerCase(Locale.ROOT),
-        given
-            .find(NetworkOptions.GATEWAY)
-            .map(gateway -> address(gateway, NodeCode.INVALID_GATEWAY))
-            .orElse(""),
-        reserved);
+    if (!pool.gateway().isEmpty()) {
+      checkAddress(pool.gateway(), NodeCode.INVALID_GATEWAY);
+    }
+    pool.auxAddresses()
+        .values()
+        .forEach(address -> checkAddress(address, NodeCode.INVALID_SETTING));
   }
 
-  private static String address(String typed, Code code) {
+  private static void checkAddress(String typed, Code code) {
     if (Subnet.address(typed).isEmpty()) {
       throw new Failure(code, Spelling.quote(typed) + " is not a valid IP address");
     }
-    return typed.strip().split("/", -1)[0].toLowerCase(Locale.ROOT);
+  }
+
+  /** Docker stores an address as it is sent. */
+  static Pool inLowerCase(Pool pool) {
+    return new Pool(
+        pool.subnet().toLowerCase(Locale.ROOT),
+        pool.ipRange().toLowerCase(Locale.ROOT),
+        pool.gateway().toLowerCase(Locale.ROOT),
+        pool.auxAddresses());
   }
 
   /** The fields that are set, by their option names. */

@@ -119,6 +119,21 @@ class LocalNetworkIT {
   }
 
   @Test
+  void aGatewayBridgeMadeBeforeAJoinHasDockersOwnOptions() {
+    network(
+            "{name: 'docker_gwbridge', ipam_config: [{subnet: '10.89.0.0/24'}], state_dir: '"
+                + lab.dir()
+                + "/state'}")
+        .changed();
+    assertThat(
+            inspect("docker_gwbridge").at("/Options/com.docker.network.bridge.enable_icc").asText())
+        .isEqualTo("false");
+
+    network("{name: 'docker_gwbridge', state: 'absent'}").changed();
+    assertThat(id("docker_gwbridge")).isEmpty();
+  }
+
+  @Test
   void aShortNameNeverMatchesAnId() {
     String id = lab.docker(1, "network create bystander");
 

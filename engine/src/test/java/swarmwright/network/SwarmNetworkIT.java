@@ -3,6 +3,7 @@ package swarmwright.network;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
@@ -124,6 +125,26 @@ class SwarmNetworkIT {
     assertThat(near.path("NetworkID").asText()).isEqualTo(id("held")).isNotEqualTo(before);
     assertThat(near.path("IPAddress").asText()).isEqualTo("10.93.0.50");
     assertThat(near.path("Aliases").toString()).contains("close");
+  }
+
+  @Test
+  void theGatewayBridgeIsRebuiltWithTheMeshAttached() {
+    String task =
+        "{name: 'docker_gwbridge', ipam_config: [{subnet: '10.97.0.0/24'}], allow_downtime: true,"
+            + " restart_containers: true, state_dir: '"
+            + lab.dir()
+            + "/state', restart_command: "
+            + lab.command("restart", "2").stream().collect(Collectors.joining("','", "['", "']"));
+    lab.engine(2, "docker_network", "{name: 'docker_gwbridge', state: 'absent'}")
+        .refused("invalid_setting", "a swarm needs it");
+    lab.engine(2, "docker_network", task + "}").refused("manager_needed");
+
+    task += ", manager_host: '" + lab.host(1) + "'}";
+    lab.engine(2, "docker_network", task).changed();
+
+    assertThat(inspect(2, "docker_gwbridge").at("/Containers/ingress-sbox/IPv4Address").asText())
+        .startsWith("10.97.0.");
+    lab.engine(2, "docker_network", task).unchanged();
   }
 
   @Test
