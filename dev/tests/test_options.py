@@ -1,11 +1,11 @@
-"""The modules, meta/runtime.yml and the engine agree on which modules and options exist."""
+"""The modules, their documentation, meta/runtime.yml and the engine agree on which modules and options exist."""
 
 import importlib
 import json
 
 import pytest
 import yaml
-from harness import COLLECTION, JAR, run
+from harness import COLLECTION, JAR, PROJECT, run
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.options import CONNECTION_OPTIONS
 
@@ -17,7 +17,18 @@ def described():
     return json.loads(run("java", "-jar", JAR, "--describe").stdout)
 
 
-def comparable(spec):
+@pytest.fixture(scope="module")
+def documented():
+    names = [f"swarmwright.docker.{name}" for name in MODULES]
+    return json.loads(run("ansible-doc", "--json", *names, env={"ANSIBLE_COLLECTIONS_PATH": PROJECT}).stdout)
+
+
+def spec_of(name):
+    module = importlib.import_module(f"ansible_collections.swarmwright.docker.plugins.modules.{name}")
+    return {**CONNECTION_OPTIONS, **module.OPTIONS}
+
+
+def comparable(spec, secrets=True):
     return {
         name: {
             "type": option.get("type", "str"),
@@ -26,8 +37,8 @@ def comparable(spec):
             "aliases": sorted(option.get("aliases", [])),
             "choices": sorted(option.get("choices", [])),
             "required": bool(option.get("required")),
-            "no_log": bool(option.get("no_log")),
-            "options": comparable(option.get("options", {})),
+            "no_log": secrets and bool(option.get("no_log")),
+            "options": comparable(option.get("options") or option.get("suboptions", {}), secrets),
         }
         for name, option in spec.items()
     }
@@ -35,8 +46,16 @@ def comparable(spec):
 
 @pytest.mark.parametrize("name", MODULES)
 def test_a_module_takes_exactly_the_options_of_the_engine(name, described):
-    module = importlib.import_module(f"ansible_collections.swarmwright.docker.plugins.modules.{name}")
-    assert comparable({**CONNECTION_OPTIONS, **module.OPTIONS}) == comparable(described[name])
+    assert comparable(spec_of(name)) == comparable(described[name])
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_a_module_documents_exactly_the_options_that_it_takes(name, documented):
+    page = documented[f"swarmwright.docker.{name}"]
+    assert comparable(page["doc"]["options"], secrets=False) == comparable(spec_of(name), secrets=False)
+    assert all("support" in attribute for attribute in page["doc"]["attributes"].values())
+    assert yaml.safe_load(page["examples"])
+    assert page["return"]
 
 
 def test_every_operation_of_the_engine_is_a_module_in_the_action_group(described):

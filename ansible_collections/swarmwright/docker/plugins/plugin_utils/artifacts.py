@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import zipfile
@@ -18,7 +19,10 @@ from ..module_utils.java import INSTALL_JAVA, find_java
 COLLECTION = Path(__file__).resolve().parents[2]
 BUILD_SECONDS = 900
 # Loaded as a service, which jdeps cannot see. TLS needs it for EC keys until Java 22.
-SERVICE_MODULES = ["jdk.crypto.ec"]
+SERVICE_MODULES = {"jdk.crypto.ec"}
+# Libraries name these for windows, beans and annotations, which the engine never uses. They are a third of the size.
+UNUSED_MODULES = {"java.desktop", "java.compiler"}
+SHORT_RUN = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
 
 
 def engine_jar() -> Path:
@@ -120,12 +124,14 @@ def _build_runtime(jar: Path, directory: Path, cache: Path) -> Path:
             f"{INSTALL_JAVA} Or install openjdk-17-jdk-headless (or a later JDK) on the controller."
         )
     Display().display("Making a Java runtime for nodes that have none. This happens once.", stderr=True)
-    analysis = ["--print-module-deps", "--ignore-missing-deps", "--multi-release", "17", "-quiet"]
-    modules = _run([jlink.with_name("jdeps"), *analysis, jar]).split()[-1].split(",") + SERVICE_MODULES
+    summary = _run(
+        [jlink.with_name("jdeps"), *SHORT_RUN, "-summary", "--ignore-missing-deps", "--multi-release", "17", jar]
+    )
+    modules = set(re.findall(r"-> ((?:java|jdk)\.\S+)", summary)) - UNUSED_MODULES | SERVICE_MODULES
     with scratch(cache) as work:
         image = work / "image"
         trim = ["--strip-java-debug-attributes", "--no-header-files", "--no-man-pages"]
-        _run([jlink, "--add-modules", ",".join(modules), *trim, "--output", image])
+        _run([jlink, *SHORT_RUN, "--add-modules", ",".join(sorted(modules)), *trim, "--output", image])
         with zipfile.ZipFile(work / "runtime.zip", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for path in sorted(image.rglob("*")):
                 archive.write(path, path.relative_to(image))
