@@ -29,10 +29,11 @@ tuntap add tap0 mode tap
 link set tap0 up master br0
 END
   # Each system call is a switch between two of our processes, which is several times cheaper on one CPU.
+  # It has priority there, or on a busy machine its nodes would miss their heartbeats.
   cpu=$(sed -n 's/^Cpus_allowed_list:.*[^0-9]//p' /proc/self/status)
   # The guest's memory is a file, which must not land on a disk or in a small /dev/shm.
   # shellcheck disable=SC2016 # for the inner shell
-  setsid --fork taskset --cpu-list "$cpu" nsenter --target "$PID" --net unshare --mount --pid --fork bash -c '
+  setsid --fork nice -n -5 taskset --cpu-list "$cpu" nsenter --target "$PID" --net unshare --mount --pid --fork bash -c '
     mount -t tmpfs -o size=4G tmpfs /dev/shm
     TMPDIR=/dev/shm linux.uml mem=3G quiet root=/dev/root rootfstype=hostfs rootflags=/ ro init="$0/init" \
       eth0=tuntap,tap0 con=null con0=null,fd:1 uml_dir=/dev/shm | sed -u "/^Kernel panic/q"
