@@ -1,0 +1,3 @@
+---
+swarm_network_gwbridge:
+  subnet: 10.41.0.0/24
