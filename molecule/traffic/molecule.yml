@@ -1,0 +1,25 @@
+---
+# Real traffic through the routing mesh: on this machine's kernel if it has IPVS, else under User Mode Linux.
+ansible:
+  env:
+    LAB_KERNEL: mesh
+    LAB_DOCKER: "28"
+provisioner:
+  name: ansible
+  inventory:
+    group_vars:
+      swarm:
+        swarm_network_connection:
+          docker_host: "{{ lab_docker_host }}"
+          timeout: 180
+        swarm_network_restart_command: "{{ lab_restart_command }}"
+        swarm_network_state_dir: "{{ ansible_remote_tmp }}/state"
+        swarm_network_wait_timeout: 600
+        swarm_network_strategy: stop
+        swarm_network_ingress:
+          subnet: 10.40.0.0/22
+      all:
+        lab: "{{ hostvars.n1.lab_command }}"
+        client: ["{{ lab }}", exec, sw, "{{ ansible_playbook_python }}", "{{ molecule_scenario_directory }}/client.py"]
+scenario:
+  test_sequence: [create, prepare, converge, side_effect, verify, destroy]
