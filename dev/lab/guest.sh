@@ -34,6 +34,7 @@ END
   # The guest's memory is a file, which must not land on a disk or in a small /dev/shm.
   # shellcheck disable=SC2016 # for the inner shell
   setsid --fork nice -n -5 taskset --cpu-list "$cpu" nsenter --target "$PID" --net unshare --mount --pid --fork bash -c '
+    [[ ! -e /proc/self/autogroup ]] || echo -5 >/proc/self/autogroup
     mount -t tmpfs -o size=4G tmpfs /dev/shm
     TMPDIR=/dev/shm linux.uml mem=3G quiet root=/dev/root rootfstype=hostfs rootflags=/ ro init="$0/init" \
       eth0=tuntap,tap0 con=null con0=null,fd:1 uml_dir=/dev/shm | sed -u "/^Kernel panic/q"
