@@ -1,9 +1,11 @@
 package swarmwright.docker;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A swarm's node records. */
 public final class Nodes {
@@ -15,9 +17,30 @@ public final class Nodes {
 
   /** By name. */
   public List<Node> list() {
-    return api.list("/nodes", Node::of).stream()
+    return list(Node::of);
+  }
+
+  private List<Node> list(Function<JsonNode, Node> view) {
+    return api.list("/nodes", view).stream()
         .sorted(Comparator.comparing(Node::name).thenComparing(Node::id))
         .toList();
+  }
+
+  /**
+   * As {@link #list}, but fails as transient while a new leader has yet to hear from a node. It
+   * marks them all unknown, and within 30 s each is ready again or down.
+   */
+  public List<Node> listSettled() {
+    return list(
+        raw -> {
+          Node node = Node.of(raw);
+          if (node.state().equals("unknown")
+              && Json.text(raw, "/Status/Message").contains("leadership change")) {
+            throw new DockerException(
+                503, "the new leader has not heard from " + node.name() + " yet");
+          }
+          return node;
+        });
   }
 
   /** Only a full ID matches. */

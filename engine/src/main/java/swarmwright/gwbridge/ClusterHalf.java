@@ -88,7 +88,7 @@ final class ClusterHalf {
             obstacles.add(
                 PlanCode.OTHER_WORK_UNFINISHED,
                 other.describe() + " If it no longer runs: " + other.remedy()));
-    List<Node> nodes = docker.nodes().list();
+    List<Node> nodes = run.waiter().read("the nodes", docker.nodes()::listSettled);
     Optional<Node> node = nodes.stream().filter(each -> each.id().equals(nodeId)).findFirst();
     if (node.isEmpty() && !nodeResumes) {
       obstacles.add(
@@ -205,7 +205,9 @@ final class ClusterHalf {
 
   private List<String> shortOfTasks(List<Task> tasks, String withoutNode) {
     List<Node> nodes =
-        manager.nodes().list().stream().filter(node -> !node.id().equals(withoutNode)).toList();
+        manager.nodes().listSettled().stream()
+            .filter(node -> !node.id().equals(withoutNode))
+            .toList();
     Map<String, Long> running =
         tasks.stream()
             .filter(task -> task.isRunning() && !task.nodeId().equals(withoutNode))

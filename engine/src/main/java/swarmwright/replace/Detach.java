@@ -155,8 +155,7 @@ record Detach(String networkId) {
                   + " was deployed during the run, and was moved with the others.");
       return now.withRunning(now.replicas());
     }
-    if (!service.previousLabels().getOrDefault(Binding.MARK, "").isEmpty()
-        || !now.withRunning(known.running()).equals(known)) {
+    if (Binding.isOff(service.previousLabels()) || !now.ports().equals(known.ports())) {
       job.run
           .result()
           .warn(

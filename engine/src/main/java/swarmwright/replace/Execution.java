@@ -11,6 +11,7 @@ import swarmwright.node.Settings;
 import swarmwright.plan.Journal;
 import swarmwright.plan.Lock;
 import swarmwright.plan.Plan;
+import swarmwright.plan.PlanCode;
 import swarmwright.plan.Run;
 import swarmwright.plan.Runner;
 import swarmwright.plan.Words;
@@ -39,7 +40,11 @@ record Execution(Run run, Lock lock, Journal journal) {
         run.waiter()
             .read("the network", () -> work.subject().find(job.manager))
             .map(network -> network.spec().withoutVxlanIds());
-    lock.finish();
+    try {
+      lock.finish();
+    } catch (Failure e) {
+      throw new Failure(PlanCode.UNFINISHED, Words.sentence(e.getMessage()) + " " + stranded(job));
+    }
     if (!job.shortfalls.isEmpty()) {
       throw new Failure(
           ReplaceCode.INCOMPLETE,

@@ -103,8 +103,11 @@ public final class Replacer {
               ? Optional.of(intent.resumed(own.get().work(Replacement.class), wish))
               : intent.fresh(wish, force);
     } catch (Failure refusal) {
-      // A run that began while the swarm was being read is the true cause of what was seen.
-      throw found.isEmpty() ? lock.refusalIfTaken().orElse(refusal) : refusal;
+      // Other work, even if it began while the swarm was being read, may be the cause of what was
+      // seen.
+      throw own.isPresent()
+          ? refusal
+          : found.map(Journal::blocksOtherWork).or(lock::refusalIfTaken).orElse(refusal);
     }
     run.result()
         .put(

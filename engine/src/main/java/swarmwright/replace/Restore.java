@@ -96,7 +96,7 @@ final class Restore {
     List<Service> services = job.manager.services().list();
     Map<String, List<Task>> byService =
         job.manager.services().tasks().stream().collect(Collectors.groupingBy(Task::serviceId));
-    List<Node> nodes = job.manager.nodes().list();
+    List<Node> nodes = job.manager.nodes().listSettled();
     Set<String> up = nodes.stream().filter(Node::isReady).map(Node::id).collect(Collectors.toSet());
     String ingressId = job.subject().isIngress() ? networkId : "";
     List<String> outstanding = new ArrayList<>();

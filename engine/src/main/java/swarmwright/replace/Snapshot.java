@@ -44,7 +44,7 @@ record Snapshot(
             .filter(other -> other.isSwarmScoped() && !subject.is(other.spec()))
             .toList(),
         peers(manager, network.map(Network::id).orElse("")),
-        manager.nodes().list(),
+        manager.nodes().listSettled(),
         manager.services().list(),
         tasks,
         reports);

@@ -89,7 +89,7 @@ final class Swap {
                 Map<String, String> faults = new LinkedHashMap<>();
                 MeshEvidence.judge(
                         networkId,
-                        job.manager.nodes().list(),
+                        job.manager.nodes().listSettled(),
                         Snapshot.peers(job.manager, networkId),
                         job.views.answering())
                     .stream()

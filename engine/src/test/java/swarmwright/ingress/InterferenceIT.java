@@ -157,7 +157,7 @@ class InterferenceIT {
     tap.at(
         Moment.AFTER,
         "POST /services/",
-        1,
+        2,
         () -> {
           lab.docker(
               1,

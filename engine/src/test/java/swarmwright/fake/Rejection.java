@@ -1,0 +1,11 @@
+package swarmwright.fake;
+
+/** An error reply of the fake. */
+final class Rejection extends RuntimeException {
+  final int status;
+
+  Rejection(int status, String message) {
+    super(message);
+    this.status = status;
+  }
+}
