@@ -23,6 +23,9 @@ public final class Lab implements BeforeAllCallback, AfterAllCallback {
   private static final String JAR =
       Path.of("target/swarmwright-engine.jar").toAbsolutePath().toString();
 
+  /** Halves the processor time of each of the hundreds of starts. */
+  private static final Path ARCHIVE = Path.of(JAR + "." + ProcessHandle.current().pid() + ".jsa");
+
   private final String name = "it" + ProcessHandle.current().pid();
   private final int nodes;
   private final int managers;
@@ -49,6 +52,31 @@ public final class Lab implements BeforeAllCallback, AfterAllCallback {
     run("up", "" + nodes, "" + managers);
     dir = Path.of(run("dir"));
     image = run("image");
+    if (!ARCHIVE.toFile().exists()) {
+      ARCHIVE.toFile().deleteOnExit();
+      java(
+              "-XX:ArchiveClassesAtExit=",
+              1,
+              TestJson.request("swarm_node_check", "{}", host(1), false))
+          .await()
+          .checked();
+    }
+  }
+
+  private Exec.Started java(String archiveFlag, int node, String request) {
+    return Exec.start(
+        command(
+            "exec",
+            "" + node,
+            "java",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Xlog:disable",
+            archiveFlag + ARCHIVE,
+            "-jar",
+            JAR),
+        Map.of(),
+        request);
   }
 
   public int size() {
@@ -136,11 +164,8 @@ public final class Lab implements BeforeAllCallback, AfterAllCallback {
    * Starts the jar in a node's network namespace, with that node's daemon as {@code docker_host}.
    */
   public Exec.Started start(int node, String module, String args, boolean checkMode) {
-    return Exec.start(
-        command(
-            "exec", "" + node, "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", JAR),
-        Map.of(),
-        TestJson.request(module, args, host(node), checkMode));
+    return java(
+        "-XX:SharedArchiveFile=", node, TestJson.request(module, args, host(node), checkMode));
   }
 
   public Answer engine(int node, String module, String args) {
