@@ -18,7 +18,7 @@ public final class Swarm {
     }
   }
 
-  /** What is fixed when a swarm is made. An empty list or 0 leaves the choice to Docker. */
+  /** What is fixed when a swarm is made. What is not set is empty or 0. */
   public record Settings(List<String> addressPools, int subnetSize, int dataPathPort) {}
 
   private final Api api;

@@ -144,6 +144,14 @@ final class Admission {
       return "the swarm has no ingress network";
     }
     if (manager.isPresent() && !joinsUnaided(info, ingress.get())) {
+      if (manager.get().networks().inCluster(Network::isIngress).stream()
+          .noneMatch(Network::isAllocated)) {
+        throw new Failure(
+            MemberCode.NOT_VERIFIED,
+            subject.name()
+                + " is a member, but cannot hold the mesh: the swarm's ingress network"
+                + " was never allocated. Repair it with swarm_ingress.");
+      }
       subject.run().result().changed();
       if (subject.run().checkMode()) {
         return "it would be brought into the mesh";

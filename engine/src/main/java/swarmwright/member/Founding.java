@@ -55,13 +55,19 @@ final class Founding {
   }
 
   private static void init(Subject subject, Swarm.Settings wish) {
+    // Given a pool and no size, Docker makes a swarm that can never allocate a network.
+    Swarm.Settings settings =
+        new Swarm.Settings(
+            wish.addressPools(),
+            wish.subnetSize() == 0 ? DEFAULT_SUBNET_SIZE : wish.subnetSize(),
+            wish.dataPathPort());
     try {
       subject
           .docker()
           .swarm()
           .init(
               MemberOptions.addresses(subject.args()),
-              wish,
+              settings,
               MemberOptions.availability(subject.args()));
     } catch (DockerException e) {
       // If only the reply was lost, the swarm exists, and is verified like any other.
@@ -73,7 +79,7 @@ final class Founding {
     }
   }
 
-  static Swarm.Settings settings(Args args, Obstacles obstacles) {
+  private static Swarm.Settings settings(Args args, Obstacles obstacles) {
     int size = args.find(MemberOptions.SUBNET_SIZE).orElse(DEFAULT_SUBNET_SIZE);
     List<Subnet> pools = new ArrayList<>();
     for (String text : args.get(MemberOptions.ADDRESS_POOL)) {

@@ -17,6 +17,7 @@ import swarmwright.node.Placement;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Runner;
 import swarmwright.plan.Step;
+import swarmwright.plan.Words;
 
 /**
  * Plans {@code state: left}: drain, demote, remove the record, leave. The record goes first because
@@ -98,6 +99,19 @@ final class Leaving {
           Step.of(
               "Erase the swarm, of which " + subject.name() + " is the last manager",
               Subject::leave));
+    }
+    if (info.isManager() && !info.error().isEmpty() && subject.managerHost().isEmpty()) {
+      if (!subject.isForced()) {
+        obstacles.add(
+            NodeCode.NO_QUORUM,
+            subject.name()
+                + " cannot be demoted: "
+                + Words.sentence(info.error())
+                + " With force: true it leaves anyway, and its copy of the swarm is erased");
+      }
+      return List.of(
+          Step.of(
+              "Make " + subject.name() + " leave, erasing its copy of the swarm", Subject::leave));
     }
     List<Step<Subject>> steps = new ArrayList<>();
     if (manager.isPresent()) {
