@@ -1,0 +1,54 @@
+---
+- name: Read the swarm
+  module_defaults:
+    group/swarmwright.docker.docker: "{{ swarm_audit_connection }}"
+    swarmwright.docker.swarm_network_info:
+      system_labels: "{{ swarm_audit_system_labels or omit }}"
+  block:
+    # A host that cannot be read is a finding, and must not end the audit.
+    - name: Survey each node
+      swarmwright.docker.swarm_network_info:
+        survey_only: true
+      register: swarm_audit_own
+      failed_when: false
+      ignore_unreachable: true
+
+    - name: Choose the node that judges
+      run_once: true  # noqa: run-once[task]
+      vars:
+        swarm_audit_all: "{{ ansible_play_hosts | zip(ansible_play_hosts | map('extract', hostvars, 'swarm_audit_own')) | list }}"
+        swarm_audit_read: "{{ swarm_audit_all | selectattr('1.survey', 'defined') }}"
+      ansible.builtin.set_fact:
+        swarm_audit_judge: >-
+          {{ ((swarm_audit_read | selectattr('1.survey.report.manager') | list + swarm_audit_read) | map('first') | list + ['']) | first }}
+        swarm_audit_unread: >-
+          {%- set unread = [] -%}
+          {%- for host in ansible_play_hosts if 'survey' not in hostvars[host].swarm_audit_own -%}
+            {%- set why = hostvars[host].swarm_audit_own.msg | default('') | trim | trim('.') -%}
+            {%- set _ = unread.append({'nodes': [host], 'msg': host ~ ' could not be read: ' ~ why ~ '.'}) -%}
+          {%- endfor -%}
+          {{ unread }}
+
+    - name: Make sure that some node was read
+      run_once: true  # noqa: run-once[task]
+      ansible.builtin.assert:
+        that: swarm_audit_judge != ''
+        fail_msg: "{{ swarm_audit_unread | map(attribute='msg') | join(' ') }}"
+        quiet: true
+
+    - name: Judge the surveys
+      swarmwright.docker.swarm_network_info:
+        surveys: >-
+          {{ ansible_play_hosts | reject('eq', inventory_hostname) | map('extract', hostvars, 'swarm_audit_own')
+             | selectattr('survey', 'defined') | map(attribute='survey') | list }}
+        reserved_subnets: "{{ swarm_audit_reserved_subnets }}"
+        expected_nodes: "{{ swarm_audit_expected_nodes }}"
+        settle_time: 0
+      when: inventory_hostname == swarm_audit_judge
+      register: swarm_audit_judged
+      any_errors_fatal: true
+
+    - name: Share the result
+      run_once: true  # noqa: run-once[task]
+      ansible.builtin.set_fact:
+        swarm_audit_result: "{{ hostvars[swarm_audit_judge].swarm_audit_judged }}"

@@ -1,0 +1,23 @@
+---
+- name: Build the swarm
+  module_defaults:
+    group/swarmwright.docker.docker: "{{ swarm_cluster_connection }}"
+    swarmwright.docker.swarm_gwbridge: "{{ swarm_cluster_gwbridge }}"
+    swarmwright.docker.swarm_ingress: "{{ swarm_cluster_ingress }}"
+    swarmwright.docker.swarm_member:
+      advertise_addr: "{{ swarm_cluster_advertise_addr or omit }}"
+      listen_addr: "{{ swarm_cluster_listen_addr or omit }}"
+      data_path_addr: "{{ swarm_cluster_data_path_addr or omit }}"
+      unlock_key: "{{ swarm_cluster_unlock_key or omit }}"
+      wait_timeout: "{{ swarm_cluster_wait_timeout }}"
+  block:
+    - name: Find or make the swarm
+      ansible.builtin.import_tasks: found.yml
+
+    - name: Join the other hosts
+      ansible.builtin.import_tasks: join.yml
+      when: not (ansible_check_mode and swarm_cluster_founding is changed)
+
+    - name: Compare the inventory with the members
+      ansible.builtin.import_tasks: compare.yml
+      when: not ansible_check_mode

@@ -1,0 +1,63 @@
+"""create_swarm.yml on six real nodes. Each test starts where the last ended."""
+
+import re
+
+import pytest
+from harness import PROJECT
+
+CREATE = PROJECT / "playbooks/create_swarm.yml"
+BLOCK = ["OUTPUT", "-p", "tcp", "--dport", "2377", "-j", "DROP"]
+SETTINGS = {
+    "swarm_cluster_default_addr_pool": ["10.60.0.0/16"],
+    "swarm_cluster_advertise_addr": "{{ lab_address }}",
+    "swarm_cluster_wait_timeout": 60,
+    "swarm_network_ingress": {"subnet": "10.40.0.0/22"},
+    "swarm_network_gwbridge": {"subnet": "10.41.0.0/24"},
+}
+
+
+@pytest.fixture(scope="module")
+def lab(start_lab):
+    """Six daemons in no swarm, with three of them listed as managers."""
+    lab = start_lab(6, 0)
+    lines = lab.inventory.read_text().splitlines(keepends=True)
+    lines.insert(lines.index("        n4:\n"), "".join(lines[5:7]))
+    lab.inventory.write_text("".join(lines[:5] + lines[7:]))
+    return lab
+
+
+def members(lab):
+    rows = lab.docker(1, "node", "ls", "--format", "{{.Hostname}} {{.Status}} {{.ManagerStatus}}").splitlines()
+    return sorted(row.replace("Leader", "Reachable").strip() for row in rows)
+
+
+def test_no_swarm_is_made_while_a_manager_is_left_out(lab):
+    played = lab.play(CREATE, "--limit", "n2", variables=SETTINGS, check=False)
+    assert "n1 was not reached" in played.result("Make sure that no second swarm is made", "n2")["msg"]
+    assert lab.docker(2, "info", "--format", "{{.Swarm.LocalNodeState}}") == "inactive"
+
+
+def test_a_node_that_is_cut_off_fails_the_run_by_name(lab):
+    lab("exec", 5, "iptables", "-I", *BLOCK)
+    played = lab.play(CREATE, "-vvv", "--forks=6", variables=SETTINGS, check=False)
+    lab("exec", 5, "iptables", "-D", *BLOCK)
+
+    assert played.status != 0
+    message = played.result("Check that every host is a member")["msg"]
+    assert set(re.findall(r"\bn\d\b", message)) == {"n5"}
+    assert "198.18.0.1:2377" in message
+    assert members(lab) == ["n1 Ready Reachable", "n2 Ready Reachable", "n3 Ready Reachable", "n4 Ready", "n6 Ready"]
+    assert "SWMTKN" not in played.output
+
+
+def test_a_second_run_completes_the_swarm_and_changes_no_other_host(lab, oldest_ansible):
+    played = lab.play(CREATE, variables=SETTINGS, ansible=oldest_ansible)
+
+    assert {record["host"] for record in played.records if record["result"].get("changed")} == {"n5"}
+    assert members(lab)[3:] == ["n4 Ready", "n5 Ready", "n6 Ready"]
+    assert "10.60.0.0/16" in lab.docker(1, "info")
+    for node in range(1, 7):
+        for name, subnet in {"ingress": "10.40.0.0/22", "docker_gwbridge": "10.41.0.0/24"}.items():
+            network = lab.inspect(node, "network", name)
+            assert network["IPAM"]["Config"][0]["Subnet"] == subnet
+            assert "ingress-sbox" in network["Containers"]
