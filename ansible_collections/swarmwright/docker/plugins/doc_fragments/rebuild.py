@@ -8,7 +8,8 @@ class ModuleDocFragment:
     DOCUMENTATION = r"""
 options:
   restart_command:
-    description: The program and arguments that restart this node's daemon when C(docker_gwbridge) is rebuilt. No shell reads them.
+    description: The program and arguments that restart this node's daemon when C(docker_gwbridge) is rebuilt. No
+      shell reads them.
     type: list
     elements: str
     default: [systemctl, restart, docker]
@@ -19,7 +20,8 @@ options:
     description: The swarm's unlock key, which a manager of an autolocked swarm needs after its restart.
     type: str
   restart_containers:
-    description: Allow standalone containers that a rebuild of C(docker_gwbridge) interrupts to be stopped and started again.
+    description: Allow standalone containers that a rebuild of C(docker_gwbridge) interrupts to be stopped and started
+      again.
     type: bool
     default: false
   allow_downtime:

@@ -8,8 +8,10 @@ module: swarm_gwbridge
 short_description: Converge or repair one node's docker_gwbridge
 description:
   - Gives C(docker_gwbridge) the wanted settings, keeping Docker's defaults and whatever is left out.
-  - Repairs a bridge that is missing or has lost the ingress sandbox, and clears a ghost ingress. A healthy, matching node is untouched.
-  - A bridge with nothing attached, as before a join, is simply created. Otherwise the node is drained first and restored afterwards.
+  - Repairs a bridge that is missing or has lost the ingress sandbox, and clears a ghost ingress. A healthy, matching
+    node is untouched.
+  - A bridge with nothing attached, as before a join, is simply created. Otherwise the node is drained first and
+    restored afterwards.
   - If a run is killed or the restart fails, the next run finishes the work.
   - For workers that cannot reach a manager's API, use the role C(swarm_network).
 options:
@@ -30,7 +32,8 @@ options:
     description: The data-path address after a rejoin. By default it is read from the daemon's state file.
     type: str
   stage:
-    description: One part of the work, for the role C(swarm_network). V(drain) and V(restore) run on a manager, the others on the node.
+    description: One part of the work, for the role C(swarm_network). V(drain) and V(restore) run on a manager, the
+      others on the node.
     type: str
     choices: [all, revive, prepare, drain, rebuild, restore, finish]
     default: all
@@ -38,7 +41,8 @@ options:
     description: The node to drain or restore, in those two stages.
     type: str
   ingress_id:
-    description: The ID of the swarm's ingress network, or V(none). With it, a worker can tell a ghost ingress without a manager.
+    description: The ID of the swarm's ingress network, or V(none). With it, a worker can tell a ghost ingress without
+      a manager.
     type: str
   join_token:
     description: The worker token, for a rejoin in O(stage=rebuild).
@@ -74,7 +78,13 @@ gwbridge:
   description: The bridge's settings afterwards.
   returned: success
   type: dict
-  sample: {state: present, name: docker_gwbridge, subnet: 10.41.0.0/24, gateway: 10.41.0.1, driver_options: {}, labels: {}}
+  sample:
+    state: present
+    name: docker_gwbridge
+    subnet: 10.41.0.0/24
+    gateway: 10.41.0.1
+    driver_options: {}
+    labels: {}
 reasons:
   description: Why the node needs work, from V(settings), V(forced), V(missing), V(broken), V(ghost) and V(unfinished).
   returned: once the node was read
@@ -132,7 +142,11 @@ OPTIONS: Spec = {
     "advertise_addr": {"type": "str"},
     "listen_addr": {"type": "str"},
     "data_path_addr": {"type": "str"},
-    "stage": {"type": "str", "choices": ["all", "revive", "prepare", "drain", "rebuild", "restore", "finish"], "default": "all"},
+    "stage": {
+        "type": "str",
+        "choices": ["all", "revive", "prepare", "drain", "rebuild", "restore", "finish"],
+        "default": "all",
+    },
     "node_id": {"type": "str"},
     "ingress_id": {"type": "str"},
     "join_token": {"type": "str", "no_log": True},

@@ -8,7 +8,8 @@ module: swarm_ingress
 short_description: Converge the ingress network of a live swarm
 description:
   - Creates, removes, replaces or repairs the ingress network, which it finds by its flag. Run it on a manager.
-  - It refuses before touching anything, or finishes and verifies every node, or puts the old network and the services back.
+  - It refuses before touching anything, or finishes and verifies every node, or puts the old network and the services
+    back.
   - Settings that are left out are kept.
   - If a run is killed, the same request from any manager finishes it, and a request for the old settings undoes it.
 options:
@@ -47,12 +48,14 @@ options:
     elements: str
     default: []
   node_reports:
-    description: Reports from M(swarmwright.docker.swarm_node_check), for nodes whose daemons cannot be reached from here.
+    description: Reports from M(swarmwright.docker.swarm_node_check), for nodes whose daemons cannot be reached from
+      here.
     type: list
     elements: dict
     default: []
   stage:
-    description: One part of the work, which needs O(run_id). The role C(swarm_network) checks each node between the parts.
+    description: One part of the work, which needs O(run_id). The role C(swarm_network) checks each node between the
+      parts.
     type: str
     choices: [all, detach, replace, finish, undo]
     default: all
@@ -90,7 +93,14 @@ ingress:
   description: The network's settings afterwards.
   returned: success
   type: dict
-  sample: {state: present, name: ingress, subnet: 10.40.0.0/22, gateway: 10.40.0.1, encrypted: false, driver_options: {}, labels: {}}
+  sample:
+    state: present
+    name: ingress
+    subnet: 10.40.0.0/22
+    gateway: 10.40.0.1
+    encrypted: false
+    driver_options: {}
+    labels: {}
 network_id:
   description: The network's ID. Empty if there is none, and after O(stage=detach) if it is to stay.
   returned: once the swarm was read
@@ -110,7 +120,8 @@ plan:
   type: list
   elements: dict
 nodes:
-  description: Each node's C(id) and C(hostname), how it was C(verified) (V(direct), V(manager) or V(no)), and the C(evidence).
+  description: Each node's C(id) and C(hostname), how it was C(verified) (V(direct), V(manager) or V(no)), and the
+    C(evidence).
   returned: once the nodes were verified
   type: list
   elements: dict

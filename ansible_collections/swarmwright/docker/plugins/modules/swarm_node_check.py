@@ -45,7 +45,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 report:
-  description: The node's C(id), C(hostname), C(address), swarm C(state), whether it is a C(manager), and its C(networks), C(routes) and C(links).
+  description: The node's C(id), C(hostname), C(address), swarm C(state), whether it is a C(manager), and its
+    C(networks), C(routes) and C(links).
   returned: success
   type: dict
 code:
