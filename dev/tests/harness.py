@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -28,6 +29,11 @@ def run(*command, env=None, check=True, timeout=600, stdin="", cwd=None):
     )
     assert not check or finished.returncode == 0, f"{command}\n{finished.stdout}\n{finished.stderr}"
     return finished
+
+
+def examples(page, language="yaml"):
+    """The code blocks of a page of the manual."""
+    return re.findall(rf"```{language}\n(.*?)```", (PROJECT / page).read_text(), re.DOTALL)
 
 
 def require(condition, reason):

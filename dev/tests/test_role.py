@@ -45,59 +45,63 @@ def assert_whole(lab, nodes=(1, 2)):
         assert "ingress-sbox" in lab.inspect(node, "network", "docker_gwbridge")["Containers"]
 
 
-class TestTwoNodes:
-    @pytest.fixture(scope="class")
-    def swarm(self, start_lab):
-        return deploy(start_lab(2))
+@pytest.fixture(scope="module")
+def swarm(start_lab):
+    return deploy(start_lab(2))
 
-    def test_a_route_that_only_a_worker_knows_is_refused_in_check_mode(self, swarm):
-        swarm("exec", 2, "ip", "route", "add", "10.77.0.0/16", "dev", "eth0")
-        played = swarm.play(REPLACE, "--check", variables=move("10.77.1.0/24"), check=False)
-        assert played.status != 0
-        assert "route 10.77.0.0/16 (eth0) on n2" in played.output
 
-    def test_a_host_that_fails_between_stages_has_the_services_put_back(self, swarm):
-        before = subnet(swarm, 1, "ingress")
-        with ThreadPoolExecutor() as pool:
-            run = pool.submit(swarm.play, REPLACE, variables=move("10.50.0.0/24"), check=False)
-            eventually(lambda: swarm.docker(1, "config", "ls", "--quiet"))
-            socket = swarm.dir / "n2/docker.sock"
-            hidden = socket.rename(swarm.dir / "n2/hidden.sock")
-            played = run.result()
-            hidden.rename(socket)
-        assert played.status != 0
-        assert "Everything was put back" in played.output
-        assert subnet(swarm, 1, "ingress") == before
-        assert_whole(swarm)
+def test_a_route_that_only_a_worker_knows_is_refused_in_check_mode(swarm):
+    swarm("exec", 2, "ip", "route", "add", "10.77.0.0/16", "dev", "eth0")
+    played = swarm.play(REPLACE, "--check", variables=move("10.77.1.0/24"), check=False)
+    assert played.status != 0
+    assert "route 10.77.0.0/16 (eth0) on n2" in played.output
 
-    def test_a_run_that_died_between_stages_is_finished(self, swarm):
-        stage = {"subnet": "10.51.0.0/24", "strategy": "stop", "stage": "detach", "run_id": "dead"}
-        assert swarm.task("swarm_ingress", stage)["pending"]
-        played = swarm.play(REPLACE, variables=move("10.51.0.0/24"))
-        verified = played.result("Ingress | Verify every node and delete the journal")["nodes"]
-        assert [node["verified"] for node in verified] == ["direct", "direct"]
-        assert subnet(swarm, 2, "ingress") == "10.51.0.0/24"
-        assert_whole(swarm)
 
-    def test_a_failed_restart_stops_the_run_and_the_next_one_finishes(self, swarm):
-        wish = {"swarm_network_gwbridge": "{{ {'subnet': '10.52.0.0/24'} if inventory_hostname == 'n2' else {} }}"}
-        played = swarm.play(REBUILD, variables={**wish, "swarm_network_restart_command": ["false"]}, check=False)
-        assert played.status != 0
-        assert "n2 is left drained" in played.output
-        swarm("stop", 2)
-        swarm.play(REBUILD, variables=wish)
-        assert subnet(swarm, 2, "docker_gwbridge") == "10.52.0.0/24"
-        assert_whole(swarm)
+def test_a_host_that_fails_between_stages_has_the_services_put_back(swarm):
+    before = subnet(swarm, 1, "ingress")
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(swarm.play, REPLACE, variables=move("10.50.0.0/24"), check=False)
+        eventually(lambda: swarm.docker(1, "config", "ls", "--quiet"))
+        socket = swarm.dir / "n2/docker.sock"
+        hidden = socket.rename(swarm.dir / "n2/hidden.sock")
+        played = run.result()
+        hidden.rename(socket)
+    assert played.status != 0
+    assert "Everything was put back" in played.output
+    assert subnet(swarm, 1, "ingress") == before
+    assert_whole(swarm)
 
-    def test_a_worker_rejoins_and_no_token_is_shown(self, swarm):
-        old = swarm.inspect(1, "node", "n2")["ID"]
-        wish = "{{ {'subnet': '10.53.0.0/24'} if inventory_hostname == 'n2' else {} }}"
-        variables = {"swarm_network_gwbridge": wish, "swarm_network_gwbridge_strategy": "rejoin"}
-        played = swarm.play(REBUILD, "-vvv", variables=variables)
-        assert "SWMTKN" not in played.output + json.dumps(played.records)
-        assert swarm.inspect(1, "node", "n2")["ID"] != old
-        assert subnet(swarm, 2, "docker_gwbridge") == "10.53.0.0/24"
-        assert_whole(swarm)
+
+def test_a_run_that_died_between_stages_is_finished(swarm):
+    stage = {"subnet": "10.51.0.0/24", "strategy": "stop", "stage": "detach", "run_id": "dead"}
+    assert swarm.task("swarm_ingress", stage)["pending"]
+    played = swarm.play(REPLACE, variables=move("10.51.0.0/24"))
+    verified = played.result("Ingress | Verify every node and delete the journal")["nodes"]
+    assert [node["verified"] for node in verified] == ["direct", "direct"]
+    assert subnet(swarm, 2, "ingress") == "10.51.0.0/24"
+    assert_whole(swarm)
+
+
+def test_a_failed_restart_stops_the_run_and_the_next_one_finishes(swarm):
+    wish = {"swarm_network_gwbridge": "{{ {'subnet': '10.52.0.0/24'} if inventory_hostname == 'n2' else {} }}"}
+    played = swarm.play(REBUILD, variables={**wish, "swarm_network_restart_command": ["false"]}, check=False)
+    assert played.status != 0
+    assert "n2 is left drained" in played.output
+    swarm("stop", 2)
+    swarm.play(REBUILD, variables=wish)
+    assert subnet(swarm, 2, "docker_gwbridge") == "10.52.0.0/24"
+    assert_whole(swarm)
+
+
+def test_a_worker_rejoins_and_no_token_is_shown(swarm):
+    old = swarm.inspect(1, "node", "n2")["ID"]
+    wish = "{{ {'subnet': '10.53.0.0/24'} if inventory_hostname == 'n2' else {} }}"
+    variables = {"swarm_network_gwbridge": wish, "swarm_network_gwbridge_strategy": "rejoin"}
+    played = swarm.play(REBUILD, "-vvv", variables=variables)
+    assert "SWMTKN" not in played.output + json.dumps(played.records)
+    assert swarm.inspect(1, "node", "n2")["ID"] != old
+    assert subnet(swarm, 2, "docker_gwbridge") == "10.53.0.0/24"
+    assert_whole(swarm)
 
 
 def test_a_single_node_with_a_ghost_gets_both_networks(start_lab, oldest_ansible):

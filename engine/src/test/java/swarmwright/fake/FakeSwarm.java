@@ -75,7 +75,7 @@ public final class FakeSwarm {
       case "GET _ping", "GET swarm" -> {}
       case "GET info" -> {
         return TestJson.parse(
-            "{Name: 'n%d', Swarm: {NodeID: 'node%d', LocalNodeState: 'active', ControlAvailable: %b}}"
+            "{Name: 'n%d', Swarm: {NodeID: 'node%d', NodeAddr: '127.0.0.1', LocalNodeState: 'active', ControlAvailable: %b}}"
                 .formatted(node, node, node <= managers));
       }
       case "GET networks", "GET nodes", "GET services", "GET tasks", "GET configs" -> {

@@ -94,4 +94,17 @@ class RollingIT {
     assertThat(truth.state()).isEqualTo(before);
     assertThat(truth.runningTaskIds()).isEqualTo(tasks);
   }
+
+  @Test
+  void refusesWhileAnUpdateIsInProgressOrAPausedNodeHasATask() {
+    lab.service(
+        "web", "--replicas 2 -p 8080:80 --update-delay 10m --constraint node.role==manager");
+    lab.service("agent", "--mode global -p 8081:80");
+    truth.awaitRunning(4);
+    lab.docker(1, "service update -d --no-resolve-image --force web");
+    lab.docker(1, "node update --availability pause n2");
+    Answer answer = lab.engine(1, "swarm_ingress", "{mtu: 1400, strategy: 'rolling'}");
+    lab.docker(1, "node update --availability active n2");
+    answer.refused("nowhere_to_run", "agent", "node n2", "update of service web is in progress");
+  }
 }
