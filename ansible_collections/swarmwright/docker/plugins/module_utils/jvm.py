@@ -18,6 +18,7 @@ from .cache import EngineUnavailableError, locked, scratch
 FLAGS = [
     # A run is short and mostly waits: start-up and footprint matter, peak speed does not.
     "-XX:TieredStopAtLevel=1",
+    "-XX:CompileThresholdScaling=10",
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-Xms32m",
