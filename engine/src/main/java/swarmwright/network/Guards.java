@@ -164,7 +164,15 @@ final class Guards {
     return one.driver().equals(other.driver())
         && Set.of(NetworkWish.BRIDGE, NetworkWish.OVERLAY).contains(one.driver())
         && one.ipamDriver().equals(other.ipamDriver())
-        && overlap(one, other);
+        && overlap(one, other)
+        && !shareByRanges(one, other);
+  }
+
+  /** Overlays may divide one subnet between them. */
+  private static boolean shareByRanges(NetworkSpec one, NetworkSpec other) {
+    return one.driver().equals(NetworkWish.OVERLAY)
+        && Stream.concat(one.pools().stream(), other.pools().stream())
+            .noneMatch(pool -> pool.ipRange().isEmpty());
   }
 
   static boolean overlap(NetworkSpec one, NetworkSpec other) {

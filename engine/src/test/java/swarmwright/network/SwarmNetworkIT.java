@@ -106,6 +106,22 @@ class SwarmNetworkIT {
   }
 
   @Test
+  void aRemovalWaitsForTheTasksOfAServiceThatHasJustGone() {
+    lab.docker(1, "network create -d overlay brief");
+    lab.docker(
+        1,
+        "service create -d --no-resolve-image --name slow --network brief --stop-grace-period 4s"
+            + " --constraint node.role==manager IMAGE sleep 999");
+    Lab.eventually(() -> assertThat(lab.docker(1, "ps")).contains("slow.1"));
+    lab.docker(1, "service rm slow");
+
+    network("{name: 'brief', state: 'absent'}").changed();
+
+    assertThat(id("brief")).isEmpty();
+    assertThat(lab.docker(1, "ps")).doesNotContain("slow.1");
+  }
+
+  @Test
   void aHolderOnAnotherNodeIsNamedAndALocalContainerIsCarriedOver() {
     String before =
         lab.docker(1, "network create -d overlay --attachable --subnet 10.93.0.0/24 held");
