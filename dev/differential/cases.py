@@ -28,6 +28,10 @@ def container(name, flags=""):
     return f"run -d --name {name} {flags} IMAGE sleep 999"
 
 
+def id_of(name):
+    return "{{ lookup('pipe', docker ~ ' ps --quiet --filter name=" + name + "') }}"
+
+
 def pools(*subnets):
     return [{"subnet": subnet} for subnet in subnets]
 
@@ -147,6 +151,11 @@ DIFFERENT = {
         ],
         "changed t1:bridge cb@picked",
         "changed t1:bridge ca@picked cb@picked",
+    ),
+    "A container is listed by ID": Difference(
+        ["network create t1", container("ca", "--network t1"), net(connected=[id_of("ca")])],
+        "failed t1:bridge ca@picked",
+        "ok t1:bridge ca@picked",
     ),
     "A container is stopped": Difference(
         ["network create t1", "create --name ca --network t1 IMAGE true", net(connected=["ca"], check=True)],

@@ -59,6 +59,7 @@ def tasks(cases, lab, node, collection, connection):
                     "check_mode": step.check,
                     "diff": step.diff,
                     "ignore_errors": True,
+                    "vars": {"docker": docker},
                 }
                 yield shell(f"{case} {index} state", f"echo state; {networks} | xargs -r {docker} network inspect")
             else:
