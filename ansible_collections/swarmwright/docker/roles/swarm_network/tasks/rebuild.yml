@@ -23,6 +23,7 @@
       module_defaults:
         swarmwright.docker.swarm_gwbridge: "{{ swarm_network_node_args }}"
       when: swarm_network_is_target
+      register: swarm_network_prepared
       diff: false
 
     - name: Rebuild | Drain {{ swarm_network_target }}
@@ -30,7 +31,7 @@
         stage: drain
       module_defaults:
         swarmwright.docker.swarm_gwbridge: "{{ swarm_network_drain_args }}"
-      when: swarm_network_drains
+      when: swarm_network_drains and swarm_network_node.swarm_network_prepared is changed
 
     - name: Rebuild | Rebuild and verify the bridge of {{ swarm_network_target }}
       swarmwright.docker.swarm_gwbridge:
@@ -38,7 +39,7 @@
         join_token: "{{ hostvars[swarm_network_drainer].swarm_network_token.stdout | default(omit) }}"
       module_defaults:
         swarmwright.docker.swarm_gwbridge: "{{ swarm_network_node_args }}"
-      when: swarm_network_is_target
+      when: swarm_network_prepared is changed
       register: swarm_network_swapped
       ignore_errors: true
       ignore_unreachable: true
@@ -54,14 +55,14 @@
         node_id: "{{ swarm_network_node.swarm_network_swapped.node_id }}"
       module_defaults:
         swarmwright.docker.swarm_gwbridge: "{{ swarm_network_drain_args }}"
-      when: swarm_network_drains
+      when: swarm_network_drains and swarm_network_node.swarm_network_prepared is changed
 
     - name: Rebuild | Start the containers and delete the journal on {{ swarm_network_target }}
       swarmwright.docker.swarm_gwbridge:
         stage: finish
       module_defaults:
         swarmwright.docker.swarm_gwbridge: "{{ swarm_network_node_args }}"
-      when: swarm_network_is_target
+      when: swarm_network_prepared is changed
       diff: false
 
     - name: Rebuild | Stop, if the rebuild was undone on {{ swarm_network_target }}

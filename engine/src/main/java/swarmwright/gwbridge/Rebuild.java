@@ -43,8 +43,7 @@ record Rebuild(
     }
     run.result().changed();
     if (stage == Stage.ALL || stage == Stage.REBUILD) {
-      rebuild(stage);
-    }
+      rebuild(stage, resumed); }
     if (stage == Stage.ALL || stage == Stage.FINISH) {
       try {
         finish();
@@ -60,9 +59,12 @@ record Rebuild(
     }
   }
 
-  private void rebuild(Stage stage) {
-    try {
-      takeOut().then(node.rebuild(work)).apply(run, work);
+  private void rebuild(Stage stage, boolean resumed) {
+boolean touched = resumed;
+try {
+takeOut().apply(run, work);
+touched = true;
+node.rebuild(work).apply(run, work);
       run.result().put("node_id", currentId());
     } catch (RuntimeException e) {
       Failure cause = Runner.failure(e);
@@ -70,12 +72,12 @@ record Rebuild(
         // Putting the old bridge back would need the very same restart.
         throw new Failure(cause.code(), Words.sentence(cause.getMessage()) + " " + leaveStranded());
       }
-      throw Runner.undoAfter(run, cause, () -> undo(stage), this::leaveStranded);
+      boolean needsUndo = touched;
+throw Runner.undoAfter(run, cause, () -> undo(stage, needsUndo), this::leaveStranded);
     }
   }
 
-  private String undo(Stage stage) {
-    node.undo(work);
+  private String undo(Stage stage, boolean touched) { if (touched) { node.undo(work); }
     run.result().put("node_id", currentId());
     if (stage == Stage.ALL) {
       finish();

@@ -120,7 +120,7 @@ public final class Replacer {
               .warn(
                   journal.describe()
                       + (own.isPresent()
-                          ? " This request takes that work over."
+                          ? " Unless it still runs, this request takes that work over."
                           : " If it no longer runs: " + journal.remedy()));
         });
     if (planned.isEmpty()) {
