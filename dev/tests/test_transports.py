@@ -6,7 +6,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import JAR, run
+import yaml
+from harness import JAR, examples, run
 
 NODE = "198.18.0.1"
 TLS = f"tcp://{NODE}:2376"
@@ -150,3 +151,11 @@ def test_plain_tcp_works_and_tls_never_falls_back_to_it(lab, pki):
     finally:
         (pki / "args").write_text(secure)
         lab("restart", 1)
+
+
+def test_the_manuals_example(lab, pki):
+    shutil.copy(pki / "sec1.pem", pki / "cert.pem")
+    shutil.copy(pki / "sec1.key", pki / "key.pem")
+    (example,) = examples("docs/connections.md")
+    played = lab.play(yaml.safe_load(example.replace("manager-1", NODE)))
+    assert [record["result"]["exists"] for record in played.records] == [False]
