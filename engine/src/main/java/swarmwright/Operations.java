@@ -2,9 +2,15 @@ package swarmwright;
 
 import java.util.List;
 import java.util.stream.Stream;
+import swarmwright.audit.SwarmNetworkInfo;
 import swarmwright.docker.Connection;
 import swarmwright.gwbridge.SwarmGwbridge;
 import swarmwright.ingress.SwarmIngress;
+import swarmwright.member.SwarmMember;
+import swarmwright.member.SwarmPrune;
+import swarmwright.network.DockerNetwork;
+import swarmwright.network.DockerNetworkInfo;
+import swarmwright.network.DockerNetworks;
 import swarmwright.node.NodeCheck;
 import swarmwright.node.TrafficCheck;
 import swarmwright.plan.Operation;
@@ -18,14 +24,17 @@ final class Operations {
   private Operations() {}
 
   static List<Operation> all() {
-    return Stream.of(
-            List.<Operation>of(
-                new SwarmIngress(), new SwarmGwbridge(), new NodeCheck(), new TrafficCheck()),
-            swarmwright.network.NetworkOperations.all(),
-            swarmwright.member.MemberOperations.all(),
-            swarmwright.audit.AuditOperations.all())
-        .flatMap(List::stream)
-        .toList();
+    return List.of(
+        new SwarmIngress(),
+        new SwarmGwbridge(),
+        new NodeCheck(),
+        new TrafficCheck(),
+        new DockerNetwork(),
+        new DockerNetworkInfo(),
+        new DockerNetworks(),
+        new SwarmMember(),
+        new SwarmPrune(),
+        new SwarmNetworkInfo());
   }
 
   static Operation named(String name) {

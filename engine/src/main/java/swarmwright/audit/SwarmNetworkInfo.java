@@ -25,7 +25,7 @@ import swarmwright.protocol.Option;
 import swarmwright.protocol.RequestCode;
 
 /** The module {@code swarm_network_info}. It only reads. */
-final class SwarmNetworkInfo implements Operation {
+public final class SwarmNetworkInfo implements Operation {
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
   private static final Option<List<String>> RESERVED =
       Option.textList("reserved_subnets").orElse(List.of());

@@ -167,9 +167,10 @@ record NodeHalf(Run run, Optional<String> ingressId, Supplier<String> joinToken)
   }
 
   private void leave(NodeWork work) {
-NodeReport now = run.waiter().read("the node's state", this::look).node();
-boolean hasRejoined = !now.id().equals(work.nodeId()) && now.gwbridge().filter(work::dooms).isEmpty();
-if (hasRejoined || isDone(work)) {
+    NodeReport now = run.waiter().read("the node's state", this::look).node();
+    boolean hasRejoined =
+        !now.id().equals(work.nodeId()) && now.gwbridge().filter(work::dooms).isEmpty();
+    if (hasRejoined || isDone(work)) {
       return;
     }
     run.waiter()

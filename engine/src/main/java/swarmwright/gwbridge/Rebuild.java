@@ -43,7 +43,8 @@ record Rebuild(
     }
     run.result().changed();
     if (stage == Stage.ALL || stage == Stage.REBUILD) {
-      rebuild(stage, resumed); }
+      rebuild(stage, resumed);
+    }
     if (stage == Stage.ALL || stage == Stage.FINISH) {
       try {
         finish();
@@ -60,11 +61,11 @@ record Rebuild(
   }
 
   private void rebuild(Stage stage, boolean resumed) {
-boolean touched = resumed;
-try {
-takeOut().apply(run, work);
-touched = true;
-node.rebuild(work).apply(run, work);
+    boolean touched = resumed;
+    try {
+      takeOut().apply(run, work);
+      touched = true;
+      node.rebuild(work).apply(run, work);
       run.result().put("node_id", currentId());
     } catch (RuntimeException e) {
       Failure cause = Runner.failure(e);
@@ -73,11 +74,14 @@ node.rebuild(work).apply(run, work);
         throw new Failure(cause.code(), Words.sentence(cause.getMessage()) + " " + leaveStranded());
       }
       boolean needsUndo = touched;
-throw Runner.undoAfter(run, cause, () -> undo(stage, needsUndo), this::leaveStranded);
+      throw Runner.undoAfter(run, cause, () -> undo(stage, needsUndo), this::leaveStranded);
     }
   }
 
-  private String undo(Stage stage, boolean touched) { if (touched) { node.undo(work); }
+  private String undo(Stage stage, boolean touched) {
+    if (touched) {
+      node.undo(work);
+    }
     run.result().put("node_id", currentId());
     if (stage == Stage.ALL) {
       finish();

@@ -16,7 +16,7 @@ import swarmwright.protocol.Option;
 import swarmwright.protocol.RequestCode;
 
 /** The module {@code swarm_member}: makes, joins or leaves a swarm, and checks that it happened. */
-final class SwarmMember implements Operation {
+public final class SwarmMember implements Operation {
   @Override
   public String name() {
     return "swarm_member";

@@ -20,7 +20,7 @@ import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 
 /** The module {@code swarm_prune}: removes node records and endpoints that are provably dead. */
-final class SwarmPrune implements Operation {
+public final class SwarmPrune implements Operation {
   enum Target {
     NODES,
     ENDPOINTS

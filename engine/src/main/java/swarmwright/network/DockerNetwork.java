@@ -7,7 +7,7 @@ import swarmwright.plan.Run;
 import swarmwright.protocol.Option;
 
 /** The module docker_network. */
-final class DockerNetwork implements Operation {
+public final class DockerNetwork implements Operation {
   @Override
   public String name() {
     return "docker_network";

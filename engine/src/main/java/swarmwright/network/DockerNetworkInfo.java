@@ -8,7 +8,7 @@ import swarmwright.plan.Run;
 import swarmwright.protocol.Option;
 
 /** The module docker_network_info. */
-final class DockerNetworkInfo implements Operation {
+public final class DockerNetworkInfo implements Operation {
   private static final Option<String> NAME = Option.text("name").required();
 
   @Override

@@ -20,7 +20,7 @@ import swarmwright.protocol.RequestCode;
 /**
  * The module docker_networks: every entry is checked, also against the others, before any changes.
  */
-final class DockerNetworks implements Operation {
+public final class DockerNetworks implements Operation {
   private static final int MAX_NETWORKS = 500;
   private static final Option<List<Args>> NETWORKS =
       Option.groups("networks", NetworkOptions.ALL).required();

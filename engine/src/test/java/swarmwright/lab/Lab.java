@@ -26,7 +26,8 @@ public final class Lab implements BeforeAllCallback, AfterAllCallback {
   /** Halves the processor time of each of the hundreds of starts. */
   private static final Path ARCHIVE = Path.of(JAR + "." + ProcessHandle.current().pid() + ".jsa");
 
-  private final String name = "it" + ProcessHandle.current().pid();
+  private final String name =
+      System.getenv().getOrDefault("LAB", "junit") + "-" + ProcessHandle.current().pid();
   private final int nodes;
   private final int managers;
   private Path dir;
