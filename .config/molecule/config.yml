@@ -18,4 +18,5 @@ ansible:
     create: ../shared/create.yml
     destroy: ../shared/destroy.yml
 scenario:
-  test_sequence: [create, prepare, converge, idempotence, side_effect, verify, destroy]
+  # The first destroy forgets a lab that an interrupted run left on record.
+  test_sequence: [destroy, create, prepare, converge, idempotence, side_effect, verify, destroy]

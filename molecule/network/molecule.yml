@@ -4,4 +4,4 @@ ansible:
   env:
     LAB_NODES: "2"
 scenario:
-  test_sequence: [create, converge, idempotence, side_effect, verify, destroy]
+  test_sequence: [destroy, create, converge, idempotence, side_effect, verify, destroy]

@@ -22,4 +22,4 @@ provisioner:
         lab: "{{ hostvars.n1.lab_command }}"
         client: ["{{ lab }}", exec, sw, "{{ ansible_playbook_python }}", "{{ molecule_scenario_directory }}/client.py"]
 scenario:
-  test_sequence: [create, prepare, converge, side_effect, verify, destroy]
+  test_sequence: [destroy, create, prepare, converge, side_effect, verify, destroy]
