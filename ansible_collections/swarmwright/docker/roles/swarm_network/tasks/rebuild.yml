@@ -39,7 +39,7 @@
         join_token: "{{ hostvars[swarm_network_drainer].swarm_network_token.stdout | default(omit) }}"
       module_defaults:
         swarmwright.docker.swarm_gwbridge: "{{ swarm_network_node_args }}"
-      when: swarm_network_prepared is changed
+      when: swarm_network_is_target and swarm_network_prepared is changed
       register: swarm_network_swapped
       ignore_errors: true
       ignore_unreachable: true
@@ -62,7 +62,7 @@
         stage: finish
       module_defaults:
         swarmwright.docker.swarm_gwbridge: "{{ swarm_network_node_args }}"
-      when: swarm_network_prepared is changed
+      when: swarm_network_is_target and swarm_network_prepared is changed
       diff: false
 
     - name: Rebuild | Stop, if the rebuild was undone on {{ swarm_network_target }}
