@@ -1,7 +1,5 @@
 package swarmwright.address;
 
-import java.math.BigInteger;
-
 /** The addresses that an ingress network must hold. */
 public record IngressDemand(int nodes, int services, int tasks) {
   /** Network, broadcast and gateway. */
@@ -18,10 +16,6 @@ public record IngressDemand(int nodes, int services, int tasks) {
 
   public int total() {
     return inUse() + spare();
-  }
-
-  public boolean fits(Subnet subnet) {
-    return subnet.size().compareTo(BigInteger.valueOf(total())) >= 0;
   }
 
   public String arithmetic() {

@@ -1,9 +1,8 @@
 package swarmwright.gwbridge;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import swarmwright.node.MeshEvidence;
 import swarmwright.node.NodeReport;
 import swarmwright.node.Settings;
 import swarmwright.plan.Plan;
@@ -134,15 +133,10 @@ record Rebuild(
         .put(
             "nodes",
             List.of(
-                new TreeMap<>(
-                    Map.of(
-                        "id",
-                        report.id(),
-                        "hostname",
-                        report.hostname(),
-                        "verified",
-                        fault.isEmpty() ? "direct" : "no",
-                        "evidence",
-                        fault.orElse(evidence)))));
+                MeshEvidence.entry(
+                    report.id(),
+                    report.hostname(),
+                    fault.isEmpty() ? "direct" : "no",
+                    fault.orElse(evidence))));
   }
 }

@@ -5,13 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
 import swarmwright.docker.Network;
 import swarmwright.docker.Node;
 import swarmwright.node.LocalNetwork;
+import swarmwright.node.MeshEvidence;
 import swarmwright.node.MeshNudge;
 import swarmwright.node.NodeReport;
 import swarmwright.plan.Run;
@@ -63,16 +63,11 @@ final class Admission {
         .put(
             "nodes",
             List.of(
-                new TreeMap<>(
-                    Map.of(
-                        "id",
-                        info.nodeId(),
-                        "hostname",
-                        info.hostname(),
-                        "verified",
-                        "direct",
-                        "evidence",
-                        standing + Role.of(info) + ", and " + mesh))));
+                MeshEvidence.entry(
+                    info.nodeId(),
+                    info.hostname(),
+                    "direct",
+                    standing + Role.of(info) + ", and " + mesh)));
   }
 
   private Optional<Docker> witness(Info info) {

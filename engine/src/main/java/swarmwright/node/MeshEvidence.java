@@ -28,23 +28,21 @@ public final class MeshEvidence {
               : "a manager lists it among the ingress network's peers");
     }
 
-    /** An entry of a result's {@code nodes} key. */
     public Map<String, Object> describe() {
       String how = direct ? "direct" : "manager";
-      return new TreeMap<>(
-          Map.of(
-              "id",
-              node.id(),
-              "hostname",
-              node.hostname(),
-              "verified",
-              fault.isEmpty() ? how : "no",
-              "evidence",
-              fault.orElse(evidence)));
+      return MeshEvidence.entry(
+          node.id(), node.hostname(), fault.isEmpty() ? how : "no", fault.orElse(evidence));
     }
   }
 
   private MeshEvidence() {}
+
+  /** An entry of a result's {@code nodes} key. */
+  public static Map<String, Object> entry(
+      String id, String hostname, String verified, String evidence) {
+    return new TreeMap<>(
+        Map.of("id", id, "hostname", hostname, "verified", verified, "evidence", evidence));
+  }
 
   /**
    * Judges each node.

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -18,6 +19,7 @@ import swarmwright.plan.Time;
  * Nodes are numbered from 1, managers first. LAB_DOCKER picks the version.
  */
 public final class Lab implements BeforeAllCallback, AfterAllCallback {
+  private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
   private static final String SCRIPT =
       Path.of("../dev/lab/lab").toAbsolutePath().normalize().toString();
   private static final String JAR =
@@ -40,12 +42,15 @@ public final class Lab implements BeforeAllCallback, AfterAllCallback {
 
   @Override
   public void beforeAll(ExtensionContext context) {
+    Assumptions.assumeTrue(IS_ROOT || "true".equals(System.getenv("CI")), "the lab needs root");
     up();
   }
 
   @Override
   public void afterAll(ExtensionContext context) {
-    run("down");
+    if (IS_ROOT) {
+      run("down");
+    }
   }
 
   /** Replaces the lab with a new one. */
