@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import swarmwright.address.Claim;
 import swarmwright.address.Subnet;
 import swarmwright.host.Route;
+import swarmwright.node.LocalNetwork;
 import swarmwright.plan.Words;
 
 /** Every range in use, in address order, and which of them collide. */
@@ -99,16 +100,7 @@ final class AddressMap {
             .map(Claim::subnet)
             .collect(Collectors.toSet());
     Set<String> bridges =
-        survey.held().stream()
-            .map(
-                network ->
-                    network
-                        .spec()
-                        .options()
-                        .getOrDefault(
-                            "com.docker.network.bridge.name",
-                            "br-" + network.id().substring(0, Math.min(12, network.id().length()))))
-            .collect(Collectors.toSet());
+        survey.held().stream().map(LocalNetwork::device).collect(Collectors.toSet());
     for (Route route : survey.report().routes()) {
       Subnet.around(route.destination())
           .filter(subnet -> foreign.contains(subnet) && !bridges.contains(route.device()))

@@ -17,7 +17,7 @@ record Net(String id, NetworkSpec spec, List<Net.Copy> copies) {
   }
 
   boolean isSwarmScoped() {
-    return spec.scope().equals("swarm");
+    return spec.isSwarmScoped();
   }
 
   boolean isOverlay() {

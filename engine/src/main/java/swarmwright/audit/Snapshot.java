@@ -37,8 +37,7 @@ record Snapshot(Optional<Cluster> cluster, List<Survey> surveys) {
     for (Survey survey : surveys) {
       for (LocalNetwork local : survey.held()) {
         // Nodes that were cloned from one disk have local networks with the same IDs.
-        String key =
-            local.spec().scope().equals("swarm") ? local.id() : survey.key() + "/" + local.id();
+        String key = local.spec().isSwarmScoped() ? local.id() : survey.key() + "/" + local.id();
         all.computeIfAbsent(key, unused -> new Net(local.id(), local.spec(), new ArrayList<>()))
             .copies()
             .add(new Net.Copy(survey, local.endpoints()));

@@ -51,9 +51,7 @@ record Survey(
           .network(listed.id())
           .ifPresent(
               detail -> {
-                networks.add(
-                    new LocalNetwork(
-                        listed.id(), detail.network().spec(), detail.network().endpoints()));
+                networks.add(LocalNetwork.of(detail.network()));
                 backends.addAll(detail.backends());
                 if (detail.network().isIngress()) {
                   peers.put(listed.id(), detail.network().peers());
@@ -99,9 +97,8 @@ record Survey(
     return report.hostname();
   }
 
-  /** Hostnames may repeat, and a node outside any swarm has no ID. */
   String key() {
-    return report.id().isEmpty() ? report.hostname() : report.id();
+    return report.key();
   }
 
   /**
@@ -119,7 +116,7 @@ record Survey(
         .filter(
             network ->
                 !report.manager()
-                    || !network.spec().scope().equals("swarm")
+                    || !network.spec().isSwarmScoped()
                     || !network.endpoints().isEmpty())
         .toList();
   }

@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerCode;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Documents;
+import swarmwright.node.AddressGuard;
 import swarmwright.node.NodeCode;
 import swarmwright.node.NodeViews;
 import swarmwright.plan.Operation;
@@ -27,8 +27,7 @@ import swarmwright.protocol.RequestCode;
 /** The module {@code swarm_network_info}. It only reads. */
 public final class SwarmNetworkInfo implements Operation {
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
-  private static final Option<List<String>> RESERVED =
-      Option.textList("reserved_subnets").orElse(List.of());
+
   private static final Option<List<String>> EXPECTED =
       Option.textList("expected_nodes").orElse(List.of());
   private static final Option<List<String>> SYSTEM_LABELS =
@@ -48,7 +47,13 @@ public final class SwarmNetworkInfo implements Operation {
   @Override
   public List<Option<?>> options() {
     return List.of(
-        NodeViews.NODES, RESERVED, EXPECTED, SYSTEM_LABELS, SETTLE_TIME, SURVEY_ONLY, SURVEYS);
+        NodeViews.NODES,
+        AddressGuard.RESERVED_SUBNETS,
+        EXPECTED,
+        SYSTEM_LABELS,
+        SETTLE_TIME,
+        SURVEY_ONLY,
+        SURVEYS);
   }
 
   @Override
@@ -80,12 +85,7 @@ public final class SwarmNetworkInfo implements Operation {
   private static Look look(Run run, List<Survey> given, List<Subnet> reserved) {
     Map<String, Survey> surveys = new LinkedHashMap<>();
     Optional<Docker> manager = Optional.empty();
-    for (String host :
-        Stream.concat(
-                Stream.of(run.docker().connection().host()),
-                run.args().get(NodeViews.NODES).stream())
-            .distinct()
-            .toList()) {
+    for (String host : NodeViews.hosts(run)) {
       Survey survey = survey(run, run.docker(host));
       surveys.putIfAbsent(survey.key(), survey);
       if (manager.isEmpty() && survey.report().manager()) {
@@ -134,7 +134,7 @@ public final class SwarmNetworkInfo implements Operation {
 
   private static List<Subnet> reserved(Args args) {
     try {
-      return args.get(RESERVED).stream().map(Subnet::parse).toList();
+      return args.get(AddressGuard.RESERVED_SUBNETS).stream().map(Subnet::parse).toList();
     } catch (IllegalArgumentException e) {
       throw new Failure(
           NodeCode.INVALID_SUBNET,

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The detailed readings that only an audit needs. */
+/** Readings that cost more than a list: gossip's view of a network, and the images' labels. */
 public final class Inspections {
   /** A network with its endpoints and peers, and the backends that this node knows on it. */
   public record Detail(Network network, List<Backend> backends) {}

@@ -33,7 +33,7 @@ public final class Network {
   }
 
   public boolean isSwarmScoped() {
-    return spec.scope().equals("swarm");
+    return spec.isSwarmScoped();
   }
 
   /** An overlay that the allocator turned down is kept, with no driver. */

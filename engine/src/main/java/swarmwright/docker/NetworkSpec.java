@@ -97,6 +97,15 @@ public record NetworkSpec(
     return with(name, pools, rest, labels);
   }
 
+  public boolean isSwarmScoped() {
+    return scope.equals("swarm");
+  }
+
+  /** Whether a swarm accepts its name. */
+  public boolean hasSwarmName() {
+    return name.matches("[a-zA-Z0-9]([\\w-]{0,61}[a-zA-Z0-9])?");
+  }
+
   public List<Subnet> subnets() {
     return pools.stream().flatMap(pool -> Subnet.around(pool.subnet()).stream()).toList();
   }

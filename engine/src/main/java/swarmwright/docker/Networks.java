@@ -57,16 +57,6 @@ public final class Networks {
     return found;
   }
 
-  /** The tasks on an overlay, on any node, that this node has heard of by gossip. */
-  public List<String> backendNames(String id) {
-    return api.find("/networks/" + Api.escape(id) + "?verbose=true").stream()
-        .flatMap(raw -> raw.path("Services").properties().stream())
-        .filter(service -> !service.getKey().isEmpty())
-        .flatMap(service -> service.getValue().path("Tasks").valueStream())
-        .map(task -> Json.text(task, "/Name"))
-        .toList();
-  }
-
   /** Returns the new network's ID. */
   public String create(NetworkSpec spec) {
     return Json.text(api.post("/networks/create", spec.toJson()), "/Id");

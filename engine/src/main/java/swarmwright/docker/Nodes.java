@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A swarm's node records. */
 public final class Nodes {
@@ -58,6 +59,14 @@ public final class Nodes {
     api.post(
         "/nodes/" + Api.escape(node.id()) + "/update?version=" + node.version(),
         json.set("Labels", Json.object(spec.labels())));
+  }
+
+  /** Updates the node if {@code change} makes a difference, and returns it as it was read. */
+  public Optional<Node> edit(String id, UnaryOperator<NodeSpec> change) {
+    Optional<Node> node = find(id);
+    node.filter(found -> !change.apply(found.spec()).equals(found.spec()))
+        .ifPresent(found -> update(found, change.apply(found.spec())));
+    return node;
   }
 
   /** Without {@code force}, Docker refuses unless the node is Down. */

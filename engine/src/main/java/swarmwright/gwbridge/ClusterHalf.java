@@ -2,20 +2,13 @@ package swarmwright.gwbridge;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
 import swarmwright.docker.Node;
-import swarmwright.docker.NodeSpec;
 import swarmwright.docker.Service;
-import swarmwright.docker.Task;
-import swarmwright.node.ManagerGuard;
 import swarmwright.node.NodeCode;
-import swarmwright.node.Placement;
 import swarmwright.node.Quorum;
 import swarmwright.plan.Journal;
 import swarmwright.plan.Lock;
@@ -25,10 +18,10 @@ import swarmwright.plan.PlanCode;
 import swarmwright.plan.Run;
 import swarmwright.plan.Step;
 
-/** The steps on a manager: take the node out of service, and put it back as it was. */
+/** Plans the cluster's half of a rebuild, and holds the swarm's lock for it. */
 final class ClusterHalf {
   private final Run run;
-  private final Docker manager;
+  private final ClusterSteps cluster;
   private final Lock lock;
   private final String managerName;
   private final ClusterWork work;
@@ -44,7 +37,7 @@ final class ClusterHalf {
       boolean resumes) {
     this.run = run;
     this.lock = new Lock(run, docker, info.hostname(), run.args().find(Lock.RUN_ID));
-    this.manager = lock.guard(docker);
+    this.cluster = new ClusterSteps(run, lock.guard(docker), work);
     this.managerName = info.hostname();
     this.work = work;
     this.displaced =
@@ -65,6 +58,7 @@ final class ClusterHalf {
 
   /**
    * Empty if an obstacle says why not, or if a rejoin has come as far as removing the old record.
+   * {@code docker} must be a manager with quorum.
    */
   static Optional<ClusterHalf> plan(
       Run run,
@@ -74,9 +68,7 @@ final class ClusterHalf {
       boolean nodeResumes,
       Obstacles obstacles) {
     Info info = docker.info();
-    if (!ManagerGuard.check(run, docker, info, obstacles)) {
-      return Optional.empty();
-    }
+
     Optional<Journal> journal = Journal.find(docker);
     List<Service> services = docker.services().list();
     Optional<ClusterWork> unfinished = unfinished(journal, nodeId);
@@ -138,9 +130,9 @@ final class ClusterHalf {
         Step.of(
             "Drain " + work.hostname() + ", and wait until its tasks run elsewhere",
             displaced,
-            unused -> awaitDrained()));
+            unused -> cluster.awaitDrained()));
     if (rejoinsAsManager()) {
-      steps.add(Step.of("Demote " + work.hostname(), unused -> demote()));
+      steps.add(Step.of("Demote " + work.hostname(), unused -> cluster.demote()));
     }
     return new Plan<>(steps);
   }
@@ -152,7 +144,7 @@ final class ClusterHalf {
       steps.add(
           Step.of(
               "Give " + work.hostname() + " its role and labels back, and remove its old record",
-              unused -> adopt(currentId.get())));
+              unused -> cluster.adopt(currentId.get())));
     }
     steps.add(
         Step.of(
@@ -161,141 +153,11 @@ final class ClusterHalf {
                 + " back to "
                 + work.spec().availability()
                 + ", and wait until the services are whole",
-            unused -> reopen(currentId.get())));
+            unused -> cluster.reopen(currentId.get())));
     return new Plan<>(steps);
   }
 
   private boolean rejoinsAsManager() {
     return work.method() == Method.REJOIN && work.spec().role().equals("manager");
-  }
-
-  /** Updates the node if {@code change} makes a difference, and returns it as it was read. */
-  private Optional<Node> update(String nodeId, UnaryOperator<NodeSpec> change) {
-    Optional<Node> node = manager.nodes().find(nodeId);
-    node.filter(found -> !change.apply(found.spec()).equals(found.spec()))
-        .ifPresent(found -> manager.nodes().update(found, change.apply(found.spec())));
-    return node;
-  }
-
-  private void awaitDrained() {
-    run.waiter()
-        .until(
-            work.hostname() + " to be drained",
-            () -> {
-              if (update(work.nodeId(), spec -> spec.withAvailability("drain"))
-                  .filter(Node::isReady)
-                  .isEmpty()) {
-                return List
-                    .of(); // It has left, or its daemon is down, in a run that is being resumed.
-              }
-              List<Task> tasks = manager.services().tasks();
-              List<String> outstanding =
-                  new ArrayList<>(
-                      run.args().get(GwbridgeOptions.ALLOW_DOWNTIME)
-                          ? List.of()
-                          : shortOfTasks(tasks, work.nodeId()));
-              tasks.stream()
-                  .filter(task -> task.isLive() && task.nodeId().equals(work.nodeId()))
-                  .forEach(
-                      task ->
-                          outstanding.add("task " + task.id() + " is " + task.state() + " there"));
-              return outstanding;
-            });
-  }
-
-  private List<String> shortOfTasks(List<Task> tasks, String withoutNode) {
-    List<Node> nodes =
-        manager.nodes().listSettled().stream()
-            .filter(node -> !node.id().equals(withoutNode))
-            .toList();
-    Map<String, Long> running =
-        tasks.stream()
-            .filter(task -> task.isRunning() && !task.nodeId().equals(withoutNode))
-            .collect(Collectors.groupingBy(Task::serviceId, Collectors.counting()));
-    List<String> outstanding = new ArrayList<>();
-    for (Service service : manager.services().list()) {
-      int expected =
-          Placement.expectedTasks(
-              service.spec(), work.running().getOrDefault(service.id(), 0), nodes);
-      if (running.getOrDefault(service.id(), 0L) < expected) {
-        outstanding.add(
-            "service "
-                + service.name()
-                + " runs "
-                + running.getOrDefault(service.id(), 0L)
-                + " of "
-                + expected
-                + " tasks");
-      }
-    }
-    return outstanding;
-  }
-
-  private void demote() {
-    run.waiter()
-        .until(
-            work.hostname() + " to be demoted",
-            () ->
-                update(work.nodeId(), spec -> spec.withRole("worker"))
-                        .filter(Node::isManager)
-                        .isPresent()
-                    ? List.of("it is still in the raft group")
-                    : List.of());
-  }
-
-  private void adopt(String nodeId) {
-    run.waiter()
-        .until(
-            work.hostname() + " to have its role and labels",
-            () -> {
-              // The old record has any labels that were added meanwhile.
-              Optional<Node> old = manager.nodes().find(work.nodeId());
-              update(
-                  nodeId,
-                  spec ->
-                      new NodeSpec(
-                          work.spec().name(),
-                          work.spec().role(),
-                          spec.availability(),
-                          old.map(node -> node.spec().labels())
-                              .orElse(
-                                  spec.labels().isEmpty() ? work.spec().labels() : spec.labels())));
-              if (!nodeId.equals(work.nodeId())) {
-                manager.nodes().remove(work.nodeId(), true);
-              }
-              return List.of();
-            });
-  }
-
-  private void reopen(String nodeId) {
-    run.waiter()
-        .until(
-            work.hostname() + " to be ready",
-            () ->
-                manager
-                        .nodes()
-                        .find(nodeId)
-                        .filter(
-                            node ->
-                                node.isReady()
-                                    && (node.isReachable()
-                                        || !node.spec().role().equals("manager")))
-                        .isPresent()
-                    ? List.of()
-                    : List.of("the managers do not see it as a ready " + work.spec().role()));
-    run.waiter()
-        .until(
-            work.hostname() + " to be " + work.spec().availability(),
-            () -> {
-              update(
-                  nodeId,
-                  spec ->
-                      spec.availability().equals("drain")
-                          ? spec.withAvailability(work.spec().availability())
-                          : spec);
-              return List.of();
-            });
-    run.waiter()
-        .until("the services to be whole", () -> shortOfTasks(manager.services().tasks(), ""));
   }
 }

@@ -2,6 +2,7 @@ package swarmwright.gwbridge;
 
 import java.util.Optional;
 import swarmwright.docker.Node;
+import swarmwright.node.ManagerGuard;
 import swarmwright.plan.Journal;
 import swarmwright.plan.Lock;
 import swarmwright.plan.Obstacles;
@@ -16,6 +17,9 @@ record ManagerStages(Run run, Method method) {
   void drain() {
     String nodeId = run.args().get(GwbridgeOptions.NODE_ID);
     Obstacles obstacles = new Obstacles();
+    if (!ManagerGuard.check(run, run.docker(), run.docker().info(), obstacles)) {
+      obstacles.refuseIfAny(NodeWork.summary(nodeId));
+    }
     Optional<ClusterHalf> planned =
         ClusterHalf.plan(run, run.docker(), nodeId, method, method == Method.REJOIN, obstacles);
     Optional<Node> node = planned.flatMap(half -> run.docker().nodes().find(nodeId));

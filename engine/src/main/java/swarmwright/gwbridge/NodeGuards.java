@@ -35,18 +35,7 @@ record NodeGuards(Run run, Diagnosis diagnosis, Obstacles obstacles) {
     List<Claim> inUse =
         new ArrayList<>(
             diagnosis.node().claims(network -> network.spec().name().equals(Network.GWBRIDGE)));
-    manager.ifPresent(
-        docker ->
-            docker.networks().list().stream()
-                .filter(Network::isSwarmScoped)
-                .forEach(
-                    overlay ->
-                        overlay
-                            .spec()
-                            .subnets()
-                            .forEach(
-                                subnet ->
-                                    inUse.add(NodeReport.overlayClaim(overlay.name(), subnet)))));
+    manager.ifPresent(docker -> inUse.addAll(NodeReport.overlayClaims(docker.networks().list())));
     Subnet.around(diagnosis.node().address())
         .ifPresent(own -> inUse.add(new Claim(own, "this node's swarm address")));
     AddressGuard.checkOverlap(
@@ -106,7 +95,7 @@ record NodeGuards(Run run, Diagnosis diagnosis, Obstacles obstacles) {
     Containers api = run.docker().containers();
     Set<String> overlays =
         diagnosis.node().networks().stream()
-            .filter(network -> network.spec().scope().equals("swarm"))
+            .filter(network -> network.spec().isSwarmScoped())
             .map(LocalNetwork::id)
             .collect(Collectors.toSet());
     Map<String, String> found = new TreeMap<>();

@@ -6,10 +6,10 @@ import java.util.Optional;
 import java.util.Set;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Network;
-import swarmwright.docker.NetworkSpec;
 import swarmwright.node.LocalNetwork;
 import swarmwright.node.ManagerGuard;
 import swarmwright.node.NodeReport;
+import swarmwright.node.Outcome;
 import swarmwright.node.Wish;
 import swarmwright.plan.Journal;
 import swarmwright.plan.Obstacles;
@@ -25,9 +25,6 @@ import swarmwright.protocol.Failure;
  * finishes and verifies, or puts the old bridge back, or says that the node is left drained.
  */
 public final class Rebuilder {
-  /** The bridge before and after; in check mode, {@code after} is what it would be. */
-  public record Outcome(
-      boolean changed, Optional<NetworkSpec> before, Optional<NetworkSpec> after) {}
 
   private final Run run;
   private final Method method;

@@ -3,6 +3,7 @@ package swarmwright.gwbridge;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import swarmwright.node.Outcome;
 import swarmwright.node.Settings;
 import swarmwright.plan.Lock;
 import swarmwright.plan.Operation;
@@ -43,7 +44,7 @@ public final class SwarmGwbridge implements Operation {
       case DRAIN -> new ManagerStages(run, method).drain();
       case RESTORE -> new ManagerStages(run, method).restore();
       default -> {
-        Rebuilder.Outcome outcome =
+        Outcome outcome =
             new Rebuilder(run, method, stage)
                 .converge(
                     (current, obstacles) ->

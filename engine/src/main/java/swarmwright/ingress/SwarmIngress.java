@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.node.NodeViews;
+import swarmwright.node.Outcome;
 import swarmwright.node.Settings;
 import swarmwright.plan.Lock;
 import swarmwright.plan.Obstacles;
@@ -67,7 +68,7 @@ public final class SwarmIngress implements Operation {
   public void perform(Run run) {
     Args args = run.args();
     Stage stage = args.get(STAGE);
-    Replacer.Outcome outcome =
+    Outcome outcome =
         new Replacer(run, Subject.ingress(), args.get(STRATEGY))
             .converge(
                 (current, obstacles) ->

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Network;
@@ -16,12 +15,7 @@ import swarmwright.plan.Run;
 final class DeadEndpoints {
   private static final Duration SECOND_LOOK = Duration.ofSeconds(2);
 
-  /**
-   * An endpoint without a container.
-   *
-   * @param namesake a container that Docker would disconnect instead, as it goes by name or ID
-   *     prefix
-   */
+  /** An endpoint without a container, and its {@link Orphans#namesake}. */
   record Orphan(String networkId, String network, Endpoint endpoint, Optional<String> namesake) {}
 
   private final Run run;
@@ -72,10 +66,9 @@ final class DeadEndpoints {
     List<LocalNetwork> networks =
         networkIds.stream()
             .flatMap(id -> docker.networks().inspect(id).stream())
-            .map(network -> new LocalNetwork(network.id(), network.spec(), network.endpoints()))
+            .map(LocalNetwork::of)
             .toList();
-    List<Container> containers = docker.containers().list();
-    Orphans orphans = new Orphans(containers);
+    Orphans orphans = new Orphans(docker.containers().list());
     return networks.stream()
         .flatMap(
             network ->
@@ -87,13 +80,7 @@ final class DeadEndpoints {
                                 network.id(),
                                 network.spec().name(),
                                 endpoint,
-                                containers.stream()
-                                    .filter(
-                                        container ->
-                                            container.name().equals(endpoint.name())
-                                                || container.id().startsWith(endpoint.name()))
-                                    .map(Container::name)
-                                    .findFirst())))
+                                orphans.namesake(endpoint))))
         .toList();
   }
 }

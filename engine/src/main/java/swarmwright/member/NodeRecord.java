@@ -79,7 +79,7 @@ record NodeRecord(Run run, Docker manager, String id) {
             "the demotion",
             () -> {
               if (manager.info().isManager()) {
-                update(spec -> spec.withRole("worker"));
+                manager.nodes().edit(id, spec -> spec.withRole("worker"));
               }
               return isStillManager.getAsBoolean()
                   ? List.of("it is still in the raft group")
@@ -101,20 +101,6 @@ record NodeRecord(Run run, Docker manager, String id) {
   }
 
   private void edit(String goal, UnaryOperator<NodeSpec> change) {
-    run.waiter()
-        .until(
-            goal,
-            () -> {
-              update(change);
-              return List.of();
-            });
-  }
-
-  private void update(UnaryOperator<NodeSpec> change) {
-    manager
-        .nodes()
-        .find(id)
-        .filter(node -> !change.apply(node.spec()).equals(node.spec()))
-        .ifPresent(node -> manager.nodes().update(node, change.apply(node.spec())));
+    run.waiter().persist(goal, () -> manager.nodes().edit(id, change));
   }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
 import swarmwright.docker.Node;
@@ -63,10 +62,7 @@ public final class SwarmPrune implements Operation {
       }
     }
     if (targets.contains(Target.ENDPOINTS)) {
-      Stream.concat(
-              Stream.of(run.docker().connection().host()), run.args().get(NodeViews.NODES).stream())
-          .distinct()
-          .forEach(host -> findEndpoints(run, run.docker(host), dead, kept));
+      NodeViews.hosts(run).forEach(host -> findEndpoints(run, run.docker(host), dead, kept));
     }
     List<Map<String, String>> removed = new ArrayList<>();
     Plan<Run> plan =

@@ -107,8 +107,7 @@ record Change(
     if (removed.get().isIngress()) {
       return !creates || kind.ingress() ? Handler.INGRESS : Handler.DIRECT;
     }
-    boolean servicesCanFollow =
-        creates && kind.scope().equals(NetworkWish.SWARM) && !kind.ingress();
+    boolean servicesCanFollow = creates && kind.isSwarmScoped() && !kind.ingress();
     return servicesCanFollow && !inventory.servicesOn(removed.get()).isEmpty()
         ? Handler.OVERLAY
         : Handler.DIRECT;

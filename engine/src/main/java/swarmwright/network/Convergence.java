@@ -43,7 +43,8 @@ final class Convergence {
           change.guests().leaving().stream().map(Guests.Guest::id).collect(Collectors.toSet());
       Holders holders = new Holders(run.docker(), change.removed().get(), moved);
       List<String> left =
-          Holders.waiter(run).tryUntil(change.name() + " to be released", holders::foreign);
+          run.briefWaiter(Holders.RELEASE)
+              .tryUntil(change.name() + " to be released", holders::foreign);
       if (!left.isEmpty()) {
         obstacles.add(
             NetworkCode.NETWORK_IN_USE,

@@ -100,8 +100,7 @@ final class Differences {
       String name, Map<String, String> given, Map<String, String> actual, NetworkSpec network) {
     if (actual.isEmpty() && !given.isEmpty()) {
       // As Docker shows it: a swarm has null for an empty mapping.
-      found.add(
-          new Difference(name, network.scope().equals(NetworkWish.SWARM) ? null : actual, given));
+      found.add(new Difference(name, network.isSwarmScoped() ? null : actual, given));
       return;
     }
     given.forEach(

@@ -3,13 +3,13 @@ package swarmwright.network;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.docker.Capabilities;
 import swarmwright.docker.DockerCode;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.node.AddressGuard;
 import swarmwright.node.NodeCode;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Words;
@@ -18,11 +18,9 @@ import swarmwright.protocol.Spelling;
 /** Finds what would make a change fail, before anything is removed. */
 final class Guards {
   private static final Set<String> PREDEFINED = Set.of("bridge", "host", "none");
-  private static final Pattern SWARM_NAME =
-      Pattern.compile("[a-zA-Z0-9]([\\w-]{0,61}[a-zA-Z0-9])?");
+
   private static final int API_WITH_IPV4_SWITCH = 47;
   private static final int LEAST_MTU = 68;
-  private static final int MOST_MTU = 65535;
 
   private final Change change;
   private final Inventory inventory;
@@ -77,7 +75,7 @@ final class Guards {
     }
     boolean inSwarm =
         Stream.concat(change.removed().map(Network::spec).stream(), change.created().stream())
-            .anyMatch(spec -> spec.scope().equals(NetworkWish.SWARM));
+            .anyMatch(spec -> spec.isSwarmScoped());
     if (inSwarm && !inventory.info().isManager()) {
       obstacles.add(
           NodeCode.NOT_A_MANAGER, "This node is not a swarm manager. Run the task on a manager");
@@ -127,18 +125,8 @@ final class Guards {
     checkKind(spec);
     checkConfig(spec);
     String mtu = spec.options().getOrDefault(NetworkSpec.MTU, "0");
-    if (!mtu.equals("0")
-        && !(mtu.matches("\\d{1,5}")
-            && Integer.parseInt(mtu) >= LEAST_MTU
-            && Integer.parseInt(mtu) <= MOST_MTU)) {
-      obstacles.add(
-          NodeCode.INVALID_MTU,
-          "The MTU must be a number from "
-              + LEAST_MTU
-              + " to "
-              + MOST_MTU
-              + ", not "
-              + Spelling.quote(mtu));
+    if (!mtu.equals("0")) {
+      AddressGuard.checkMtu(mtu, LEAST_MTU, obstacles);
     }
     for (NetworkSpec other : others) {
       if (spec.ingress() && other.ingress()) {
@@ -181,7 +169,7 @@ final class Guards {
   }
 
   private void checkKind(NetworkSpec spec) {
-    boolean inSwarm = spec.scope().equals(NetworkWish.SWARM);
+    boolean inSwarm = spec.isSwarmScoped();
     refuseIf(
         spec.ingress() && !(inSwarm && spec.driver().equals(NetworkWish.OVERLAY)),
         "An ingress network is always an overlay in swarm scope. To make it something else, set"
@@ -195,7 +183,7 @@ final class Guards {
         spec.driver().equals(NetworkWish.OVERLAY) && !inSwarm,
         "An overlay cannot have local scope");
     refuseIf(
-        inSwarm && !SWARM_NAME.matcher(spec.name()).matches(),
+        inSwarm && !spec.hasSwarmName(),
         "A swarm network's name has at most 63 letters, digits, dashes and underscores, and a"
             + " letter or digit at each end");
     refuseIf(
@@ -227,7 +215,7 @@ final class Guards {
               + spec.configFrom());
       // In a swarm, each node that runs a task supplies its own, and the manager need not.
       refuseIf(
-          !spec.scope().equals(NetworkWish.SWARM) && config(spec).isEmpty(),
+          !spec.isSwarmScoped() && config(spec).isEmpty(),
           "There is no config-only network " + Spelling.quote(spec.configFrom()));
     }
   }

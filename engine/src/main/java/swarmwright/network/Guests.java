@@ -110,7 +110,7 @@ record Guests(List<Guest> leaving, List<Guest> arriving) {
       obstacles.add(
           NetworkCode.CANNOT_CONNECT,
           (network.ingress() ? "An ingress" : "A config-only") + " network cannot take " + who);
-    } else if (network.scope().equals(NetworkWish.SWARM) && !network.attachable()) {
+    } else if (network.isSwarmScoped() && !network.attachable()) {
       obstacles.add(
           NetworkCode.CANNOT_CONNECT, "A swarm network needs attachable: true to take " + who);
     }

@@ -2,32 +2,27 @@ package swarmwright.network;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Network;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
-import swarmwright.plan.Run;
-import swarmwright.plan.Waiter;
+import swarmwright.node.LocalNetwork;
+import swarmwright.node.Orphans;
 
 /** Names what keeps a network from being removed, other than the containers that a change moves. */
 record Holders(Docker docker, Network network, Set<String> movedContainers) {
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
-  private static final int SHORT_ID = 12;
-
   /** Long enough for the tasks of a service that was just removed to stop. */
-  static Waiter waiter(Run run) {
-    return run.waiter(Collections.min(List.of(LONGEST_WAIT, run.args().get(Run.WAIT_TIMEOUT))));
-  }
+  static final Duration RELEASE = Duration.ofSeconds(20);
+
+  private static final int SHORT_ID = 12;
 
   /** Service tasks and other nodes' containers, none of which may be disconnected from here. */
   List<String> foreign() {
@@ -81,24 +76,11 @@ record Holders(Docker docker, Network network, Set<String> movedContainers) {
 
   /** Endpoints that no container and no part of Docker owns. */
   List<Endpoint> stale() {
-    List<Endpoint> candidates =
-        endpoints().stream()
-            .filter(
-                endpoint ->
-                    !endpoint.isLoadBalancer()
-                        && !endpoint.isIngressSandbox()
-                        && !endpoint.name().equals(network.name() + "-endpoint"))
-            .toList();
-    // Read second, so that a container which has just started is in the list.
-    List<Container> containers = candidates.isEmpty() ? List.of() : docker.containers().list();
-    return candidates.stream()
+    LocalNetwork held = new LocalNetwork(network.id(), network.spec(), endpoints());
+    Orphans orphans = new Orphans(docker.containers().list());
+    return held.endpoints().stream()
         .filter(
-            endpoint ->
-                containers.stream()
-                    .noneMatch(
-                        container ->
-                            container.id().equals(endpoint.key())
-                                || container.name().equals(endpoint.name())))
+            endpoint -> orphans.includes(held, endpoint) && orphans.namesake(endpoint).isEmpty())
         .toList();
   }
 

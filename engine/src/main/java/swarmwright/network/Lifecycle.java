@@ -2,7 +2,6 @@ package swarmwright.network;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -29,11 +28,11 @@ record Lifecycle(Run run) {
   /** Leaves nothing behind if the swarm does not allocate the network. */
   Network create(NetworkSpec spec) {
     String id = post(spec);
-    if (spec.scope().equals(NetworkWish.SWARM)) {
+    if (spec.isSwarmScoped()) {
       run.time().sleep(USUAL_ALLOCATION);
     }
     List<Network> allocated = new ArrayList<>();
-    run.waiter(Collections.min(List.of(ALLOCATION, run.args().get(Run.WAIT_TIMEOUT))))
+    run.briefWaiter(ALLOCATION)
         .tryUntil(
             "the swarm to allocate " + spec.name(),
             () -> {
@@ -69,7 +68,10 @@ record Lifecycle(Run run) {
   }
 
   Optional<Network> named(String name) {
-    return Holders.waiter(run).read("the list of networks", () -> networks().list()).stream()
+    return run
+        .briefWaiter(Holders.RELEASE)
+        .read("the list of networks", () -> networks().list())
+        .stream()
         .filter(network -> network.name().equals(name))
         .findFirst();
   }
@@ -77,7 +79,7 @@ record Lifecycle(Run run) {
   void remove(Network network) {
     Holders holders = new Holders(run.docker(), network, Set.of());
     List<String> refusal =
-        Holders.waiter(run)
+        run.briefWaiter(Holders.RELEASE)
             .tryUntil(
                 "the removal of " + network.name(),
                 () -> {

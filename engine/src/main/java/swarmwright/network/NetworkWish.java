@@ -114,7 +114,7 @@ record NetworkWish(Args args, List<Pool> pools) {
             blank.scope(),
             blank.ingress(),
             false,
-            was.attachable() && was.scope().equals(SWARM) && !guests.arriving().isEmpty(),
+            was.attachable() && was.isSwarmScoped() && !guests.arriving().isEmpty(),
             true,
             keepsPools && was.enableIpv6(),
             blank.configOnly(),

@@ -1,16 +1,13 @@
 package swarmwright.network;
 
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
-import swarmwright.docker.Transports;
 import swarmwright.gwbridge.Rebuilder;
+import swarmwright.node.Outcome;
 import swarmwright.node.Wish;
 import swarmwright.plan.Run;
-import swarmwright.protocol.Request;
-import swarmwright.protocol.Result;
 import swarmwright.replace.Replacer;
 import swarmwright.replace.Strategy;
 import swarmwright.replace.Subject;
@@ -42,8 +39,8 @@ record Planners(Run run) {
     if (!Replacer.isUnfinished(run, subject)) {
       return Optional.empty();
     }
-    try (Run rehearsal = rehearsal()) {
-      Replacer.Outcome work =
+    try (Run rehearsal = run.rehearsal()) {
+      Outcome work =
           new Replacer(rehearsal, subject, Strategy.REFUSE)
               .converge((current, obstacles) -> current, false);
       return Stream.concat(work.before().stream(), work.after().stream())
@@ -82,7 +79,7 @@ record Planners(Run run) {
 
   /** Throws the refusal that {@link #converge} would, and changes nothing. */
   void rehearse(Change change) {
-    try (Run rehearsal = rehearsal()) {
+    try (Run rehearsal = run.rehearsal()) {
       new Planners(rehearsal).converge(change);
     }
   }
@@ -91,15 +88,5 @@ record Planners(Run run) {
   void setIngress(Optional<NetworkSpec> wanted) {
     new Replacer(run, Subject.ingress(), Strategy.REFUSE)
         .converge((current, obstacles) -> wanted, false);
-  }
-
-  private Run rehearsal() {
-    return new Run(
-        new Request("", Map.of(), true, false),
-        run.args(),
-        new Result(),
-        Transports::dial,
-        run.time(),
-        run::progress);
   }
 }

@@ -39,21 +39,24 @@ public final class AddressGuard {
     return claims;
   }
 
-  public static void checkSettings(NetworkSpec wanted, Obstacles obstacles) {
-    String mtu = wanted.options().get(NetworkSpec.MTU);
-    if (mtu != null
-        && !(mtu.matches("\\d{1,5}")
-            && Integer.parseInt(mtu) >= LEAST_MTU
-            && Integer.parseInt(mtu) <= GREATEST_MTU)) {
+  public static void checkMtu(String mtu, int least, Obstacles obstacles) {
+    if (!mtu.matches("\\d{1,5}")
+        || Integer.parseInt(mtu) < least
+        || Integer.parseInt(mtu) > GREATEST_MTU) {
       obstacles.add(
           NodeCode.INVALID_MTU,
           "The MTU must be a number from "
-              + LEAST_MTU
+              + least
               + " to "
               + GREATEST_MTU
               + ", not "
               + Spelling.quote(mtu));
     }
+  }
+
+  public static void checkSettings(NetworkSpec wanted, Obstacles obstacles) {
+    Optional.ofNullable(wanted.options().get(NetworkSpec.MTU))
+        .ifPresent(mtu -> checkMtu(mtu, LEAST_MTU, obstacles));
     for (Pool pool : wanted.pools()) {
       Subnet.around(pool.subnet())
           .ifPresent(

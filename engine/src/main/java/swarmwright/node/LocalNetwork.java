@@ -11,11 +11,18 @@ public record LocalNetwork(String id, NetworkSpec spec, List<Endpoint> endpoints
     endpoints = List.copyOf(endpoints);
   }
 
-  static LocalNetwork of(Network network) {
+  public static LocalNetwork of(Network network) {
     return new LocalNetwork(network.id(), network.spec(), network.endpoints());
   }
 
   public boolean hasIngressSandbox() {
     return endpoints.stream().anyMatch(Endpoint::isIngressSandbox);
+  }
+
+  /** The name of its interface, if it is a bridge. */
+  public String device() {
+    return spec.options()
+        .getOrDefault(
+            "com.docker.network.bridge.name", "br-" + id.substring(0, Math.min(12, id.length())));
   }
 }

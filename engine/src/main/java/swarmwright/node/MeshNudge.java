@@ -53,14 +53,12 @@ public final class MeshNudge {
   /** Removes the label from every node, whichever run left it. */
   public void tidy() {
     run.waiter()
-        .until(
+        .persist(
             "the label " + LABEL + " to be removed",
-            () -> {
-              manager.nodes().list().stream()
-                  .filter(node -> node.spec().labels().containsKey(LABEL))
-                  .forEach(
-                      node -> manager.nodes().update(node, node.spec().withLabel(LABEL, null)));
-              return List.of();
-            });
+            () ->
+                manager.nodes().list().stream()
+                    .filter(node -> node.spec().labels().containsKey(LABEL))
+                    .forEach(
+                        node -> manager.nodes().update(node, node.spec().withLabel(LABEL, null))));
   }
 }

@@ -86,6 +86,11 @@ public record NodeReport(
         .toList();
   }
 
+  /** Hostnames may repeat, and a node outside any swarm has no ID. */
+  public String key() {
+    return id.isEmpty() ? hostname : id;
+  }
+
   public Optional<LocalNetwork> network(String networkId) {
     return networks.stream().filter(network -> network.id().equals(networkId)).findFirst();
   }
@@ -135,18 +140,12 @@ public record NodeReport(
     List<Claim> claims = new ArrayList<>();
     Set<String> ownRoutes = new HashSet<>();
     for (LocalNetwork network : networks) {
-      String device =
-          network
-              .spec()
-              .options()
-              .getOrDefault(
-                  "com.docker.network.bridge.name",
-                  "br-" + network.id().substring(0, Math.min(12, network.id().length())));
+
       for (Subnet subnet : network.spec().subnets()) {
-        ownRoutes.add(subnet + " " + device);
+        ownRoutes.add(subnet + " " + network.device());
         if (!leaving.test(network)) {
           claims.add(
-              network.spec().scope().equals("swarm")
+              network.spec().isSwarmScoped()
                   ? overlayClaim(network.spec().name(), subnet)
                   : new Claim(
                       subnet,
@@ -166,8 +165,18 @@ public record NodeReport(
     return claims;
   }
 
+  public static List<Claim> overlayClaims(List<Network> networks) {
+    return networks.stream()
+        .filter(Network::isSwarmScoped)
+        .flatMap(
+            overlay ->
+                overlay.spec().subnets().stream()
+                    .map(subnet -> overlayClaim(overlay.name(), subnet)))
+        .toList();
+  }
+
   /** An overlay's claim is the same whichever node reports it. */
-  public static Claim overlayClaim(String name, Subnet subnet) {
+  private static Claim overlayClaim(String name, Subnet subnet) {
     return new Claim(subnet, "overlay network " + name + " (" + subnet + ")");
   }
 }

@@ -38,7 +38,7 @@ public final class NodeViews {
     for (Map<String, Object> document : run.args().find(REPORTS).orElse(List.of())) {
       try {
         NodeReport report = Documents.fromMap(document, NodeReport.class);
-        reports.put(key(report), report);
+        reports.put(report.key(), report);
       } catch (IllegalArgumentException e) {
         throw new Failure(
             RequestCode.INVALID_OPTION,
@@ -59,18 +59,23 @@ public final class NodeViews {
     return ask(true);
   }
 
+  /** The addresses of this run's own daemon and of those in {@code nodes}, its own first. */
+  public static List<String> hosts(Run run) {
+    return Stream.concat(
+            Stream.of(run.docker().connection().host()), run.args().get(NODES).stream())
+        .distinct()
+        .toList();
+  }
+
   private Map<String, NodeReport> ask(boolean skipSilent) {
     Map<String, NodeReport> reports = new LinkedHashMap<>();
     String own = run.docker().connection().host();
-    for (String host :
-        Stream.concat(Stream.of(own), run.args().find(NODES).orElse(List.of()).stream())
-            .distinct()
-            .toList()) {
+    for (String host : hosts(run)) {
       try {
         Docker docker = guard.apply(run.docker(host));
         NodeReport report =
             NodeReport.of(docker, identities.computeIfAbsent(host, unused -> docker.info()));
-        reports.putIfAbsent(key(report), report);
+        reports.putIfAbsent(report.key(), report);
       } catch (DockerException e) {
         if (!skipSilent || host.equals(own) || !e.isTransient()) {
           throw e;
@@ -86,12 +91,8 @@ public final class NodeViews {
     reports.putAll(reported());
     NodeReport own = NodeReport.ofOwn(guard.apply(run.docker()));
     if (own.seesHost()) {
-      reports.put(key(own), own);
+      reports.put(own.key(), own);
     }
     return reports;
-  }
-
-  private static String key(NodeReport report) {
-    return report.id().isEmpty() ? report.hostname() : report.id();
   }
 }

@@ -2,12 +2,14 @@ package swarmwright.node;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import swarmwright.docker.Container;
 import swarmwright.docker.Endpoint;
 
 /** Tells which endpoints have outlived their containers. */
 public final class Orphans {
+  private final List<Container> containers;
   private final Set<String> ids = new HashSet<>();
   private final Set<String> namesInUse = new HashSet<>();
 
@@ -15,6 +17,7 @@ public final class Orphans {
    * List {@code containers} after reading the endpoints, so that a new container is never missed.
    */
   public Orphans(List<Container> containers) {
+    this.containers = containers;
     for (Container container : containers) {
       ids.add(container.id());
       if (container.isUp()) {
@@ -35,8 +38,19 @@ public final class Orphans {
         && !namesInUse.contains(endpoint.name());
   }
 
+  /** A container that Docker would disconnect in its place, as it goes by name or ID prefix. */
+  public Optional<String> namesake(Endpoint endpoint) {
+    return containers.stream()
+        .filter(
+            container ->
+                container.name().equals(endpoint.name())
+                    || container.id().startsWith(endpoint.name()))
+        .map(Container::name)
+        .findFirst();
+  }
+
   /** Judged by name, since an endpoint that has lost its sandbox has nothing else to show. */
-  public static boolean isSystem(LocalNetwork network, Endpoint endpoint) {
+  private static boolean isSystem(LocalNetwork network, Endpoint endpoint) {
     return endpoint.name().equals(network.spec().name() + "-endpoint")
         || endpoint.name().startsWith("gateway_ingress");
   }

@@ -122,7 +122,7 @@ public final class Lock {
       }
     }
     run.waiter()
-        .until(
+        .persist(
             "the lock",
             () -> {
               Config now = stored().orElseThrow(() -> heldBy(seen));
@@ -131,7 +131,6 @@ public final class Lock {
               }
               renewedAt = run.time().uptime();
               manager.configs().relabel(now, claim(now.labels()));
-              return List.of();
             });
     return Journal.in(seen);
   }
@@ -163,12 +162,15 @@ public final class Lock {
   }
 
   public void amend(Journal journal) {
-    persist("the journal to be amended", Map.of(Journal.AMENDED, Documents.write(journal)));
+    run.waiter()
+        .persist(
+            "the journal to be amended",
+            () -> relabel(Map.of(Journal.AMENDED, Documents.write(journal))));
   }
 
   /** Keeps the lock for the next stage. It lapses if none follows within a lease. */
   public void park() {
-    persist("the lock to be kept", Map.of(PROCESS, BETWEEN_STAGES));
+    run.waiter().persist("the lock to be kept", () -> relabel(Map.of(PROCESS, BETWEEN_STAGES)));
   }
 
   /** Keeps the journal, and lets the next run take it at once. */
@@ -187,22 +189,9 @@ public final class Lock {
   /** Deletes the journal: the work is finished or undone. */
   public void finish() {
     run.waiter()
-        .until(
+        .persist(
             "the journal to be deleted",
-            () -> {
-              stored().filter(this::isMine).ifPresent(manager.configs()::remove);
-              return List.of();
-            });
-  }
-
-  private void persist(String goal, Map<String, String> changes) {
-    run.waiter()
-        .until(
-            goal,
-            () -> {
-              relabel(changes);
-              return List.of();
-            });
+            () -> stored().filter(this::isMine).ifPresent(manager.configs()::remove));
   }
 
   private void relabel(Map<String, String> changes) {

@@ -93,6 +93,17 @@ public final class Run implements AutoCloseable {
     return new Waiter(time, patience, this::progress);
   }
 
+  /** The same request in check mode, with a result of its own that nobody sees. */
+  public Run rehearsal() {
+    return new Run(
+        new Request(request.module(), request.args(), true, false),
+        args,
+        new Result(),
+        dialer,
+        time,
+        this::progress);
+  }
+
   public void progress(String line) {
     log.accept(result.redact(line));
   }

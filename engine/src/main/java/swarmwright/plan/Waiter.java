@@ -95,12 +95,17 @@ public final class Waiter {
   /** Reads through passing errors. */
   public <T> T read(String what, Supplier<T> reading) {
     AtomicReference<T> value = new AtomicReference<>();
+    persist(what, () -> value.set(reading.get()));
+    return Objects.requireNonNull(value.get());
+  }
+
+  /** Repeats {@code work}, which must be safe to repeat, until it meets no passing error. */
+  public void persist(String goal, Runnable work) {
     until(
-        what,
+        goal,
         () -> {
-          value.set(reading.get());
+          work.run();
           return List.of();
         });
-    return Objects.requireNonNull(value.get());
   }
 }

@@ -9,6 +9,8 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import swarmwright.docker.Backend;
+import swarmwright.docker.Inspections;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
@@ -97,7 +99,12 @@ record Detach(String networkId) {
         .briefWaiter(GOSSIP)
         .tryUntil(
             "gossip to withdraw the backends",
-            () -> job.manager.networks().backendNames(networkId));
+            () ->
+                new Inspections(job.manager)
+                    .network(networkId).stream()
+                        .flatMap(detail -> detail.backends().stream())
+                        .map(Backend::name)
+                        .toList());
   }
 
   /** An undo cannot wait for a node that is down. */

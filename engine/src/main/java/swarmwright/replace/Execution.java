@@ -7,6 +7,7 @@ import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Service;
 import swarmwright.node.MeshNudge;
+import swarmwright.node.Outcome;
 import swarmwright.node.Settings;
 import swarmwright.plan.Journal;
 import swarmwright.plan.Lock;
@@ -19,7 +20,7 @@ import swarmwright.protocol.Failure;
 
 /** Runs the stages of a replacement whose lock is held, and accounts for how it ends. */
 record Execution(Run run, Lock lock, Journal journal) {
-  Replacer.Outcome perform(Replacement work, Stage stage) {
+  Outcome perform(Replacement work, Stage stage) {
     run.result().changed();
     Job job = new Job(run, lock, journal, journal.work(Replacement.class), stage == Stage.FINISH);
     job.amend(work);
@@ -34,7 +35,7 @@ record Execution(Run run, Lock lock, Journal journal) {
     if (stage == Stage.DETACH || stage == Stage.REPLACE) {
       lock.park();
       run.result().put("pending", true);
-      return new Replacer.Outcome(true, work.origin(), work.target());
+      return new Outcome(true, work.origin(), work.target());
     }
     Optional<NetworkSpec> after =
         run.waiter()
@@ -55,7 +56,7 @@ record Execution(Run run, Lock lock, Journal journal) {
               + ", but not all is well. "
               + String.join(" ", job.shortfalls));
     }
-    return new Replacer.Outcome(true, work.origin(), after);
+    return new Outcome(true, work.origin(), after);
   }
 
   private void advance(Job job, Stage stage) {

@@ -4,29 +4,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import swarmwright.address.Claim;
-import swarmwright.address.IngressDemand;
-import swarmwright.address.Subnet;
 import swarmwright.docker.Network;
-import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
-import swarmwright.node.AddressGuard;
 import swarmwright.node.LocalNetwork;
 import swarmwright.node.NodeCode;
 import swarmwright.node.NodeReport;
 import swarmwright.node.Placement;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Words;
-import swarmwright.protocol.Spelling;
 
-/** Everything that would make a replacement fail half way, found before it starts. */
+/** The nodes and services that would make a replacement fail half way, found before it starts. */
 record Guards(Snapshot swarm, Replacement work, Obstacles obstacles, Consumer<String> warn) {
-  private static final Pattern NAME =
-      Pattern.compile("(?=.{1,63}$)[a-zA-Z0-9]([\\w-]*[a-zA-Z0-9])?");
 
   /** For a node that only lacks the mesh, nothing else matters. */
   void checkRepair() {
@@ -73,97 +63,6 @@ record Guards(Snapshot swarm, Replacement work, Obstacles obstacles, Consumer<St
                         + " on "
                         + Tasks.nodeName(task, swarm.nodes())
                         + " is attached. Disconnect it first"));
-  }
-
-  void checkTarget(List<Claim> reserved) {
-    work.target()
-        .ifPresent(
-            wanted -> {
-              AddressGuard.checkSettings(wanted, obstacles);
-              checkIdentity(wanted);
-              List<Claim> inUse = new ArrayList<>();
-              swarm
-                  .others()
-                  .forEach(
-                      other ->
-                          other
-                              .spec()
-                              .subnets()
-                              .forEach(
-                                  subnet ->
-                                      inUse.add(NodeReport.overlayClaim(other.name(), subnet))));
-              swarm
-                  .reports()
-                  .values()
-                  .forEach(
-                      report ->
-                          inUse.addAll(
-                              report.claims(network -> work.subject().is(network.spec()))));
-              for (Node node : swarm.nodes()) {
-                Subnet.around(node.address())
-                    .filter(Subnet::isRoutable)
-                    .ifPresent(
-                        address ->
-                            inUse.add(
-                                new Claim(
-                                    address,
-                                    "the address " + node.address() + " of " + node.name())));
-              }
-              AddressGuard.checkOverlap(wanted, work.origin(), inUse, reserved, obstacles, warn);
-              IngressDemand demand = demand();
-              AddressGuard.checkRoom(wanted, demand.total(), demand.arithmetic(), obstacles);
-            });
-  }
-
-  private IngressDemand demand() {
-    int tasks =
-        work.services().stream()
-            .mapToInt(saved -> Math.max(saved.replicas(), saved.running()))
-            .sum();
-    return new IngressDemand(
-        work.subject().isIngress() ? swarm.nodes().size() : Math.min(tasks, swarm.nodes().size()),
-        work.services().size(),
-        tasks);
-  }
-
-  private void checkIdentity(NetworkSpec wanted) {
-    if (!NAME.matcher(wanted.name()).matches() || wanted.name().equals("default")) {
-      obstacles.add(
-          NodeCode.INVALID_SETTING,
-          Spelling.quote(wanted.name())
-              + " cannot name a swarm network. Use up to 63 letters, digits, - and _");
-    }
-    swarm.reports().values().stream()
-        .filter(
-            report ->
-                report.networks().stream()
-                    .anyMatch(
-                        network ->
-                            network.spec().name().equals(wanted.name())
-                                && !work.subject().is(network.spec())))
-        .forEach(
-            report ->
-                obstacles.add(
-                    NodeCode.INVALID_SETTING,
-                    "Another network is named " + wanted.name() + " on " + report.hostname()));
-    for (String id : vxlanIds(wanted)) {
-      if (!id.matches("\\d{1,8}") || Integer.parseInt(id) >= 1 << 24) {
-        obstacles.add(NodeCode.INVALID_SETTING, Spelling.quote(id) + " is not a VXLAN ID");
-      }
-      swarm.others().stream()
-          .filter(other -> vxlanIds(other.spec()).contains(id))
-          .forEach(
-              other ->
-                  obstacles.add(
-                      NodeCode.INVALID_SETTING,
-                      "The network " + other.name() + " has VXLAN ID " + id));
-    }
-  }
-
-  private static List<String> vxlanIds(NetworkSpec spec) {
-    return Stream.ofNullable(spec.options().get(NetworkSpec.VXLAN_IDS))
-        .flatMap(ids -> Stream.of(ids.split(",", -1)))
-        .toList();
   }
 
   private void checkReports() {

@@ -23,6 +23,9 @@ interface Handover {
 
   String describeEntering(String services, String gain);
 
-  /** Whether there will be a moment when none of its tasks runs. */
-  boolean stops(ServiceSpec spec, SavedService saved);
+  /** Whether tasks run between the two, so that entering restarts them. */
+  boolean restartsOnEntering();
+
+  /** Whether this service stops for a moment, though the strategy keeps others running. */
+  boolean cannotKeepRunning(ServiceSpec spec, SavedService saved);
 }

@@ -60,9 +60,8 @@ record Intent(Run run, Subject subject, Strategy strategy, Snapshot swarm) {
             usable || !services.isEmpty() ? present.orElse(null) : null,
             wanted.orElse(null),
             services);
-    Guards guards = new Guards(swarm, work, obstacles, run.result()::warn);
-    guards.checkTarget(reserved);
-    guards.checkReplacement();
+    new TargetGuards(swarm, work, obstacles, run.result()::warn).check(reserved);
+    new Guards(swarm, work, obstacles, run.result()::warn).checkReplacement();
     obstacles.refuseIfAny(verb(work) + " " + subject);
     return Optional.of(work);
   }
@@ -80,8 +79,8 @@ record Intent(Run run, Subject subject, Strategy strategy, Snapshot swarm) {
     Obstacles obstacles = new Obstacles();
     Replacement work = unfinished.aimedAt(wish.resolve(unfinished.origin(), obstacles));
     if (!work.target().equals(work.origin()) && !work.target().equals(unfinished.target())) {
-      new Guards(swarm, work, obstacles, run.result()::warn)
-          .checkTarget(AddressGuard.reserved(run.args(), obstacles));
+      new TargetGuards(swarm, work, obstacles, run.result()::warn)
+          .check(AddressGuard.reserved(run.args(), obstacles));
     }
     if (work.target().isEmpty() && !work.services().isEmpty()) {
       obstacles.add(

@@ -88,7 +88,7 @@ final class Planner {
                         handover.describeEntering(
                             services,
                             ingress ? "with the same published ports" : "with the same aliases"),
-                        work.strategy() == Strategy.ROLLING ? names : List.of(),
+                        handover.restartsOnEntering() ? names : List.of(),
                         job -> {
                           Restore.noteRedeployed(job);
                           Restore.attach(job);
@@ -117,11 +117,11 @@ final class Planner {
             .filter(
                 saved ->
                     Optional.ofNullable(specs.get(saved.id()))
-                        .filter(spec -> work.strategy().handover().stops(spec, saved))
+                        .filter(spec -> work.strategy().handover().cannotKeepRunning(spec, saved))
                         .isPresent())
             .map(SavedService::name)
             .toList();
-    return work.strategy() == Strategy.STOP || names.isEmpty()
+    return names.isEmpty()
         ? ""
         : ". The only task of "
             + Words.named("service", names)

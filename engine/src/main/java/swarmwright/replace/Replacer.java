@@ -6,13 +6,13 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
-import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Port;
 import swarmwright.node.AddressGuard;
 import swarmwright.node.ManagerGuard;
 import swarmwright.node.MeshEvidence;
 import swarmwright.node.NodeReport;
 import swarmwright.node.NodeViews;
+import swarmwright.node.Outcome;
 import swarmwright.node.Wish;
 import swarmwright.plan.Journal;
 import swarmwright.plan.Lock;
@@ -26,9 +26,6 @@ import swarmwright.protocol.Failure;
  * things back. Work that an earlier run left is finished, or undone if the wish is the old state.
  */
 public final class Replacer {
-  /** The network before and after; in check mode, {@code after} is what it would be. */
-  public record Outcome(
-      boolean changed, Optional<NetworkSpec> before, Optional<NetworkSpec> after) {}
 
   private final Run run;
   private final Subject subject;

@@ -71,7 +71,7 @@ final class Restore {
         service, job.handover().enter(binding.attach(service.spec(), networkId, taken), saved));
   }
 
-  private static Stream<Port> portsOf(Service service) {
+  static Stream<Port> portsOf(Service service) {
     return Stream.concat(service.ports().stream(), service.spec().ports().stream());
   }
 
@@ -180,64 +180,5 @@ final class Restore {
                         "Service "
                             + service.name()
                             + " was redeployed during the run. Its new spec is kept."));
-  }
-
-  /** Compares the services with the journal. */
-  static void account(Job job, String networkId) {
-    job.run
-        .waiter()
-        .read("the tasks", () -> notRunning(job, networkId))
-        .forEach(
-            state ->
-                job.shortfalls.add(
-                    "The "
-                        + state.replaceFirst("^the ", "")
-                        + ". Its spec is restored; see \"docker service ps --no-trunc\"."));
-    List<Service> all = job.run.waiter().read("the services", () -> job.manager.services().list());
-    Map<SavedService, Service> found = job.services(all);
-    for (SavedService saved : job.work().services()) {
-      Service service = found.get(saved);
-      if (service == null) {
-        job.run.result().warn("Service " + saved.name() + " was deleted during the run.");
-        continue;
-      }
-      for (Port port :
-          saved.published().stream()
-              .filter(each -> service.ports().stream().noneMatch(each::clashesWith))
-              .toList()) {
-        all.stream()
-            .filter(other -> portsOf(other).anyMatch(port::clashesWith))
-            .findFirst()
-            .ifPresentOrElse(
-                taker ->
-                    job.shortfalls.add(
-                        "Service "
-                            + saved.name()
-                            + " is back without port "
-                            + port
-                            + ", which service "
-                            + taker.name()
-                            + " took meanwhile. Free the port, then run \"docker service update"
-                            + " --publish-add "
-                            + port.published()
-                            + ":"
-                            + port.target()
-                            + "/"
-                            + port.protocol()
-                            + " "
-                            + saved.name()
-                            + "\"."),
-                () ->
-                    job.run
-                        .result()
-                        .warn(
-                            "Service "
-                                + saved.name()
-                                + " was changed by somebody else during the run, and no longer"
-                                + " publishes "
-                                + port
-                                + "."));
-      }
-    }
   }
 }

@@ -53,7 +53,12 @@ final class RollingHandover implements Handover {
   }
 
   @Override
-  public boolean stops(ServiceSpec spec, SavedService saved) {
+  public boolean restartsOnEntering() {
+    return true;
+  }
+
+  @Override
+  public boolean cannotKeepRunning(ServiceSpec spec, SavedService saved) {
     return saved.running() == 1 && !canOverlap(spec, saved);
   }
 

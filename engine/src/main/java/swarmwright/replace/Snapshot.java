@@ -31,7 +31,8 @@ record Snapshot(
     List<Task> tasks,
     Map<String, NodeReport> reports) {
   static Snapshot observe(Docker manager, Subject subject, Map<String, NodeReport> reports) {
-    Optional<Network> network = subject.find(manager);
+    List<Network> all = manager.networks().inCluster(each -> true);
+    Optional<Network> network = all.stream().filter(each -> subject.is(each.spec())).findFirst();
     List<Task> tasks =
         Stream.concat(
                 manager.services().tasks().stream(),
@@ -40,9 +41,7 @@ record Snapshot(
             .toList();
     return new Snapshot(
         network,
-        manager.networks().list().stream()
-            .filter(other -> other.isSwarmScoped() && !subject.is(other.spec()))
-            .toList(),
+        all.stream().filter(other -> !subject.is(other.spec())).toList(),
         peers(manager, network.map(Network::id).orElse("")),
         manager.nodes().listSettled(),
         manager.services().list(),

@@ -54,7 +54,12 @@ final class StopHandover implements Handover {
   }
 
   @Override
-  public boolean stops(ServiceSpec spec, SavedService saved) {
-    return saved.running() > 0;
+  public boolean restartsOnEntering() {
+    return false;
+  }
+
+  @Override
+  public boolean cannotKeepRunning(ServiceSpec spec, SavedService saved) {
+    return false;
   }
 }

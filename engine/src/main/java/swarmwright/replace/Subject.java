@@ -27,7 +27,7 @@ public record Subject(String overlayName) {
   boolean is(NetworkSpec network) {
     return isIngress()
         ? network.ingress()
-        : network.name().equals(overlayName) && network.scope().equals("swarm");
+        : network.name().equals(overlayName) && network.isSwarmScoped();
   }
 
   Optional<Network> find(Docker manager) {
