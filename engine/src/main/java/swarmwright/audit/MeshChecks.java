@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import swarmwright.docker.Network;
 import swarmwright.docker.Node;
 import swarmwright.node.LocalNetwork;
 import swarmwright.node.MeshEvidence;
@@ -50,7 +49,9 @@ final class MeshChecks {
                 survey.hostname(),
                 survey.hostname() + " has not joined the ingress network"));
       } else if (ingress.isPresent()) {
-        bridgeFault(survey)
+        survey
+            .report()
+            .bridgeFault()
             .ifPresent(
                 fault ->
                     findings.add(
@@ -58,12 +59,7 @@ final class MeshChecks {
                             Fault.BROKEN_GWBRIDGE,
                             survey.key(),
                             List.of(survey.hostname()),
-                            Network.GWBRIDGE
-                                + " on "
-                                + survey.hostname()
-                                + " "
-                                + fault
-                                + ", so published ports do not answer there",
+                            fault + ", so published ports do not answer there",
                             "Repair it with swarm_gwbridge on that node, or the playbook"
                                 + " rebuild_gwbridge")));
       }
@@ -111,24 +107,5 @@ final class MeshChecks {
         List.of(hostname),
         fault + ", so published ports do not answer there",
         "Run swarm_ingress on a manager with no settings: it brings the node in without a restart");
-  }
-
-  private static Optional<String> bridgeFault(Survey survey) {
-    Optional<LocalNetwork> bridge = survey.report().gwbridge();
-    if (bridge.isEmpty()) {
-      return Optional.of("is missing");
-    }
-    if (!bridge.get().hasIngressSandbox()) {
-      return Optional.of("has lost the ingress sandbox's endpoint");
-    }
-    String device =
-        bridge.get().spec().options().getOrDefault("com.docker.network.bridge.name", "");
-    boolean lacksDevice =
-        survey.uplink().isPresent()
-            && !device.isEmpty()
-            && survey.report().links().stream().noneMatch(link -> link.name().equals(device));
-    return lacksDevice
-        ? Optional.of("has lost its device or that device's address")
-        : Optional.empty();
   }
 }

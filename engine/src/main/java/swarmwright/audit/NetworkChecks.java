@@ -84,6 +84,7 @@ final class NetworkChecks {
     surveys.forEach(
         survey ->
             survey
+                .report()
                 .uplink()
                 .filter(link -> link.mtu() < network.mtu())
                 .ifPresent(link -> narrow.put(survey.hostname(), link)));

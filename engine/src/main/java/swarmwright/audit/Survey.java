@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -13,7 +12,6 @@ import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Inspections;
-import swarmwright.host.Link;
 import swarmwright.node.LocalNetwork;
 import swarmwright.node.NodeReport;
 import swarmwright.node.Orphans;
@@ -99,15 +97,6 @@ record Survey(
 
   String key() {
     return report.key();
-  }
-
-  /**
-   * The link that has the node's swarm address, which also proves that the links are that node's.
-   */
-  Optional<Link> uplink() {
-    return report.links().stream()
-        .filter(link -> link.addresses().contains(report.address()))
-        .findFirst();
   }
 
   /** The networks that exist on this node. A manager also lists overlays that it has not set up. */

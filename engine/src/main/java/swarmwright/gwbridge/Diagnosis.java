@@ -65,8 +65,8 @@ record Diagnosis(NodeReport node, Optional<String> ingressId) {
   /** What only a restart or a rejoin cures. */
   Set<Reason> faults() {
     Set<Reason> faults = EnumSet.noneOf(Reason.class);
-    if (ingressId.filter(node::hasJoined).isPresent()
-        && node.gwbridge().filter(LocalNetwork::hasIngressSandbox).isEmpty()) {
+    if ((ingressId.filter(node::hasJoined).isPresent() ? node.bridgeFault() : node.deviceFault())
+        .isPresent()) {
       faults.add(Reason.BROKEN);
     }
     if (!node.ghosts(ingressId).isEmpty()) {
@@ -85,6 +85,7 @@ record Diagnosis(NodeReport node, Optional<String> ingressId) {
         ? node.meshFault(ingressId.get())
         : node.ghosts(ingressId).stream()
             .findFirst()
-            .map(ghost -> node.hostname() + " still holds a deleted ingress network");
+            .map(ghost -> node.hostname() + " still holds a deleted ingress network")
+            .or(node::deviceFault);
   }
 }

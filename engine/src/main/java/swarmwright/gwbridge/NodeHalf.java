@@ -74,7 +74,7 @@ record NodeHalf(Run run, Optional<String> ingressId, Supplier<String> joinToken)
   }
 
   Diagnosis look() {
-    return new Diagnosis(NodeReport.of(run.docker(), run.docker().info()), ingressId);
+    return new Diagnosis(NodeReport.ofOwn(run.docker()), ingressId);
   }
 
   private boolean isDone(NodeWork work) {

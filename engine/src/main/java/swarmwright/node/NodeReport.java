@@ -121,9 +121,36 @@ public record NodeReport(
     if (!hasJoined(ingressId)) {
       return Optional.of(hostname + " has not joined the ingress network");
     }
-    return gwbridge().filter(LocalNetwork::hasIngressSandbox).isPresent()
-        ? Optional.empty()
-        : Optional.of(hostname + " has no endpoint for the ingress sandbox on " + Network.GWBRIDGE);
+    return bridgeFault();
+  }
+
+  /** What is wrong with the bridge of a node that has joined the ingress network, if anything. */
+  public Optional<String> bridgeFault() {
+    if (gwbridge().isEmpty()) {
+      return Optional.of(hostname + " has no " + Network.GWBRIDGE);
+    }
+    return gwbridge().get().hasIngressSandbox()
+        ? deviceFault()
+        : Optional.of(hostname + " has lost the ingress sandbox's endpoint on " + Network.GWBRIDGE);
+  }
+
+  /**
+   * Docker goes on showing a bridge whose interface has been deleted or flushed behind its back.
+   */
+  public Optional<String> deviceFault() {
+    return gwbridge()
+        .filter(
+            bridge ->
+                uplink().isPresent()
+                    && links.stream().noneMatch(link -> link.name().equals(bridge.device())))
+        .map(
+            bridge ->
+                hostname + " has lost the interface of " + Network.GWBRIDGE + ", or its address");
+  }
+
+  /** The link with the node's swarm address, which also proves that the links are that node's. */
+  public Optional<Link> uplink() {
+    return links.stream().filter(link -> link.addresses().contains(address)).findFirst();
   }
 
   /** What must go before the network may be deleted: a node tries its teardown only once. */

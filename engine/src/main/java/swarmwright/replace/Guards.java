@@ -3,12 +3,13 @@ package swarmwright.replace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import swarmwright.docker.Network;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
-import swarmwright.node.LocalNetwork;
 import swarmwright.node.NodeCode;
 import swarmwright.node.NodeReport;
 import swarmwright.node.Placement;
@@ -21,23 +22,31 @@ record Guards(Snapshot swarm, Replacement work, Obstacles obstacles, Consumer<St
   /** For a node that only lacks the mesh, nothing else matters. */
   void checkRepair() {
     checkReports();
-    for (NodeReport report : swarm.reports().values()) {
-      if (report.hasJoined(swarm.networkId())
-          && report.gwbridge().filter(LocalNetwork::hasIngressSandbox).isEmpty()) {
-        obstacles.add(
-            ReplaceCode.BROKEN_GWBRIDGE,
-            "On "
-                + report.hostname()
-                + ", "
-                + Network.GWBRIDGE
-                + " is missing or has lost the ingress sandbox. Only a daemon restart helps: run"
-                + " swarm_gwbridge there");
-      }
+    if (work.subject().isIngress() && swarm.network().isPresent()) {
+      checkBridges(
+          report ->
+              report.hasJoined(swarm.networkId()) ? report.bridgeFault() : report.deviceFault());
     }
+  }
+
+  private void checkBridges(Function<NodeReport, Optional<String>> fault) {
+    swarm.reports().values().stream()
+        .flatMap(report -> fault.apply(report).stream())
+        .forEach(
+            why ->
+                obstacles.add(
+                    ReplaceCode.BROKEN_GWBRIDGE,
+                    "Node " + why + ". Only a daemon restart helps: run swarm_gwbridge there"));
   }
 
   void checkReplacement() {
     checkReports();
+    // A new ingress network brings a new endpoint and, if need be, a new bridge, but no interface.
+    checkBridges(
+        report ->
+            work.subject().isIngress() && work.target().isPresent()
+                ? report.deviceFault()
+                : Optional.empty());
     swarm.nodes().stream()
         .filter(node -> !node.isReady())
         .forEach(

@@ -31,11 +31,7 @@ class DeadThingsIT {
     for (String name : List.of("alive", "gone", "reborn")) {
       lab.docker(2, "run -d --network shop --name " + name + " IMAGE sleep 1000");
     }
-    // While its database cannot be written, as on a full disk, the daemon fails to delete
-    // endpoints.
-    limitFileSize("12000");
-    lab.docker(2, "rm -f gone reborn");
-    limitFileSize("unlimited");
+    removeLeavingEndpoints("gone reborn");
     lab.docker(2, "create --network shop --name reborn IMAGE sleep 1000");
     Findings found = Findings.now(lab).only("stale_endpoint", "gone", "shop", "n2", "swarm_prune");
     assertThat(found.named("networks", "shop").findValuesAsText("kind"))
@@ -54,6 +50,19 @@ class DeadThingsIT {
     truth.assertMeshed();
     Findings.assertNone(lab);
     lab.engine(2, "swarm_prune", "{targets: 'nodes'}").refused("not_a_manager");
+  }
+
+  @Test
+  void removingANetworkClearsTheEndpointsThatHaveNoContainer() {
+    lab.docker(2, "network create derelict");
+    lab.docker(2, "run -d --network derelict --name lost IMAGE sleep 1000");
+    removeLeavingEndpoints("lost");
+    assertThat(lab.attempt("docker", "2", "network", "rm", "derelict").err())
+        .contains("active endpoints");
+
+    lab.engine(2, "docker_network", "{name: 'derelict', state: 'absent'}").changed();
+
+    assertThat(lab.docker(2, "network ls")).doesNotContain("derelict");
   }
 
   @Test
@@ -128,6 +137,15 @@ class DeadThingsIT {
 
   private static List<String> endpoints(String network) {
     return lab.get(2, "/networks/" + network).path("Containers").findValuesAsText("Name");
+  }
+
+  /**
+   * While its database cannot be written, as on a full disk, a daemon fails to delete endpoints.
+   */
+  private static void removeLeavingEndpoints(String containers) {
+    limitFileSize("12000");
+    lab.docker(2, "rm -f " + containers);
+    limitFileSize("unlimited");
   }
 
   private static void limitFileSize(String bytes) {

@@ -3,6 +3,7 @@ package swarmwright.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static swarmwright.lab.Lab.eventually;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -13,6 +14,7 @@ import swarmwright.lab.Exec;
 import swarmwright.lab.Lab;
 import swarmwright.lab.TestJson;
 import swarmwright.lab.Truth;
+import swarmwright.lab.Wiretap;
 
 /**
  * Faults of the routing mesh: each is made for real, found, and cured with the remedy that is
@@ -86,6 +88,26 @@ class IngressFaultsIT {
   }
 
   @Test
+  void findsABridgeThatIsMissing() {
+    lab.docker(2, "network disconnect -f docker_gwbridge gateway_ingress-sbox");
+    lab.docker(2, "network rm docker_gwbridge");
+    Findings.now(lab).only("broken_gwbridge", "n2 has no docker_gwbridge");
+    gwbridge(2, "debug: false");
+    Findings.assertNone(lab);
+  }
+
+  @Test
+  void findsABridgeWhoseInterfaceIsGoneWhichAlsoStopsAReplacement() {
+    lab.exec(1, "ip link delete docker_gwbridge");
+    Findings.now(lab).only("broken_gwbridge", "n1 has lost the interface", "swarm_gwbridge");
+    lab.engine(1, "swarm_ingress", "{force: true}").refused("broken_gwbridge", "n1", "interface");
+    gwbridge(1, "debug: false");
+    assertThat(lab.exec(1, "ip -brief address show docker_gwbridge"))
+        .contains("UP", truth.gwbridge(1).at("/IPAM/Config/0/Gateway").asText());
+    Findings.assertNone(lab);
+  }
+
+  @Test
   void findsAGhostIngress() {
     truth.haunt(2);
     Findings.now(lab).has("ghost_network", "n2 still holds ingress network", "swarm_gwbridge");
@@ -95,14 +117,18 @@ class IngressFaultsIT {
   }
 
   @Test
-  void findsTheJournalOfAKilledRun() {
+  void findsTheJournalOfAKilledRun() throws IOException {
     String wish = "subnet: '10.77.0.0/24'";
-    Exec.Started run = lab.start(1, "swarm_ingress", "{" + wish + "}", false);
-    while (lab.get(1, "/configs").isEmpty()) {
-      assertThat(run.process().isAlive()).isTrue();
+    try (Wiretap tap = new Wiretap(lab, 1)) {
+      tap.kill(
+          lab,
+          1,
+          "swarm_ingress",
+          "{" + wish + ", docker_host: '" + tap.host() + "'}",
+          Wiretap.Moment.AFTER,
+          "POST /configs/create",
+          1);
     }
-    run.process().destroyForcibly();
-    run.await();
     Findings.now(lab).has("unfinished_journal", "has not finished", "same request again");
     ingress(wish).changed();
     Findings.assertNone(lab);

@@ -77,6 +77,10 @@ class InterferenceIT {
     return answer;
   }
 
+  private static String services() {
+    return lab.docker(1, "service ls --format {{.Name}}={{.Replicas}}={{.Ports}}");
+  }
+
   private void awaitReady() {
     Lab.eventually(
         () ->
@@ -148,8 +152,11 @@ class InterferenceIT {
     assertThat(answer.warnings()).contains("gone was deleted");
     assertThat(lab.get(1, "/services/web").at("/Spec/TaskTemplate/ContainerSpec/Env/0").asText())
         .isEqualTo("NEW=1");
-    assertThat(lab.docker(1, "service ls --format {{.Name}}={{.Replicas}}={{.Ports}}"))
-        .contains("web=2/2=*:8080->80/tcp", "robbed=1/1=*:8083->80/tcp");
+    // The run waits for as many tasks as it stopped. The one that was added is Docker's to start.
+    assertThat(services())
+        .containsPattern("web=[12]/2=\\*:8080->80/tcp")
+        .contains("robbed=1/1=*:8083->80/tcp");
+    Lab.eventually(() -> assertThat(services()).contains("web=2/2=*:8080->80/tcp"));
   }
 
   @Test
@@ -168,8 +175,7 @@ class InterferenceIT {
 
     assertThat(replace("").changed().warnings()).contains("web was redeployed");
 
-    assertThat(lab.docker(1, "service ls --format {{.Name}}={{.Replicas}}={{.Ports}}"))
-        .isEqualTo("web=1/1=*:8090->80/tcp");
+    assertThat(services()).isEqualTo("web=1/1=*:8090->80/tcp");
     truth.assertMeshed();
   }
 
@@ -183,7 +189,7 @@ class InterferenceIT {
     before = truth.state();
     tap.before("POST /networks/create", () -> assertThat(data.toFile().delete()).isTrue());
 
-    replace(", wait_timeout: 10")
+    replace(", wait_timeout: 20")
         .failed("incomplete", "needy runs 0 of 1", "bind source path does not exist");
 
     truth.assertMoved(subnet, before, 1);

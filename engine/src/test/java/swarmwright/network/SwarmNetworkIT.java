@@ -3,13 +3,14 @@ package swarmwright.network;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
-import swarmwright.lab.Exec;
 import swarmwright.lab.Lab;
 import swarmwright.lab.TestJson;
+import swarmwright.lab.Wiretap;
 
 /** docker_network on the networks of a swarm. */
 class SwarmNetworkIT {
@@ -25,6 +26,17 @@ class SwarmNetworkIT {
 
   private static String id(String name) {
     return inspect(1, name).path("Id").asText();
+  }
+
+  /** With the network gone, only the journal says what it was. */
+  private static void killOnceRemovedAndRepeat(int node, String options) throws IOException {
+    try (Wiretap tap = new Wiretap(lab, node)) {
+      String task = "{" + options + ", docker_host: '" + tap.host() + "'}";
+      tap.kill(lab, node, "docker_network", task, Wiretap.Moment.AFTER, "DELETE /networks/", 1);
+      assertThat(lab.docker(1, "config ls")).contains("swarmwright-journal");
+      lab.engine(node, "docker_network", task).changed();
+    }
+    assertThat(lab.docker(1, "config ls -q")).isEmpty();
   }
 
   private static void assertMeshOnEveryNode(String subnet) {
@@ -85,24 +97,23 @@ class SwarmNetworkIT {
   }
 
   @Test
-  void aRunThatWasKilledIsFinishedByTheSameTask() {
+  void anOverlayReplacementThatWasKilledIsFinishedByTheSameTask() throws IOException {
     lab.docker(1, "network create -d overlay --subnet 10.96.0.0/24 torn");
     lab.service("patient", "--network torn");
     Lab.eventually(
         () -> assertThat(lab.docker(1, "service ps patient")).containsPattern("Running +Running"));
-    String task = "{name: 'torn', labels: {round: 2}, strategy: 'stop'}";
-    Exec.Started first = lab.start(1, "docker_network", task, false);
-    Lab.eventually(() -> assertThat(first.err()).content().contains("[2/"));
-    first.process().destroyForcibly();
-    first.await();
-    assertThat(lab.docker(1, "config ls")).contains("swarmwright-journal");
 
-    network(task).changed();
+    killOnceRemovedAndRepeat(1, "name: 'torn', labels: {round: 2}, strategy: 'stop'");
 
-    assertThat(lab.docker(1, "config ls -q")).isEmpty();
     assertThat(lab.docker(1, "network ls --filter label=round=2")).containsPattern("torn +overlay");
     assertThat(lab.get(1, "/services/patient").at("/Spec/TaskTemplate/Networks/0/Target").asText())
         .isEqualTo(id("torn"));
+  }
+
+  @Test
+  void anIngressReplacementThatWasKilledIsFinishedByTheSameTask() throws IOException {
+    killOnceRemovedAndRepeat(1, "name: 'ingress', ipam_config: [{subnet: '10.98.0.0/24'}]");
+    assertMeshOnEveryNode("10.98.0.");
   }
 
   @Test
@@ -144,23 +155,23 @@ class SwarmNetworkIT {
   }
 
   @Test
-  void theGatewayBridgeIsRebuiltWithTheMeshAttached() {
+  void theGatewayBridgeIsRebuiltWithTheMeshAttachedEvenAfterAKill() throws IOException {
     String task =
-        "{name: 'docker_gwbridge', ipam_config: [{subnet: '10.97.0.0/24'}], allow_downtime: true,"
+        "name: 'docker_gwbridge', ipam_config: [{subnet: '10.97.0.0/24'}], allow_downtime: true,"
             + " restart_containers: true, state_dir: '"
             + lab.dir()
             + "/state', restart_command: "
             + lab.command("restart", "2").stream().collect(Collectors.joining("','", "['", "']"));
     lab.engine(2, "docker_network", "{name: 'docker_gwbridge', state: 'absent'}")
         .refused("invalid_setting", "a swarm needs it");
-    lab.engine(2, "docker_network", task + "}").refused("manager_needed");
+    lab.engine(2, "docker_network", "{" + task + "}").refused("manager_needed");
 
-    task += ", manager_host: '" + lab.host(1) + "'}";
-    lab.engine(2, "docker_network", task).changed();
+    task += ", manager_host: '" + lab.host(1) + "'";
+    killOnceRemovedAndRepeat(2, task);
 
     assertThat(inspect(2, "docker_gwbridge").at("/Containers/ingress-sbox/IPv4Address").asText())
         .startsWith("10.97.0.");
-    lab.engine(2, "docker_network", task).unchanged();
+    lab.engine(2, "docker_network", "{" + task + "}").unchanged();
   }
 
   @Test
@@ -169,7 +180,7 @@ class SwarmNetworkIT {
     lab.docker(1, "network create -d overlay -o " + taken + "=7000 owner");
     lab.docker(1, "network create -d overlay --subnet 10.94.0.0/24 victim");
     String clash =
-        "', driver: 'overlay', wait_timeout: 1, driver_options: {'" + taken + "': 7000}}";
+        "', driver: 'overlay', wait_timeout: 4, driver_options: {'" + taken + "': 7000}}";
 
     network("{name: 'fresh" + clash).refused("not_allocated", "fresh");
     assertThat(id("fresh")).isEmpty();
