@@ -70,3 +70,10 @@ def test_every_operation_of_the_engine_is_a_module_in_the_action_group(described
 def test_the_engine_and_the_collection_have_one_version():
     version = yaml.safe_load((COLLECTION / "galaxy.yml").read_text())["version"]
     assert version in run("java", "-jar", JAR, "--version").stdout.split()
+
+
+def test_the_entries_of_docker_networks_are_described_as_docker_network_is(documented):
+    """Ansible cannot include a doc fragment among suboptions, so the text stands twice."""
+    single = documented["swarmwright.docker.docker_network"]["doc"]["options"]
+    entries = documented["swarmwright.docker.docker_networks"]["doc"]["options"]["networks"]["suboptions"]
+    assert entries == {name: single[name] for name in entries}
