@@ -1,4 +1,9 @@
 ---
+- name: Name this run, so that its stages share the lock
+  ansible.builtin.set_fact:
+    swarm_network_run_id: "{{ lookup('ansible.builtin.password', '/dev/null', chars=['hexdigits'], length=24) }}"
+  run_once: true # noqa: run-once[task]
+
 - name: Survey the nodes
   ansible.builtin.import_tasks: survey.yml
 

@@ -4,8 +4,6 @@
     stage: revive
   module_defaults:
     swarmwright.docker.swarm_gwbridge: "{{ swarm_network_gwbridge_args }}"
-  vars:
-    swarm_network_run_id: ""
   any_errors_fatal: true
 
 - name: Revive | Read the node again

@@ -15,7 +15,6 @@
 - name: Survey | Find the managers
   ansible.builtin.set_fact:
     swarm_network_managers: "{{ swarm_network_surveyed | selectattr('swarm_network_survey.report.manager') | map(attribute='inventory_hostname') | list }}"
-    swarm_network_run_id: "{{ lookup('ansible.builtin.password', '/dev/null', chars=['hexdigits'], length=24) }}"
   run_once: true # noqa: run-once[task]
 
 - name: Survey | Refuse without a manager
