@@ -7,7 +7,9 @@ DOCUMENTATION = r"""
 module: swarm_traffic_check
 short_description: Connect to published TCP ports on one node
 description:
-  - Opens a connection to each port at the node's swarm address, from where the module runs. It sends no data.
+  - Connects to each port at the node's swarm address, from where the module runs. It sends no data.
+  - A port answers if it takes three connections in a row. One that gives no reply at all is tried for 15 seconds.
+  - Run it on the node. Only there can it tell a task from the socket with which Docker reserves the port.
   - Where the kernel has no IPVS, it warns that traffic was not checked.
 options:
   ports:
@@ -45,7 +47,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 answered:
-  description: The ports that accepted a connection.
+  description: The ports that answered.
   returned: success
   type: list
   elements: int

@@ -50,8 +50,10 @@
 - name: Apply | Say where traffic was not checked
   ansible.builtin.debug:
     msg: "Traffic was not checked on {{ inventory_hostname }}:
-      {{ 'no published port answered there before the change' if swarm_network_traffic.checked else 'its kernel has no IPVS' }}."
-  when: swarm_network_traffic.answered is defined and swarm_network_traffic.answered | length == 0
+      {{ 'before the change, nothing answered there on ' ~ swarm_network_silent | join(', ') if swarm_network_traffic.checked else 'its kernel has no IPVS' }}."
+  vars:
+    swarm_network_silent: "{{ swarm_network_on_manager.swarm_network_plan.published_ports | reject('in', swarm_network_traffic.answered) | list }}"
+  when: swarm_network_traffic.answered is defined and swarm_network_silent | length > 0
 
 - name: Apply | Fail for a host that could not be checked
   ansible.builtin.fail:

@@ -3,6 +3,7 @@ package swarmwright.host;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.NetworkInterface;
+import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -13,8 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Reads this host's routes and links from the kernel. */
+/** Reads this host's routes, links and connections from the kernel. */
 public final class HostNetwork {
   // Shorter prefixes are default routes, or the halves of one that VPN clients install.
   private static final int SHORTEST_PREFIX = 8;
@@ -23,19 +25,8 @@ public final class HostNetwork {
 
   /** The IPv4 routes of the main table, default routes left out. */
   public static List<Route> routes() {
-    try {
-      return routes(Files.readAllLines(Path.of("/proc/net/route")));
-    } catch (NoSuchFileException notLinux) {
-      return List.of();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  static List<Route> routes(List<String> table) {
     List<Route> routes = new ArrayList<>();
-    for (String line : table.subList(1, table.size())) {
-      String[] fields = line.split("\\s+", -1);
+    for (String[] fields : table("route")) {
       int prefix = Integer.bitCount(Integer.parseUnsignedInt(fields[7], 16));
       if (prefix >= SHORTEST_PREFIX) {
         routes.add(new Route(dotted(fields[1]) + "/" + prefix, fields[0]));
@@ -67,6 +58,29 @@ public final class HostNetwork {
   /** Whether IPVS, which carries the routing mesh, is loaded. Docker loads it when it can. */
   public static boolean hasIpvs() {
     return Files.exists(Path.of("/proc/net/ip_vs"));
+  }
+
+  /** Whether this host itself has the other end of a TCP connection that it has opened. */
+  public static boolean holdsOtherEnd(Socket client) {
+    String near = String.format(":%04X", client.getLocalPort());
+    String far = String.format(":%04X", client.getPort());
+    return Stream.of("tcp", "tcp6")
+        .flatMap(name -> table(name).stream())
+        .anyMatch(fields -> fields[1].endsWith(far) && fields[2].endsWith(near));
+  }
+
+  /** The rows of a table in /proc/net; none if this system has no such table. */
+  private static List<String[]> table(String name) {
+    try {
+      return Files.readAllLines(Path.of("/proc/net", name)).stream()
+          .skip(1)
+          .map(line -> line.strip().split("\\s+", -1))
+          .toList();
+    } catch (NoSuchFileException absent) {
+      return List.of();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static String dotted(String hex) {

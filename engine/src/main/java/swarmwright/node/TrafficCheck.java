@@ -1,15 +1,19 @@
 package swarmwright.node;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import swarmwright.docker.Info;
 import swarmwright.host.HostNetwork;
 import swarmwright.plan.Operation;
@@ -26,6 +30,18 @@ public final class TrafficCheck implements Operation {
 
   private static final int CONNECT_MILLIS = 3000;
   private static final int AT_ONCE = 32;
+
+  /** The mesh takes its backends in turn, so one connection could pass by a dead one. */
+  private static final int IN_A_ROW = 3;
+
+  /** A port that is passed over goes unproved, so one lost handshake must not decide that. */
+  private static final Duration SECOND_THOUGHTS = Duration.ofSeconds(15);
+
+  enum Reply {
+    ANSWERED,
+    REFUSED,
+    NONE
+  }
 
   @Override
   public String name() {
@@ -49,7 +65,8 @@ public final class TrafficCheck implements Operation {
       throw new Failure(
           NodeCode.FOREIGN_NODE, info.hostname() + " is in no swarm, so it publishes no port.");
     }
-    boolean checkable = !run.docker().connection().isLocal() || HostNetwork.hasIpvs();
+    boolean onNode = run.docker().connection().isLocal();
+    boolean checkable = !onNode || HostNetwork.hasIpvs();
     run.result().put("checked", checkable);
     if (!checkable) {
       run.result().put("answered", List.of());
@@ -62,12 +79,16 @@ public final class TrafficCheck implements Operation {
     }
     Set<Integer> silent = new TreeSet<>(ports);
     boolean mustAnswer = run.args().get(MUST_ANSWER);
-    run.waiter()
+    (mustAnswer ? run.waiter() : run.briefWaiter(SECOND_THOUGHTS))
         .tryUntil(
             "the ports to answer",
             () -> {
-              silent.removeAll(answering(info.nodeAddress(), List.copyOf(silent)));
-              return mustAnswer ? silent.stream().map(port -> "port " + port).toList() : List.of();
+              Map<Integer, Reply> replies = probe(info.nodeAddress(), silent, onNode);
+              silent.removeIf(port -> replies.get(port) == Reply.ANSWERED);
+              return silent.stream()
+                  .filter(port -> mustAnswer || replies.get(port) == Reply.NONE)
+                  .map(port -> "port " + port)
+                  .toList();
             });
     run.result().put("answered", ports.stream().filter(port -> !silent.contains(port)).toList());
     if (mustAnswer && !silent.isEmpty()) {
@@ -84,29 +105,37 @@ public final class TrafficCheck implements Operation {
     }
   }
 
-  /** The mesh forwards the handshake itself, so a connection that opens has reached a task. */
-  private static List<Integer> answering(String address, List<Integer> ports) {
+  private static Map<Integer, Reply> probe(String address, Set<Integer> ports, boolean onNode) {
     ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE);
     try {
-      List<CompletableFuture<Boolean>> probes =
-          ports.stream()
-              .map(port -> CompletableFuture.supplyAsync(() -> connects(address, port), pool))
-              .toList();
-      return IntStream.range(0, ports.size())
-          .filter(i -> probes.get(i).join())
-          .mapToObj(ports::get)
-          .toList();
+      Map<Integer, CompletableFuture<Reply>> probes = new HashMap<>();
+      ports.forEach(
+          port ->
+              probes.put(
+                  port, CompletableFuture.supplyAsync(() -> probe(address, port, onNode), pool)));
+      return probes.entrySet().stream()
+          .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().join()));
     } finally {
       pool.shutdownNow();
     }
   }
 
-  private static boolean connects(String address, int port) {
-    try (Socket socket = new Socket()) {
-      socket.connect(new InetSocketAddress(address, port), CONNECT_MILLIS);
-      return true;
-    } catch (IOException e) {
-      return false;
+  /**
+   * The mesh forwards the handshake itself, so a connection that leaves the host has reached a
+   * task. One that stays has met the socket with which dockerd reserves the port: the forwarding
+   * rule is gone.
+   */
+  static Reply probe(String address, int port, boolean onNode) {
+    for (int i = 0; i < IN_A_ROW; i++) {
+      try (Socket socket = new Socket()) {
+        socket.connect(new InetSocketAddress(address, port), CONNECT_MILLIS);
+        if (onNode && HostNetwork.holdsOtherEnd(socket)) {
+          return Reply.REFUSED;
+        }
+      } catch (IOException e) {
+        return e instanceof ConnectException ? Reply.REFUSED : Reply.NONE;
+      }
     }
+    return Reply.ANSWERED;
   }
 }

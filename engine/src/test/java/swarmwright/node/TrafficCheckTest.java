@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeSwarm;
@@ -31,5 +33,37 @@ class TrafficCheckTest {
     assertThat(check("{ports: " + port + "}").unchanged().json().path("answered")).isEmpty();
     check("{ports: " + port + ", must_answer: true, wait_timeout: 1}")
         .failed("port_silent", "n1", port);
+  }
+
+  @Test
+  void aPortThatIsSlowToTakeConnectionsIsTriedAgain() throws IOException {
+    // The kernel drops handshakes while the backlog is full, as it is after two that nobody
+    // accepts.
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String request = "{ports: " + server.getLocalPort() + "}";
+      CompletableFuture.delayedExecutor(4, TimeUnit.SECONDS).execute(() -> acceptAll(server));
+      assertThat(check(request).unchanged().json().path("answered")).hasSize(1);
+    }
+  }
+
+  @Test
+  void aSocketOfTheNodeItselfIsNotTheMesh() throws IOException {
+    try (ServerSocket reservation = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      String address = reservation.getInetAddress().getHostAddress();
+      assertThat(TrafficCheck.probe(address, reservation.getLocalPort(), true))
+          .isEqualTo(TrafficCheck.Reply.REFUSED);
+      assertThat(TrafficCheck.probe(address, reservation.getLocalPort(), false))
+          .isEqualTo(TrafficCheck.Reply.ANSWERED);
+    }
+  }
+
+  private static void acceptAll(ServerSocket server) {
+    try {
+      while (true) {
+        server.accept().close();
+      }
+    } catch (IOException closed) {
+      assertThat(server.isClosed()).isTrue();
+    }
   }
 }
