@@ -6,7 +6,7 @@ import statistics
 import time
 from typing import Any
 
-from bench_lab import SOCKET, STATE, run
+from bench_lab import SOCKET, STATE, run, send
 
 ROUNDS = 3
 NAMES = [f"net{number}" for number in range(20)]
@@ -23,12 +23,49 @@ def play(tasks: list[dict[str, Any]]) -> float:
     return time.monotonic() - start
 
 
-def loop(collection: str) -> list[dict[str, Any]]:
-    return [{f"{collection}.docker.docker_network": {"name": "{{ item }}", **CONNECTION}, "loop": NAMES}]
+def loop(collection: str, **options: str) -> list[dict[str, Any]]:
+    return [{f"{collection}.docker.docker_network": {"name": "{{ item }}", **options, **CONNECTION}, "loop": NAMES}]
+
+
+def in_one_task(**options: str) -> list[dict[str, Any]]:
+    networks = [{"name": name, **options} for name in NAMES]
+    return [{"swarmwright.docker.docker_networks": {"networks": networks, **CONNECTION}}]
+
+
+def create_through_api(driver: str) -> float:
+    start = time.monotonic()
+    for name in NAMES:
+        send("POST", "/networks/create", {"Name": name, "Driver": driver}).read()
+    return time.monotonic() - start
+
+
+def remove_after(seconds: float) -> float:
+    for name in NAMES:
+        send("DELETE", f"/networks/{name}").read()
+    return seconds
+
+
+def measure_creating(driver: str) -> None:
+    rounds = []
+    for _ in range(ROUNDS):
+        empty = play([])
+        theirs = remove_after(play(loop("community", driver=driver))) - empty
+        whole = remove_after(play(in_one_task(driver=driver))) - empty
+        rounds.append((theirs, whole, remove_after(create_through_api(driver))))
+    theirs, whole, daemon = map(statistics.median, zip(*rounds, strict=True))
+    print(f"Creating {len(NAMES)} {driver} networks in one task: {whole:.2f} s, of which the daemon needs {daemon:.2f} s")
+    print(f"  {theirs / whole:.1f} times faster than community.docker's loop, which takes {theirs:.1f} s")
 
 
 def measure() -> None:
-    batch = [{"swarmwright.docker.docker_networks": {"networks": [{"name": name} for name in NAMES], **CONNECTION}}]
+    measure_unchanged()
+    play(in_one_task(state="absent"))
+    for driver in ("overlay", "bridge"):
+        measure_creating(driver)
+
+
+def measure_unchanged() -> None:
+    batch = in_one_task()
     plays = {"empty": [], "theirs": loop("community"), "ours": loop("swarmwright"), "batch": batch}
     play(batch + batch + [{**plays["ours"][0], "loop": NAMES[:2]}])  # Makes the networks, and warms the cache.
     rounds = [{name: play(tasks) for name, tasks in plays.items()} for _ in range(ROUNDS)]
