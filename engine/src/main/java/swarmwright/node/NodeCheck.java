@@ -3,6 +3,7 @@ package swarmwright.node;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Documents;
 import swarmwright.docker.Info;
@@ -46,6 +47,10 @@ public final class NodeCheck implements Operation {
                   .until(
                       info.hostname() + " to be " + goal.name().toLowerCase(Locale.ROOT),
                       () -> outstanding(run, goal, NodeReport.of(docker, info)));
+              if (goal == Goal.RELEASED) {
+                new NodeViews(run, UnaryOperator.identity())
+                    .awaitGossip(run.args().get(NETWORK_ID));
+              }
             });
     run.result().put("report", Documents.toMap(NodeReport.ofOwn(docker)));
   }

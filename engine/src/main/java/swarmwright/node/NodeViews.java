@@ -1,15 +1,19 @@
 package swarmwright.node;
 
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Documents;
 import swarmwright.docker.Info;
+import swarmwright.docker.Inspections;
 import swarmwright.plan.Run;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
@@ -20,6 +24,8 @@ public final class NodeViews {
   public static final Option<List<String>> NODES = Option.textList("nodes").orElse(List.of());
   public static final Option<List<Map<String, Object>>> REPORTS =
       Option.documents("node_reports").orElse(List.of());
+
+  private static final Duration GOSSIP = Duration.ofSeconds(20);
 
   private final Run run;
   private final UnaryOperator<Docker> guard;
@@ -69,20 +75,51 @@ public final class NodeViews {
 
   private Map<String, NodeReport> ask(boolean skipSilent) {
     Map<String, NodeReport> reports = new LinkedHashMap<>();
-    String own = run.docker().connection().host();
+    visit(
+        skipSilent,
+        docker -> {
+          NodeReport report =
+              NodeReport.of(
+                  docker,
+                  identities.computeIfAbsent(docker.connection().host(), unused -> docker.info()));
+          reports.putIfAbsent(report.key(), report);
+        });
+    return reports;
+  }
+
+  /**
+   * Waits until each daemon has heard that the network's backends are gone. Gossip knows of
+   * containers whose tasks have no record any more, and a node drops a port's rule only on its
+   * word. Its entries can go stale, so it can only delay.
+   */
+  public void awaitGossip(String networkId) {
+    run.briefWaiter(GOSSIP)
+        .tryUntil(
+            "gossip to withdraw the backends",
+            () -> {
+              List<String> known = new ArrayList<>();
+              visit(
+                  true,
+                  docker ->
+                      new Inspections(docker)
+                          .network(networkId)
+                          .ifPresent(
+                              detail ->
+                                  detail.backends().forEach(backend -> known.add(backend.name()))));
+              return known;
+            });
+  }
+
+  private void visit(boolean skipSilent, Consumer<Docker> reading) {
     for (String host : hosts(run)) {
       try {
-        Docker docker = guard.apply(run.docker(host));
-        NodeReport report =
-            NodeReport.of(docker, identities.computeIfAbsent(host, unused -> docker.info()));
-        reports.putIfAbsent(report.key(), report);
+        reading.accept(guard.apply(run.docker(host)));
       } catch (DockerException e) {
-        if (!skipSilent || host.equals(own) || !e.isTransient()) {
+        if (!skipSilent || host.equals(run.docker().connection().host()) || !e.isTransient()) {
           throw e;
         }
       }
     }
-    return reports;
   }
 
   /** Every report there is, with routes and links where they are known. */

@@ -1,16 +1,14 @@
 package swarmwright.replace;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import swarmwright.docker.Backend;
-import swarmwright.docker.Inspections;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
@@ -19,7 +17,6 @@ import swarmwright.protocol.Failure;
 
 /** Takes the services off the old network, and waits until nothing is attached to it anywhere. */
 record Detach(String networkId) {
-  private static final Duration GOSSIP = Duration.ofSeconds(20);
 
   void unbind(Job job) {
     job.run
@@ -35,76 +32,63 @@ record Detach(String networkId) {
         .until(
             "the old network to be released",
             () -> {
-              List<Service> services = job.manager.services().list();
-              List<Task> tasks = job.manager.services().tasks();
-              List<Node> nodes = job.manager.nodes().list();
-              List<Task> attached =
-                  tasks.stream()
-                      .filter(
-                          task ->
-                              task.isLive()
-                                  && task.isOn(networkId)
-                                  && !isAbandoned(job, task, nodes))
-                      .toList();
-              // A service may also be deployed, or deployed again, at any moment.
-              List<String> outstanding =
-                  new ArrayList<>(
-                      unbind(
-                          job,
-                          services,
-                          attached.stream().map(Task::serviceId).collect(Collectors.toSet())
-                              ::contains));
-              Map<String, String> names =
-                  services.stream().collect(Collectors.toMap(Service::id, Service::name));
-              Map<String, List<Task>> byService =
-                  tasks.stream().collect(Collectors.groupingBy(Task::serviceId));
-              services.stream()
-                  .filter(
-                      service ->
-                          service.virtualIps().containsKey(networkId)
-                              || job.subject().isUsedBy(service.spec(), networkId))
-                  .forEach(
-                      service -> outstanding.add("service " + service.name() + " is still on it"));
-              attached.forEach(
-                  task ->
-                      outstanding.add(
-                          "a task of "
-                              + names.getOrDefault(task.serviceId(), "a removed service")
-                              + " is "
-                              + task.state()
-                              + " on "
-                              + Tasks.nodeName(task, nodes)
-                              + Tasks.trouble(
-                                  byService.getOrDefault(task.serviceId(), List.of()).stream()
-                                      .filter(other -> !other.isOn(networkId))
-                                      .toList())));
-              job.services(services)
-                  .forEach(
-                      (saved, service) ->
-                          job.resumeIfHealed(
-                              service,
-                              byService.getOrDefault(service.id(), List.of()),
-                              Placement.expectedTasks(service.spec(), saved.running(), nodes)));
-              if (outstanding.isEmpty()) {
-                job.views
-                    .answering()
-                    .values()
-                    .forEach(report -> outstanding.addAll(report.stillAttached(networkId)));
-              }
-              return outstanding;
+              List<String> outstanding = holdersInCluster(job);
+              return outstanding.isEmpty()
+                  ? job.views.answering().values().stream()
+                      .flatMap(report -> report.stillAttached(networkId).stream())
+                      .toList()
+                  : outstanding;
             });
-    // Gossip knows of containers whose tasks have no record any more. Its entries can go stale, so
-    // it can only delay.
-    job.run
-        .briefWaiter(GOSSIP)
-        .tryUntil(
-            "gossip to withdraw the backends",
-            () ->
-                new Inspections(job.manager)
-                    .network(networkId).stream()
-                        .flatMap(detail -> detail.backends().stream())
-                        .map(Backend::name)
-                        .toList());
+    job.views.awaitGossip(networkId);
+  }
+
+  /**
+   * Moves each service on as far as it can go, and says what the managers still have on the
+   * network.
+   */
+  private List<String> holdersInCluster(Job job) {
+    List<Service> services = job.manager.services().list();
+    List<Task> tasks = job.manager.services().tasks();
+    List<Node> nodes = job.manager.nodes().list();
+    List<Task> attached =
+        tasks.stream()
+            .filter(task -> task.isLive() && task.isOn(networkId) && !isAbandoned(job, task, nodes))
+            .toList();
+    Set<String> busy = attached.stream().map(Task::serviceId).collect(Collectors.toSet());
+    // A service may also be deployed, or deployed again, at any moment.
+    List<String> outstanding = new ArrayList<>(unbind(job, services, busy::contains));
+    Map<String, String> names =
+        services.stream().collect(Collectors.toMap(Service::id, Service::name));
+    Map<String, List<Task>> byService =
+        tasks.stream().collect(Collectors.groupingBy(Task::serviceId));
+    for (Service service : services) {
+      if (service.virtualIps().containsKey(networkId)
+          || job.subject().isUsedBy(service.spec(), networkId)) {
+        outstanding.add("service " + service.name() + " is still on it");
+      }
+    }
+    for (Task task : attached) {
+      List<Task> successors =
+          byService.getOrDefault(task.serviceId(), List.of()).stream()
+              .filter(other -> !other.isOn(networkId))
+              .toList();
+      outstanding.add(
+          "a task of "
+              + names.getOrDefault(task.serviceId(), "a removed service")
+              + " is "
+              + task.state()
+              + " on "
+              + Tasks.nodeName(task, nodes)
+              + Tasks.trouble(successors));
+    }
+    job.services(services)
+        .forEach(
+            (saved, service) ->
+                job.resumeIfHealed(
+                    service,
+                    byService.getOrDefault(service.id(), List.of()),
+                    Placement.expectedTasks(service.spec(), saved.running(), nodes)));
+    return outstanding;
   }
 
   /** An undo cannot wait for a node that is down. */
