@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Failing, waiting and running things side by side.
 
+POLL_SECONDS=0.1
+
 die() {
   echo "lab: $*" >&2
   exit 1
@@ -11,7 +13,7 @@ await() {
   local deadline=$((SECONDS + $1))
   until "${@:3}"; do
     ((SECONDS < deadline)) || die "gave up after $1 s waiting for $2"
-    sleep 0.1
+    sleep "$POLL_SECONDS"
   done
 }
 

@@ -4,6 +4,8 @@
 
 GUEST_ADDRESS=$SUBNET.253
 GUEST_PORT=7000
+# Asked more often, a guest would spend its one CPU on answering.
+GUEST_POLL_SECONDS=2
 
 is_guest() { [[ -e $STATE/guest ]]; }
 
@@ -20,6 +22,7 @@ start_guest() {
   local i cpu
   command -v linux.uml >/dev/null || die "this kernel cannot carry the routing mesh: install the package user-mode-linux"
   [[ ${LAB_SSH:-no} == no ]] || die "a lab in a guest has no SSH"
+  POLL_SECONDS=$GUEST_POLL_SECONDS
   mkdir "$STATE/guest"
   printf '#!/bin/bash\nLAB=%q LAB_ROOT=%q exec %q as-guest %q\n' "$LAB" "$(<"$STATE/root")" "$SELF" "$1" >"$STATE/guest/init"
   chmod +x "$STATE/guest/init"
@@ -29,16 +32,14 @@ tuntap add tap0 mode tap
 link set tap0 up master br0
 END
   # Each system call is a switch between two of our processes, which is several times cheaper on one CPU.
-  # It has priority there, or on a busy machine its nodes would miss their heartbeats.
   cpu=$(sed -n 's/^Cpus_allowed_list:.*[^0-9]//p' /proc/self/status)
   # The guest's memory is a file, which must not land on a disk or in a small /dev/shm.
   # shellcheck disable=SC2016 # for the inner shell
-  setsid --fork nice -n -5 taskset --cpu-list "$cpu" nsenter --target "$PID" --net unshare --mount --pid --fork bash -c '
-    [[ ! -e /proc/self/autogroup ]] || echo -5 >/proc/self/autogroup
+  setsid --fork taskset --cpu-list "$cpu" nsenter --target "$PID" --net unshare --mount --pid --fork bash -c '
     mount -t tmpfs -o size=4G tmpfs /dev/shm
-    TMPDIR=/dev/shm linux.uml mem=3G quiet root=/dev/root rootfstype=hostfs rootflags=/ ro init="$0/init" \
+    TMPDIR=/dev/shm setsid "$1" linux.uml mem=3G quiet root=/dev/root rootfstype=hostfs rootflags=/ ro init="$0/init" \
       eth0=tuntap,tap0 con=null con0=null,fd:1 uml_dir=/dev/shm | sed -u "/^Kernel panic/q"
-    touch "$0/ended"' "$STATE/guest" </dev/null &>"$STATE/guest/log"
+    touch "$0/ended"' "$STATE/guest" "$HERE/favoured" </dev/null &>"$STATE/guest/log"
   await 600 "the guest's nodes" guest_is_up
   for ((i = 1; i <= $1; i++)); do
     mkdir -p "$STATE/n$i/tmp"
@@ -65,6 +66,7 @@ guest_control() {
 # The guest's init. It sees this machine's files, read-only.
 as_guest() {
   export PATH=/usr/sbin:/usr/bin:/sbin:/bin TMPDIR=/run
+  POLL_SECONDS=$GUEST_POLL_SECONDS
   mount -t proc proc /proc
   mount -t sysfs sysfs /sys
   mount -t cgroup2 cgroup2 /sys/fs/cgroup

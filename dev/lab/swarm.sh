@@ -21,6 +21,8 @@ copy_image() { node_docker "$1" load --quiet <"$STATE/image.tar" >/dev/null; }
 form_swarm() {
   local nodes=$1 managers=$2 i token
   node_docker 1 swarm init --advertise-addr "$SUBNET.1" >/dev/null
+  # A node that is merely slow must not be taken for dead.
+  ! is_guest || node_docker 1 swarm update --dispatcher-heartbeat 30s >/dev/null
   token=$(node_docker 1 swarm join-token --quiet manager)
   for ((i = 2; i <= managers; i++)); do join_swarm "$token" "$i"; done
   token=$(node_docker 1 swarm join-token --quiet worker)
@@ -29,7 +31,12 @@ form_swarm() {
   each 1 "$nodes" await 300 "every node to hold the ingress network" holds_ingress
 }
 
-join_swarm() { node_docker "$2" swarm join --advertise-addr "$SUBNET.$2" --token "$1" "$SUBNET.1:2377" >/dev/null; }
+# After 20 s Docker reports a timeout and carries on. The wait for Ready nodes sees how that ends.
+join_swarm() {
+  local said
+  said=$(node_docker "$2" swarm join --advertise-addr "$SUBNET.$2" --token "$1" "$SUBNET.1:2377" 2>&1) ||
+    [[ $said == *"in the background"* ]] || die "node $2 did not join: $said"
+}
 
 all_ready() { [[ $(node_docker 1 node ls --format '{{.Status}}' | grep -c Ready) == "$1" ]]; }
 
