@@ -27,7 +27,7 @@ public final class Networks {
   }
 
   /**
-   * Whether a network in a manager's list exists on that node alone. Up to API 1.51 only a node's
+   * Whether a network in a manager's list exists on that node alone. Up to Docker 28 only a node's
    * own copy is listed with a Containers object. Later, the clue is that a list prefers the
    * cluster's copy and an inspect the node's, and the two are never created at the same instant.
    */

@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.dockerjava.transport.DockerHttpClient;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -60,15 +57,7 @@ public final class FakeEngine {
   }
 
   public Answer serve(byte[] request) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    StringBuilder progress = new StringBuilder();
-    int status =
-        new Engine(this::dial, swarm.time, Map.of())
-            .serve(
-                new ByteArrayInputStream(request),
-                new PrintStream(out, true, UTF_8),
-                line -> progress.append(line).append('\n'));
-    return new Answer(status, TestJson.parse(out.toString(UTF_8)), progress.toString());
+    return Answer.of(new Engine(this::dial, swarm.time, Map.of()), request);
   }
 
   private DockerHttpClient dial(Connection connection) {

@@ -1,13 +1,30 @@
 package swarmwright.lab;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import swarmwright.Engine;
 
 /** What the engine answered. */
 public record Answer(int status, JsonNode json, String progress) {
   public static Answer of(Exec exec) {
     return new Answer(exec.status(), TestJson.parse(exec.out()), exec.err());
+  }
+
+  /** Has an engine in this process serve the request. */
+  public static Answer of(Engine engine, byte[] request) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    StringBuilder progress = new StringBuilder();
+    int status =
+        engine.serve(
+            new ByteArrayInputStream(request),
+            new PrintStream(out, true, UTF_8),
+            line -> progress.append(line).append('\n'));
+    return new Answer(status, TestJson.parse(out.toString(UTF_8)), progress.toString());
   }
 
   public Answer changed() {
