@@ -1,5 +1,6 @@
 """ansible-test sanity on the released collection, as far as it runs without downloading anything."""
 
+import json
 import sys
 from pathlib import Path
 
@@ -38,11 +39,17 @@ def test_the_checks_that_need_no_packages_pass(collection):
     run("ansible-test", "sanity", "--local", "--python", python, *tests, cwd=collection)
 
 
-# ansible-test would download what this check needs. Our environment already has it.
+# ansible-test would download what this check and the next need. Our environment already has it.
 def test_runtime_metadata_is_valid(collection):
     settings = {"ANSIBLE_COLLECTIONS_PATH": collection.parents[2]}
     script = SANITY / "code-smell/runtime-metadata.py"
     assert run(sys.executable, script, "meta/runtime.yml", env=settings, cwd=collection).stdout == ""
+
+
+def test_the_yaml_in_files_and_in_the_modules_documentation_is_clean(collection):
+    files = [str(path.relative_to(collection)) for path in collection.rglob("*") if path.suffix in (".yml", ".py")]
+    report = run(sys.executable, SANITY / "yamllint/yamllinter.py", *files, cwd=collection).stdout
+    assert json.loads(report)["messages"] == []
 
 
 def test_ansible_doc_renders_every_module(collection):
