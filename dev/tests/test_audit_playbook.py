@@ -56,7 +56,7 @@ def test_findings_fail_the_audit_and_reach_the_page_as_text(lab, tmp_path):
 
     assert played.status != 0
     failure = json.dumps(played.result("Fail on findings"))
-    for words in ["n3 could not be read", "overlaps reserved subnet", "docker_gwbridge on n2 has lost"]:
+    for words in ["n3 could not be read", "overlaps reserved subnet", "n2 has lost the ingress sandbox"]:
         assert words in failure
     page = Page(tmp_path / "page.html")
     assert label in page.text

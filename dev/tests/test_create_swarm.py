@@ -13,6 +13,7 @@ SETTINGS = {
     "swarm_cluster_wait_timeout": 60,
     "swarm_network_ingress": {"subnet": "10.40.0.0/22"},
     "swarm_network_gwbridge": {"subnet": "10.41.0.0/24"},
+    "swarm_network_gwbridge_overrides": "{{ {'subnet': '10.42.0.0/24'} if inventory_hostname == 'n6' else {} }}",
 }
 
 
@@ -57,7 +58,8 @@ def test_a_second_run_completes_the_swarm_and_changes_no_other_host(lab, oldest_
     assert members(lab)[3:] == ["n4 Ready", "n5 Ready", "n6 Ready"]
     assert "10.60.0.0/16" in lab.docker(1, "info")
     for node in range(1, 7):
-        for name, subnet in {"ingress": "10.40.0.0/22", "docker_gwbridge": "10.41.0.0/24"}.items():
+        bridge = "10.42.0.0/24" if node == 6 else "10.41.0.0/24"
+        for name, subnet in {"ingress": "10.40.0.0/22", "docker_gwbridge": bridge}.items():
             network = lab.inspect(node, "network", name)
             assert network["IPAM"]["Config"][0]["Subnet"] == subnet
             assert "ingress-sbox" in network["Containers"]

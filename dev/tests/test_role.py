@@ -52,9 +52,16 @@ def swarm(start_lab):
 
 def test_a_route_that_only_a_worker_knows_is_refused_in_check_mode(swarm):
     swarm("exec", 2, "ip", "route", "add", "10.77.0.0/16", "dev", "eth0")
-    played = swarm.play(REPLACE, "--check", variables=move("10.77.1.0/24"), check=False)
+    left_blank = {"swarm_network_connection": None, "swarm_network_gwbridge": None}
+    played = swarm.play(REPLACE, "--check", variables={**move("10.77.1.0/24"), **left_blank}, check=False)
     assert played.status != 0
     assert "route 10.77.0.0/16 (eth0) on n2" in played.output
+
+
+def test_a_subnet_in_place_of_the_settings_is_refused_by_name(swarm):
+    played = swarm.play(REPLACE, variables={"swarm_network_ingress": "10.40.0.0/22"}, check=False)
+    assert played.status != 0
+    assert "swarm_network_ingress must be a mapping" in played.output
 
 
 def test_a_host_that_fails_between_stages_has_the_services_put_back(swarm):

@@ -5,7 +5,7 @@ swarm_audit_report: swarm-audit.html
 # never, error or warning: the least severity that fails the run.
 swarm_audit_fail_on: never
 
-swarm_audit_reserved_subnets: []
+swarm_audit_reserved_subnets: "{{ swarm_network_reserved_subnets | default([], true) }}"
 swarm_audit_expected_nodes: []
 swarm_audit_system_labels:
 swarm_audit_settle_time: 10

@@ -14,5 +14,6 @@ swarm_cluster_wait_timeout: 120
 
 # Shared with the role swarm_network, so that one inventory serves both.
 swarm_cluster_ingress: "{{ swarm_network_ingress | default({}, true) }}"
-swarm_cluster_gwbridge: "{{ swarm_network_gwbridge | default({}, true) }}"
+swarm_cluster_gwbridge: "{{ swarm_network_gwbridge | default({}, true) | combine(swarm_network_gwbridge_overrides | default({}, true)) }}"
+swarm_cluster_reserved_subnets: "{{ swarm_network_reserved_subnets | default([], true) }}"
 swarm_cluster_connection: "{{ swarm_network_connection | default({}, true) }}"

@@ -1,4 +1,12 @@
 ---
+- name: Refuse settings that are not a mapping
+  ansible.builtin.fail:
+    msg: >-
+      {{ swarm_network_misshapen | join(' and ') }} must be a mapping of options, such as {subnet: 10.40.0.0/22}.
+      On the command line, give all the variables as JSON or in a file. Nothing was changed.
+  when: swarm_network_misshapen | length > 0
+  any_errors_fatal: true
+
 - name: Name this run, so that its stages share the lock
   ansible.builtin.set_fact:
     swarm_network_run_id: "{{ lookup('ansible.builtin.password', '/dev/null', chars=['hexdigits'], length=24) }}"

@@ -1,5 +1,12 @@
 ---
-swarm_network_common_args: "{{ swarm_network_connection | combine({'wait_timeout': swarm_network_wait_timeout}) }}"
+swarm_network_mappings:
+  swarm_network_ingress: "{{ swarm_network_ingress }}"
+  swarm_network_gwbridge: "{{ swarm_network_gwbridge }}"
+  swarm_network_gwbridge_overrides: "{{ swarm_network_gwbridge_overrides }}"
+  swarm_network_connection: "{{ swarm_network_connection }}"
+swarm_network_misshapen: "{{ swarm_network_mappings | dict2items | selectattr('value') | rejectattr('value', 'mapping') | map(attribute='key') | list }}"
+
+swarm_network_common_args: "{{ (swarm_network_connection or {}) | combine({'wait_timeout': swarm_network_wait_timeout}) }}"
 swarm_network_ingress_args: >-
   {{ swarm_network_common_args | combine(
        {'strategy': swarm_network_strategy, 'reserved_subnets': swarm_network_reserved_subnets, 'run_id': swarm_network_run_id},
