@@ -13,7 +13,7 @@
   <properties>
     <!-- Tests tagged "matrix" run only under the profile of that name. -->
     <lab.excludedTags>matrix</lab.excludedTags>
-    <lab.forks>3</lab.forks>
+    <lab.forks>4</lab.forks>
   </properties>
 
   <dependencyManagement>
@@ -263,6 +263,8 @@
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
               <excludedGroups>${lab.excludedTags}</excludedGroups>
               <forkCount>${lab.forks}</forkCount>
+              <!-- The same on every machine, and the long ingress tests do not come last. -->
+              <runOrder>reversealphabetical</runOrder>
               <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             </configuration>
           </plugin>

@@ -53,7 +53,7 @@ def measure_creating(driver: str) -> None:
         whole = remove_after(play(in_one_task(driver=driver))) - empty
         rounds.append((theirs, whole, remove_after(create_through_api(driver))))
     theirs, whole, daemon = map(statistics.median, zip(*rounds, strict=True))
-    print(f"Creating {len(NAMES)} {driver} networks in one task: {whole:.2f} s, of which the daemon needs {daemon:.2f} s")
+    print(f"Creating {len(NAMES)} {driver} networks in one task: {whole:.2f} s; the daemon alone: {daemon:.2f} s")
     print(f"  {theirs / whole:.1f} times faster than community.docker's loop, which takes {theirs:.1f} s")
 
 

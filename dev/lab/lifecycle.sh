@@ -12,8 +12,8 @@ lab_up() {
   [[ $kernel != mesh ]] || kernel=$(mesh_kernel)
   prepare_root "$version"
   lab_down
-  mkdir -p "$STATE"/{cli,engine-cache}
-  chmod 700 "$STATE" "$STATE/engine-cache"
+  mkdir -p "$STATE/cli" "$ENGINE_CACHE"
+  chmod 700 "$STATE" "$ENGINE_CACHE"
   echo "$ROOTS/$version" >"$STATE/root"
 
   trap 'tail -n 40 "$STATE"/*/log >&2 || true; lab_down' EXIT

@@ -38,7 +38,8 @@ start_node() {
   [[ ! ${LAB_IN_GUEST:-} ]] || echo "--host tcp://0.0.0.0:2375 --tls=false" >"$home/etc/args"
   [[ ${LAB_JAVA:-yes} == no ]] || java=$(java_home)
   setsid --fork env -i PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
-    LAB_ROOT="$(<"$STATE/root")" LAB_JDK="$java" LAB_IN_GUEST="${LAB_IN_GUEST:-}" LAB_CGROUP="/swarmwright.$LAB/n$1" \
+    LAB_ROOT="$(<"$STATE/root")" LAB_JDK="$java" LAB_ENGINE_CACHE="$ENGINE_CACHE" \
+    LAB_IN_GUEST="${LAB_IN_GUEST:-}" LAB_CGROUP="/swarmwright.$LAB/n$1" \
     unshare --net --uts --ipc --mount --pid --fork "$HERE/node/boot" "$home" </dev/null &>"$home/log"
   await 60 "node $1 to boot (see $home/log)" test -e "$home/booted"
   require_node "$1"

@@ -76,6 +76,7 @@ public final class Lab implements BeforeAllCallback, AfterAllCallback {
             "" + node,
             "java",
             "-XX:TieredStopAtLevel=1",
+            "-XX:CompileThresholdScaling=10",
             "-XX:+UseSerialGC",
             "-Xlog:disable",
             archiveFlag + ARCHIVE,
