@@ -19,7 +19,7 @@ import swarmwright.protocol.Failure;
 /** Creates and removes networks and connections. Each call returns once its result is checked. */
 record Lifecycle(Run run) {
   private static final Duration ALLOCATION = Duration.ofSeconds(10);
-  private static final Duration USUAL_ALLOCATION = Duration.ofMillis(15);
+  private static final Duration USUAL_ALLOCATION = Duration.ofMillis(4);
 
   private Networks networks() {
     return run.docker().networks();
