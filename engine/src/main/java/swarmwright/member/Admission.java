@@ -153,6 +153,7 @@ final class Admission {
       }
       new MeshNudge(subject.run(), manager.get())
           .until(
+              waiter,
               subject.name() + ", which is a member, to join the ingress network",
               () ->
                   NodeReport.of(subject.docker(), info).hasJoined(ingress.get())

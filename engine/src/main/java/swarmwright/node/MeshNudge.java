@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Node;
 import swarmwright.plan.Run;
+import swarmwright.plan.Waiter;
 
 /** Makes nodes set up the ingress network, which an idle one does only when its record changes. */
 public final class MeshNudge {
@@ -25,9 +26,9 @@ public final class MeshNudge {
   }
 
   /** Touches the nodes that {@code faults} names, by ID, until it names none. */
-  public void until(String goal, Supplier<Map<String, String>> faults) {
+  public void until(Waiter waiter, String goal, Supplier<Map<String, String>> faults) {
     try {
-      run.waiter().until(goal, () -> attempt(faults.get()));
+      waiter.until(goal, () -> attempt(faults.get()));
     } finally {
       tidy();
     }

@@ -17,6 +17,9 @@ final class Swap {
   /** The allocator answers within moments, or never. */
   private static final Duration ALLOCATION = Duration.ofSeconds(15);
 
+  /** The services are down while an undo waits, perhaps for the very node that caused it. */
+  private static final Duration MESH_IN_UNDO = Duration.ofSeconds(30);
+
   private Swap() {}
 
   static void remove(Job job, String networkId) {
@@ -84,6 +87,7 @@ final class Swap {
     try {
       new MeshNudge(job.run, job.manager)
           .until(
+              job.isUndoing() ? job.run.briefWaiter(MESH_IN_UNDO) : job.run.waiter(),
               "every node to join the ingress network",
               () -> {
                 Map<String, String> faults = new LinkedHashMap<>();

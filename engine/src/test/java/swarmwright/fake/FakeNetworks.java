@@ -3,15 +3,19 @@ package swarmwright.fake;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import swarmwright.lab.TestJson;
 
 /** The fake's ingress network, and each node's own copy of it. */
 final class FakeNetworks {
   private final Map<Integer, ObjectNode> held = new TreeMap<>();
+  final Set<Integer> wedged = new HashSet<>();
+
   private final FakeTasks tasks;
   private ObjectNode ingress;
   private int created;
@@ -51,7 +55,7 @@ final class FakeNetworks {
 
   /** A node sets up the ingress network when its record changes. */
   void configure(int node) {
-    if (ingress != null) {
+    if (ingress != null && !wedged.contains(node)) {
       held.putIfAbsent(node, ingress);
     }
   }

@@ -63,6 +63,11 @@ public final class FakeSwarm {
     }
   }
 
+  /** The node stays Ready, and never sets up an ingress network again. */
+  public void wedge(int node) {
+    networks.wedged.add(node);
+  }
+
   public JsonNode get(int node, String path) {
     return handle(node, "GET " + path, TestJson.object("{}")).body();
   }

@@ -7,12 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Base64;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeEngine.Fault;
+import swarmwright.fake.FakeSwarm;
 import swarmwright.lab.Answer;
+import swarmwright.lab.TestJson;
 
 /** The promise, over random clusters and fault points. */
 class RecoveryTest {
@@ -116,5 +119,28 @@ class RecoveryTest {
                 .path("plan"))
         .isEqualTo(plan);
     new FakeEngine(cluster.swarm).ingress(1, request(cluster, NEW), false).unchanged();
+  }
+
+  @Example
+  void aNodeThatTakesNoIngressNetworkIsNamedAndIsNotWaitedForTwice() {
+    FakeSwarm swarm = new FakeSwarm(2, 1);
+    swarm.handle(
+        1,
+        "POST /services/create",
+        TestJson.parse(
+            "{Name: 'web', Labels: {}, TaskTemplate: {}, Mode: {Replicated: {Replicas: 1}},"
+                + " EndpointSpec: {Ports: [{TargetPort: 80, PublishedPort: 8080, Protocol: 'tcp',"
+                + " PublishMode: 'ingress'}]}}"));
+    JsonNode spec = swarm.get(1, "/services").at("/0/Spec");
+    swarm.wedge(2);
+
+    new FakeEngine(swarm)
+        .ingress(1, "{subnet: '" + NEW + "', strategy: 'stop', wait_timeout: 600}", false)
+        .failed("rolled_back", "web restored", "But: Node n2");
+
+    assertThat(swarm.get(1, "/services").at("/0/Spec")).isEqualTo(spec);
+    assertThat(swarm.time.uptime())
+        .as("simulated time")
+        .isBetween(Duration.ofSeconds(600), Duration.ofSeconds(700));
   }
 }
