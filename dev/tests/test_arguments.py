@@ -13,7 +13,7 @@ public class Echo {
 }
 """
 TASKS = {
-    "typed": {"swarmwright.docker.swarm_ingress": {"strategy": " stop ", "mtu": "1400", "encrypted": "yes"}},
+    "typed": {"swarmwright.docker.swarm_ingress": {"strategy": " Stop ", "mtu": "1400", "encrypted": "yes"}},
     "list": {"swarmwright.docker.swarm_ingress": {"reserved_subnets": "10.1.0.0/16, 10.2.0.0/16"}},
     "null": {"swarmwright.docker.swarm_ingress": {"strategy": None, "timeout": None, "subnet": None}},
     "alias": {"swarmwright.docker.swarm_ingress": {"docker_url": "unix:///tmp/é", "debug": True}},

@@ -51,7 +51,7 @@ CONNECTION_OPTIONS: Spec = {
 
 
 class LenientModule(AnsibleModule):
-    """Takes null for unset, ignores spaces around a choice, and guesses what a misspelt option meant."""
+    """Takes null for unset and a choice in any case or spacing, and guesses what a misspelt option meant."""
 
     params: dict[str, Any]
 
@@ -90,7 +90,7 @@ class LenientModule(AnsibleModule):
                 return [self._tidy_value(item, {**option, "type": option.get("elements")}) for item in value]
         if isinstance(value, dict) and "options" in option:
             return self._tidy(value, option["options"])
-        return value.strip() if isinstance(value, str) and "choices" in option else value
+        return value.strip().lower() if isinstance(value, str) and "choices" in option else value
 
 
 def canonical(params: dict[str, Any], spec: Spec) -> dict[str, Any]:
