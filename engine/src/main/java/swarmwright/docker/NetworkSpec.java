@@ -25,7 +25,6 @@ public record NetworkSpec(
     List<Pool> pools,
     Map<String, String> options,
     Map<String, String> labels) {
-
   public static final String MTU = "com.docker.network.driver.mtu";
 
   /** The allocator adds this option to every overlay. */

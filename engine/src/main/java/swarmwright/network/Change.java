@@ -22,7 +22,6 @@ record Change(
     Optional<NetworkSpec> created,
     List<Differences.Difference> differences,
     Guests guests) {
-
   /** Who removes and creates the network: this package, or one of the journalled planners. */
   enum Handler {
     DIRECT,
@@ -96,7 +95,6 @@ record Change(
       Optional<Network> removed,
       boolean creates,
       Inventory inventory) {
-
     if (kind.name().equals(Network.GWBRIDGE)
         && (wish.isPresent() || (removed.isPresent() && !inventory.info().isOutsideSwarm()))) {
       return Handler.GWBRIDGE;

@@ -35,7 +35,6 @@ public record NodeReport(
     List<Route> routes,
     List<Link> links,
     boolean ipvs) {
-
   public NodeReport {
     Objects.requireNonNull(id);
     networks = List.copyOf(networks);
@@ -167,7 +166,6 @@ public record NodeReport(
     List<Claim> claims = new ArrayList<>();
     Set<String> ownRoutes = new HashSet<>();
     for (LocalNetwork network : networks) {
-
       for (Subnet subnet : network.spec().subnets()) {
         ownRoutes.add(subnet + " " + network.device());
         if (!leaving.test(network)) {

@@ -32,7 +32,6 @@ final class Verification {
   }
 
   private static void checkNodes(Job job, Snapshot swarm, boolean isWanted) {
-
     Map<String, NodeReport> reports =
         new HashMap<>(job.reportsAreFresh() ? job.views.reported() : Map.of());
     reports.putAll(swarm.reports());
