@@ -189,7 +189,7 @@ class InterferenceIT {
     before = truth.state();
     tap.before("POST /networks/create", () -> assertThat(data.toFile().delete()).isTrue());
 
-    replace(", wait_timeout: 20")
+    replace(", wait_timeout: 40, nodes: " + lab.hosts())
         .failed("incomplete", "needy runs 0 of 1", "bind source path does not exist");
 
     truth.assertMoved(subnet, before, 1);
