@@ -73,7 +73,13 @@ class DeadThingsIT {
     lab.engine(2, "swarm_member", "{manager_host: '" + lab.host(1) + "', role: 'manager'}")
         .changed();
     String twin = lab.nodeId(3);
-    lab.docker(3, "swarm leave --force");
+    // A manager may take longer to stop than Docker waits for it.
+    eventually(
+        () -> {
+          lab.attempt("docker", "3", "swarm", "leave", "--force");
+          assertThat(lab.get(3, "/info").at("/Swarm/LocalNodeState").asText())
+              .isEqualTo("inactive");
+        });
     eventually(
         () ->
             assertThat(lab.get(1, "/nodes/" + twin).at("/Status/State").asText())
