@@ -65,8 +65,7 @@ record Diagnosis(NodeReport node, Optional<String> ingressId) {
   /** What only a restart or a rejoin cures. */
   Set<Reason> faults() {
     Set<Reason> faults = EnumSet.noneOf(Reason.class);
-    if ((ingressId.filter(node::hasJoined).isPresent() ? node.bridgeFault() : node.deviceFault())
-        .isPresent()) {
+    if (node.bridgeFaultUnder(ingressId).isPresent()) {
       faults.add(Reason.BROKEN);
     }
     if (!node.ghosts(ingressId).isEmpty()) {

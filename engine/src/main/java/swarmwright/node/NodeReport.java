@@ -133,6 +133,11 @@ public record NodeReport(
         : Optional.of(hostname + " has lost the ingress sandbox's endpoint on " + Network.GWBRIDGE);
   }
 
+  /** As {@link #bridgeFault}, for any node: until it joins, only its interface can be at fault. */
+  public Optional<String> bridgeFaultUnder(Optional<String> ingressId) {
+    return ingressId.filter(this::hasJoined).isPresent() ? bridgeFault() : deviceFault();
+  }
+
   /**
    * Docker goes on showing a bridge whose interface has been deleted or flushed behind its back.
    */

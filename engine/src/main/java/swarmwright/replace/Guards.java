@@ -23,9 +23,7 @@ record Guards(Snapshot swarm, Replacement work, Obstacles obstacles, Consumer<St
   void checkRepair() {
     checkReports();
     if (work.subject().isIngress() && swarm.network().isPresent()) {
-      checkBridges(
-          report ->
-              report.hasJoined(swarm.networkId()) ? report.bridgeFault() : report.deviceFault());
+      checkBridges(report -> report.bridgeFaultUnder(swarm.network().map(Network::id)));
     }
   }
 
