@@ -63,6 +63,23 @@
       <version>1.6.0</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+      <exclusions>
+        <!-- The edit distance does not use it. -->
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-lang3</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.seancfoley</groupId>
       <artifactId>ipaddress</artifactId>
       <version>5.6.2</version>
@@ -161,6 +178,28 @@
                     <!-- HttpClient parses this list at every start, for cookies and TLS that it never handles here. -->
                     <exclude>org/publicsuffix/**</exclude>
                   </excludes>
+                </filter>
+                <!-- Every task hashes the jar twice, so these two give only what is used, and no signature files.
+                     dev/tests/test_jar.py runs what is left. -->
+                <filter>
+                  <artifact>org.apache.commons:commons-text</artifact>
+                  <includes>
+                    <include>META-INF/NOTICE*</include>
+                    <include>org/apache/commons/text/similarity/*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.bouncycastle:bcprov-jdk18on</artifact>
+                  <includes>
+                    <include>META-INF/LICENSE*</include>
+                    <include>org/bouncycastle/asn1/*</include>
+                    <include>org/bouncycastle/asn1/pkcs/PrivateKeyInfo*</include>
+                    <include>org/bouncycastle/asn1/x509/AlgorithmIdentifier*</include>
+                    <include>org/bouncycastle/asn1/x509/SubjectPublicKeyInfo*</include>
+                    <include>org/bouncycastle/util/*</include>
+                    <include>org/bouncycastle/util/encoders/*</include>
+                    <include>org/bouncycastle/util/io/**</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

@@ -31,7 +31,8 @@ def issue(directory, name, authority, key="sec1", extension="extendedKeyUsage=cl
 
 @pytest.fixture(scope="module")
 def lab(start_lab):
-    return start_lab(1, 0, ssh="yes")
+    """Its node has no Java, so a task that uses TLS does so on the controller's runtime."""
+    return start_lab(1, 0, ssh="yes", java="no")
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import swarmwright.protocol.Failure;
-import swarmwright.protocol.Request;
 
 /** Bounds each call, body included. The transport's own timeout does nothing on a unix socket. */
 final class DeadlineClient implements DockerHttpClient {
@@ -65,7 +64,9 @@ final class DeadlineClient implements DockerHttpClient {
       throw cause instanceof Failure failure
           ? failure
           : DockerException.noAnswer(
-              host, Objects.requireNonNullElse(cause.getMessage(), "the connection broke"));
+              host,
+              Objects.requireNonNullElse(cause.getMessage(), "the connection broke")
+                  .replaceFirst("^Connect to .* failed: ", ""));
     }
   }
 

@@ -3,8 +3,8 @@ package swarmwright.docker;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -16,12 +16,13 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.util.encoders.DecoderException;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemReader;
 import swarmwright.protocol.Failure;
 
 /**
@@ -31,21 +32,16 @@ import swarmwright.protocol.Failure;
  */
 record PemFile(String origin, Path path) {
   private static final int MAX_BYTES = 4 << 20;
-  private static final int SEQUENCE = 0x30;
-  private static final int OCTET_STRING = 0x04;
-  private static final byte[] VERSION_ZERO = {0x02, 1, 0};
-  private static final int LONG_LENGTH = 0x80;
 
   List<Certificate> certificates() {
     List<Certificate> found = new ArrayList<>();
-    Matcher block = blocks("CERTIFICATE", text());
     try {
-      while (block.find()) {
+      for (PemObject block : blocks("CERTIFICATE")) {
         found.add(
             CertificateFactory.getInstance("X.509")
-                .generateCertificate(new ByteArrayInputStream(bytes(block))));
+                .generateCertificate(new ByteArrayInputStream(block.getContent())));
       }
-    } catch (GeneralSecurityException | IllegalArgumentException e) {
+    } catch (GeneralSecurityException | IOException | DecoderException e) {
       throw unusable("holds a damaged certificate");
     }
     if (found.isEmpty()) {
@@ -56,25 +52,30 @@ record PemFile(String origin, Path path) {
 
   /** Reads PKCS #8, PKCS #1 or SEC 1, and checks that the key belongs to {@code certificate}. */
   PrivateKey keyOf(Certificate certificate) {
-    String text = text();
-    if (text.contains("BEGIN ENCRYPTED PRIVATE KEY") || text.contains("Proc-Type: 4,ENCRYPTED")) {
-      throw unusable("is protected by a passphrase. Make a copy without one, with openssl pkey");
-    }
-    Matcher block = blocks("(?:RSA |EC )?PRIVATE KEY", text);
-    if (!block.find()) {
-      throw unusable("holds no PEM private key");
-    }
     PublicKey owner = certificate.getPublicKey();
     try {
+      PemObject block =
+          blocks("(RSA |EC |ENCRYPTED )?PRIVATE KEY").stream()
+              .findFirst()
+              .orElseThrow(() -> unusable("holds no PEM private key"));
+      // The older formats have headers only to name their cipher.
+      if (block.getType().startsWith("ENCRYPTED") || !block.getHeaders().isEmpty()) {
+        throw unusable("is protected by a passphrase. Make a copy without one, with openssl pkey");
+      }
       byte[] pkcs8 =
-          block.group(1).equals("PRIVATE KEY") ? bytes(block) : wrap(bytes(block), owner);
+          block.getType().equals("PRIVATE KEY")
+              ? block.getContent()
+              : wrap(block.getContent(), owner);
       PrivateKey key =
           KeyFactory.getInstance(owner.getAlgorithm())
               .generatePrivate(new PKCS8EncodedKeySpec(pkcs8));
       if (arePair(key, owner)) {
         return key;
       }
-    } catch (GeneralSecurityException | IllegalArgumentException e) {
+    } catch (GeneralSecurityException
+        | IOException
+        | DecoderException
+        | IllegalArgumentException e) {
       throw unusable(
           "is damaged, or is not the " + owner.getAlgorithm() + " key of the client certificate");
     }
@@ -90,40 +91,34 @@ record PemFile(String origin, Path path) {
               default -> owner.getAlgorithm();
             });
     signature.initSign(key);
+    // Java 17 never verifies an EdDSA signature of nothing.
+    signature.update((byte) 0);
     byte[] signed = signature.sign();
     signature.initVerify(owner);
+    signature.update((byte) 0);
     return signature.verify(signed);
   }
 
   /** Java reads only PKCS #8: the bare key behind the algorithm that also opens the public key. */
-  private static byte[] wrap(byte[] bareKey, PublicKey owner) {
-    byte[] info = owner.getEncoded();
-    int start = 2 + ((info[1] & LONG_LENGTH) == 0 ? 0 : info[1] & (LONG_LENGTH - 1));
-    byte[] algorithm = Arrays.copyOfRange(info, start, start + 2 + info[start + 1]);
-    return der(SEQUENCE, VERSION_ZERO, algorithm, der(OCTET_STRING, bareKey));
+  private static byte[] wrap(byte[] bareKey, PublicKey owner) throws IOException {
+    return new PrivateKeyInfo(
+            SubjectPublicKeyInfo.getInstance(owner.getEncoded()).getAlgorithm(),
+            ASN1Sequence.getInstance(bareKey))
+        .getEncoded();
   }
 
-  private static byte[] der(int tag, byte[]... parts) {
-    int length = Stream.of(parts).mapToInt(part -> part.length).sum();
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.write(tag);
-    if (length > 0xff) {
-      out.write(LONG_LENGTH | 2);
-      out.write(length >> 8);
-    } else if (length >= LONG_LENGTH) {
-      out.write(LONG_LENGTH | 1);
+  private List<PemObject> blocks(String label) throws IOException {
+    // A file that came through an editor may be indented, or start with a byte order mark.
+    String text = text().replace("-----BEGIN", "\n-----BEGIN").replace("-----END", "\n-----END");
+    List<PemObject> blocks = new ArrayList<>();
+    try (PemReader reader = new PemReader(new StringReader(text))) {
+      for (PemObject block = reader.readPemObject();
+          block != null;
+          block = reader.readPemObject()) {
+        blocks.add(block);
+      }
     }
-    out.write(length);
-    Stream.of(parts).forEach(out::writeBytes);
-    return out.toByteArray();
-  }
-
-  private static Matcher blocks(String label, String text) {
-    return Pattern.compile("-----BEGIN (" + label + ")-----([^-]*)-----END ").matcher(text);
-  }
-
-  private static byte[] bytes(Matcher block) {
-    return Base64.getMimeDecoder().decode(block.group(2));
+    return blocks.stream().filter(block -> block.getType().matches(label)).toList();
   }
 
   private String text() {

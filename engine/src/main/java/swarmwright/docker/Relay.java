@@ -16,14 +16,12 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import swarmwright.host.Background;
 import swarmwright.protocol.Failure;
-import swarmwright.protocol.Request;
 
 /**
- * A private unix socket whose connections are carried to a remote daemon. docker-java's transport
+ * A private unix socket whose connections are carried on over ssh or TLS. docker-java's transport
  * has no ssh, and cannot check a certificate against another name or leave it unchecked.
  */
 final class Relay implements DockerHttpClient {
@@ -35,15 +33,9 @@ final class Relay implements DockerHttpClient {
   private final Path socket;
   private final ServerSocketChannel listener;
   private final DockerHttpClient local;
-  private final UnaryOperator<Request> addressing;
   private final AtomicReference<@Nullable Failure> breakage = new AtomicReference<>();
 
-  Relay(
-      Carrier carrier,
-      UnaryOperator<Request> addressing,
-      Function<Path, DockerHttpClient> transport)
-      throws IOException {
-    this.addressing = addressing;
+  Relay(Carrier carrier, Function<Path, DockerHttpClient> transport) throws IOException {
     // Only this user may enter a temporary directory.
     socket = Files.createTempDirectory("swarmwright").resolve("docker.sock");
     listener =
@@ -74,7 +66,7 @@ final class Relay implements DockerHttpClient {
   public Response execute(Request request) {
     breakage.set(null);
     try {
-      return local.execute(addressing.apply(request));
+      return local.execute(request);
     } catch (RuntimeException e) {
       throw Objects.<RuntimeException>requireNonNullElse(breakage.get(), e);
     }

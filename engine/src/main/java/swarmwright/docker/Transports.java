@@ -2,18 +2,18 @@ package swarmwright.docker;
 
 import com.github.dockerjava.httpclient5.ApacheDockerHttpClient;
 import com.github.dockerjava.transport.DockerHttpClient;
-import com.github.dockerjava.transport.DockerHttpClient.Request;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import swarmwright.host.Background;
@@ -37,6 +37,8 @@ public final class Transports {
             case SSH -> ssh(connection, address);
           };
       return new DeadlineClient(transport, connection.host(), connection.timeout());
+    } catch (UnknownHostException e) {
+      throw DockerException.noAnswer(connection.host(), "its name does not resolve");
     } catch (IOException e) {
       throw DockerException.noAnswer(
           connection.host(),
@@ -55,37 +57,50 @@ public final class Transports {
   private static DockerHttpClient tcp(Connection connection, DaemonAddress address)
       throws IOException {
     Optional<Tls> tls = Tls.of(connection, address, System.getenv());
-    String host = address.host();
     int port = address.portOr(tls.isPresent() ? TLS_PORT : PLAIN_PORT);
+    // The transport is given an address, because a URI cannot hold a name with an underscore.
+    InetSocketAddress daemon = new InetSocketAddress(InetAddress.getByName(address.host()), port);
+    return new Addressed(
+        tls.isPresent()
+            ? secure(connection, tls.get(), address.host(), daemon)
+            : plain(connection, daemon),
+        authority(address.host(), port),
+        address.path());
+  }
+
+  private static String authority(String host, int port) {
+    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+  }
+
+  private static DockerHttpClient plain(Connection connection, InetSocketAddress daemon) {
+    return new ApacheDockerHttpClient.Builder()
+        .dockerHost(
+            URI.create(
+                "tcp://" + authority(daemon.getAddress().getHostAddress(), daemon.getPort())))
+        .connectionTimeout(Duration.ofMillis(connectMillis(connection)))
+        .build();
+  }
+
+  private static int connectMillis(Connection connection) {
+    return (int) Math.min(Integer.MAX_VALUE, connection.timeout().toMillis());
+  }
+
+  private static DockerHttpClient secure(
+      Connection connection, Tls tls, String host, InetSocketAddress daemon) throws IOException {
     Relay.Carrier carrier =
         (requests, replies) -> {
           try (Socket plain = new Socket()) {
             plain.setTcpNoDelay(true);
-            plain.connect(
-                new InetSocketAddress(host, port),
-                (int) Math.min(Integer.MAX_VALUE, connection.timeout().toMillis()));
-            exchange(tls.isPresent() ? tls.get().secure(plain, host) : plain, requests, replies);
-          } catch (UnknownHostException e) {
-            throw DockerException.noAnswer(connection.host(), "its name does not resolve");
+            plain.connect(daemon, connectMillis(connection));
+            exchange(tls.secure(plain, host), requests, replies);
           } catch (IOException e) {
             Optional<Failure> refusal =
-                e instanceof SSLException error
-                    ? tls.flatMap(settings -> settings.explain(error))
-                    : Optional.empty();
+                e instanceof SSLException error ? tls.explain(error) : Optional.empty();
             throw refusal.orElseGet(
                 () -> DockerException.noAnswer(connection.host(), String.valueOf(e.getMessage())));
           }
         };
-    String authority = (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
-    return new Relay(
-        carrier,
-        request ->
-            Request.builder()
-                .from(request)
-                .path(address.path() + request.path())
-                .putHeader("Host", authority)
-                .build(),
-        Transports::unix);
+    return new Relay(carrier, Transports::unix);
   }
 
   private static void exchange(Socket daemon, InputStream requests, OutputStream replies)
@@ -113,6 +128,25 @@ public final class Transports {
             throw DockerException.noAnswer(connection.host(), String.valueOf(e.getMessage()));
           }
         };
-    return new Relay(carrier, UnaryOperator.identity(), Transports::unix);
+    return new Relay(carrier, Transports::unix);
+  }
+
+  /** Gives each request the host and path prefix of the address, which a proxy may route by. */
+  private record Addressed(DockerHttpClient transport, String authority, String prefix)
+      implements DockerHttpClient {
+    @Override
+    public Response execute(Request request) {
+      return transport.execute(
+          Request.builder()
+              .from(request)
+              .path(prefix + request.path())
+              .putHeader("Host", authority)
+              .build());
+    }
+
+    @Override
+    public void close() throws IOException {
+      transport.close();
+    }
   }
 }

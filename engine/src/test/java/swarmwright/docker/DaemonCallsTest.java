@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -56,6 +57,16 @@ class DaemonCallsTest {
       silent.bind(UnixDomainSocketAddress.of(folder.resolve("silent.sock")));
       assertThatThrownBy(() -> open("unix://" + folder.resolve("silent.sock")))
           .hasMessageContaining("within 1 s");
+    }
+  }
+
+  @Test
+  void aClosedPortIsNamedOnce() throws IOException {
+    try (Socket unused = new Socket()) {
+      unused.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      assertThatThrownBy(() -> open("tcp://127.0.0.1:" + unused.getLocalPort()))
+          .hasMessageContaining("Connection refused")
+          .hasMessageNotContaining("http://");
     }
   }
 
