@@ -15,7 +15,6 @@ engine: ## Build engine/target/swarmwright-engine.jar
 
 demo: ## Move the networks of a three-node swarm, and show before and after (root)
 	@dev/setup java lab ansible
-	@$(MAKE) --no-print-directory engine
 	@dev/demo/run
 
 test: ## Run the linters, type checkers and all tests (root)
@@ -29,7 +28,6 @@ lint: ## Run the linters and type checkers
 
 dist: ## Build the collection's tarball in build/
 	@dev/setup java ansible
-	@$(MAKE) --no-print-directory engine
 	@dev/dist build
 
 matrix: ## Run the Java integration tests on each Docker version (root)
@@ -40,10 +38,8 @@ matrix: ## Run the Java integration tests on each Docker version (root)
 
 bench: ## Measure the figures of docs/performance.md (root)
 	@dev/setup java lab ansible community
-	@$(MAKE) --no-print-directory engine
 	COMMUNITY_BIN=$(SWARMWRIGHT_CACHE)/tools-community/bin dev/bench/run
 
 differential: ## Compare docker_network with community.docker's (root)
 	@dev/setup java lab checkers community
-	@$(MAKE) --no-print-directory engine
 	COMMUNITY_BIN=$(SWARMWRIGHT_CACHE)/tools-community/bin pytest dev/differential

@@ -12,9 +12,6 @@ from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[2]
 ENV = {**os.environ, "LAB": f"bench{os.getpid()}", "ANSIBLE_COLLECTIONS_PATH": str(PROJECT)}
-JAR = PROJECT / "engine/target/swarmwright-engine.jar"
-# What the modules pass, but for their class archive.
-JAVA = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms32m", "-jar", str(JAR)]
 
 
 def run(*command: str, stdin: str = "") -> str:
@@ -28,6 +25,9 @@ def lab(*arguments: str) -> str:
     return run(str(PROJECT / "dev/lab/lab"), *arguments)
 
 
+JAR = run(str(PROJECT / "dev/jar"))
+# What the modules pass, but for their class archive.
+JAVA = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms32m", "-jar", JAR]
 STATE = Path(lab("dir"))
 SOCKET = STATE / "n1/docker.sock"
 

@@ -12,7 +12,6 @@ import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
 COLLECTION = PROJECT / "ansible_collections/swarmwright/docker"
-JAR = Path(os.environ.get("SWARMWRIGHT_ENGINE_JAR", PROJECT / "engine/target/swarmwright-engine.jar"))
 CACHE = Path(os.environ.get("SWARMWRIGHT_CACHE", "/var/cache/swarmwright"))
 
 
@@ -29,6 +28,9 @@ def run(*command, env=None, check=True, timeout=600, stdin="", cwd=None):
     )
     assert not check or finished.returncode == 0, f"{command}\n{finished.stdout}\n{finished.stderr}"
     return finished
+
+
+JAR = Path(run(PROJECT / "dev/jar").stdout.strip())
 
 
 def examples(page, language="yaml"):
@@ -108,6 +110,7 @@ def play(playbook, *arguments, hosts="swarm", variables=None, env=None, ansible=
             "ANSIBLE_CALLBACK_PLUGINS": PROJECT / "dev/tests/callback_plugins",
             "ANSIBLE_FORCE_COLOR": "false",
             "RECORD_FILE": record,
+            "SWARMWRIGHT_ENGINE_JAR": JAR,
             **(env or {}),
         }
         program = Path(ansible, "ansible-playbook") if ansible else "ansible-playbook"

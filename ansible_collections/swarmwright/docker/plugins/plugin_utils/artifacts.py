@@ -8,9 +8,8 @@ import re
 import shutil
 import subprocess
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
-
-from ansible.utils.display import Display
 
 from ..module_utils.cache import EngineUnavailableError, file_digest, locked, open_cache, prune, scratch, tree_digest
 from ..module_utils.delivery import JAR_NAME
@@ -25,8 +24,18 @@ UNUSED_MODULES = {"java.desktop", "java.compiler"}
 SHORT_RUN = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
 
 
-def engine_jar() -> Path:
-    """The jar that the user names, else a release's, else a checkout's if it is current, else one built here."""
+def _display(message: str) -> None:
+    # Not at the top, because dev/jar runs on a Python that may have no Ansible.
+    from ansible.utils.display import Display
+
+    Display().display(message, stderr=True)
+
+
+def engine_jar(announce: Callable[[str], None] = _display) -> Path:
+    """The jar that the user names, else the tarball's, else the one built from exactly the sources that are here.
+
+    This is the only rule: scripts, tests and benchmarks ask it through dev/jar.
+    """
     if os.environ.get("SWARMWRIGHT_ENGINE_JAR"):
         return Path(os.environ["SWARMWRIGHT_ENGINE_JAR"]).absolute()
     released = COLLECTION / "files" / JAR_NAME
@@ -35,16 +44,12 @@ def engine_jar() -> Path:
     project = _project()
     sources = [project / "pom.xml", project / "engine/pom.xml", *project.glob(".mvn/*")]
     sources += [path for path in (project / "engine/src/main").rglob("*") if path.is_file()]
-    packaged = project / "engine/target" / JAR_NAME
-    if packaged.is_file() and packaged.stat().st_mtime >= max(path.stat().st_mtime for path in sources):
-        return packaged
-
     cache = open_cache()
-    jar = cache / f"built-engine-{tree_digest(project, sources)}" / JAR_NAME
+    jar = _built_jar(project, sources, cache)
     if not _is_intact(jar):
         with locked(cache / "build.lock", BUILD_SECONDS + 60):
             if not _is_intact(jar):
-                _build_jar(project, sources, jar, cache)
+                jar = _build_jar(project, sources, cache, announce)
     os.utime(jar.parent)
     return jar
 
@@ -89,7 +94,11 @@ def _publish(built: Path, target: Path, cache: Path) -> None:
     prune(cache)
 
 
-def _build_jar(project: Path, sources: list[Path], jar: Path, cache: Path) -> None:
+def _built_jar(project: Path, sources: list[Path], cache: Path) -> Path:
+    return cache / f"built-engine-{tree_digest(project, sources)}" / JAR_NAME
+
+
+def _build_jar(project: Path, sources: list[Path], cache: Path, announce: Callable[[str], None]) -> Path:
     maven, javac = shutil.which("mvn"), find_java("javac")
     if not maven or not javac:
         lacking = [name for name, found in [("Maven", maven), ("a JDK of version 17 or later", javac)] if not found]
@@ -97,16 +106,19 @@ def _build_jar(project: Path, sources: list[Path], jar: Path, cache: Path) -> No
             f"The engine has to be built once, and the controller lacks {' and '.join(lacking)}. Install maven and "
             "openjdk-17-jdk-headless (or a later JDK) there, or use the collection's tarball, which has it built."
         )
-    Display().display("Building the Swarmwright engine with Maven. This happens once.", stderr=True)
+    announce("Building the Swarmwright engine with Maven. This happens once.")
     # In a copy, because an installed collection may be read-only.
     with scratch(cache) as work:
         for source in sources:
             copy = work / source.relative_to(project)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, copy)
+        # Named after the copy, as a source may have been edited since it was hashed.
+        jar = _built_jar(work, [work / source.relative_to(project) for source in sources], cache)
         goals = ["--batch-mode", "--quiet", "-Dquick", "-Dmaven.test.skip=true", "package"]
         _run([maven, "--file", work / "pom.xml", *goals], JAVA_HOME=str(javac.parents[1]))
         _publish(work / "engine/target" / JAR_NAME, jar, cache)
+    return jar
 
 
 def _runtime_directory(engine: str) -> Path:
@@ -123,7 +135,7 @@ def _build_runtime(jar: Path, directory: Path, cache: Path) -> Path:
             "This node has no Java 17 or later, and the controller has no JDK from which to make a runtime for it. "
             f"{INSTALL_JAVA} Or install openjdk-17-jdk-headless (or a later JDK) on the controller."
         )
-    Display().display("Making a Java runtime for nodes that have none. This happens once.", stderr=True)
+    _display("Making a Java runtime for nodes that have none. This happens once.")
     summary = _run(
         [jlink.with_name("jdeps"), *SHORT_RUN, "-summary", "--ignore-missing-deps", "--multi-release", "17", jar]
     )
