@@ -30,11 +30,16 @@ dist: ## Build the collection's tarball in build/
 	@dev/setup java ansible
 	@dev/dist build
 
-matrix: ## Run the Java integration tests on each Docker version (root)
+matrix: ## Run the Java integration tests on each Docker version, and on LAB_DOCKERD if set (root)
 	@dev/setup java lab
+	@test -z "$(LAB_DOCKERD)" || "$(LAB_DOCKERD)/dockerd" --version
 	@failed=; for version in $(DOCKER_VERSIONS); do \
-	  LAB_DOCKER=$$version $(MAVEN) verify -Plab,matrix || failed="$$failed $$version"; \
-	done; test -z "$$failed" || { echo "Failed on Docker$$failed"; exit 1; }
+	  LAB_DOCKER=$$version LAB_DOCKERD= $(MAVEN) verify -Plab,matrix || failed="$$failed $$version"; \
+	done; \
+	if [ -n "$(LAB_DOCKERD)" ]; then \
+	  LAB_DOCKER=28 LAB_DOCKERD="$$(realpath "$(LAB_DOCKERD)")" $(MAVEN) verify -Plab,matrix || failed="$$failed $(LAB_DOCKERD)"; \
+	fi; \
+	test -z "$$failed" || { echo "Failed on Docker$$failed"; exit 1; }
 
 bench: ## Measure the figures of docs/performance.md (root)
 	@dev/setup java lab ansible community

@@ -24,7 +24,8 @@ start_guest() {
   [[ ${LAB_SSH:-no} == no ]] || die "a lab in a guest has no SSH"
   POLL_SECONDS=$GUEST_POLL_SECONDS
   mkdir "$STATE/guest"
-  printf '#!/bin/bash\nLAB=%q LAB_ROOT=%q exec %q as-guest %q\n' "$LAB" "$(<"$STATE/root")" "$SELF" "$1" >"$STATE/guest/init"
+  printf '#!/bin/bash\nLAB=%q LAB_ROOT=%q LAB_DOCKERD=%q exec %q as-guest %q\n' \
+    "$LAB" "$(<"$STATE/root")" "${LAB_DOCKERD:-}" "$SELF" "$1" >"$STATE/guest/init"
   chmod +x "$STATE/guest/init"
   require_node sw
   nsenter --target "$PID" --net ip -batch - <<END

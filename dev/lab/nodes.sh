@@ -39,7 +39,7 @@ start_node() {
   [[ ${LAB_JAVA:-yes} == no ]] || java=$(java_home)
   setsid --fork env -i PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
     LAB_ROOT="$(<"$STATE/root")" LAB_JDK="$java" LAB_ENGINE_CACHE="$ENGINE_CACHE" \
-    LAB_IN_GUEST="${LAB_IN_GUEST:-}" LAB_CGROUP="/swarmwright.$LAB/n$1" \
+    LAB_DOCKERD="${LAB_DOCKERD:-}" LAB_IN_GUEST="${LAB_IN_GUEST:-}" LAB_CGROUP="/swarmwright.$LAB/n$1" \
     unshare --net --uts --ipc --mount --pid --fork "$HERE/node/boot" "$home" </dev/null &>"$home/log"
   await 60 "node $1 to boot (see $home/log)" test -e "$home/booted"
   require_node "$1"

@@ -49,6 +49,8 @@ class Lab:
 
     def __init__(self, name, **settings):
         self.env = {"LAB": name, **{f"LAB_{key.upper()}": value for key, value in settings.items()}}
+        if "docker" in settings:  # A test that names a version must get it.
+            self.env.setdefault("LAB_DOCKERD", "")
         self.dir = Path(self("dir"))
         self.inventory = self.dir / "inventory.yml"
         self.ssh_inventory = self.dir / "inventory-ssh.yml"

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PROJECT, Lab, run
+from harness import CACHE, PROJECT, Lab, run
 
 
 def test_stopping_dockerd_ends_its_containers_and_spares_the_node(lab):
@@ -48,6 +48,25 @@ def test_bad_input_is_refused(start_lab, name, arguments, message):
     assert finished.returncode == 1
     assert message in finished.stderr
     assert not Lab("absent").dir.exists()
+
+
+def test_a_folder_without_the_programs_is_refused(start_lab, tmp_path: Path) -> None:
+    finished = run(PROJECT / "dev/lab/lab", "up", 1, env={"LAB": "absent", "LAB_DOCKERD": tmp_path}, check=False)
+
+    assert (finished.returncode, "LAB_DOCKERD must be a folder" in finished.stderr) == (1, True)
+    assert not Lab("absent").dir.exists()
+
+
+def test_nodes_run_the_programs_of_a_folder(start_lab) -> None:
+    run(PROJECT / "dev/lab/lab", "prepare", "26")
+    folder = CACHE / "roots/26/usr/sbin"
+
+    lab = start_lab(1, 0, docker="28", dockerd=folder)
+
+    assert lab.docker(1, "info", "--format", "{{.ServerVersion}}").startswith("26.")
+    assert (
+        lab.shell(1, "sha256sum <$(command -v docker-proxy)")[:64] in run("sha256sum", folder / "docker-proxy").stdout
+    )
 
 
 def cgroups(lab):
