@@ -3,6 +3,7 @@ package swarmwright.fake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.dockerjava.transport.DockerHttpClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,18 +11,32 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import swarmwright.Engine;
 import swarmwright.docker.BufferedResponse;
 import swarmwright.docker.Connection;
 import swarmwright.lab.Answer;
 import swarmwright.lab.TestJson;
-import swarmwright.protocol.Request;
 
-/** Runs the engine in this process against a fake swarm, with a fault at one write if asked. */
+/**
+ * Runs the engine in this process against a fake swarm, and lets a test step in between requests.
+ *
+ * <p>A pattern is searched for in lines such as "n2 POST /networks/create". Each hook acts once,
+ * and counts over all the runs of this object. After a kill, the next run is a new process.
+ */
 public final class FakeEngine {
-  /** What can happen to a write. */
+  /** Matches every write. */
+  public static final String WRITE = " (POST|DELETE) ";
+
+  private static final Set<String> WITH_NODE_OPTIONS =
+      Set.of("swarm_gwbridge", "docker_network", "docker_networks");
+
+  /** What can happen to a request. */
   public enum Fault {
-    NONE,
     KILL_BEFORE,
     KILL_AFTER,
     REPLY_LOST,
@@ -32,32 +47,114 @@ public final class FakeEngine {
   /** Ends a run as SIGKILL would: the engine does not catch it, and nothing more gets through. */
   public static final class Killed extends Error {}
 
+  private record Hook(Predicate<String> isDue, Runnable action) {}
+
+  /** The method and path of each request that was sent. */
   public final List<String> requests = new ArrayList<>();
 
   private final FakeSwarm swarm;
-  private final Fault fault;
-  private int writesLeft;
+  private final List<Hook> before = new ArrayList<>();
+  private final List<Hook> after = new ArrayList<>();
   private boolean dead;
-  private Duration leaderlessUntil = Duration.ZERO;
-
-  public FakeEngine(FakeSwarm swarm, Fault fault, int atWrite) {
-    this.swarm = swarm;
-    this.fault = fault;
-    this.writesLeft = atWrite;
-  }
 
   public FakeEngine(FakeSwarm swarm) {
-    this(swarm, Fault.NONE, 0);
+    this.swarm = swarm;
+  }
+
+  /** Fills in {@code state_dir} and {@code restart_command} for the node, unless they are given. */
+  public Answer run(int node, String module, String args) {
+    return serve(node, module, args, false);
+  }
+
+  public Answer check(int node, String module, String args) {
+    return serve(node, module, args, true);
   }
 
   public Answer ingress(int node, String args, boolean checkMode) {
-    return serve(
-        TestJson.request("swarm_ingress", args, "tcp://n" + node + ":2375", checkMode)
-            .getBytes(UTF_8));
+    return serve(node, "swarm_ingress", args, checkMode);
+  }
+
+  /** As {@link #run}, for a run that a hook must kill. */
+  public void runUntilKilled(int node, String module, String args) {
+    Answer answer;
+    try {
+      answer = run(node, module, args);
+    } catch (Killed expected) {
+      return;
+    }
+    throw new AssertionError("The run was not killed: " + answer);
   }
 
   public Answer serve(byte[] request) {
+    dead = false;
     return Answer.of(new Engine(this::dial, swarm.time, Map.of()), request);
+  }
+
+  public List<String> writes() {
+    return requests.stream().filter(line -> !line.startsWith("GET")).toList();
+  }
+
+  public FakeEngine before(String pattern, int nth, Runnable action) {
+    before.add(new Hook(nth(pattern, nth), action));
+    return this;
+  }
+
+  public FakeEngine after(String pattern, int nth, Runnable action) {
+    after.add(new Hook(nth(pattern, nth), action));
+    return this;
+  }
+
+  /** Acts right after the first request that leaves {@code condition} true. */
+  public FakeEngine when(BooleanSupplier condition, Runnable action) {
+    after.add(new Hook(line -> condition.getAsBoolean(), action));
+    return this;
+  }
+
+  public FakeEngine killWhen(BooleanSupplier condition) {
+    return when(condition, this::kill);
+  }
+
+  public FakeEngine fault(Fault fault, String pattern, int nth) {
+    return switch (fault) {
+      case KILL_BEFORE -> before(pattern, nth, this::kill);
+      case KILL_AFTER -> after(pattern, nth, this::kill);
+      case REPLY_LOST -> after(pattern, nth, reply(504, "context deadline exceeded"));
+      case LEADER_LOST -> before(pattern, nth, () -> swarm.loseLeader(Duration.ofSeconds(12)));
+      case REJECTED -> before(pattern, nth, reply(400, "rejected on purpose"));
+    };
+  }
+
+  /** Whether every hook has acted. */
+  public boolean hasFired() {
+    return before.isEmpty() && after.isEmpty();
+  }
+
+  private void kill() {
+    dead = true;
+    throw new Killed();
+  }
+
+  private static Runnable reply(int status, String message) {
+    return () -> {
+      throw new Rejection(status, message);
+    };
+  }
+
+  private static Predicate<String> nth(String pattern, int nth) {
+    AtomicInteger seen = new AtomicInteger();
+    return Pattern.compile(pattern).asPredicate().and(line -> seen.incrementAndGet() >= nth);
+  }
+
+  private Answer serve(int node, String module, String args, boolean checkMode) {
+    FakeDaemon daemon = swarm.node(node);
+    ObjectNode options = Trees.object();
+    if (WITH_NODE_OPTIONS.contains(module)) {
+      options.put("state_dir", daemon.stateDir().toString());
+      daemon.restartCommand().forEach(options.putArray("restart_command")::add);
+    }
+    options.setAll(TestJson.object(args));
+    return serve(
+        TestJson.request(module, options.toString(), daemon.host(), checkMode).getBytes(UTF_8));
   }
 
   private DockerHttpClient dial(Connection connection) {
@@ -65,22 +162,15 @@ public final class FakeEngine {
     return new DockerHttpClient() {
       @Override
       public Response execute(Request request) {
-        try {
-          JsonNode body =
-              TestJson.parse(
-                  request.body() == null ? "" : new String(request.body().readAllBytes(), UTF_8));
-          FakeSwarm.Reply reply =
-              send(
-                  node,
-                  request.method() + " " + request.path().replaceFirst("/v[\\d.]+", ""),
-                  body);
-          return new BufferedResponse(
-              reply.status(),
-              Map.of("Api-Version", List.of("1.45")),
-              reply.body().toString().getBytes(UTF_8));
-        } catch (IOException e) {
-          throw new UncheckedIOException(e);
-        }
+        String line = request.method() + " " + request.path().replaceFirst("^/v[\\d.]+", "");
+        FakeSwarm.Reply reply = send(node, line, body(request));
+        // The engine takes a reply that is not Docker's for no answer at all.
+        return reply.status() == FakeSwarm.NO_ANSWER
+            ? new BufferedResponse(200, Map.of(), "down".getBytes(UTF_8))
+            : new BufferedResponse(
+                reply.status(),
+                Map.of("Api-Version", List.of("1.45")),
+                reply.body().toString().getBytes(UTF_8));
       }
 
       @Override
@@ -88,31 +178,43 @@ public final class FakeEngine {
     };
   }
 
-  private FakeSwarm.Reply send(int node, String request, JsonNode body) {
-    Fault now = !request.startsWith("GET") && --writesLeft == 0 ? fault : Fault.NONE;
-    dead |= now == Fault.KILL_BEFORE;
-    if (dead) {
-      throw new Killed();
+  private static JsonNode body(DockerHttpClient.Request request) {
+    try {
+      return request.body() == null
+          ? Trees.object()
+          : TestJson.parse(new String(request.body().readAllBytes(), UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    requests.add(request);
-    if (now == Fault.LEADER_LOST) {
-      leaderlessUntil = swarm.time.uptime().plusSeconds(12);
-    }
-    if (swarm.time.uptime().compareTo(leaderlessUntil) < 0) {
-      return error(500, "rpc error: code = Unknown desc = The swarm does not have a leader.");
-    }
-    if (now == Fault.REJECTED) {
-      return error(400, "rejected on purpose");
-    }
-    FakeSwarm.Reply reply = swarm.handle(node, request, body);
-    dead = now == Fault.KILL_AFTER;
-    if (dead) {
-      throw new Killed();
-    }
-    return now == Fault.REPLY_LOST ? error(504, "context deadline exceeded") : reply;
   }
 
-  private static FakeSwarm.Reply error(int status, String message) {
-    return new FakeSwarm.Reply(status, TestJson.object("{}").put("message", message));
+  private FakeSwarm.Reply send(int node, String request, JsonNode body) {
+    if (dead) {
+      throw new Killed();
+    }
+    String line = "n" + node + " " + request;
+    try {
+      fire(before, line);
+      requests.add(request);
+      FakeSwarm.Reply reply = swarm.handle(node, request, body);
+      fire(after, line);
+      return reply;
+    } catch (Rejection e) {
+      return FakeSwarm.Reply.error(e.status, e.getMessage());
+    }
+  }
+
+  private static void fire(List<Hook> hooks, String line) {
+    for (Hook hook : hooks.stream().filter(each -> each.isDue().test(line)).toList()) {
+      hooks.remove(hook);
+      try {
+        hook.action().run();
+      } catch (Rejection e) {
+        throw e;
+      } catch (RuntimeException e) {
+        // The engine would report this as an error of its own.
+        throw new AssertionError("The hook at " + line + " failed", e);
+      }
+    }
   }
 }

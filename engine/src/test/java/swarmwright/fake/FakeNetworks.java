@@ -1,103 +1,165 @@
 package swarmwright.fake;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import swarmwright.lab.TestJson;
 
-/** The fake's ingress network, and each node's own copy of it. */
+/** The networks that one daemon holds: local ones, and its own copies of the swarm's. */
 final class FakeNetworks {
-  private final Map<Integer, ObjectNode> held = new TreeMap<>();
-  final Set<Integer> wedged = new HashSet<>();
+  static final String GWBRIDGE = "docker_gwbridge";
+  private static final Set<String> PREDEFINED = Set.of("bridge", "host", "none");
+  private static final String DOCKERS_OWN =
+      """
+      {Name: 'docker_gwbridge', Options: {'com.docker.network.bridge.name': 'docker_gwbridge',
+       'com.docker.network.bridge.enable_icc': 'false',
+       'com.docker.network.bridge.enable_ip_masquerade': 'true'}}
+      """;
 
-  private final FakeTasks tasks;
-  private ObjectNode ingress;
-  private int created;
+  final Map<String, String> bridgeDefaults = new TreeMap<>();
+  final FakeEndpoints endpoints = new FakeEndpoints();
+  boolean wedged;
+  private final FakeDaemon daemon;
+  private final List<FakeNetwork> held = new ArrayList<>();
 
-  FakeNetworks(FakeTasks tasks) {
-    this.tasks = tasks;
+  FakeNetworks(FakeDaemon daemon) {
+    this.daemon = daemon;
+    create(Trees.object().put("Name", "bridge"));
+    create(Trees.object().put("Name", "host").put("Driver", "host"));
+    create(Trees.object().put("Name", "none").put("Driver", "null"));
   }
 
-  Optional<String> ingressId() {
-    return Optional.ofNullable(ingress).map(network -> network.path("Id").asText());
+  Optional<FakeNetwork> find(String idOrName) {
+    return held.stream()
+        .filter(network -> network.id.equals(idOrName) || network.name.equals(idOrName))
+        .findFirst();
   }
 
-  JsonNode create(int node, JsonNode spec) {
-    if (ingress != null || held.containsKey(node)) {
-      throw new Rejection(409, "network with name ingress already exists");
-    }
-    ingress =
-        ((ObjectNode) spec.deepCopy())
-            .put("Id", "net" + ++created)
-            .put("Scope", "swarm")
-            .putNull("Containers");
-    return ingress;
+  Optional<FakeNetwork> ingress() {
+    return held.stream().filter(network -> network.is("Ingress")).findFirst();
   }
 
-  /** Each node tries its teardown once, and keeps a ghost if a container is in the way. */
-  void remove(String id) {
-    if (!ingressId().equals(Optional.of(id))) {
-      throw new Rejection(404, "network " + id + " not found");
-    }
-    ingress = null;
-    held.entrySet()
-        .removeIf(
-            entry ->
-                entry.getValue().path("Id").asText().equals(id)
-                    && tasks.containers(entry.getKey(), id).isEmpty());
-  }
-
-  /** A node sets up the ingress network when its record changes. */
-  void configure(int node) {
-    if (ingress != null && !wedged.contains(node)) {
-      held.putIfAbsent(node, ingress);
+  void requireFreeName(String name) {
+    if (find(name).isPresent()) {
+      throw new Rejection(409, "network with name " + name + " already exists");
     }
   }
 
-  List<ObjectNode> list(int node, boolean manager) {
-    Map<String, ObjectNode> found = new TreeMap<>(Map.of("gw", bridge(node)));
-    Optional.ofNullable(held.get(node))
-        .ifPresent(
-            own ->
-                found.put(
-                    own.path("Id").asText(),
-                    own.deepCopy().set("Containers", TestJson.object("{}"))));
-    ingressId().filter(id -> manager).ifPresent(id -> found.put(id, ingress));
-    return List.copyOf(found.values());
-  }
-
-  JsonNode inspect(int node, boolean manager, String id) {
-    ObjectNode own = held.get(node);
-    if (own == null || !own.path("Id").asText().equals(id)) {
-      return list(node, manager).stream()
-          .filter(network -> network.path("Id").asText().equals(id))
-          .findFirst()
-          .orElseThrow(() -> new Rejection(404, "network " + id + " not found"));
+  FakeNetwork create(JsonNode posted) {
+    requireFreeName(posted.path("Name").asText());
+    ObjectNode spec = Trees.copy(posted);
+    String source = spec.at("/ConfigFrom/Network").asText();
+    if (!source.isEmpty()) {
+      FakeNetwork config = find(source).orElseThrow(() -> Rejection.notFound("network", source));
+      spec.setAll(config.definition.deepCopy().retain("IPAM", "Options"));
     }
-    ObjectNode copy = own.deepCopy();
-    ObjectNode containers = copy.putObject("Containers");
-    containers.putObject("ingress-sbox");
-    tasks.containers(node, id).forEach(task -> containers.putObject(task).put("Name", task));
-    ArrayNode peers = copy.putArray("Peers");
-    held.forEach(
-        (peer, network) -> {
-          if (network.path("Id").asText().equals(id)) {
-            peers.addObject().put("IP", "198.18.0." + peer);
-          }
-        });
-    return copy;
+    FakeNetwork network =
+        new FakeNetwork(daemon.world.nextHexId(), spec, "local", daemon.world.time.now());
+    if (!FakeDaemon.DRIVERS.contains(network.driver())) {
+      throw Rejection.notFound("plugin", network.driver());
+    }
+    if (network.driver().equals("bridge")) {
+      List<FakeNetwork> rivals =
+          held.stream().filter(other -> other.driver().equals("bridge")).toList();
+      if (rivals.stream().anyMatch(network::overlaps)) {
+        throw new Rejection(
+            403, "invalid pool request: Pool overlaps with other one on this address space");
+      }
+      network.complete("172.17-31.0.0/16", 16, rivals);
+      bridgeDefaults.forEach(
+          (key, value) -> network.options().put(key, network.options().path(key).asText(value)));
+    }
+    held.add(network);
+    return network;
   }
 
-  private ObjectNode bridge(int node) {
-    return TestJson.object(
-        "{Id: 'gw', Name: 'docker_gwbridge', Scope: 'local', Driver: 'bridge', Containers: {"
-            + (held.containsKey(node) ? "'ingress-sbox': {}" : "")
-            + "}}");
+  void remove(FakeNetwork network) {
+    if (PREDEFINED.contains(network.name)) {
+      throw new Rejection(403, network.name + " is a pre-defined network and cannot be removed");
+    }
+    if (network.isSwarmScoped()) {
+      throw new Rejection(500, "network " + network.name + " is the swarm's to remove");
+    }
+    if (!endpoints.on(network).isEmpty()) {
+      throw new Rejection(
+          403, "error while removing network: network " + network.name + " has active endpoints");
+    }
+    held.remove(network);
+  }
+
+  /** The gateway bridge, which Docker makes when something first needs it. */
+  FakeNetwork gwbridge() {
+    return find(GWBRIDGE).orElseGet(() -> create(TestJson.parse(DOCKERS_OWN)));
+  }
+
+  /** Sets up the ingress network and its sandbox, unless the daemon has one, be it a ghost. */
+  void setUpIngress(FakeNetwork network) {
+    if (!wedged && ingress().isEmpty()) {
+      held.add(network);
+      endpoints.add(network, sandbox(network), network.name + "-endpoint", network.nextAddress());
+      FakeNetwork bridge = gwbridge();
+      endpoints.add(bridge, sandbox(network), "gateway_ingress-sbox", bridge.nextAddress());
+    }
+  }
+
+  /** An overlay is on a node for as long as a container there uses it. */
+  void hold(FakeNetwork overlay) {
+    if (overlay.is("Ingress")) {
+      setUpIngress(overlay);
+    } else if (!held.contains(overlay)) {
+      held.add(overlay);
+      endpoints.add(
+          overlay, "lb-" + overlay.name, overlay.name + "-endpoint", overlay.nextAddress());
+    }
+  }
+
+  void dropIdleOverlays() {
+    held.stream()
+        .filter(network -> network.isSwarmScoped() && !network.is("Ingress"))
+        .toList()
+        .forEach(this::tearDown);
+  }
+
+  /** A node tries this once for the ingress network, and keeps a ghost if a container is on it. */
+  void tearDown(FakeNetwork network) {
+    if (held.contains(network) && !endpoints.hasContainers(network)) {
+      held.remove(network);
+      endpoints.clear(network);
+      endpoints.removeEverywhere(sandbox(network));
+    }
+  }
+
+  /** As when the daemon stops. */
+  void dropSwarmNetworks() {
+    held.stream().filter(FakeNetwork::isSwarmScoped).toList().forEach(this::tearDown);
+  }
+
+  private static String sandbox(FakeNetwork network) {
+    return network.name + "-sbox";
+  }
+
+  Stream<ObjectNode> list() {
+    return held.stream()
+        .map(network -> network.definition.deepCopy().set("Containers", Trees.object()));
+  }
+
+  ObjectNode inspect(FakeNetwork network) {
+    ObjectNode shown = network.definition.deepCopy();
+    shown.putObject("Containers").setAll(endpoints.on(network));
+    if (network.isSwarmScoped()) {
+      shown.set(
+          "Peers",
+          Trees.array(
+              daemon.world.daemons.stream()
+                  .filter(peer -> peer.networks.held.contains(network))
+                  .map(peer -> Trees.object().put("IP", peer.address()))));
+    }
+    return shown;
   }
 }

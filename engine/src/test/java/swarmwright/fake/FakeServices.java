@@ -3,91 +3,180 @@ package swarmwright.fake;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Supplier;
-import swarmwright.lab.TestJson;
+import java.util.stream.Stream;
 
-/** The fake's services, with the allocator's rules for ports. */
+/** The swarm's services, with the allocator's rules for ports. */
 final class FakeServices {
-  final Map<String, ObjectNode> byId = new TreeMap<>();
+  static final Set<String> NODE_LOCAL = Set.of("bridge", "host");
 
-  private final FakeTasks tasks;
-  private final Supplier<Optional<String>> ingressId;
+  private final FakeCluster cluster;
+  private final Map<String, FakeService> byId = new TreeMap<>();
   private int nextPort = 30000;
 
-  FakeServices(FakeTasks tasks, Supplier<Optional<String>> ingressId) {
-    this.tasks = tasks;
-    this.ingressId = ingressId;
+  FakeServices(FakeCluster cluster) {
+    this.cluster = cluster;
   }
 
-  static boolean publishes(JsonNode spec) {
-    return spec.at("/EndpointSpec/Ports").findValuesAsText("PublishMode").contains("ingress");
+  Collection<FakeService> all() {
+    return byId.values();
   }
 
-  JsonNode create(JsonNode spec) {
-    ObjectNode service =
-        TestJson.object("{Version: {Index: 0}}").put("ID", spec.path("Name").asText());
+  FakeService get(String id) {
+    return Optional.ofNullable(byId.get(id)).orElseThrow(() -> Rejection.notFound("service", id));
+  }
+
+  FakeService create(JsonNode spec) {
+    String name = spec.path("Name").asText();
+    if (byId.containsKey(name)) {
+      throw new Rejection(409, "service " + name + " already exists");
+    }
+    FakeService service = new FakeService(name, cluster.world.workload(name));
     write(service, spec);
-    byId.put(service.path("ID").asText(), service);
+    byId.put(name, service);
     return service;
   }
 
-  void write(ObjectNode service, JsonNode posted) {
+  void update(Call call) {
+    FakeService service = get(call.id());
+    call.requireVersion(service.version);
+    write(
+        service,
+        call.parameter("rollback").equals("previous") ? service.previousSpec : call.body());
+  }
+
+  void remove(String id) {
+    cluster.tasks.removeAll(get(id));
+    byId.remove(id);
+  }
+
+  private void write(FakeService service, JsonNode posted) {
     ObjectNode spec = (ObjectNode) prune(posted.deepCopy());
-    if (publishes(spec) && ingressId.get().isEmpty()) {
-      throw new Rejection(400, "service needs ingress network, but no ingress network is present");
-    }
-    JsonNode before = service.path("Endpoint").deepCopy();
-    if (service.has("Spec")) {
-      service.set("PreviousSpec", service.path("Spec"));
-    }
-    service.set("Spec", spec);
-    allocate(service, before.path("Ports"));
-    FakeSwarm.bump(service);
-    tasks.reconcile(service);
-    if (!before.equals(service.path("Endpoint"))
-        && spec.at("/Mode/Replicated/Replicas").asInt(-1) == 0) {
-      tasks.forgetStopping(service.path("ID").asText());
+    spec.withObjectProperty("Labels");
+    List<String> networks = networksOf(spec);
+    requireFreePorts(service, spec);
+    ObjectNode before = service.endpoint;
+    service.previousSpec = service.spec;
+    service.spec = spec;
+    service.networks = networks;
+    service.endpoint = allocate(service, before);
+    service.template = FakeTemplate.of(spec.path("TaskTemplate"), service.endpoint.path("Ports"));
+    service.version++;
+    service.updatedAt = cluster.time.now();
+    service.updateState = "";
+    service.nextBatchAt = 0;
+    cluster.tasks.orchestrate(service);
+    if (!before.equals(service.endpoint) && !service.isGlobal() && service.replicas() == 0) {
+      cluster.tasks.forgetStopping(service);
     }
   }
 
+  /** Also puts IDs in place of the names in the spec. */
+  private List<String> networksOf(ObjectNode spec) {
+    List<String> networks = new ArrayList<>();
+    if (spec.at("/EndpointSpec/Ports").findValuesAsText("PublishMode").contains("ingress")) {
+      networks.add(
+          cluster
+              .overlays
+              .ingress()
+              .orElseThrow(
+                  () ->
+                      new Rejection(
+                          400, "service needs ingress network, but no ingress network is present"))
+              .id);
+    }
+    for (JsonNode attachment : spec.at("/TaskTemplate/Networks")) {
+      String target = attachment.path("Target").asText();
+      if (!NODE_LOCAL.contains(target)) {
+        String id =
+            cluster
+                .overlays
+                .find(target)
+                .orElseThrow(() -> Rejection.notFound("network", target))
+                .id;
+        ((ObjectNode) attachment).put("Target", id);
+        networks.add(id);
+      }
+    }
+    return networks;
+  }
+
+  private void requireFreePorts(FakeService service, JsonNode spec) {
+    for (JsonNode port : spec.at("/EndpointSpec/Ports")) {
+      for (FakeService other : all()) {
+        if (other != service
+            && other.endpoint.path("Ports").valueStream().anyMatch(taken -> clash(port, taken))) {
+          throw new Rejection(
+              400,
+              "port '"
+                  + port.path("PublishedPort")
+                  + "' is already in use by service '"
+                  + other.id
+                  + "'");
+        }
+      }
+    }
+  }
+
+  private static boolean clash(JsonNode port, JsonNode taken) {
+    return port.path("PublishedPort").equals(taken.path("PublishedPort"))
+        && port.path("Protocol").equals(taken.path("Protocol"))
+        && Stream.of(port, taken)
+            .anyMatch(each -> each.path("PublishMode").asText().equals("ingress"));
+  }
+
   /** A picked number survives only an update that keeps the count of ports. */
-  private void allocate(ObjectNode service, JsonNode old) {
-    JsonNode spec = service.path("Spec");
-    JsonNode asked = spec.at("/EndpointSpec/Ports");
-    ObjectNode endpoint = service.putObject("Endpoint");
+  private ObjectNode allocate(FakeService service, JsonNode old) {
+    JsonNode asked = service.spec.at("/EndpointSpec/Ports");
+    JsonNode had = old.path("Ports");
+    ObjectNode endpoint = Trees.object();
     ArrayNode ports = endpoint.putArray("Ports");
     for (int i = 0; i < asked.size(); i++) {
       ObjectNode port = ports.addObject().setAll((ObjectNode) asked.get(i));
       if (!port.has("PublishedPort")) {
         port.put(
             "PublishedPort",
-            old.size() == asked.size() ? old.get(i).path("PublishedPort").asInt() : nextPort++);
+            had.size() == asked.size() ? had.get(i).path("PublishedPort").asInt() : nextPort++);
       }
     }
-    ArrayNode addresses = endpoint.putArray("VirtualIPs");
-    spec.at("/TaskTemplate/Networks")
-        .forEach(network -> addresses.addObject().set("NetworkID", network.path("Target")));
-    if (publishes(spec)) {
-      addresses.addObject().put("NetworkID", ingressId.get().orElseThrow());
-    }
+    endpoint.set(
+        "VirtualIPs", Trees.array(service.networks.stream().map(id -> virtualIp(id, old))));
+    return endpoint;
+  }
+
+  private JsonNode virtualIp(String networkId, JsonNode old) {
+    return old.path("VirtualIPs")
+        .valueStream()
+        .filter(address -> address.path("NetworkID").asText().equals(networkId))
+        .findFirst()
+        .orElseGet(
+            () ->
+                Trees.object()
+                    .put("NetworkID", networkId)
+                    .put("Addr", cluster.overlays.find(networkId).orElseThrow().nextAddress()));
   }
 
   /** Docker leaves empty values out of what it returns. */
   private static JsonNode prune(JsonNode tree) {
     tree.forEach(FakeServices::prune);
     if (tree instanceof ObjectNode object) {
-      object
-          .properties()
-          .removeIf(
-              entry ->
-                  Set.of("null", "[]", "\"\"").contains(entry.getValue().toString())
-                      || (entry.getValue().toString().equals("0")
-                          && !entry.getKey().equals("Replicas")));
+      object.properties().removeIf(entry -> isEmpty(entry.getKey(), entry.getValue()));
     }
     return tree;
+  }
+
+  private static boolean isEmpty(String key, JsonNode value) {
+    if (value.isContainerNode()) {
+      return value.isEmpty() && (value.isArray() || key.equals("DriverOpts"));
+    }
+    return value.isNull()
+        || value.asText().isEmpty()
+        || (value.isNumber() && value.asDouble() == 0 && !key.equals("Replicas"));
   }
 }

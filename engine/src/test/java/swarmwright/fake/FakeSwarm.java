@@ -1,151 +1,154 @@
 package swarmwright.fake;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import swarmwright.lab.TestJson;
+import java.util.Random;
 
 /**
- * A swarm in memory, with as much of the Engine API as replacing the ingress network takes. {@code
- * FakeSwarmIT} holds its behaviour to a real one's.
+ * Docker daemons and their swarm in memory, with as much of the Engine API as the modules use.
+ * {@code FakeSwarmIT} holds its behaviour to a real one's.
+ *
+ * <p>Nodes are numbered from 1, managers first; node 1 leads. Node 2 has the hostname "n2" and,
+ * until it joins again, the ID "node2". The first ingress network is "net1", on 10.0.0.0/24, and
+ * each member's bridge is on 172.18.0.0/16. Things happen only as the fake's clock moves.
  */
 public final class FakeSwarm {
+  public static final String UNLOCK_KEY = "SWMKEY-1-open-sesame";
+
+  /** The status of a reply that a daemon which is down did not give. */
+  public static final int NO_ANSWER = 0;
+
+  private static final Duration ROUND_TRIP = Duration.ofMillis(5);
+  private static final Duration STEP = Duration.ofMillis(500);
+
   /** A reply's status and body. */
-  public record Reply(int status, JsonNode body) {}
-
-  public final FakeTime time = new FakeTime();
-
-  private final int managers;
-  private final FakeTasks tasks;
-  private final FakeNetworks networks;
-  private final FakeServices services;
-  private final Map<String, ObjectNode> nodes = new TreeMap<>();
-  private final Map<String, ObjectNode> configs = new TreeMap<>();
-
-  public FakeSwarm(int size, int managers) {
-    this.managers = managers;
-    tasks = new FakeTasks(time, size);
-    networks = new FakeNetworks(tasks);
-    services = new FakeServices(tasks, networks::ingressId);
-    networks.create(
-        1,
-        TestJson.parse(
-            "{Name: 'ingress', Driver: 'overlay', Ingress: true, IPAM: {Driver: 'default', Config:"
-                + " [{Subnet: '10.0.0.0/24', Gateway: '10.0.0.1'}]}}"));
-    for (int node = 1; node <= size; node++) {
-      nodes.put(
-          "node" + node,
-          TestJson.object(
-              """
-              {ID: 'node%d', Version: {Index: 1}, UpdatedAt: '2026-01-01T00:00:00Z', Spec: {Name: '', Role: '%s', Availability: 'active', Labels: {}},
-               Description: {Hostname: 'n%d'}, Status: {State: 'ready', Addr: '198.18.0.%d'}}\
-              """
-                  .formatted(node, node <= managers ? "manager" : "worker", node, node)));
-      networks.configure(node);
+  public record Reply(int status, JsonNode body) {
+    static Reply error(int status, String message) {
+      return new Reply(status, Trees.object().put("message", message));
     }
   }
 
-  static void bump(ObjectNode object) {
-    object.withObjectProperty("Version").put("Index", object.at("/Version/Index").asInt() + 1);
+  public final FakeTime time = new FakeTime();
+  final List<FakeDaemon> daemons = new ArrayList<>();
+  final List<FakeCluster> clusters = new ArrayList<>();
+  private final Map<String, FakeWorkload> workloads = new HashMap<>();
+  private final Map<String, Integer> counters = new HashMap<>();
+  private final Random ids = new Random(0);
+
+  /** With no managers, the daemons form no swarm. */
+  public FakeSwarm(int size, int managers) {
+    for (int number = 1; number <= size; number++) {
+      FakeDaemon daemon = addDaemon();
+      if (managers == 0) {
+        continue;
+      }
+      if (number == 1) {
+        daemon.membership.init(Trees.object());
+      } else {
+        daemon.membership.node =
+            cluster().nodes.admit(daemon, number <= managers ? "manager" : "worker", "");
+      }
+      daemon.membership.node.connect();
+    }
+  }
+
+  /** One more machine, which is in no swarm. */
+  public FakeDaemon addDaemon() {
+    daemons.add(new FakeDaemon(this, daemons.size() + 1));
+    return node(daemons.size());
+  }
+
+  public FakeDaemon node(int number) {
+    return daemons.get(number - 1);
+  }
+
+  public int size() {
+    return daemons.size();
+  }
+
+  /** Every daemon's address as a JSON list, for the option {@code nodes}. */
+  public String hosts() {
+    return daemons.stream().map(daemon -> "'" + daemon.host() + "'").toList().toString();
+  }
+
+  /** The program of the service with this name, which need not exist yet. */
+  public FakeWorkload workload(String service) {
+    return workloads.computeIfAbsent(service, unused -> new FakeWorkload());
+  }
+
+  /** For a "worker" or a "manager". */
+  public String joinToken(String role) {
+    return cluster().token(role);
+  }
+
+  /** From now on a manager that restarts needs {@link #UNLOCK_KEY}. */
+  public void autolock() {
+    cluster().autolock = true;
+  }
+
+  /** A network on this subnet is accepted, and never allocated. */
+  public void neverAllocate(String subnet) {
+    cluster().overlays.unallocatable.add(subnet);
+  }
+
+  /** The managers answer for the swarm again only after this long. */
+  public void loseLeader(Duration outage) {
+    clusters.forEach(cluster -> cluster.nodes.leaderlessUntil = time.millis() + outage.toMillis());
+  }
+
+  /** Lets the swarm get on with its work. */
+  public void pass(Duration duration) {
+    Duration start = time.uptime();
+    while (!time.hasPassed(duration, start)) {
+      tick(STEP);
+    }
+  }
+
+  /** Lets enough time pass for tasks to start or stop, and for nodes to connect. */
+  public void settle() {
+    pass(Duration.ofSeconds(4));
   }
 
   /** {@code request} is a method and a path, such as "GET /nodes". */
   public Reply handle(int node, String request, JsonNode body) {
-    time.sleep(Duration.ofMillis(5));
-    services.byId.values().forEach(tasks::reconcile);
-    try {
-      return new Reply(200, route(node, request, body).deepCopy());
-    } catch (Rejection e) {
-      return new Reply(e.status, TestJson.object("{}").put("message", e.getMessage()));
+    tick(ROUND_TRIP);
+    if (!node(node).isUp()) {
+      return Reply.error(NO_ANSWER, "connection refused");
     }
-  }
-
-  /** The node stays Ready, and never sets up an ingress network again. */
-  public void wedge(int node) {
-    networks.wedged.add(node);
+    try {
+      return new Reply(200, new FakeRoutes(node(node)).route(Call.parse(request, body)).deepCopy());
+    } catch (Rejection e) {
+      return Reply.error(e.status, e.getMessage());
+    }
   }
 
   public JsonNode get(int node, String path) {
-    return handle(node, "GET " + path, TestJson.object("{}")).body();
+    return handle(node, "GET " + path, Trees.object()).body();
   }
 
-  private JsonNode route(int node, String request, JsonNode body) {
-    String[] parts = request.replaceFirst("\\?.*", "").split("/", -1);
-    String id = parts.length > 2 ? parts[2] : "";
-    ObjectNode nothing = TestJson.object("{}");
-    switch (parts[0] + parts[1] + (id.isEmpty() ? "" : id.equals("create") ? "/create" : "/ID")) {
-      case "GET _ping", "GET swarm" -> {}
-      case "GET info" -> {
-        return TestJson.parse(
-            "{Name: 'n%d', Swarm: {NodeID: 'node%d', NodeAddr: '127.0.0.1', LocalNodeState: 'active', ControlAvailable: %b}}"
-                .formatted(node, node, node <= managers));
-      }
-      case "GET networks", "GET nodes", "GET services", "GET tasks", "GET configs" -> {
-        return nothing.arrayNode().addAll(list(node, parts[1]));
-      }
-      case "GET networks/ID" -> {
-        return networks.inspect(node, node <= managers, id);
-      }
-      case "GET nodes/ID" -> {
-        return nodes.get(id);
-      }
-      case "POST networks/create" -> {
-        return networks.create(node, body);
-      }
-      case "DELETE networks/ID" -> {
-        if (services.byId.values().stream()
-            .anyMatch(service -> FakeServices.publishes(service.path("Spec")))) {
-          throw new Rejection(
-              400, "ingress network cannot be removed because a service depends on it");
-        }
-        networks.remove(id);
-      }
-      case "POST services/create" -> {
-        return services.create(body);
-      }
-      case "POST services/ID" -> services.write(current(services.byId, id, request), body);
-      case "POST nodes/ID" -> {
-        bump(current(nodes, id, request).set("Spec", body));
-        networks.configure(Integer.parseInt(id.substring("node".length())));
-      }
-      case "POST configs/create" -> {
-        String name = body.path("Name").asText();
-        if (configs.putIfAbsent(
-                name, TestJson.object("{Version: {Index: 1}}").put("ID", name).set("Spec", body))
-            != null) {
-          throw new Rejection(409, "config already exists");
-        }
-      }
-      case "POST configs/ID" -> {
-        current(configs, id, request).withObjectProperty("Spec").set("Labels", body.path("Labels"));
-        bump(configs.get(id));
-      }
-      case "DELETE configs/ID" -> configs.remove(id);
-      default -> throw new AssertionError("The fake has no " + request);
-    }
-    return nothing;
+  private void tick(Duration step) {
+    daemons.forEach(FakeDaemon::restartIfAsked);
+    time.sleep(step);
+    clusters.forEach(FakeCluster::tick);
   }
 
-  private Collection<ObjectNode> list(int node, String kind) {
-    return switch (kind) {
-      case "networks" -> networks.list(node, node <= managers);
-      case "nodes" -> nodes.values();
-      case "services" -> services.byId.values();
-      case "tasks" -> tasks.list();
-      default -> configs.values();
-    };
+  /** The first swarm that was made. */
+  FakeCluster cluster() {
+    return clusters.get(0);
   }
 
-  private static ObjectNode current(Map<String, ObjectNode> objects, String id, String request) {
-    if (!objects.containsKey(id)) {
-      throw new Rejection(404, id + " not found");
-    }
-    if (!request.endsWith("version=" + objects.get(id).at("/Version/Index"))) {
-      throw new Rejection(500, "rpc error: code = Unknown desc = update out of sequence");
-    }
-    return objects.get(id);
+  String nextId(String kind) {
+    return kind + counters.merge(kind, 1, Integer::sum);
+  }
+
+  String nextHexId() {
+    byte[] bytes = new byte[32];
+    ids.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
   }
 }

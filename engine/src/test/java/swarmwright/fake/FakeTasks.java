@@ -1,114 +1,168 @@
 package swarmwright.fake;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import swarmwright.lab.TestJson;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The fake's orchestrator: tasks take a moment to start, and two seconds to stop. */
+/** The swarm's tasks, and the scheduler that finds each a node. */
 final class FakeTasks {
-  private static final long START_MILLIS = 300;
-  private static final long STOP_MILLIS = 2000;
+  private static final int HISTORY = 5;
 
-  private static final class Entry {
-    String id;
-    String service;
-    int node;
-    List<String> networks;
-    String template;
-    long runsAt;
-    long endsAt = Long.MAX_VALUE;
-    boolean listed = true;
+  private final FakeCluster cluster;
+  private final Map<FakeService, List<FakeTask>> byService = new LinkedHashMap<>();
 
-    boolean isWanted() {
-      return endsAt == Long.MAX_VALUE;
-    }
+  FakeTasks(FakeCluster cluster) {
+    this.cluster = cluster;
   }
 
-  private final List<Entry> entries = new ArrayList<>();
-  private final FakeTime time;
-  private final int nodes;
-  private int created;
-
-  FakeTasks(FakeTime time, int nodes) {
-    this.time = time;
-    this.nodes = nodes;
+  List<FakeTask> of(FakeService service) {
+    return byService.computeIfAbsent(service, unused -> new ArrayList<>());
   }
 
-  /** Moves one service a step towards its spec. Outdated tasks are replaced one at a time. */
-  void reconcile(ObjectNode service) {
-    long now = time.uptime().toMillis();
-    entries.removeIf(entry -> entry.endsAt <= now);
-    JsonNode spec = service.path("Spec");
-    int wanted =
-        !spec.path("Mode").has("Global")
-            ? spec.at("/Mode/Replicated/Replicas").asInt()
-            : spec.at("/TaskTemplate/Placement/Constraints").toString().contains("node.id==")
-                ? 0
-                : nodes;
-    String template = spec.path("TaskTemplate") + service.at("/Endpoint/Ports").toString();
-    List<Entry> own =
-        entries.stream()
-            .filter(entry -> entry.service.equals(service.path("ID").asText()) && entry.isWanted())
-            .sorted(Comparator.comparing(entry -> !entry.template.equals(template)))
-            .toList();
-    boolean calm = own.stream().allMatch(entry -> entry.runsAt <= now);
-    if (own.size() > wanted && (calm || wanted == 0)) {
-      own.subList(wanted, own.size()).forEach(entry -> entry.endsAt = now + STOP_MILLIS);
+  private Stream<FakeTask> all() {
+    return byService.values().stream().flatMap(List::stream);
+  }
+
+  void tick() {
+    byService.values().forEach(tasks -> tasks.forEach(this::advance));
+    cluster.services.all().forEach(this::orchestrate);
+    byService.values().forEach(FakeTasks::reap);
+  }
+
+  void orchestrate(FakeService service) {
+    new FakeOrchestrator(cluster, service, of(service)).reconcile();
+    of(service).stream().filter(task -> task.state.equals("new")).forEach(this::advance);
+  }
+
+  private void advance(FakeTask task) {
+    if (task.hasEnded()) {
       return;
     }
-    int missing =
-        own.size() < wanted
-            ? wanted - own.size()
-            : calm && own.stream().anyMatch(entry -> !entry.template.equals(template)) ? 1 : 0;
-    for (int i = 0; i < missing; i++) {
-      Entry entry = new Entry();
-      entry.id = "task" + ++created;
-      entry.service = service.path("ID").asText();
-      entry.node = created % nodes + 1;
-      entry.networks = service.at("/Endpoint/VirtualIPs").findValuesAsText("NetworkID");
-      entry.template = template;
-      entry.runsAt = now + START_MILLIS;
-      entries.add(entry);
+    if (!task.state.equals("new") && !task.state.equals("pending")) {
+      if (task.node.isConnected()) {
+        task.advance();
+      }
+    } else if (!task.isWanted()) {
+      task.enter("shutdown", "");
+    } else if (task.addresses.keySet().stream().allMatch(cluster.overlays::isAllocated)) {
+      schedule(task);
     }
+  }
+
+  /** Prefers the node with the fewest tasks of the service, and then the fewest in all. */
+  private void schedule(FakeTask task) {
+    List<FakeTask> siblings = of(task.service);
+    Optional<FakeNode> best =
+        (task.node == null ? cluster.nodes.all.stream() : Stream.of(task.node))
+            .filter(node -> fits(task, node, siblings))
+            .min(
+                Comparator.comparingLong((FakeNode node) -> wantedOn(node, siblings.stream()))
+                    .thenComparingLong(node -> wantedOn(node, all())));
+    if (best.isPresent()) {
+      task.node = best.get();
+      task.enter("ready", "");
+    } else if (task.state.equals("new")) {
+      task.enter("pending", "no suitable node (scheduling constraints not satisfied)");
+    }
+  }
+
+  private static boolean fits(FakeTask task, FakeNode node, List<FakeTask> siblings) {
+    int limit = task.template.placement().path("MaxReplicas").asInt(Integer.MAX_VALUE);
+    List<FakeTask> there =
+        siblings.stream()
+            .filter(other -> other != task && other.node == node && !other.hasEnded())
+            .toList();
+    return node.takesTasks()
+        && task.template.allows(node)
+        && wantedOn(node, there.stream()) < limit
+        && !(task.template.holdsHostPort()
+            && there.stream().anyMatch(other -> other.template.holdsHostPort()));
+  }
+
+  private static long wantedOn(FakeNode node, Stream<FakeTask> tasks) {
+    return tasks.filter(task -> task.node == node && task.isWanted()).count();
+  }
+
+  private static void reap(List<FakeTask> tasks) {
+    tasks.removeIf(
+        task ->
+            (task.hasEnded() && task.desired.equals("remove"))
+                || (task.node != null && task.node.removed && !task.isWanted()));
+    long slots = tasks.stream().filter(FakeTask::isWanted).count();
+    if (tasks.size() > HISTORY * Math.max(1, slots)) {
+      tasks.stream()
+          .filter(task -> task.hasEnded() && !task.isWanted() && !task.keepsSlot)
+          .findFirst()
+          .ifPresent(tasks::remove);
+    }
+  }
+
+  /** After a node's update, a task is rejected if its service's constraints exclude the node. */
+  void enforceConstraints(FakeNode node) {
+    all()
+        .filter(task -> task.node == node && task.isRunning() && node.takesTasks())
+        .filter(task -> !task.service.template.allows(node))
+        .forEach(task -> task.enter("rejected", "assigned node no longer meets constraints"));
+  }
+
+  void removeAll(FakeService service) {
+    of(service).forEach(task -> task.retire("remove"));
   }
 
   /** Drops the records of a stopped service's tasks, though their containers live on. */
-  void forgetStopping(String service) {
-    entries.stream()
-        .filter(entry -> entry.service.equals(service) && !entry.isWanted())
-        .forEach(entry -> entry.listed = false);
+  void forgetStopping(FakeService service) {
+    of(service).stream()
+        .filter(task -> task.desired.equals("remove"))
+        .forEach(task -> task.listed = false);
   }
 
-  List<String> containers(int node, String network) {
-    return entries.stream()
-        .filter(entry -> entry.node == node && entry.networks.contains(network))
-        .map(entry -> entry.id)
-        .toList();
+  /** The ID of a task that keeps an overlay from being removed. */
+  Optional<String> holderOf(FakeNetwork network) {
+    return Stream.concat(
+            all().filter(task -> task.isWanted() && !task.hasEnded()).map(FakeTask::show),
+            attachments())
+        .filter(
+            task -> task.path("NetworksAttachments").findValuesAsText("ID").contains(network.id))
+        .map(task -> task.path("ID").asText())
+        .findFirst();
   }
 
-  List<ObjectNode> list() {
-    return entries.stream()
-        .filter(entry -> entry.listed)
-        .map(
-            entry -> {
-              ObjectNode task =
-                  TestJson.object("{}")
-                      .put("ID", entry.id)
-                      .put("ServiceID", entry.service)
-                      .put("NodeID", "node" + entry.node)
-                      .put("UpdatedAt", time.now().toString())
-                      .put("DesiredState", entry.isWanted() ? "running" : "remove");
-              task.putObject("Status")
-                  .put("State", entry.runsAt <= time.uptime().toMillis() ? "running" : "starting");
-              ArrayNode attachments = task.putArray("NetworksAttachments");
-              entry.networks.forEach(
-                  network -> attachments.addObject().putObject("Network").put("ID", network));
-              return task;
-            })
-        .toList();
+  Stream<ObjectNode> list() {
+    return all().filter(task -> task.listed).map(FakeTask::show);
+  }
+
+  /** One task for each overlay of each running standalone container. */
+  Stream<ObjectNode> attachments() {
+    List<ObjectNode> found = new ArrayList<>();
+    for (FakeDaemon daemon : cluster.nodes.connected().toList()) {
+      for (FakeContainer container : daemon.containers.all) {
+        if (container.running && !container.isTask()) {
+          daemon
+              .containers
+              .overlaysOf(container)
+              .forEach(network -> found.add(attachment(daemon, container, network)));
+        }
+      }
+    }
+    return found.stream();
+  }
+
+  private ObjectNode attachment(FakeDaemon daemon, FakeContainer container, FakeNetwork network) {
+    ObjectNode task =
+        Trees.stored(network.id + container.id.substring(0, 12), 1, cluster.time.now())
+            .put("NodeID", daemon.nodeId())
+            .put("DesiredState", "running");
+    task.putObject("Status").put("State", "running");
+    task.withObject("/Spec/NetworkAttachmentSpec").put("ContainerID", container.id);
+    FakeTask.attach(
+        task,
+        network,
+        network.withPrefix(container.networks.get(network.name).path("IPAddress").asText()));
+    return task;
   }
 }

@@ -6,11 +6,13 @@ import swarmwright.plan.Time;
 
 /** A clock that moves only when somebody sleeps. */
 public final class FakeTime implements Time {
+  private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+
   private Duration uptime = Duration.ZERO;
 
   @Override
   public Instant now() {
-    return Instant.parse("2026-01-01T00:00:00Z").plus(uptime);
+    return START.plus(uptime);
   }
 
   @Override
@@ -21,5 +23,9 @@ public final class FakeTime implements Time {
   @Override
   public void sleep(Duration duration) {
     uptime = uptime.plus(duration);
+  }
+
+  long millis() {
+    return uptime.toMillis();
   }
 }

@@ -8,4 +8,8 @@ final class Rejection extends RuntimeException {
     super(message);
     this.status = status;
   }
+
+  static Rejection notFound(String kind, String id) {
+    return new Rejection(404, kind + " " + id + " not found");
+  }
 }

@@ -1,4 +1,4 @@
-package swarmwright.replace;
+package swarmwright.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.fake.FakeSwarm;
+import swarmwright.fake.FakeTruth;
 import swarmwright.lab.TestJson;
 
 /** A fake swarm with random services, and the check that it is as it was but for its ingress. */
@@ -17,12 +18,11 @@ final class RandomCluster {
   final int managers;
   final String strategy;
 
-  private final int size;
   private final String before;
 
   RandomCluster(long seed) {
     Random random = new Random(seed);
-    size = 1 + random.nextInt(5);
+    int size = 1 + random.nextInt(5);
     managers = 1 + random.nextInt(Math.min(3, size));
     strategy = random.nextBoolean() ? "stop" : "rolling";
     swarm = new FakeSwarm(size, managers);
@@ -99,15 +99,8 @@ final class RandomCluster {
   void assertIntactOn(String subnet) {
     settle();
     assertThat(TestJson.parse(state())).isEqualTo(TestJson.parse(before));
-    String id = swarm.get(1, "/networks").path(1).path("Id").asText();
-    for (int node = 1; node <= size; node++) {
-      assertThat(swarm.get(node, "/networks").findValuesAsText("Id")).containsExactly("gw", id);
-      assertThat(swarm.get(node, "/networks/" + id).at("/IPAM/Config/0/Subnet").asText())
-          .isEqualTo(subnet);
-      assertThat(swarm.get(node, "/networks/" + id).path("Containers").has("ingress-sbox"))
-          .isTrue();
-    }
-    assertThat(swarm.get(1, "/tasks").findValues("Network"))
-        .allMatch(network -> network.path("ID").asText().equals(id));
+    FakeTruth truth = new FakeTruth(swarm);
+    assertThat(FakeTruth.subnet(truth.overlay("ingress"))).isEqualTo(subnet);
+    truth.assertHealthy();
   }
 }

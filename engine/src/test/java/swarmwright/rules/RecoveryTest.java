@@ -1,4 +1,4 @@
-package swarmwright.replace;
+package swarmwright.rules;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -50,8 +50,11 @@ class RecoveryTest {
     Rehearsal rehearsal = Rehearsal.of(seed, point);
     RandomCluster cluster = new RandomCluster(seed);
     FakeEngine doomed =
-        new FakeEngine(
-            cluster.swarm, committed ? Fault.KILL_AFTER : Fault.KILL_BEFORE, rehearsal.write());
+        new FakeEngine(cluster.swarm)
+            .fault(
+                committed ? Fault.KILL_AFTER : Fault.KILL_BEFORE,
+                FakeEngine.WRITE,
+                rehearsal.write());
     assertThatThrownBy(() -> doomed.ingress(1, request(cluster, NEW), false))
         .isInstanceOf(FakeEngine.Killed.class);
     cluster
@@ -80,9 +83,10 @@ class RecoveryTest {
   void aLostReplyOrLeaderOnlyDelaysTheRun(
       @ForAll long seed, @ForAll @IntRange(max = 999) int point, @ForAll boolean leader) {
     RandomCluster cluster = new RandomCluster(seed);
-    new FakeEngine(
-            cluster.swarm,
+    new FakeEngine(cluster.swarm)
+        .fault(
             leader ? Fault.LEADER_LOST : Fault.REPLY_LOST,
+            FakeEngine.WRITE,
             Rehearsal.of(seed, point).write())
         .ingress(1, request(cluster, NEW), false)
         .changed();
@@ -94,7 +98,8 @@ class RecoveryTest {
       @ForAll long seed, @ForAll @IntRange(max = 999) int point) {
     RandomCluster cluster = new RandomCluster(seed);
     Answer answer =
-        new FakeEngine(cluster.swarm, Fault.REJECTED, Rehearsal.of(seed, point).write())
+        new FakeEngine(cluster.swarm)
+            .fault(Fault.REJECTED, FakeEngine.WRITE, Rehearsal.of(seed, point).write())
             .ingress(1, request(cluster, NEW), false);
     if (answer.json().path("code").asText().equals("unfinished")) {
       answer = new FakeEngine(cluster.swarm).ingress(1, request(cluster, NEW), false).changed();
@@ -132,7 +137,7 @@ class RecoveryTest {
                 + " EndpointSpec: {Ports: [{TargetPort: 80, PublishedPort: 8080, Protocol: 'tcp',"
                 + " PublishMode: 'ingress'}]}}"));
     JsonNode spec = swarm.get(1, "/services").at("/0/Spec");
-    swarm.wedge(2);
+    swarm.node(2).wedge();
 
     new FakeEngine(swarm)
         .ingress(1, "{subnet: '" + NEW + "', strategy: 'stop', wait_timeout: 600}", false)

@@ -1,4 +1,4 @@
-package swarmwright.replace;
+package swarmwright.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

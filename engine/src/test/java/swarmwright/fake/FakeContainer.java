@@ -1,0 +1,59 @@
+package swarmwright.fake;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A standalone container, or a task's. */
+final class FakeContainer {
+  static final String TASK_LABEL = "com.docker.swarm.task.id";
+
+  final String id;
+  final String name;
+  final ObjectNode labels;
+  final ObjectNode hostConfig;
+
+  /** Its settings for each network that it is set to use, by name. */
+  final Map<String, ObjectNode> networks = new TreeMap<>();
+
+  boolean running;
+
+  FakeContainer(String id, String name, JsonNode spec) {
+    this.id = id;
+    this.name = name;
+    labels = Trees.copy(spec.path("Labels"));
+    hostConfig = Trees.copy(spec.path("HostConfig"));
+  }
+
+  boolean isTask() {
+    return labels.has(TASK_LABEL);
+  }
+
+  boolean startsWithTheDaemon() {
+    return hostConfig.at("/RestartPolicy/Name").asText().equals("always");
+  }
+
+  ObjectNode summary() {
+    ObjectNode shown = common().put("State", state()).put("ImageID", "sha256:0");
+    shown.putArray("Names").add("/" + name);
+    return shown.set("Labels", labels);
+  }
+
+  ObjectNode inspect() {
+    ObjectNode shown = common().put("Name", "/" + name);
+    shown.putObject("State").put("Status", state()).put("Running", running);
+    shown.putObject("Config").set("Labels", labels);
+    return shown.set("HostConfig", hostConfig);
+  }
+
+  private String state() {
+    return running ? "running" : "exited";
+  }
+
+  private ObjectNode common() {
+    ObjectNode shown = Trees.object().put("Id", id);
+    shown.withObject("/NetworkSettings/Networks").setAll(networks);
+    return shown;
+  }
+}

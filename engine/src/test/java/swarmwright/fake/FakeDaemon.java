@@ -1,0 +1,169 @@
+package swarmwright.fake;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One machine's Docker daemon, and what a test can do to it from outside the API. */
+public final class FakeDaemon {
+  static final List<String> DRIVERS = List.of("bridge", "host", "macvlan", "null", "overlay");
+  private static final Duration RESTART = Duration.ofSeconds(2);
+
+  final FakeSwarm world;
+  final int number;
+  final FakeNetworks networks;
+  final FakeContainers containers;
+  final FakeMembership membership;
+
+  private boolean up = true;
+  private boolean failsToStart;
+  private int restarts;
+  private Path folder;
+
+  FakeDaemon(FakeSwarm world, int number) {
+    this.world = world;
+    this.number = number;
+    networks = new FakeNetworks(this);
+    containers = new FakeContainers(this);
+    membership = new FakeMembership(this);
+  }
+
+  /** For {@code docker_host}, {@code manager_host} and {@code nodes}. */
+  public String host() {
+    return "tcp://" + hostname() + ":2375";
+  }
+
+  public String hostname() {
+    return "n" + number;
+  }
+
+  /** Where the other nodes see it. Nothing listens there. */
+  public String address() {
+    return "198.18.0." + number;
+  }
+
+  /** Empty outside a swarm. */
+  public String nodeId() {
+    return membership.node == null ? "" : membership.node.id;
+  }
+
+  public boolean isUp() {
+    return up;
+  }
+
+  public boolean isManager() {
+    return membership.isRunning() && membership.node.inRaft;
+  }
+
+  /** How often it was restarted, by a test or by {@link #restartCommand}. */
+  public int restarts() {
+    return restarts;
+  }
+
+  /** Stops the daemon, and with it every container. */
+  public void stop() {
+    List.copyOf(containers.all).forEach(containers::stop);
+    networks.dropSwarmNetworks();
+    up = false;
+    membership.daemonStopped();
+  }
+
+  public void start() {
+    up = true;
+    membership.daemonStarted();
+    containers.all.stream().filter(FakeContainer::startsWithTheDaemon).forEach(containers::start);
+  }
+
+  public void restart() {
+    restarts++;
+    stop();
+    world.time.sleep(RESTART);
+    if (!failsToStart) {
+      start();
+    }
+  }
+
+  /** While this is set, a restart leaves the daemon down. */
+  public void failToStart(boolean fails) {
+    failsToStart = fails;
+  }
+
+  /** The node stays Ready, and never sets up an ingress network again. */
+  public void wedge() {
+    networks.wedged = true;
+  }
+
+  /** As {@code default-network-opts} for bridges in daemon.json. */
+  public void defaultBridgeOption(String key, String value) {
+    networks.bridgeDefaults.put(key, value);
+  }
+
+  /** Leaves an endpoint that has no container, as a crash can. */
+  public void leakEndpoint(String network, String name) {
+    FakeNetwork held = networks.find(network).orElseThrow();
+    networks.endpoints.add(held, "ep-" + world.nextHexId(), name, held.nextAddress());
+  }
+
+  /** A command that leaves a file, at which the fake restarts this daemon. */
+  public List<String> restartCommand() {
+    return List.of("touch", folder().resolve("restart").toString());
+  }
+
+  public Path stateDir() {
+    return folder().resolve("state");
+  }
+
+  /** The text of each JSON file in {@link #stateDir}. */
+  List<String> journals() {
+    if (folder == null || Files.notExists(stateDir())) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.walk(stateDir())) {
+      List<String> texts = new ArrayList<>();
+      for (Path file : files.filter(path -> path.toString().endsWith(".json")).toList()) {
+        texts.add(Files.readString(file));
+      }
+      return texts;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Path folder() {
+    if (folder == null) {
+      folder = Scratch.newFolder();
+    }
+    return folder;
+  }
+
+  void restartIfAsked() {
+    if (folder != null && folder.resolve("restart").toFile().delete()) {
+      restart();
+    }
+  }
+
+  Optional<FakeCluster> cluster() {
+    return membership.isRunning() ? Optional.of(membership.node.cluster) : Optional.empty();
+  }
+
+  /** Attaching a container to an overlay is a task, which has to be scheduled here. */
+  boolean canAttach() {
+    return membership.isRunning()
+        && membership.node.takesTasks()
+        && membership.node.cluster.nodes.hasLeader();
+  }
+
+  ObjectNode info() {
+    ObjectNode info =
+        Trees.object().put("Name", hostname()).put("DockerRootDir", "/var/lib/docker");
+    DRIVERS.forEach(info.withArray("/Plugins/Network")::add);
+    return info.set("Swarm", membership.info());
+  }
+}

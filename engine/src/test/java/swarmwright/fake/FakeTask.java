@@ -1,0 +1,166 @@
+package swarmwright.fake;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One task: it takes a moment to start, and its grace period or else two seconds to stop. */
+final class FakeTask {
+  private static final long START_MILLIS = 300;
+  private static final long STOP_NANOS = 2_000_000_000L;
+  private static final Set<String> ENDED = Set.of("complete", "shutdown", "failed", "rejected");
+
+  final String id;
+  final FakeService service;
+  final FakeTemplate template;
+
+  /** 0 in a global service, whose tasks are made for one node each. */
+  final int slot;
+
+  final Map<FakeNetwork, String> addresses = new LinkedHashMap<>();
+  FakeNode node;
+  String state = "new";
+  String desired = "running";
+  String error = "";
+
+  /** It does not start before this one has ended. */
+  FakeTask predecessor;
+
+  long dueAt;
+
+  /** It has ended for good, and no other takes its slot until the service is updated. */
+  boolean keepsSlot;
+
+  boolean listed = true;
+
+  private final FakeTime time;
+  private FakeContainer container;
+  private Instant updatedAt;
+
+  FakeTask(FakeCluster cluster, FakeService service, int slot, FakeNode node) {
+    this.service = service;
+    this.slot = slot;
+    this.node = node;
+    id = cluster.world.nextId("task");
+    template = service.template;
+    time = cluster.time;
+    updatedAt = time.now();
+    for (String networkId : service.networks) {
+      FakeNetwork network = cluster.overlays.find(networkId).orElseThrow();
+      addresses.put(network, network.nextAddress());
+    }
+  }
+
+  boolean isWanted() {
+    return desired.equals("running");
+  }
+
+  boolean hasEnded() {
+    return ENDED.contains(state);
+  }
+
+  boolean isRunning() {
+    return isWanted() && state.equals("running");
+  }
+
+  boolean isOutdated() {
+    return service.template.outdates(template, node);
+  }
+
+  /** {@code goal} is "shutdown", or "remove" if its record is to go too. */
+  void retire(String goal) {
+    if (isWanted()) {
+      dueAt =
+          time.millis()
+              + template.spec().at("/ContainerSpec/StopGracePeriod").asLong(STOP_NANOS) / 1_000_000;
+    }
+    desired = goal;
+    keepsSlot = false;
+  }
+
+  void enter(String next, String why) {
+    state = next;
+    error = why;
+    updatedAt = time.now();
+    if (hasEnded() && container != null) {
+      node.daemon.containers.stop(container);
+    }
+  }
+
+  /** What the agent of its node does with it. */
+  void advance() {
+    boolean due = time.millis() >= dueAt;
+    if (container != null && !container.running) {
+      enter(isWanted() ? "failed" : "shutdown", isWanted() ? "task: non-zero exit (137)" : "");
+    } else if (!isWanted()) {
+      if (due || container == null) {
+        enter("shutdown", "");
+      }
+    } else if (state.equals("ready") && due && !waitsForPredecessor()) {
+      dueAt = time.millis() + START_MILLIS;
+      enter("starting", "");
+    } else if (state.equals("starting") && due && !service.workload.hangs) {
+      start();
+    } else if (state.equals("running") && (service.workload.exits || service.isJob())) {
+      enter("complete", "");
+    }
+  }
+
+  private boolean waitsForPredecessor() {
+    return predecessor != null
+        && !predecessor.hasEnded()
+        && predecessor.node != null
+        && predecessor.node.isAlive();
+  }
+
+  private void start() {
+    Optional<FakeNetwork> held = node.daemon.networks.ingress();
+    String failure = service.workload.error();
+    if (held.isPresent()
+        && addresses.keySet().stream().anyMatch(own -> own.is("Ingress") && own != held.get())) {
+      enter("rejected", "invalid endpoint settings");
+    } else if (!failure.isEmpty()) {
+      enter("failed", failure);
+    } else {
+      container = node.daemon.containers.run(this);
+      service.workload.starts.add(node.daemon.number);
+      enter("running", "");
+    }
+  }
+
+  ObjectNode show() {
+    ObjectNode shown =
+        Trees.stored(id, 1, updatedAt).put("ServiceID", service.id).put("DesiredState", desired);
+    shown.set("Spec", template.spec());
+    if (slot > 0) {
+      shown.put("Slot", slot);
+    }
+    if (node != null) {
+      shown.put("NodeID", node.id);
+    }
+    ObjectNode status = shown.putObject("Status").put("State", state).put("Err", error);
+    if (container != null) {
+      status.putObject("ContainerStatus").put("ContainerID", container.id);
+    }
+    addresses.forEach((network, address) -> attach(shown, network, address));
+    template.spec().path("Networks").findValuesAsText("Target").stream()
+        .filter(FakeServices.NODE_LOCAL::contains)
+        .forEach(
+            name ->
+                shown
+                    .withArrayProperty("NetworksAttachments")
+                    .addObject()
+                    .putObject("Network")
+                    .put("ID", name));
+    return shown;
+  }
+
+  static void attach(ObjectNode task, FakeNetwork network, String address) {
+    ObjectNode attachment = task.withArrayProperty("NetworksAttachments").addObject();
+    attachment.putObject("Network").put("ID", network.id);
+    attachment.putArray("Addresses").add(address);
+  }
+}
