@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.exec.CommandLine;
 import org.apache.commons.exec.DefaultExecutor;
@@ -41,10 +42,17 @@ public record Command(List<String> argv) {
 
   /** Runs the program, and says what went wrong if it did not exit with 0 in time. */
   public Optional<String> run(Duration limit) {
+    return run(limit, line -> {});
+  }
+
+  /** The same, and passes on each line that the program wrote. */
+  Optional<String> run(Duration limit, Consumer<String> lines) {
     try {
       Path output = Files.createTempFile("swarmwright-command", ".log");
       try {
-        return run(limit, output);
+        Optional<String> problem = run(limit, output);
+        read(output).lines().forEach(lines);
+        return problem;
       } finally {
         Files.delete(output);
       }
@@ -92,8 +100,12 @@ public record Command(List<String> argv) {
     return Optional.of("did not end within " + limit.toSeconds() + " s");
   }
 
+  private static String read(Path output) throws IOException {
+    return new String(Files.readAllBytes(output), UTF_8);
+  }
+
   private static String lastWords(Path output) throws IOException {
-    String said = new String(Files.readAllBytes(output), UTF_8).strip();
+    String said = read(output).strip();
     return said.isEmpty()
         ? ""
         : ": " + said.substring(Math.max(0, said.length() - SHOWN_CHARACTERS));

@@ -10,8 +10,14 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,19 +26,53 @@ import java.util.stream.Stream;
 public final class HostNetwork {
   // Shorter prefixes are default routes, or the halves of one that VPN clients install.
   private static final int SHORTEST_PREFIX = 8;
+  // Any other type of route starts with its name, and so does a default route.
+  private static final Pattern UNICAST =
+      Pattern.compile("([\\d.]+)(?:/(\\d+))? (?:.*?\\bdev (\\S+))?.*");
 
   private HostNetwork() {}
 
-  /** The IPv4 routes of the main table, default routes left out. */
+  /**
+   * The IPv4 unicast routes of all tables, default routes left out. Without the program ip, those
+   * of the main table.
+   */
   public static List<Route> routes() {
-    List<Route> routes = new ArrayList<>();
+    Set<Route> routes = new LinkedHashSet<>();
     for (String[] fields : table("route")) {
-      int prefix = Integer.bitCount(Integer.parseUnsignedInt(fields[7], 16));
-      if (prefix >= SHORTEST_PREFIX) {
-        routes.add(new Route(dotted(fields[1]) + "/" + prefix, fields[0]));
+      // Routes that reject or discard have no device.
+      if (!fields[0].equals("*")) {
+        add(
+            routes,
+            dotted(fields[1]),
+            Integer.bitCount(Integer.parseUnsignedInt(fields[7], 16)),
+            fields[0]);
       }
     }
-    return routes;
+    // /proc tells whether there are other tables, but not their devices. Most hosts have none, and
+    // start no program.
+    if (table("fib_triestat").stream().anyMatch(fields -> fields[0].equals("Id"))) {
+      String path = "PATH=/usr/sbin:/sbin:" + System.getenv().getOrDefault("PATH", "/usr/bin:/bin");
+      new Command(List.of("env", path, "ip", "-4", "-o", "route", "show", "table", "all"))
+          .run(
+              Duration.ofSeconds(30),
+              line -> {
+                Matcher route = UNICAST.matcher(line);
+                if (route.matches()) {
+                  add(
+                      routes,
+                      route.group(1),
+                      Integer.parseInt(Objects.requireNonNullElse(route.group(2), "32")),
+                      Objects.requireNonNullElse(route.group(3), "*"));
+                }
+              });
+    }
+    return List.copyOf(routes);
+  }
+
+  private static void add(Set<Route> routes, String address, int prefix, String device) {
+    if (prefix >= SHORTEST_PREFIX) {
+      routes.add(new Route(address + "/" + prefix, device));
+    }
   }
 
   /** The interfaces that have an address. */
