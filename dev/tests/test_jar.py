@@ -124,10 +124,11 @@ def test_a_misspelt_option_gets_its_likely_meaning() -> None:
     assert 'Did you mean "timeout"?' in engine(timeuot=5)["msg"]
 
 
-def test_an_ordinary_request_loads_neither_library(tmp_path: Path) -> None:
+def test_an_ordinary_request_loads_neither_library_and_no_tls(tmp_path: Path) -> None:
     with daemon() as (port, _):
         engine(f"-Xlog:class+load:file={tmp_path}/classes", docker_host=f"tcp://127.0.0.1:{port}")
     loaded = (tmp_path / "classes").read_text()
     assert "swarmwright.docker.Api " in loaded
     assert "org.bouncycastle" not in loaded
     assert "org.apache.commons.text" not in loaded
+    assert "sun.security.ssl.SSLContextImpl" not in loaded

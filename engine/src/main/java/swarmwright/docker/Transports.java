@@ -24,6 +24,8 @@ import swarmwright.protocol.Failure;
 public final class Transports {
   private static final int PLAIN_PORT = 2375;
   private static final int TLS_PORT = 2376;
+  // Never used. Without one, the transport loads the system's certificates at every start.
+  private static final SSLContext NO_TLS = new SSLContext(null, null, "none") {};
 
   private Transports() {}
 
@@ -49,8 +51,7 @@ public final class Transports {
   private static DockerHttpClient unix(Path socket) {
     return new ApacheDockerHttpClient.Builder()
         .dockerHost(URI.create("unix://" + socket.toUri().getRawPath()))
-        // Never used. Without one, the transport loads the system's certificates at every start.
-        .sslConfig(() -> new SSLContext(null, null, "none") {})
+        .sslConfig(() -> NO_TLS)
         .build();
   }
 
@@ -73,6 +74,8 @@ public final class Transports {
   }
 
   private static DockerHttpClient plain(Connection connection, InetSocketAddress daemon) {
+    // Handed a context, the transport would speak TLS. Nothing else uses the default one.
+    SSLContext.setDefault(NO_TLS);
     return new ApacheDockerHttpClient.Builder()
         .dockerHost(
             URI.create(
