@@ -15,7 +15,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.exec.CommandLine;
 import org.apache.commons.exec.DefaultExecutor;
@@ -42,17 +41,10 @@ public record Command(List<String> argv) {
 
   /** Runs the program, and says what went wrong if it did not exit with 0 in time. */
   public Optional<String> run(Duration limit) {
-    return run(limit, line -> {});
-  }
-
-  /** The same, and passes on each line that the program wrote. */
-  Optional<String> run(Duration limit, Consumer<String> lines) {
     try {
       Path output = Files.createTempFile("swarmwright-command", ".log");
       try {
-        Optional<String> problem = run(limit, output);
-        read(output).lines().forEach(lines);
-        return problem;
+        return run(limit, output);
       } finally {
         Files.delete(output);
       }
@@ -100,12 +92,8 @@ public record Command(List<String> argv) {
     return Optional.of("did not end within " + limit.toSeconds() + " s");
   }
 
-  private static String read(Path output) throws IOException {
-    return new String(Files.readAllBytes(output), UTF_8);
-  }
-
   private static String lastWords(Path output) throws IOException {
-    String said = read(output).strip();
+    String said = new String(Files.readAllBytes(output), UTF_8).strip();
     return said.isEmpty()
         ? ""
         : ": " + said.substring(Math.max(0, said.length() - SHOWN_CHARACTERS));

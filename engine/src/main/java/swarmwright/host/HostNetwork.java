@@ -1,5 +1,8 @@
 package swarmwright.host;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.NetworkInterface;
@@ -10,7 +13,6 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -51,22 +53,27 @@ public final class HostNetwork {
     // /proc tells whether there are other tables, but not their devices. Most hosts have none, and
     // start no program.
     if (table("fib_triestat").stream().anyMatch(fields -> fields[0].equals("Id"))) {
-      String path = "PATH=/usr/sbin:/sbin:" + System.getenv().getOrDefault("PATH", "/usr/bin:/bin");
-      new Command(List.of("env", path, "ip", "-4", "-o", "route", "show", "table", "all"))
-          .run(
-              Duration.ofSeconds(30),
-              line -> {
-                Matcher route = UNICAST.matcher(line);
-                if (route.matches()) {
-                  add(
-                      routes,
-                      route.group(1),
-                      Integer.parseInt(Objects.requireNonNullElse(route.group(2), "32")),
-                      Objects.requireNonNullElse(route.group(3), "*"));
-                }
-              });
+      for (String line : allTables()) {
+        Matcher route = UNICAST.matcher(line);
+        if (route.matches()) {
+          int prefix = Integer.parseInt(Objects.requireNonNullElse(route.group(2), "32"));
+          add(routes, route.group(1), prefix, Objects.requireNonNullElse(route.group(3), "*"));
+        }
+      }
     }
     return List.copyOf(routes);
+  }
+
+  /** Not a Command, whose temporary file and threads would cost more than ip itself. */
+  private static List<String> allTables() {
+    ProcessBuilder ip =
+        new ProcessBuilder("timeout", "30", "ip", "-4", "-o", "route", "show", "table", "all");
+    ip.environment().merge("PATH", "/usr/sbin:/sbin", (own, more) -> own + ":" + more);
+    try (BufferedReader lines = ip.redirectErrorStream(true).start().inputReader(UTF_8)) {
+      return lines.lines().toList();
+    } catch (IOException absent) {
+      return List.of();
+    }
   }
 
   private static void add(Set<Route> routes, String address, int prefix, String device) {
