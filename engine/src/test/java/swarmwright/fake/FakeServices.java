@@ -66,7 +66,7 @@ final class FakeServices {
     service.spec = spec;
     service.networks = networks;
     service.endpoint = allocate(service, before);
-    service.template = FakeTemplate.of(spec.path("TaskTemplate"), service.endpoint.path("Ports"));
+    service.template = FakeTemplate.of(service.version, spec);
     service.version++;
     service.updatedAt = cluster.time.now();
     service.updateState = "";

@@ -7,15 +7,16 @@ import java.util.regex.Pattern;
 /**
  * What a service's tasks are made from, at one version of its spec.
  *
- * @param rest the task spec without its placement, as text that is quick to compare
- * @param ports the allocated ports, likewise
+ * @param rest the task spec without its placement
+ * @param ports as the spec asks for them
  */
-record FakeTemplate(JsonNode spec, String rest, String ports) {
+record FakeTemplate(int version, JsonNode spec, JsonNode rest, JsonNode ports) {
   private static final Pattern CONSTRAINT = Pattern.compile("\\s*(\\S+?)\\s*(==|!=)\\s*(.*?)\\s*");
 
-  static FakeTemplate of(JsonNode spec, JsonNode ports) {
+  static FakeTemplate of(int version, JsonNode service) {
+    JsonNode spec = service.path("TaskTemplate");
     return new FakeTemplate(
-        spec, Trees.copy(spec).without("Placement").toString(), ports.toString());
+        version, spec, Trees.copy(spec).without("Placement"), service.at("/EndpointSpec/Ports"));
   }
 
   JsonNode placement() {
@@ -23,7 +24,7 @@ record FakeTemplate(JsonNode spec, String rest, String ports) {
   }
 
   boolean holdsHostPort() {
-    return ports.contains("\"host\"");
+    return ports.findValuesAsText("PublishMode").contains("host");
   }
 
   boolean allows(FakeNode node) {
@@ -43,6 +44,9 @@ record FakeTemplate(JsonNode spec, String rest, String ports) {
    * and whose node still fits, is kept without a look at the ports.
    */
   boolean outdates(FakeTemplate old, FakeNode node) {
+    if (version == old.version) {
+      return false;
+    }
     if (!rest.equals(old.rest)) {
       return true;
     }
