@@ -24,11 +24,7 @@ class CapacityTest {
     FakeEngine engine = new FakeEngine(swarm);
     engine
         .ingress(1, "{subnet: '10.40.0.0/24', strategy: 'stop'}", false)
-        .refused(
-            "subnet_too_small",
-            "256 addresses",
-            "3 for nodes + 128 for services + 128 for tasks",
-            "Use a /23");
+        .refused("subnet_too_small", "10.40.0.0/24", "/23");
     assertThat(engine.requests).hasSizeLessThan(30);
   }
 }

@@ -1,39 +1,63 @@
 package swarmwright.rules;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.time.Duration;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import swarmwright.fake.FakeCli;
 import swarmwright.fake.FakeSwarm;
 import swarmwright.fake.FakeTruth;
-import swarmwright.lab.TestJson;
 
-/** A fake swarm with random services, and the check that it is as it was but for its ingress. */
+/** A fake swarm with random services, some on the overlay "shop", and labels on its nodes. */
 final class RandomCluster {
+  static final String SECRET = "hunter2";
+  static final String SHOP = "10.60.0.0/24";
+
   final FakeSwarm swarm;
+  final FakeCli cli;
+  final FakeTruth truth;
+  final Random random;
   final int managers;
-  final String strategy;
 
-  private final String before;
-
-  RandomCluster(long seed) {
-    Random random = new Random(seed);
-    int size = 1 + random.nextInt(5);
-    managers = 1 + random.nextInt(Math.min(3, size));
-    strategy = random.nextBoolean() ? "stop" : "rolling";
-    swarm = new FakeSwarm(size, managers);
-    for (int i = random.nextInt(5); i > 0; i--) {
-      swarm.handle(1, "POST /services/create", service(random, i));
+  RandomCluster(Random random, int managers, int workers) {
+    this.random = random;
+    this.managers = managers;
+    swarm = new FakeSwarm(managers + workers, managers);
+    cli = new FakeCli(swarm);
+    truth = new FakeTruth(swarm);
+    cli.overlay("shop", SHOP);
+    for (int node = 1; node <= swarm.size(); node++) {
+      cli.label(node, "zone", "zone" + random.nextInt(3));
     }
-    settle();
-    before = state();
+    for (int i = random.nextInt(4); i > 0; i--) {
+      cli.send(1, "POST /services/create", service(i));
+    }
   }
 
-  private static JsonNode service(Random random, int index) {
+  int anyManager() {
+    return 1 + random.nextInt(managers);
+  }
+
+  int anyManagerBut(int node) {
+    int manager = anyManager();
+    return manager == node ? manager % managers + 1 : manager;
+  }
+
+  int anyWorker() {
+    return managers + 1 + random.nextInt(swarm.size() - managers);
+  }
+
+  /** Perhaps one on the default bridge, and perhaps one on an overlay of its own. */
+  void addStandaloneContainers(int node) {
+    if (random.nextBoolean()) {
+      cli.container(node, "tool", "bridge");
+    }
+    if (random.nextBoolean()) {
+      cli.overlay("tools", "10.65.0.0/24", "Attachable: true");
+      cli.container(node, "guest", "tools", "{Aliases: ['visitor']}");
+    }
+  }
+
+  private String service(int index) {
     String ports =
         Stream.of(
                 "TargetPort: 80, PublishedPort: 808"
@@ -48,59 +72,23 @@ final class RandomCluster {
             .map(port -> "{" + port + "}")
             .collect(Collectors.joining(","));
     boolean global = ports.contains("host") || random.nextInt(4) == 0;
-    return TestJson.parse(
-        "{Name: 's"
-            + index
-            + "', Labels: {team: 'a'}, Future: 9007199254740993, EndpointSpec: {Ports: ["
-            + ports
-            + "]},"
-            + (random.nextBoolean()
-                ? "UpdateConfig: {Parallelism: 2, Delay: 600000000000, FailureAction: 'rollback',"
-                    + " MaxFailureRatio: 0.5, Order: 'stop-first'},"
-                : "")
-            + "TaskTemplate: {"
-            + (random.nextBoolean() ? "Placement: {Constraints: ['node.labels.x!=y']}," : "")
-            + "ContainerSpec: {Env: ['PASSWORD=hunter2']}},"
-            + "Mode: "
-            + (global ? "{Global: {}}" : "{Replicated: {Replicas: " + random.nextInt(4) + "}}")
-            + "}");
+    return """
+    {Name: 's%d', Labels: {team: 'a'}, Future: 9007199254740993, EndpointSpec: {Ports: [%s]}, %s
+     TaskTemplate: {%s %s ContainerSpec: {Env: ['PASSWORD=%s']}}, Mode: %s}
+    """
+        .formatted(
+            index,
+            ports,
+            perhaps(
+                "UpdateConfig: {Parallelism: 2, Delay: 600000000000, FailureAction: 'rollback',"
+                    + " MaxFailureRatio: 0.5, Order: 'stop-first'},"),
+            perhaps("Placement: {Constraints: ['node.labels.x!=y']},"),
+            perhaps("Networks: [{Target: 'shop', Aliases: ['alias" + index + "']}],"),
+            SECRET,
+            global ? "{Global: {}}" : "{Replicated: {Replicas: " + random.nextInt(4) + "}}");
   }
 
-  private void settle() {
-    for (int i = 0; i < 4; i++) {
-      swarm.time.sleep(Duration.ofSeconds(1));
-      swarm.get(1, "/info");
-    }
-  }
-
-  private String state() {
-    ObjectNode state = TestJson.object("{}");
-    for (JsonNode service : swarm.get(1, "/services")) {
-      state
-          .putArray(service.path("ID").asText())
-          .add(service.path("Spec"))
-          .add(service.at("/Endpoint/Ports"))
-          .add(service.has("PreviousSpec") ? service.path("PreviousSpec") : service.path("Spec"))
-          .add(
-              swarm
-                  .get(1, "/tasks")
-                  .valueStream()
-                  .filter(
-                      task ->
-                          task.path("ServiceID").equals(service.path("ID"))
-                              && task.at("/Status/State").asText().equals("running")
-                              && task.path("DesiredState").asText().equals("running"))
-                  .count());
-    }
-    state.putArray("nodes").addAll(swarm.get(1, "/nodes").findValues("Spec"));
-    return state.set("configs", swarm.get(1, "/configs")).toString();
-  }
-
-  void assertIntactOn(String subnet) {
-    settle();
-    assertThat(TestJson.parse(state())).isEqualTo(TestJson.parse(before));
-    FakeTruth truth = new FakeTruth(swarm);
-    assertThat(FakeTruth.subnet(truth.overlay("ingress"))).isEqualTo(subnet);
-    truth.assertHealthy();
+  private String perhaps(String text) {
+    return random.nextBoolean() ? text : "";
   }
 }
