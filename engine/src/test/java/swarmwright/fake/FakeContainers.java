@@ -146,7 +146,7 @@ final class FakeContainers {
   }
 
   /** Any member can attach a container to an overlay that it does not hold yet. */
-  private Optional<FakeNetwork> lookUp(String idOrName) {
+  Optional<FakeNetwork> lookUp(String idOrName) {
     return daemon
         .networks
         .find(idOrName)

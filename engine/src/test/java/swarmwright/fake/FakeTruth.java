@@ -151,8 +151,20 @@ public record FakeTruth(FakeSwarm swarm) {
                       .as("networks of a task of %s", service.id)
                       .containsExactlyInAnyOrderElementsOf(service.networks));
     }
+    swarm.daemons.stream().filter(FakeDaemon::isUp).forEach(FakeTruth::assertNoStaleNetworks);
     assertThat(journals()).as("journals").isEmpty();
     assertThat(everLostQuorum()).as("quorum was lost").isFalse();
+  }
+
+  /** A stopped container that names a deleted network cannot start again. */
+  private static void assertNoStaleNetworks(FakeDaemon daemon) {
+    for (FakeContainer container : daemon.containers.all) {
+      assertThat(container.networks.values())
+          .as("networks of %s", container.name)
+          .allMatch(
+              settings ->
+                  daemon.containers.lookUp(settings.path("NetworkID").asText()).isPresent());
+    }
   }
 
   private Stream<FakeTask> running(FakeService service) {
