@@ -6,7 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Exec;
 import swarmwright.lab.Lab;
@@ -15,18 +20,34 @@ import swarmwright.lab.Truth;
 import swarmwright.plan.Time;
 
 /** Puts the same requests to the fake and to a real swarm, and compares what follows. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FakeSwarmIT {
   @RegisterExtension static final Lab lab = new Lab(2, 1);
 
   @Test
+  @Order(1)
   void theFakeBehavesAsDockerDoesInAllThatTheEngineReliesOn() {
-    Map<String, Object> fake = observe(new OnTheFake());
-    Lab.eventually(new Truth(lab)::assertMeshed);
-    Map<String, Object> real = observe(new InTheLab());
-    assertThat(fake).containsAllEntriesOf(real).hasSameSizeAs(real);
+    assertAlike(FakeSwarmIT::observe);
   }
 
-  private static Map<String, Object> observe(Probe probe) {
+  @Test
+  @Order(2)
+  @Tag("matrix")
+  void itLosesAndRegainsQuorumAsDockerDoes() {
+    lab.up();
+    assertAlike(probe -> new MembershipProbe(probe).observeQuorum());
+  }
+
+  private static void assertAlike(Consumer<Probe> observation) {
+    Probe fake = new OnTheFake();
+    Probe real = new InTheLab();
+    observation.accept(fake);
+    Lab.eventually(new Truth(lab)::assertMeshed);
+    observation.accept(real);
+    assertThat(fake.seen).containsAllEntriesOf(real.seen).hasSameSizeAs(real.seen);
+  }
+
+  private static void observe(Probe probe) {
     NetworkProbe networks = new NetworkProbe(probe);
     networks.observeOverlays();
     networks.observeBridges();
@@ -34,7 +55,6 @@ class FakeSwarmIT {
     new IngressProbe(probe).observe();
     networks.observeRestart();
     new MembershipProbe(probe).observe();
-    return probe.seen;
   }
 
   private static final class OnTheFake extends Probe {

@@ -44,6 +44,21 @@ record MembershipProbe(Probe probe) {
     probe.note("removing a manager", probe.send(1, "DELETE " + probe.record(2) + "?force=true"));
     probe.note("a manager leaving", probe.send(2, "POST /swarm/leave"));
 
+    probe.await(() -> setRole(2, "worker") == 200);
+    probe.note(
+        "a demotion",
+        probe.await(
+            () ->
+                !isManager()
+                    && probe.send(1, "GET /nodes") == 200
+                    && managerStatus().isMissingNode()));
+  }
+
+  /** Of two managers, one is locked out and comes back. This waits for two elections. */
+  void observeQuorum() {
+    setRole(2, "manager");
+    probe.await(
+        () -> isManager() && managerStatus().path("Reachability").asText().equals("reachable"));
     probe.autolock();
     String key = probe.get(1, "/swarm/unlockkey").path("UnlockKey").asText();
     probe.pause(Duration.ofSeconds(1));
@@ -55,15 +70,6 @@ record MembershipProbe(Probe probe) {
     probe.note("its own networks then", probe.send(1, "GET /networks"));
     probe.note("unlocking", probe.send(2, "POST /swarm/unlock", "{UnlockKey: '" + key + "'}"));
     probe.note("quorum comes back", probe.await(() -> probe.send(1, "GET /nodes") == 200));
-
-    probe.await(() -> setRole(2, "worker") == 200);
-    probe.note(
-        "a demotion",
-        probe.await(
-            () ->
-                !isManager()
-                    && probe.send(1, "GET /nodes") == 200
-                    && managerStatus().isMissingNode()));
   }
 
   private int join(String token) {
