@@ -9,6 +9,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import swarmwright.fake.FakeEngine.Fault;
 
 /** The rules of docker_network and docker_networks for a daemon's own networks. */
@@ -45,6 +46,16 @@ class LocalNetworkTest extends OnAFakeSwarm {
     engine.fault(Fault.REJECTED, "POST /networks/create", 1);
     engine.run(2, MODULE, args(LAN, poolKey("10.70.0.0/23"))).failed("rolled_back", "lan");
     assertLanOn("10.70.0.0/24");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"10.70.0.0/23", "10.70.0.0/24"})
+  void aRunKilledBetweenTheRemovalAndTheCreateIsFinishedOrUndoneByTheNext(String next) {
+    engine
+        .killWhen(() -> truth.network(2, "lan").isMissingNode())
+        .runUntilKilled(2, MODULE, args(LAN, poolKey("10.70.0.0/23")));
+    engine.run(2, MODULE, args(LAN, poolKey(next))).changed();
+    assertLanOn(next);
   }
 
   @ParameterizedTest

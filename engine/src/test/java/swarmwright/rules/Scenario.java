@@ -21,6 +21,7 @@ enum Scenario {
   RESTART_A_MANAGER,
   REJOIN_A_WORKER,
   REJOIN_A_MANAGER,
+  LOCAL_NETWORK,
   JOIN,
   LEAVE,
   PROMOTE,
@@ -54,6 +55,7 @@ enum Scenario {
               new RandomCluster(random, managers == 2 ? 3 : managers, workers), "restart");
       case REJOIN_A_MANAGER ->
           bridgeOfAManager(new RandomCluster(random, Math.max(2, managers), workers), "rejoin");
+      case LOCAL_NETWORK -> localNetwork(new RandomCluster(random, managers, workers));
       case JOIN -> join(new RandomCluster(random, managers, workers));
       case LEAVE -> leave(new RandomCluster(random, managers, 1 + workers));
       case PROMOTE -> promote(new RandomCluster(random, managers, 1 + workers));
@@ -112,6 +114,25 @@ enum Scenario {
             () -> cluster.truth.gwbridge(node),
             OnAFakeSwarm.NEW_BRIDGE)
         .withoutUndo();
+  }
+
+  private static Trial localNetwork(RandomCluster cluster) {
+    int node = 1 + cluster.random.nextInt(cluster.swarm.size());
+    cluster.cli.bridge(node, "lan", "10.70.0.0/24");
+    cluster.cli.container(
+        node, "db", "lan", "{Aliases: ['store'], IPAMConfig: {IPv4Address: '10.70.0.50'}}");
+    cluster.cli.container(node, "tool", "lan");
+    if (cluster.random.nextBoolean()) {
+      cluster.cli.send(node, "POST /containers/tool/stop", "{}");
+    }
+    return Trial.ofMove(
+        cluster.swarm,
+        "docker_network",
+        node,
+        node,
+        subnet -> args("name: 'lan'", poolKey(subnet)),
+        () -> cluster.truth.network(node, "lan"),
+        "10.70.0.0/23");
   }
 
   private static Trial join(RandomCluster cluster) {

@@ -1,0 +1,106 @@
+package swarmwright.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static swarmwright.fake.FakeCli.constraint;
+import static swarmwright.fake.FakeCli.on;
+import static swarmwright.fake.FakeCli.port;
+
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import swarmwright.fake.FakeEngine;
+import swarmwright.fake.FakeEngine.Fault;
+import swarmwright.lab.Answer;
+
+/** A task with a local named volume comes back on its own node, here the busiest. */
+class LocalVolumeTest extends OnAFakeSwarm {
+  private static final String VOLUME =
+      "TaskTemplate: {ContainerSpec: {Image: 'db', Mounts: [{Type: 'volume', Source: 'data',"
+          + " Target: '/data'}]}}";
+
+  private record Work(int node, String module, String args) {}
+
+  static Stream<Work> replacements() {
+    return Stream.of("stop", "rolling")
+        .map(strategy -> "strategy: '" + strategy + "'")
+        .flatMap(
+            strategy ->
+                Stream.of(
+                    new Work(1, "swarm_ingress", args(strategy, subnetKey(NEW_INGRESS))),
+                    new Work(
+                        1,
+                        "docker_network",
+                        args(strategy, "name: 'shop'", poolKey("10.61.0.0/24")))));
+  }
+
+  static Stream<Work> rebuilds() {
+    return Stream.of("restart", "rejoin")
+        .map(
+            strategy ->
+                new Work(
+                    2,
+                    "swarm_gwbridge",
+                    rebuild("allow_downtime: true, strategy: '" + strategy + "'")));
+  }
+
+  private static String rebuild(String more) {
+    return args(subnetKey(NEW_BRIDGE), managerKey(1), more);
+  }
+
+  private void deploy() {
+    form(3, 1);
+    cli.overlay("shop", "10.60.0.0/24");
+    cli.availability(1, "pause");
+    cli.service("db", 1, VOLUME, port(5432), on("shop"));
+    cli.availability(1, "active");
+    cli.service("busy", 3, constraint("node.hostname==n2"));
+    cli.editService("busy", spec -> spec.withObjectProperty("TaskTemplate").remove("Placement"));
+    cli.editService("busy", spec -> {});
+    assertThat(truth.runningOn("db")).containsExactly(2);
+    remember();
+  }
+
+  private void assertNeverLeftItsNode(String when) {
+    swarm.settle();
+    assertThat(swarm.workload("db").starts())
+        .as("the nodes that db ran on, " + when)
+        .containsOnly(2);
+    assertIntact();
+  }
+
+  @ParameterizedTest
+  @MethodSource({"replacements", "rebuilds"})
+  void itNeverRunsElsewhereAndItsSpecEndsUnchanged(Work work) {
+    deploy();
+    engine.run(work.node(), work.module(), work.args()).changed();
+    assertNeverLeftItsNode("with no kill");
+  }
+
+  @ParameterizedTest
+  @MethodSource({"replacements", "rebuilds"})
+  void theSameHoldsAcrossAKillAfterAnyWrite(Work work) {
+    deploy();
+    engine.run(work.node(), work.module(), work.args()).changed();
+    for (int write = engine.writes().size(); write > 0; write--) {
+      deploy();
+      engine
+          .fault(Fault.KILL_AFTER, FakeEngine.WRITE, write)
+          .runUntilKilled(work.node(), work.module(), work.args());
+      swarm.pass(Duration.ofSeconds(30));
+      Answer next = engine.run(work.node(), work.module(), work.args());
+      assertThat(next.status()).as(next.toString()).isZero();
+      assertNeverLeftItsNode("with a kill after write " + write);
+    }
+  }
+
+  @Test
+  void drainingItsNodeIsDowntime() {
+    deploy();
+    Answer answer = engine.run(2, "swarm_gwbridge", rebuild(""));
+    assertNeverLeftItsNode("without allow_downtime");
+    answer.refused("nowhere_to_run", "db");
+    assertRefused(2, "swarm_gwbridge", rebuild(""), "nowhere_to_run", "db");
+  }
+}
