@@ -27,18 +27,8 @@ class FormatOneRebuildTest extends OnAFakeSwarm {
     remember();
   }
 
-  /** Undoing is asked for only while the old bridge stands. */
-  private static Stream<Arguments> cuts(int steps, int whileItStands) {
-    return FormatOne.cuts(steps)
-        .filter(cut -> (int) cut.get()[0] <= whileItStands || !(boolean) cut.get()[1]);
-  }
-
-  static Stream<Arguments> restartSteps() {
-    return cuts(9, 3);
-  }
-
-  static Stream<Arguments> rejoinSteps() {
-    return cuts(9, 4);
+  static Stream<Arguments> nineSteps() {
+    return FormatOne.cuts(9);
   }
 
   /** The sample, with the IDs and addresses that this swarm has in their place. */
@@ -73,7 +63,7 @@ class FormatOneRebuildTest extends OnAFakeSwarm {
   }
 
   @ParameterizedTest
-  @MethodSource("restartSteps")
+  @MethodSource("nineSteps")
   void aManagerThatWasToRestartEndsInService(int done, boolean undo) {
     deploy(3);
     old.storeOnNode(2, nodeJournal("gwbridge-restart-node"));
@@ -92,7 +82,7 @@ class FormatOneRebuildTest extends OnAFakeSwarm {
   }
 
   @ParameterizedTest
-  @MethodSource("rejoinSteps")
+  @MethodSource("nineSteps")
   void aWorkerThatWasToRejoinEndsInServiceWithItsLabels(int done, boolean undo) {
     deploy(1);
     old.storeOnNode(2, nodeJournal("gwbridge-node"));

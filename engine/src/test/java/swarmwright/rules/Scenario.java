@@ -101,19 +101,18 @@ enum Scenario {
   private static Trial bridge(RandomCluster cluster, int node, String strategy, String manager) {
     cluster.addStandaloneContainers(node);
     return Trial.ofMove(
-            cluster.swarm,
-            "swarm_gwbridge",
-            node,
-            node,
-            subnet ->
-                args(
-                    subnetKey(subnet),
-                    "strategy: '" + strategy + "'",
-                    "restart_containers: true",
-                    manager),
-            () -> cluster.truth.gwbridge(node),
-            OnAFakeSwarm.NEW_BRIDGE)
-        .withoutUndo();
+        cluster.swarm,
+        "swarm_gwbridge",
+        node,
+        node,
+        subnet ->
+            args(
+                subnetKey(subnet),
+                "strategy: '" + strategy + "'",
+                "restart_containers: true",
+                manager),
+        () -> cluster.truth.gwbridge(node),
+        OnAFakeSwarm.NEW_BRIDGE);
   }
 
   private static Trial localNetwork(RandomCluster cluster) {

@@ -84,11 +84,6 @@ record Trial(
         });
   }
 
-  Trial withoutUndo() {
-    return new Trial(
-        swarm, module, node, nextNode, args, Optional.empty(), assertDone, assertUndone);
-  }
-
   Answer runAgain(String request) {
     return new FakeEngine(swarm).run(nextNode, module, request);
   }
