@@ -1,11 +1,12 @@
 """The role swarm_network when things go wrong. Molecule covers the runs in which nothing does."""
 
 import json
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import PROJECT
+from harness import PROJECT, run
 
 REPLACE = PROJECT / "playbooks/replace_ingress.yml"
 REBUILD = PROJECT / "playbooks/rebuild_gwbridge.yml"
@@ -67,11 +68,11 @@ def test_a_subnet_in_place_of_the_settings_is_refused_by_name(swarm):
 def test_a_host_that_fails_between_stages_has_the_services_put_back(swarm):
     before = subnet(swarm, 1, "ingress")
     with ThreadPoolExecutor() as pool:
-        run = pool.submit(swarm.play, REPLACE, variables=move("10.50.0.0/24"), check=False)
+        running = pool.submit(swarm.play, REPLACE, variables=move("10.50.0.0/24"), check=False)
         eventually(lambda: swarm.docker(1, "config", "ls", "--quiet"))
         socket = swarm.dir / "n2/docker.sock"
         hidden = socket.rename(swarm.dir / "n2/hidden.sock")
-        played = run.result()
+        played = running.result()
         hidden.rename(socket)
     assert played.status != 0
     assert "Everything was put back" in played.output
@@ -83,7 +84,7 @@ def test_a_run_that_died_between_stages_is_finished(swarm):
     stage = {"subnet": "10.51.0.0/24", "strategy": "stop", "stage": "detach", "run_id": "dead"}
     assert swarm.task("swarm_ingress", stage)["pending"]
     played = swarm.play(REPLACE, variables=move("10.51.0.0/24"))
-    verified = played.result("Ingress | Verify every node and delete the journal")["nodes"]
+    verified = [record["result"]["nodes"] for record in played.records if "nodes" in record["result"]][-1]
     assert [node["verified"] for node in verified] == ["direct", "direct"]
     assert subnet(swarm, 2, "ingress") == "10.51.0.0/24"
     assert_whole(swarm)
@@ -100,10 +101,73 @@ def test_a_failed_restart_stops_the_run_and_the_next_one_finishes(swarm):
     assert_whole(swarm)
 
 
-def test_a_worker_rejoins_and_no_token_is_shown(swarm):
+def test_a_drain_that_fails_is_put_back_and_the_next_run_does_not_take_it_up(swarm):
+    before = subnet(swarm, 2, "docker_gwbridge")
+    swarm.shell(2, "mkdir -p /only-here")
+    flags = ["--no-resolve-image", "--stop-signal=KILL", "--mount=type=bind,readonly,src=/only-here,dst=/data"]
+    swarm.docker(1, "service", "create", "--quiet", "--name=needy", *flags, swarm.image, "sleep", "10000")
+    swarm.docker(2, "run", "--detach", "--name=tool", "--stop-signal=KILL", swarm.image, "sleep", "10000")
+    wish = "{{ {'subnet': '10.56.0.0/24', 'restart_containers': true} if inventory_hostname == 'n2' else {} }}"
+    played = swarm.play(
+        REBUILD, variables={"swarm_network_gwbridge": wish, "swarm_network_wait_timeout": 12}, check=False
+    )
+    assert played.status != 0
+    assert "service needy runs 0 of 1" in played.output
+    assert "back in service" in played.output
+
+    assert not swarm.play(REBUILD).changed
+    assert subnet(swarm, 2, "docker_gwbridge") == before
+    assert "tool" in swarm.docker(2, "ps", "--format", "{{.Names}}")
+    swarm.docker(1, "service", "rm", "needy")
+    swarm.docker(2, "rm", "--force", "tool")
+    assert_whole(swarm)
+
+
+@pytest.mark.parametrize("serial", [1, 2], ids=["serial", "limit"])
+def test_a_play_that_lacks_a_member_is_refused_before_any_change(swarm, tmp_path, serial):
+    playbook = tmp_path / "playbook.yml"
+    play = {"hosts": "swarm", "serial": serial, "gather_facts": False, "roles": ["swarmwright.docker.swarm_network"]}
+    playbook.write_text(json.dumps([play]))
+    before = swarm.inspect(1, "network", "ingress")["Id"]
+    played = swarm.play(playbook, *["--limit=n1"] * (serial - 1), variables=move("10.57.0.0/24"), check=False)
+    assert played.status != 0
+    assert "this play lacks member n2" in played.output
+    assert swarm.inspect(1, "network", "ingress")["Id"] == before
+
+
+def test_ingress_and_a_bridge_are_judged_against_each_other_in_check_mode(swarm):
+    variables = {**move("10.58.0.0/22"), "swarm_network_gwbridge": {"subnet": "10.58.1.0/24"}}
+    played = swarm.play(REPLACE, "--check", variables=variables, check=False)
+    assert played.status != 0
+    assert "overlaps overlay network ingress (10.58.0.0/22)" in played.output
+
+
+@pytest.fixture
+def over_tls(swarm, tmp_path):
+    """Restarts the daemons with mutual TLS, and gives the connection options for that."""
+    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", tmp_path / "key.pem"]
+    subject = ["-subj", "/CN=lab", "-addext", "subjectAltName=IP:127.0.0.1"]
+    run("openssl", "req", "-x509", *key, *subject, "-out", tmp_path / "cert.pem")
+    files = "--tlscacert /etc/docker/cert.pem --tlscert /etc/docker/cert.pem --tlskey /etc/docker/key.pem"
+    for node in (1, 2):
+        shutil.copytree(tmp_path, swarm.dir / f"n{node}/etc", dirs_exist_ok=True)
+        (swarm.dir / f"n{node}/etc/args").write_text(f"--host tcp://127.0.0.1:2376 --tlsverify {files}")
+        swarm("restart", node)
+    eventually(lambda: swarm.docker(1, "node", "ls", "--format", "{{.Status}}", check=False).split() == ["Ready"] * 2)
+    eventually(lambda: services(swarm).startswith("1/1"))
+    paths = {"ca_path": "cert.pem", "client_cert": "cert.pem", "client_key": "key.pem"}
+    options = {name: f"/etc/docker/{file}" for name, file in paths.items()}
+    return {"docker_host": "tcp://127.0.0.1:2376", "validate_certs": True, **options}
+
+
+def test_a_worker_rejoins_over_tls_and_no_token_is_shown(swarm, over_tls):
     old = swarm.inspect(1, "node", "n2")["ID"]
-    wish = "{{ {'subnet': '10.53.0.0/24'} if inventory_hostname == 'n2' else {} }}"
-    variables = {"swarm_network_gwbridge": wish, "swarm_network_gwbridge_strategy": "rejoin"}
+    variables = {
+        "swarm_network_gwbridge": "{{ {'subnet': '10.53.0.0/24'} if inventory_hostname == 'n2' else {} }}",
+        "swarm_network_gwbridge_strategy": "rejoin",
+        "swarm_network_connection": over_tls,
+        "swarm_network_check_traffic": False,
+    }
     played = swarm.play(REBUILD, "-vvv", variables=variables)
     assert "SWMTKN" not in played.output + json.dumps(played.records)
     assert swarm.inspect(1, "node", "n2")["ID"] != old

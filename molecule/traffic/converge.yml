@@ -11,6 +11,6 @@
 
     - name: The role checked the traffic too
       ansible.builtin.assert:
-        that: hostvars[item].swarm_network_traffic.answered == [8080]
+        that: hostvars[item].swarm_network_outcome.answered[item] == [8080]
         quiet: true
       loop: "{{ groups.swarm }}"

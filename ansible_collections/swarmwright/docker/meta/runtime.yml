@@ -6,6 +6,7 @@ action_groups:
     - docker_network
     - docker_network_info
     - docker_networks
+    - swarm_converge
     - swarm_gwbridge
     - swarm_ingress
     - swarm_member
@@ -21,6 +22,8 @@ plugin_routing:
     docker_network_info:
       action_plugin: swarmwright.docker.engine
     docker_networks:
+      action_plugin: swarmwright.docker.engine
+    swarm_converge:
       action_plugin: swarmwright.docker.engine
     swarm_gwbridge:
       action_plugin: swarmwright.docker.engine

@@ -25,3 +25,10 @@ REBUILD: Spec = {
     "allow_downtime": {"type": "bool", "default": False},
     "state_dir": {"type": "path", "default": "/var/lib/swarmwright"},
 }
+
+# What holds for a whole task of docker_network or docker_networks.
+TASK: Spec = {
+    **REBUILD,
+    "nodes": {"type": "list", "elements": "str", "default": []},
+    "wait_timeout": SETTINGS["wait_timeout"],
+}

@@ -132,6 +132,11 @@ options:
     type: str
     default: refuse
     choices: [refuse, stop, rolling]
+  nodes:
+    description: Addresses of other nodes' daemons, written like O(docker_host). These nodes are checked directly.
+    type: list
+    elements: str
+    default: []
   wait_timeout:
     description:
       - Seconds that a wait may go without progress.
@@ -213,9 +218,9 @@ code:
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
 from ansible_collections.swarmwright.docker.plugins.module_utils.network import NETWORK_OPTIONS
 from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import REBUILD
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import TASK
 
-OPTIONS: Spec = {**NETWORK_OPTIONS, **REBUILD, "wait_timeout": {"type": "int", "default": 120}}
+OPTIONS: Spec = {**NETWORK_OPTIONS, **TASK}
 
 
 def main() -> None:

@@ -32,11 +32,17 @@ options:
     description: The data-path address after a rejoin. By default it is read from the daemon's state file.
     type: str
   stage:
-    description: One part of the work, for the role C(swarm_network). V(drain) and V(restore) run on a manager, the
-      others on the node.
+    description:
+      - One part of the work, for a playbook that goes from host to host itself. V(drain) and V(restore) run on a
+        manager, the others on the node.
+      - V(survey) only reads the node for M(swarmwright.docker.swarm_converge), after starting a daemon that an
+        unfinished rebuild has left down.
     type: str
-    choices: [all, revive, prepare, drain, rebuild, restore, finish]
+    choices: [all, survey, revive, prepare, drain, rebuild, restore, finish]
     default: all
+  host:
+    description: This host's name in the play, for O(stage=survey).
+    type: str
   node_id:
     description: The node to drain or restore, in those two stages.
     type: str
@@ -102,6 +108,15 @@ node_id:
   description: The node's ID, which a rejoin changes.
   returned: once the node was read
   type: str
+reply:
+  description: The survey, for the option C(answers) of M(swarmwright.docker.swarm_converge).
+  returned: O(stage=survey)
+  type: str
+next:
+  description: The turn in which this host would plan the run.
+  returned: O(stage=survey), on a manager
+  type: list
+  elements: dict
 leader:
   description: Whether the node leads the managers.
   returned: O(stage=drain)
@@ -144,9 +159,10 @@ OPTIONS: Spec = {
     "data_path_addr": {"type": "str"},
     "stage": {
         "type": "str",
-        "choices": ["all", "revive", "prepare", "drain", "rebuild", "restore", "finish"],
+        "choices": ["all", "survey", "revive", "prepare", "drain", "rebuild", "restore", "finish"],
         "default": "all",
     },
+    "host": {"type": "str"},
     "node_id": {"type": "str"},
     "ingress_id": {"type": "str"},
     "join_token": {"type": "str", "no_log": True},

@@ -54,8 +54,7 @@ options:
     elements: dict
     default: []
   stage:
-    description: One part of the work, which needs O(run_id). The role C(swarm_network) checks each node between the
-      parts.
+    description: One part of the work, for a playbook that checks each node between the parts. It needs O(run_id).
     type: str
     choices: [all, detach, replace, finish, undo]
     default: all

@@ -5,14 +5,13 @@ import java.io.PrintStream;
 import java.util.Map;
 import java.util.function.Consumer;
 import swarmwright.docker.Dialer;
-import swarmwright.plan.Operation;
-import swarmwright.plan.Run;
-import swarmwright.plan.Runner;
-import swarmwright.plan.Time;
+import swarmwright.module.Operation;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Request;
 import swarmwright.protocol.Result;
+import swarmwright.run.Session;
+import swarmwright.wait.Time;
 
 /** Serves one request: JSON in, exactly one JSON object out. */
 public record Engine(Dialer dialer, Time time, Map<String, String> environment) {
@@ -25,11 +24,11 @@ public record Engine(Dialer dialer, Time time, Map<String, String> environment) 
       Operation operation = Operations.named(request.module());
       Args args = Args.bind(Operations.optionsOf(operation), request.args(), environment);
       result.hide(args.secrets());
-      try (Run run = new Run(request, args, result, dialer, time, progress)) {
-        operation.perform(run);
+      try (Session session = new Session(request, args, result, dialer, time, progress)) {
+        operation.perform(session);
       }
     } catch (RuntimeException | OutOfMemoryError e) {
-      Failure failure = Runner.failure(e);
+      Failure failure = Failure.of(e);
       result.fail(failure);
       status = failure.exitStatus();
     }

@@ -7,12 +7,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import swarmwright.docker.Transports;
-import swarmwright.plan.Operation;
-import swarmwright.plan.Time;
+import swarmwright.json.Documents;
+import swarmwright.module.Operation;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Result;
+import swarmwright.wait.Time;
 
 /** The command line. */
 public final class Main {
@@ -53,7 +54,7 @@ public final class Main {
         Map<String, Object> modules = new TreeMap<>();
         Operations.all()
             .forEach(each -> modules.put(each.name(), Option.describe(Operations.optionsOf(each))));
-        out.println(Result.toJson(modules));
+        out.println(Documents.write(modules));
       }
       default -> {
         Failure failure =

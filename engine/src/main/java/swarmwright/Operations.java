@@ -2,18 +2,19 @@ package swarmwright;
 
 import java.util.List;
 import java.util.stream.Stream;
-import swarmwright.audit.SwarmNetworkInfo;
 import swarmwright.docker.Connection;
-import swarmwright.gwbridge.SwarmGwbridge;
-import swarmwright.ingress.SwarmIngress;
-import swarmwright.member.SwarmMember;
-import swarmwright.member.SwarmPrune;
-import swarmwright.network.DockerNetwork;
-import swarmwright.network.DockerNetworkInfo;
-import swarmwright.network.DockerNetworks;
-import swarmwright.node.NodeCheck;
-import swarmwright.node.TrafficCheck;
-import swarmwright.plan.Operation;
+import swarmwright.module.DockerNetwork;
+import swarmwright.module.DockerNetworkInfo;
+import swarmwright.module.DockerNetworks;
+import swarmwright.module.NodeCheck;
+import swarmwright.module.Operation;
+import swarmwright.module.SwarmConverge;
+import swarmwright.module.SwarmGwbridge;
+import swarmwright.module.SwarmIngress;
+import swarmwright.module.SwarmMember;
+import swarmwright.module.SwarmNetworkInfo;
+import swarmwright.module.SwarmPrune;
+import swarmwright.module.TrafficCheck;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.RequestCode;
@@ -27,6 +28,7 @@ final class Operations {
     return List.of(
         new SwarmIngress(),
         new SwarmGwbridge(),
+        new SwarmConverge(),
         new NodeCheck(),
         new TrafficCheck(),
         new DockerNetwork(),

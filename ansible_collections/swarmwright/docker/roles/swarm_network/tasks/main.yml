@@ -7,17 +7,43 @@
   when: swarm_network_misshapen | length > 0
   any_errors_fatal: true
 
-- name: Name this run, so that its stages share the lock
+# Here and in every turn, a host that fails stays in the play: the engine decides what that means.
+- name: Survey each node
+  swarmwright.docker.swarm_gwbridge:
+    stage: survey
+    host: "{{ inventory_hostname }}"
+  module_defaults:
+    swarmwright.docker.swarm_gwbridge: "{{ swarm_network_gwbridge_args }}"
+  register: swarm_network_result
+  ignore_errors: true
+  ignore_unreachable: true
+
+- name: Gather the surveys for a manager
   ansible.builtin.set_fact:
-    swarm_network_run_id: "{{ lookup('ansible.builtin.password', '/dev/null', chars=['hexdigits'], length=24) }}"
+    swarm_network_run_key: "{{ lookup('ansible.builtin.password', '/dev/null', chars=['hexdigits'], length=40) }}"
+    swarm_network_answers: "{{ swarm_network_new_answers }}"
+    swarm_network_turns: "{{ swarm_network_results | selectattr('next', 'defined') | map(attribute='next') | flatten or [swarm_network_anyone] }}"
+    swarm_network_outcome: {}
+  vars:
+    swarm_network_asked: "{{ ansible_play_batch }}"
+    swarm_network_anyone: {hosts: ["{{ inventory_hostname }}"], step: Plan, part: -1}
+  no_log: true
   run_once: true # noqa: run-once[task]
 
-- name: Survey the nodes
-  ansible.builtin.import_tasks: survey.yml
+- name: Plan
+  ansible.builtin.import_tasks: part.yml
+  vars:
+    swarm_network_part: -1
 
-- name: Plan, and refuse before anything changes
-  ansible.builtin.import_tasks: plan.yml
+- name: Show the plan
+  ansible.builtin.debug:
+    msg: "{{ swarm_network_outcome.plan | map(attribute='step') | list }}"
+  when: swarm_network_outcome.plan | length > 0
+  run_once: true # noqa: run-once[task]
 
-- name: Make the changes
-  ansible.builtin.include_tasks: apply.yml
-  when: not ansible_check_mode and (swarm_network_affected | length > 0 or swarm_network_on_manager.swarm_network_plan is changed)
+# Ansible has no open-ended loop, and includes cannot nest without end. So turns nest only within one part of the plan.
+- name: Carry the plan out
+  ansible.builtin.include_tasks: part.yml
+  loop: "{{ range(swarm_network_outcome.parts | default(0)) | list }}"
+  loop_control:
+    loop_var: swarm_network_part

@@ -113,6 +113,18 @@ public final class Subnet {
         .noneMatch(this::overlaps);
   }
 
+  /** Whether asking for this gives {@code actual}. From Docker 29, 0.0.0.0/24 asks for any /24. */
+  public boolean isMetBy(Subnet actual) {
+    return equals(actual)
+        || (isUnspecified()
+            && isIpv4() == actual.isIpv4()
+            && prefixLength() == actual.prefixLength());
+  }
+
+  public boolean isUnspecified() {
+    return start().signum() == 0;
+  }
+
   public boolean contains(Subnet other) {
     return block.contains(other.block);
   }

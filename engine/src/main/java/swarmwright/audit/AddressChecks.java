@@ -13,15 +13,15 @@ import swarmwright.docker.Backend;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Node;
 import swarmwright.docker.Task;
-import swarmwright.plan.Words;
+import swarmwright.protocol.Words;
 
 /** Findings that come of comparing who really has an address with who was given it. */
 final class AddressChecks {
   private AddressChecks() {}
 
-  static List<Finding> of(Snapshot snapshot, List<Net> networks, Ledger ledger) {
+  static List<Finding> of(Evidence evidence, List<AuditedNetwork> networks, NetworkUsers users) {
     Map<String, Map<Backend, Set<String>>> backends = new HashMap<>();
-    for (Survey survey : snapshot.members()) {
+    for (Survey survey : evidence.members()) {
       survey
           .backends()
           .forEach(
@@ -31,26 +31,25 @@ final class AddressChecks {
                       .computeIfAbsent(backend, unused -> new TreeSet<>())
                       .add(survey.hostname()));
     }
-    Map<String, Map<String, Tenant>> tenants =
-        snapshot.surveys().stream().collect(Collectors.toMap(Survey::key, Survey::containersById));
+    Map<String, Map<String, AuditedContainer>> containers =
+        evidence.surveys().stream().collect(Collectors.toMap(Survey::key, Survey::containersById));
     Set<String> ready =
-        snapshot.cluster().stream()
+        evidence.cluster().stream()
             .flatMap(cluster -> cluster.nodes().stream())
             .filter(Node::isReady)
             .map(Node::id)
             .collect(Collectors.toSet());
     List<Finding> findings = new ArrayList<>();
-    for (Net network : networks) {
-      if (network.isOverlay() && !snapshot.isGhost(network)) {
+    for (AuditedNetwork network : networks) {
+      if (network.isOverlay() && !evidence.isGhost(network)) {
         Map<Backend, Set<String>> known = backends.getOrDefault(network.id(), Map.of());
-        findings.addAll(
-            duplicates(network, owners(snapshot, network, ledger, known.keySet(), tenants)));
-        if (snapshot.cluster().isPresent()) {
+        findings.addAll(duplicates(network, owners(network, users, known.keySet(), containers)));
+        if (evidence.cluster().isPresent()) {
           findings.addAll(
               deadBackends(
                   network,
                   known,
-                  ledger.tasksOn(network).stream()
+                  users.tasksOn(network).stream()
                       .filter(task -> ready.contains(task.nodeId()))
                       .map(Task::id)
                       .collect(Collectors.toSet())));
@@ -62,7 +61,7 @@ final class AddressChecks {
 
   /** One finding for each node that announced some, as one lost node may leave hundreds. */
   private static List<Finding> deadBackends(
-      Net network, Map<Backend, Set<String>> known, Set<String> liveTasks) {
+      AuditedNetwork network, Map<Backend, Set<String>> known, Set<String> liveTasks) {
     Map<String, List<Backend>> dead =
         known.keySet().stream()
             .filter(backend -> !liveTasks.contains(backend.taskId()))
@@ -110,13 +109,12 @@ final class AddressChecks {
    * For each address, its owners in words, keyed so that several sightings of one owner count once.
    */
   private static Map<String, Map<String, String>> owners(
-      Snapshot snapshot,
-      Net network,
-      Ledger ledger,
+      AuditedNetwork network,
+      NetworkUsers users,
       Set<Backend> backends,
-      Map<String, Map<String, Tenant>> tenants) {
+      Map<String, Map<String, AuditedContainer>> containers) {
     Owners owners = new Owners(new TreeMap<>());
-    ledger
+    users
         .servicesOn(network)
         .forEach(
             service ->
@@ -124,14 +122,15 @@ final class AddressChecks {
                     service.virtualIps().getOrDefault(network.id(), ""),
                     "service " + service.name(),
                     "service " + service.name()));
-    for (Net.Copy copy : network.copies()) {
+    for (AuditedNetwork.Copy copy : network.copies()) {
       for (Endpoint endpoint : copy.endpoints()) {
-        Tenant tenant = tenants.getOrDefault(copy.survey().key(), Map.of()).get(endpoint.key());
-        if (tenant != null || !endpoint.key().startsWith("ep-")) {
+        AuditedContainer container =
+            containers.getOrDefault(copy.survey().key(), Map.of()).get(endpoint.key());
+        if (container != null || !endpoint.key().startsWith("ep-")) {
           String identity =
-              tenant == null
+              container == null
                   ? endpoint.id()
-                  : tenant.taskId().isEmpty() ? tenant.id() : tenant.taskId();
+                  : container.taskId().isEmpty() ? container.id() : container.taskId();
           owners.add(
               endpoint.ipv4(), identity, endpoint.name() + " on " + copy.survey().hostname());
         }
@@ -141,15 +140,12 @@ final class AddressChecks {
         backend ->
             owners.add(
                 backend.address(), backend.taskId(), backend.name() + " at " + backend.host()));
-    for (Task task : ledger.tasksOn(network)) {
+    for (Task task : users.tasksOn(network)) {
       boolean isStandalone = task.serviceId().isEmpty();
       String words =
           isStandalone
               ? "container " + task.containerId()
-              : "task "
-                  + task.id()
-                  + " of service "
-                  + snapshot.cluster().orElseThrow().serviceName(task);
+              : "task " + task.id() + " of service " + users.serviceName(task);
       task.addresses()
           .getOrDefault(network.id(), List.of())
           .forEach(
@@ -158,7 +154,8 @@ final class AddressChecks {
     return owners.byAddress();
   }
 
-  private static List<Finding> duplicates(Net network, Map<String, Map<String, String>> owners) {
+  private static List<Finding> duplicates(
+      AuditedNetwork network, Map<String, Map<String, String>> owners) {
     return owners.entrySet().stream()
         .filter(entry -> entry.getValue().size() > 1)
         .map(

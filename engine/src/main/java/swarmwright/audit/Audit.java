@@ -4,53 +4,49 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import swarmwright.address.Subnet;
-import swarmwright.plan.Words;
+import swarmwright.address.Claim;
 import swarmwright.protocol.Result;
+import swarmwright.protocol.Words;
 
-/** Everything that follows from one snapshot. */
+/** Everything that follows from one evidence. */
 final class Audit {
-  private final Snapshot snapshot;
-  private final List<Net> networks;
-  private final Ledger ledger;
+  private final Evidence evidence;
+  private final List<AuditedNetwork> networks;
+  private final NetworkUsers users;
   private final AddressMap addressMap;
 
-  Audit(Snapshot snapshot, List<Subnet> reserved) {
-    this.snapshot = snapshot;
-    this.networks = snapshot.networks();
-    this.ledger = new Ledger(snapshot.cluster());
-    this.addressMap = new AddressMap(snapshot, networks, reserved);
+  Audit(Evidence evidence, List<Claim> reserved) {
+    this.evidence = evidence;
+    this.networks = evidence.networks();
+    this.users = new NetworkUsers(evidence.cluster());
+    this.addressMap = new AddressMap(evidence, networks, reserved);
   }
 
   List<Finding> findings(List<String> expectedNodes) {
     return Stream.of(
-            snapshot.cluster().flatMap(Cluster::unfinished).stream().toList(),
-            snapshot
+            evidence
                 .cluster()
-                .map(cluster -> MemberChecks.of(snapshot, cluster, expectedNodes))
+                .map(cluster -> MemberChecks.of(evidence, cluster, expectedNodes))
                 .orElse(List.of()),
-            MeshChecks.of(snapshot),
-            NetworkChecks.of(snapshot, networks),
+            MeshChecks.of(evidence),
+            NetworkChecks.of(evidence, networks),
             addressMap.findings(),
-            CapacityChecks.of(snapshot, networks, ledger),
-            AddressChecks.of(snapshot, networks, ledger))
+            CapacityChecks.of(evidence, networks, users),
+            AddressChecks.of(evidence, networks, users))
         .flatMap(List::stream)
-        .sorted(
-            Comparator.comparing((Finding finding) -> finding.fault().severity())
-                .thenComparing(Finding::fault))
         .toList();
   }
 
   void report(Result result) {
-    Explanation explanation = new Explanation(snapshot, ledger);
+    Explanation explanation = new Explanation(evidence, users);
     result.put("nodes", explanation.nodes());
     result.put(
         "networks",
         networks.stream()
             .sorted(
-                Comparator.comparing((Net network) -> !network.spec().ingress())
+                Comparator.comparing((AuditedNetwork network) -> !network.spec().ingress())
                     .thenComparing(network -> !network.isSwarmScoped())
-                    .thenComparing(Net::name))
+                    .thenComparing(AuditedNetwork::name))
             .map(explanation::network)
             .toList());
     result.put("containers", explanation.containers());
@@ -61,7 +57,7 @@ final class Audit {
   private List<String> warnings() {
     List<String> warnings = new ArrayList<>();
     List<String> withoutIpvs =
-        snapshot.members().stream()
+        evidence.members().stream()
             .filter(survey -> survey.report().seesHost() && !survey.report().ipvs())
             .map(Survey::hostname)
             .toList();
@@ -72,18 +68,18 @@ final class Audit {
               + " has no IPVS, without which published ports and service addresses carry no"
               + " traffic.");
     }
-    if (snapshot.cluster().isEmpty()) {
+    if (evidence.cluster().isEmpty()) {
       warnings.add(
           "No manager was read, so tasks, membership, ghosts and the use of overlay addresses were"
               + " not checked.");
     }
-    if (snapshot.cluster().isPresent()
-        ? snapshot.cluster().get().ingressId().isEmpty()
-        : !snapshot.members().isEmpty()
+    if (evidence.cluster().isPresent()
+        ? evidence.cluster().get().ingress().isEmpty()
+        : !evidence.members().isEmpty()
             && networks.stream().noneMatch(network -> network.spec().ingress())) {
       warnings.add(
           "There is no ingress network"
-              + (snapshot.cluster().isPresent() ? "" : " on this node")
+              + (evidence.cluster().isPresent() ? "" : " on this node")
               + ", so the routing mesh publishes no port. swarm_ingress creates or repairs it.");
     }
     return warnings;

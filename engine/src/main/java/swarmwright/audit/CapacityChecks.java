@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import swarmwright.address.Subnet;
+import swarmwright.cluster.ClusterState;
 import swarmwright.docker.Task;
 
 /** Findings about running out of addresses. */
@@ -15,13 +16,13 @@ final class CapacityChecks {
 
   private CapacityChecks() {}
 
-  static List<Finding> of(Snapshot snapshot, List<Net> networks, Ledger ledger) {
+  static List<Finding> of(Evidence evidence, List<AuditedNetwork> networks, NetworkUsers users) {
     List<Finding> findings = new ArrayList<>();
-    Map<String, Net> full = new HashMap<>();
-    for (Net network : networks) {
+    Map<String, AuditedNetwork> full = new HashMap<>();
+    for (AuditedNetwork network : networks) {
       // A network is short of addresses only when its pools are, taken together.
       List<Usage> pools =
-          ledger.usage(network).stream().filter(usage -> usage.subnet().isIpv4()).toList();
+          users.usage(network).stream().filter(usage -> usage.subnet().isIpv4()).toList();
       long size = pools.stream().mapToLong(usage -> usage.size().longValue()).sum();
       long free = pools.stream().mapToLong(usage -> usage.free().longValue()).sum();
       if (size > 0 && (size - free) * 100 >= size * NEARLY_FULL_PERCENT) {
@@ -31,11 +32,11 @@ final class CapacityChecks {
         }
       }
     }
-    snapshot.cluster().ifPresent(cluster -> findings.addAll(stuck(cluster, full)));
+    evidence.cluster().ifPresent(cluster -> findings.addAll(stuck(cluster, full)));
     return findings;
   }
 
-  private static Finding shortage(Net network, List<Usage> pools, long size, long free) {
+  private static Finding shortage(AuditedNetwork network, List<Usage> pools, long size, long free) {
     return new Finding(
         free == 0 ? Fault.SUBNET_FULL : Fault.SUBNET_NEARLY_FULL,
         network.subject(),
@@ -50,7 +51,7 @@ final class CapacityChecks {
   }
 
   /** A task leaves the state New as soon as it has its addresses. */
-  private static List<Finding> stuck(Cluster cluster, Map<String, Net> full) {
+  private static List<Finding> stuck(ClusterState cluster, Map<String, AuditedNetwork> full) {
     Map<String, Long> waiting =
         cluster.tasks().stream()
             .filter(task -> task.state().equals("new"))
@@ -59,18 +60,18 @@ final class CapacityChecks {
     cluster
         .services()
         .forEach(
-            (id, service) -> {
-              long count = waiting.getOrDefault(id, 0L);
-              if (count > 0 && !service.networkIds().isEmpty()) {
-                Optional<Net> cause =
-                    service.networkIds().stream()
+            service -> {
+              long count = waiting.getOrDefault(service.id(), 0L);
+              if (count > 0 && !NetworkUsers.networksOf(service, cluster).isEmpty()) {
+                Optional<AuditedNetwork> cause =
+                    NetworkUsers.networksOf(service, cluster).stream()
                         .filter(full::containsKey)
                         .map(full::get)
                         .findFirst();
                 findings.add(
                     new Finding(
                         Fault.TASKS_WITHOUT_ADDRESS,
-                        id,
+                        service.id(),
                         List.of(),
                         "Service "
                             + service.name()

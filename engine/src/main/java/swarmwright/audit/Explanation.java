@@ -12,25 +12,25 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import swarmwright.address.Subnet;
+import swarmwright.cluster.MeshEvidence;
+import swarmwright.cluster.NodeState;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Node;
 import swarmwright.docker.Task;
-import swarmwright.node.MeshEvidence;
-import swarmwright.node.NodeReport;
 
 /** Says what every node, network, endpoint and container is. */
 final class Explanation {
-  private final Snapshot snapshot;
-  private final Ledger ledger;
-  private final Map<String, Map<String, Tenant>> tenants;
+  private final Evidence evidence;
+  private final NetworkUsers users;
+  private final Map<String, Map<String, AuditedContainer>> containers;
   private final Map<String, String> hostnames = new HashMap<>();
 
-  Explanation(Snapshot snapshot, Ledger ledger) {
-    this.snapshot = snapshot;
-    this.ledger = ledger;
-    this.tenants =
-        snapshot.surveys().stream().collect(Collectors.toMap(Survey::key, Survey::containersById));
-    snapshot
+  Explanation(Evidence evidence, NetworkUsers users) {
+    this.evidence = evidence;
+    this.users = users;
+    this.containers =
+        evidence.surveys().stream().collect(Collectors.toMap(Survey::key, Survey::containersById));
+    evidence
         .cluster()
         .ifPresent(
             cluster -> cluster.nodes().forEach(node -> hostnames.put(node.id(), node.name())));
@@ -38,7 +38,7 @@ final class Explanation {
 
   List<Map<String, Object>> nodes() {
     Map<String, Map<String, Object>> nodes = new LinkedHashMap<>();
-    snapshot
+    evidence
         .cluster()
         .ifPresent(
             cluster -> {
@@ -53,12 +53,18 @@ final class Explanation {
                         node.state(),
                         node.spec().availability()));
               }
-              for (MeshEvidence.Verdict verdict : MeshChecks.verdicts(snapshot, cluster)) {
-                Objects.requireNonNull(nodes.get(verdict.node().id())).putAll(verdict.describe());
+              for (MeshEvidence.Verdict verdict : MeshChecks.verdicts(evidence, cluster)) {
+                Objects.requireNonNull(nodes.get(verdict.node().id()))
+                    .putAll(
+                        Map.of(
+                            "verified",
+                            verdict.describe().verified(),
+                            "evidence",
+                            verdict.describe().evidence()));
               }
             });
-    for (Survey survey : snapshot.surveys()) {
-      NodeReport report = survey.report();
+    for (Survey survey : evidence.surveys()) {
+      NodeState report = survey.report();
       String role = !report.state().equals("active") ? "" : report.manager() ? "manager" : "worker";
       nodes
           .computeIfAbsent(
@@ -71,35 +77,35 @@ final class Explanation {
 
   List<Map<String, Object>> containers() {
     List<Map<String, Object>> containers = new ArrayList<>();
-    for (Survey survey : snapshot.surveys()) {
+    for (Survey survey : evidence.surveys()) {
       survey
           .containers()
           .forEach(
-              tenant ->
+              container ->
                   containers.add(
                       new TreeMap<>(
                           Map.of(
                               "id",
-                              tenant.id(),
+                              container.id(),
                               "name",
-                              tenant.name(),
+                              container.name(),
                               "node",
                               survey.hostname(),
                               "state",
-                              tenant.state(),
+                              container.state(),
                               "kind",
-                              tenant.kind(),
+                              container.kind(),
                               "service",
-                              tenant.service(),
+                              container.service(),
                               "networks",
-                              tenant.networks(),
+                              container.networks(),
                               "explanation",
-                              tenant.explanation()))));
+                              container.explanation()))));
     }
     return containers;
   }
 
-  Map<String, Object> network(Net network) {
+  Map<String, Object> network(AuditedNetwork network) {
     List<Map<String, String>> endpoints =
         network.copies().stream()
             .flatMap(
@@ -121,13 +127,13 @@ final class Explanation {
                 "ingress",
                 network.spec().ingress(),
                 "ghost",
-                snapshot.isGhost(network),
+                evidence.isGhost(network),
                 "mtu",
                 network.mtu(),
                 "subnets",
                 network.spec().subnets().stream().map(Subnet::toString).toList(),
                 "usage",
-                ledger.usage(network).stream().map(Usage::describe).toList(),
+                users.usage(network).stream().map(Usage::describe).toList(),
                 "endpoints",
                 endpoints));
     entry.put("nodes", network.hostnames());
@@ -137,18 +143,17 @@ final class Explanation {
   }
 
   /** What must go before the network can. */
-  private List<String> holders(Net network, List<Map<String, String>> endpoints) {
+  private List<String> holders(AuditedNetwork network, List<Map<String, String>> endpoints) {
     Set<String> holders = new LinkedHashSet<>();
-    ledger.servicesOn(network).forEach(service -> holders.add("service " + service.name()));
-    for (Task task : ledger.tasksOn(network)) {
+    users.servicesOn(network).forEach(service -> holders.add("service " + service.name()));
+    for (Task task : users.tasksOn(network)) {
       String place =
           task.nodeId().isEmpty()
               ? ""
               : " on " + hostnames.getOrDefault(task.nodeId(), task.nodeId());
       if (!task.serviceId().isEmpty()) {
-        holders.add(
-            "tasks of service " + snapshot.cluster().orElseThrow().serviceName(task) + place);
-      } else if (!tenants.containsKey(task.nodeId())) {
+        holders.add("tasks of service " + users.serviceName(task) + place);
+      } else if (!containers.containsKey(task.nodeId())) {
         holders.add("container " + task.containerId() + place);
       }
     }
@@ -163,9 +168,10 @@ final class Explanation {
     return List.copyOf(holders);
   }
 
-  private Map<String, String> endpoint(Net network, Survey survey, Endpoint endpoint) {
-    Tenant tenant = tenants.getOrDefault(survey.key(), Map.of()).get(endpoint.key());
-    Meaning meaning = meaning(network, survey, endpoint, tenant);
+  private Map<String, String> endpoint(AuditedNetwork network, Survey survey, Endpoint endpoint) {
+    AuditedContainer container =
+        containers.getOrDefault(survey.key(), Map.of()).get(endpoint.key());
+    Meaning meaning = meaning(network, survey, endpoint, container);
     return new TreeMap<>(
         Map.of(
             "id",
@@ -183,23 +189,26 @@ final class Explanation {
             "explanation",
             meaning.words(),
             "container",
-            tenant == null ? "" : tenant.name(),
+            container == null ? "" : container.name(),
             "service",
-            tenant == null ? "" : tenant.service()));
+            container == null ? "" : container.service()));
   }
 
   private record Meaning(String kind, String words) {}
 
   private static Meaning meaning(
-      Net network, Survey survey, Endpoint endpoint, @Nullable Tenant tenant) {
+      AuditedNetwork network,
+      Survey survey,
+      Endpoint endpoint,
+      @Nullable AuditedContainer container) {
     if (survey.orphans().contains(endpoint.id())) {
       return new Meaning(
           "stale", "stale endpoint " + endpoint.name() + ", whose container is gone");
     }
-    if (tenant != null) {
+    if (container != null) {
       return network.isGwbridge() && endpoint.name().startsWith("gateway_")
-          ? new Meaning("gateway", "the way out of the overlays for " + tenant.explanation())
-          : new Meaning(tenant.kind(), tenant.explanation());
+          ? new Meaning("gateway", "the way out of the overlays for " + container.explanation())
+          : new Meaning(container.kind(), container.explanation());
     }
     if (endpoint.name().startsWith("gateway_")) {
       return new Meaning(

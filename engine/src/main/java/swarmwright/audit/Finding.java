@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import swarmwright.plan.Words;
+import swarmwright.protocol.Words;
 
 /**
  * Something wrong, and what to do about it.

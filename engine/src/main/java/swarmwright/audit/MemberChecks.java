@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import swarmwright.cluster.ClusterState;
 import swarmwright.docker.Node;
 
 /** Findings about who is in the swarm. */
@@ -13,7 +14,7 @@ final class MemberChecks {
 
   private MemberChecks() {}
 
-  static List<Finding> of(Snapshot snapshot, Cluster cluster, List<String> expected) {
+  static List<Finding> of(Evidence evidence, ClusterState cluster, List<String> expected) {
     List<Finding> findings = new ArrayList<>();
     List<Node> ready = cluster.nodes().stream().filter(Node::isReady).toList();
     cluster.nodes().stream()
@@ -29,8 +30,8 @@ final class MemberChecks {
           .findFirst()
           .ifPresentOrElse(unclaimed::remove, () -> findings.add(missing(name, cluster)));
     }
-    Set<String> members = snapshot.members().stream().map(Survey::key).collect(Collectors.toSet());
-    for (Survey survey : snapshot.surveys()) {
+    Set<String> members = evidence.members().stream().map(Survey::key).collect(Collectors.toSet());
+    for (Survey survey : evidence.surveys()) {
       if (!members.contains(survey.key()) && !expected.contains(survey.hostname())) {
         String state = survey.report().state();
         findings.add(
@@ -84,7 +85,7 @@ final class MemberChecks {
             + " removes the record");
   }
 
-  private static Finding missing(String name, Cluster cluster) {
+  private static Finding missing(String name, ClusterState cluster) {
     String detail =
         cluster.nodes().stream()
             .filter(node -> !node.isReady() && answersTo(node, name))

@@ -3,28 +3,28 @@ package swarmwright.audit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.MeshEvidence;
+import swarmwright.cluster.NodeState;
+import swarmwright.docker.Network;
 import swarmwright.docker.Node;
-import swarmwright.node.LocalNetwork;
-import swarmwright.node.MeshEvidence;
-import swarmwright.node.NodeReport;
 
 /** Findings about the routing mesh on each node. */
 final class MeshChecks {
   private MeshChecks() {}
 
   /** Whether each node holds the mesh. Nodes about which there is no evidence are left out. */
-  static List<MeshEvidence.Verdict> verdicts(Snapshot snapshot, Cluster cluster) {
-    String ingress = cluster.ingressId().orElse("");
+  static List<MeshEvidence.Verdict> verdicts(Evidence evidence, ClusterState cluster) {
+    String ingress = cluster.ingress().map(Network::id).orElse("");
     if (ingress.isEmpty()) {
       return List.of();
     }
-    Map<String, NodeReport> reports =
-        snapshot.members().stream().collect(Collectors.toMap(Survey::key, Survey::report));
+    Map<String, NodeState> reports =
+        evidence.members().stream().collect(Collectors.toMap(Survey::key, Survey::report));
     List<String> peers =
-        snapshot.members().stream()
+        evidence.members().stream()
             .flatMap(survey -> survey.peers().getOrDefault(ingress, List.of()).stream())
             .distinct()
             .toList();
@@ -35,13 +35,13 @@ final class MeshChecks {
         .toList();
   }
 
-  static List<Finding> of(Snapshot snapshot) {
+  static List<Finding> of(Evidence evidence) {
     List<Finding> findings = new ArrayList<>();
-    for (Survey survey : snapshot.members()) {
+    for (Survey survey : evidence.members()) {
       Optional<String> ingress =
-          snapshot.cluster().isPresent()
-              ? usableIngress(snapshot.cluster().get())
-              : ownIngress(survey);
+          evidence.cluster().isPresent()
+              ? evidence.cluster().get().usableIngressId()
+              : survey.report().ownIngressId();
       if (ingress.isPresent() && !survey.report().hasJoined(ingress.get())) {
         findings.add(
             withoutMesh(
@@ -51,7 +51,7 @@ final class MeshChecks {
       } else if (ingress.isPresent()) {
         survey
             .report()
-            .bridgeFault()
+            .bridgeFault(ingress)
             .ifPresent(
                 fault ->
                     findings.add(
@@ -64,12 +64,12 @@ final class MeshChecks {
                                 + " rebuild_gwbridge")));
       }
     }
-    snapshot
+    evidence
         .cluster()
-        .filter(cluster -> usableIngress(cluster).isPresent())
+        .filter(cluster -> cluster.usableIngressId().isPresent())
         .ifPresent(
             cluster ->
-                verdicts(snapshot, cluster).stream()
+                verdicts(evidence, cluster).stream()
                     .filter(verdict -> !verdict.direct())
                     .forEach(
                         verdict ->
@@ -83,21 +83,6 @@ final class MeshChecks {
                                                 verdict.node().name(),
                                                 fault)))));
     return findings;
-  }
-
-  /** No node can join an unallocated ingress, which has a finding of its own. */
-  private static Optional<String> usableIngress(Cluster cluster) {
-    return cluster
-        .ingressId()
-        .filter(id -> !Objects.requireNonNull(cluster.networks().get(id)).driver().isEmpty());
-  }
-
-  /** A worker that has none cannot tell whether the swarm has one. */
-  private static Optional<String> ownIngress(Survey survey) {
-    return survey.held().stream()
-        .filter(network -> network.spec().ingress())
-        .map(LocalNetwork::id)
-        .findFirst();
   }
 
   private static Finding withoutMesh(String id, String hostname, String fault) {

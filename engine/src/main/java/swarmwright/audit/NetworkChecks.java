@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import swarmwright.docker.Endpoint;
 import swarmwright.host.Link;
-import swarmwright.plan.Words;
+import swarmwright.protocol.Words;
 
 /**
  * Findings about a network as such: a ghost, unallocated, too large for the link, or with
@@ -18,23 +18,23 @@ import swarmwright.plan.Words;
 final class NetworkChecks {
   private NetworkChecks() {}
 
-  static List<Finding> of(Snapshot snapshot, List<Net> networks) {
-    Set<String> members = snapshot.members().stream().map(Survey::key).collect(Collectors.toSet());
+  static List<Finding> of(Evidence evidence, List<AuditedNetwork> networks) {
+    Set<String> members = evidence.members().stream().map(Survey::key).collect(Collectors.toSet());
     List<Finding> findings = new ArrayList<>();
-    for (Net network : networks) {
-      if (snapshot.isGhost(network)) {
+    for (AuditedNetwork network : networks) {
+      if (evidence.isGhost(network)) {
         network.copies().stream()
-            .map(Net.Copy::survey)
+            .map(AuditedNetwork.Copy::survey)
             .filter(survey -> members.contains(survey.key()))
             .forEach(survey -> findings.add(ghost(network, survey)));
       } else if (network.isSwarmScoped() && network.spec().driver().isEmpty()) {
         findings.add(unallocated(network));
       } else if (network.isOverlay()) {
-        mtu(network, snapshot.members()).ifPresent(findings::add);
+        mtu(network, evidence.members()).ifPresent(findings::add);
       } else if (network.isGwbridge()) {
         mtu(network, List.of(network.copies().get(0).survey())).ifPresent(findings::add);
       }
-      for (Net.Copy copy : network.copies()) {
+      for (AuditedNetwork.Copy copy : network.copies()) {
         copy.endpoints().stream()
             .filter(endpoint -> copy.survey().orphans().contains(endpoint.id()))
             .forEach(endpoint -> findings.add(stale(network, copy.survey(), endpoint)));
@@ -43,7 +43,7 @@ final class NetworkChecks {
     return findings;
   }
 
-  private static Finding ghost(Net network, Survey survey) {
+  private static Finding ghost(AuditedNetwork network, Survey survey) {
     return new Finding(
         Fault.GHOST_NETWORK,
         survey.key() + "/" + network.id(),
@@ -61,7 +61,7 @@ final class NetworkChecks {
             : "Drain that node and restart its Docker daemon");
   }
 
-  private static Finding unallocated(Net network) {
+  private static Finding unallocated(AuditedNetwork network) {
     return new Finding(
         Fault.UNALLOCATED_NETWORK,
         network.id(),
@@ -79,7 +79,7 @@ final class NetworkChecks {
    * Docker takes VXLAN's overhead off an overlay's MTU option, so the option may equal the link's
    * MTU.
    */
-  private static Optional<Finding> mtu(Net network, List<Survey> surveys) {
+  private static Optional<Finding> mtu(AuditedNetwork network, List<Survey> surveys) {
     Map<String, Link> narrow = new TreeMap<>();
     surveys.forEach(
         survey ->
@@ -117,7 +117,7 @@ final class NetworkChecks {
                     network.remedy("MTU " + lowest)));
   }
 
-  private static Finding stale(Net network, Survey survey, Endpoint endpoint) {
+  private static Finding stale(AuditedNetwork network, Survey survey, Endpoint endpoint) {
     return new Finding(
         Fault.STALE_ENDPOINT,
         endpoint.id(),

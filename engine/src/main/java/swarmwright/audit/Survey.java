@@ -3,18 +3,18 @@ package swarmwright.audit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Orphans;
 import swarmwright.docker.Backend;
 import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Inspections;
-import swarmwright.node.LocalNetwork;
-import swarmwright.node.NodeReport;
-import swarmwright.node.Orphans;
+import swarmwright.observe.Observer;
 
 /**
  * All that one node can say. A playbook gathers these and hands them to a manager.
@@ -23,33 +23,25 @@ import swarmwright.node.Orphans;
  * @param peers who gossips about each ingress network, by its ID
  * @param orphans the IDs of the endpoints that have no container
  */
-record Survey(
-    NodeReport report,
+public record Survey(
+    NodeState report,
     Map<String, List<String>> peers,
     List<Backend> backends,
-    List<Tenant> containers,
+    List<AuditedContainer> containers,
     Set<String> orphans) {
-  Survey {
-    Objects.requireNonNull(report);
-    peers = Map.copyOf(peers);
-    backends = List.copyOf(backends);
-    containers = List.copyOf(containers);
-    orphans = Set.copyOf(orphans);
-  }
-
   /** Makes one request a network, and none for a task or a container. */
   static Survey take(Docker docker, boolean withHost, SystemLabels systemLabels) {
-    NodeReport outline = withHost ? NodeReport.ofOwn(docker) : NodeReport.of(docker, docker.info());
+    NodeState outline = Observer.node(docker, docker.info(), withHost);
     Inspections inspections = new Inspections(docker);
-    List<LocalNetwork> networks = new ArrayList<>();
+    List<NetworkCopy> networks = new ArrayList<>();
     List<Backend> backends = new ArrayList<>();
     Map<String, List<String>> peers = new TreeMap<>();
-    for (LocalNetwork listed : outline.networks()) {
+    for (NetworkCopy listed : outline.networks()) {
       inspections
           .network(listed.id())
           .ifPresent(
               detail -> {
-                networks.add(LocalNetwork.of(detail.network()));
+                networks.add(NetworkCopy.of(detail.network()));
                 backends.addAll(detail.backends());
                 if (detail.network().isIngress()) {
                   peers.put(listed.id(), detail.network().peers());
@@ -61,7 +53,7 @@ record Survey(
         containers.isEmpty() ? Map.of() : inspections.imageLabels();
     Orphans orphans = new Orphans(containers);
     return new Survey(
-        new NodeReport(
+        new NodeState(
             outline.id(),
             outline.hostname(),
             outline.address(),
@@ -77,7 +69,7 @@ record Survey(
         containers.stream()
             .map(
                 each ->
-                    Tenant.of(
+                    AuditedContainer.of(
                         each,
                         systemLabels.mark(
                             each.labels(), images.getOrDefault(each.imageId(), Map.of()))))
@@ -100,7 +92,7 @@ record Survey(
   }
 
   /** The networks that exist on this node. A manager also lists overlays that it has not set up. */
-  List<LocalNetwork> held() {
+  List<NetworkCopy> held() {
     return report.networks().stream()
         .filter(
             network ->
@@ -110,8 +102,8 @@ record Survey(
         .toList();
   }
 
-  Map<String, Tenant> containersById() {
+  Map<String, AuditedContainer> containersById() {
     return containers.stream()
-        .collect(Collectors.toMap(Tenant::id, each -> each, (first, second) -> first));
+        .collect(Collectors.toMap(AuditedContainer::id, each -> each, (first, second) -> first));
   }
 }

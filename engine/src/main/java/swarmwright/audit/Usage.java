@@ -3,36 +3,19 @@ package swarmwright.audit;
 import java.math.BigInteger;
 import java.util.Map;
 import java.util.TreeMap;
+import swarmwright.address.Demand;
 import swarmwright.address.Subnet;
 
 /** How much of one subnet is taken, and by what. */
-record Usage(Subnet subnet, BigInteger size, int fixed, int nodes, int services, int containers) {
+record Usage(Subnet subnet, BigInteger size, Demand taken) {
   private static final BigInteger HUNDRED = BigInteger.valueOf(100);
 
-  int used() {
-    return fixed + nodes + services + containers;
-  }
-
   BigInteger free() {
-    return size.subtract(BigInteger.valueOf(used())).max(BigInteger.ZERO);
-  }
-
-  int percent() {
-    return BigInteger.valueOf(used()).multiply(HUNDRED).divide(size).min(HUNDRED).intValue();
+    return size.subtract(BigInteger.valueOf(taken.total())).max(BigInteger.ZERO);
   }
 
   String arithmetic() {
-    return fixed
-        + " fixed + "
-        + nodes
-        + " for nodes + "
-        + services
-        + " for services + "
-        + containers
-        + " for tasks and containers = "
-        + used()
-        + " of "
-        + size;
+    return taken.arithmetic() + " of " + size;
   }
 
   Map<String, Object> describe() {
@@ -43,21 +26,25 @@ record Usage(Subnet subnet, BigInteger size, int fixed, int nodes, int services,
             "size",
             size,
             "used",
-            used(),
+            taken.total(),
             "free",
             free(),
             "percent",
-            percent(),
+            BigInteger.valueOf(taken.total())
+                .multiply(HUNDRED)
+                .divide(size)
+                .min(HUNDRED)
+                .intValue(),
             "used_by",
             new TreeMap<>(
                 Map.of(
                     "fixed",
-                    fixed,
+                    taken.fixed(),
                     "nodes",
-                    nodes,
+                    taken.nodes(),
                     "services",
-                    services,
+                    taken.services(),
                     "containers",
-                    containers))));
+                    taken.containers()))));
   }
 }

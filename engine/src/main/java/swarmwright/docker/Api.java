@@ -17,6 +17,7 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import swarmwright.json.Json;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Spelling;

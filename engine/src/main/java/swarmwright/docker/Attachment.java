@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
+import swarmwright.json.Json;
 
 /** A network in a service's spec. Journals store it. */
 public record Attachment(String target, List<String> aliases, Map<String, String> driverOptions) {

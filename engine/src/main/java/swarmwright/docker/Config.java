@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Base64;
 import java.util.Map;
+import swarmwright.json.Json;
 
 /** A swarm config that holds text. */
 public record Config(

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
+import swarmwright.json.Json;
 
 /** A swarm's configs. */
 public final class Configs {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import swarmwright.json.Json;
 
 /**
  * A container, as a list shows it.
@@ -36,6 +37,12 @@ public record Container(
         Json.text(raw, "/State"),
         Json.textMap(raw.path("Labels")),
         networks);
+  }
+
+  /** Whether it is set to use the network, running or not. */
+  public boolean isOn(Network network) {
+    return networks.entrySet().stream()
+        .anyMatch(entry -> Endpoints.refersTo(entry.getKey(), entry.getValue(), network));
   }
 
   public boolean isTask() {

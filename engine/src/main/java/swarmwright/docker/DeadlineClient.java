@@ -11,6 +11,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import swarmwright.protocol.Failure;
+import swarmwright.protocol.Request;
 
 /** Bounds each call, body included. The transport's own timeout does nothing on a unix socket. */
 final class DeadlineClient implements DockerHttpClient {

@@ -30,6 +30,11 @@ public final class Docker {
     return Info.of(api.get("/info"));
   }
 
+  /** The x of the API version 1.x that is spoken. */
+  public int apiMinor() {
+    return api.minor();
+  }
+
   public Networks networks() {
     return new Networks(api);
   }

@@ -1,15 +1,17 @@
 package swarmwright.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import swarmwright.json.Json;
 
 /**
  * What a daemon says of itself.
  *
  * @param state inactive, pending, active, error or locked
  * @param managers the address and port of each manager that it knows, by node ID
- * @param clusterId known to managers only
+ * @param networkDrivers the built-in ones and the enabled plugins
  */
 public record Info(
     String hostname,
@@ -20,7 +22,7 @@ public record Info(
     String error,
     boolean isManager,
     Map<String, String> managers,
-    String clusterId) {
+    List<String> networkDrivers) {
 
   static Info of(JsonNode raw) {
     JsonNode swarm = raw.path("Swarm");
@@ -37,7 +39,12 @@ public record Info(
         Json.text(swarm, "/Error"),
         swarm.path("ControlAvailable").asBoolean(),
         managers,
-        Json.text(swarm, "/Cluster/ID"));
+        Json.each(raw.at("/Plugins/Network"), JsonNode::asText));
+  }
+
+  /** A manager without a leader reports an error. */
+  public boolean isWorkingManager() {
+    return isManager && error.isEmpty();
   }
 
   public boolean isActive() {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import swarmwright.json.Json;
 
 /** Readings that cost more than a list: gossip's view of a network, and the images' labels. */
 public final class Inspections {

@@ -3,6 +3,7 @@ package swarmwright.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import swarmwright.json.Json;
 
 /** A network as one daemon shows it. Endpoints and peers are known only after an inspect. */
 public final class Network {

@@ -7,8 +7,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import swarmwright.address.Subnet;
+import swarmwright.json.Json;
 
-/** All that is needed to create a network. Journals store it, so its fields are a stored format. */
+/**
+ * All that is needed to create a network. Journals store it, so its fields are a stored format.
+ *
+ * @param ipv6Open whether IPv6 is left to the daemon's default and the driver's options
+ */
 public record NetworkSpec(
     String name,
     String driver,
@@ -18,6 +23,7 @@ public record NetworkSpec(
     boolean attachable,
     boolean enableIpv4,
     boolean enableIpv6,
+    boolean ipv6Open,
     boolean configOnly,
     String configFrom,
     String ipamDriver,
@@ -27,20 +33,29 @@ public record NetworkSpec(
     Map<String, String> labels) {
   public static final String MTU = "com.docker.network.driver.mtu";
 
+  /** An overlay is encrypted if it has this option, whatever the value. */
+  public static final String ENCRYPTED = "encrypted";
+
   /** The allocator adds this option to every overlay. */
   public static final String VXLAN_IDS = "com.docker.network.driver.overlay.vxlanid_list";
 
   public static NetworkSpec blank(String name, String driver, boolean ingress) {
+    return blank(name, driver, driver.equals("overlay") ? "swarm" : "local", ingress, false);
+  }
+
+  public static NetworkSpec blank(
+      String name, String driver, String scope, boolean ingress, boolean configOnly) {
     return new NetworkSpec(
         name,
         driver,
-        driver.equals("overlay") ? "swarm" : "local",
+        scope,
         ingress,
         false,
         false,
         true,
         false,
-        false,
+        true,
+        configOnly,
         "",
         "default",
         Map.of(),
@@ -60,6 +75,7 @@ public record NetworkSpec(
         // A manager's copy of an overlay says false, though overlays always have IPv4.
         raw.path("EnableIPv4").asBoolean(true) || Json.text(raw, "/Scope").equals("swarm"),
         raw.path("EnableIPv6").asBoolean(),
+        false,
         raw.path("ConfigOnly").asBoolean(),
         Json.text(raw, "/ConfigFrom/Network"),
         Json.text(raw, "/IPAM/Driver"),
@@ -80,6 +96,7 @@ public record NetworkSpec(
         attachable,
         enableIpv4,
         enableIpv6,
+        ipv6Open,
         configOnly,
         configFrom,
         ipamDriver,
@@ -87,6 +104,41 @@ public record NetworkSpec(
         pools,
         options,
         labels);
+  }
+
+  /**
+   * What would create this network again. One that was never allocated shows only its name and
+   * labels, and inherited settings are shown as its own but refused beside config_from.
+   */
+  public NetworkSpec definition() {
+    if (driver.isEmpty()) {
+      return blank(name, "overlay", ingress).with(name, List.of(), Map.of(), labels);
+    }
+    return configFrom.isEmpty()
+        ? with(name, pools.stream().map(Pool::withoutHostBits).toList(), options, labels)
+            .withoutVxlanIds()
+        : new NetworkSpec(
+            name,
+            driver,
+            scope,
+            false,
+            internal,
+            attachable,
+            true,
+            false,
+            true,
+            false,
+            configFrom,
+            "default",
+            Map.of(),
+            List.of(),
+            Map.of(),
+            Map.of());
+  }
+
+  /** The network in a few words, for a plan. */
+  public String brief() {
+    return name + " (" + firstPool().map(Pool::subnet).orElse("a subnet that Docker picks") + ")";
   }
 
   /** Without the VXLAN ID, which a successor must not be created with unless a user asks. */
@@ -110,21 +162,23 @@ public record NetworkSpec(
   }
 
   public Optional<Pool> firstPool() {
-    return pools.stream().filter(pool -> !pool.subnet().contains(":")).findFirst();
+    return pools.stream().filter(pool -> !pool.isIpv6()).findFirst();
   }
 
-  /** Whether {@code actual} is what creating this gives: Docker fills in what was left open. */
+  /**
+   * Whether {@code actual} may be what creating this gives: Docker fills in what was left open, and
+   * a daemon adds its default options.
+   */
   public boolean isMetBy(NetworkSpec actual) {
     return name.equals(actual.name)
         && ingress == actual.ingress
         && internal == actual.internal
         && attachable == actual.attachable
-        && enableIpv6 == actual.enableIpv6
+        && (ipv6Open || enableIpv6 == actual.enableIpv6)
         && driver.equals(actual.driver)
-        && labels.equals(actual.labels)
+        && actual.labels.entrySet().containsAll(labels.entrySet())
         && actual.options.entrySet().containsAll(options.entrySet())
-        && actual.options.containsKey("encrypted") == options.containsKey("encrypted")
-        && actual.options.containsKey(MTU) == options.containsKey(MTU)
+        && actual.options.containsKey(ENCRYPTED) == options.containsKey(ENCRYPTED)
         && pools.stream().allMatch(pool -> actual.pools.stream().anyMatch(pool::isMetBy));
   }
 
@@ -137,8 +191,10 @@ public record NetworkSpec(
             .put("Ingress", ingress)
             .put("Internal", internal)
             .put("Attachable", attachable)
-            .put("EnableIPv6", enableIpv6)
             .put("ConfigOnly", configOnly);
+    if (!ipv6Open) {
+      json.put("EnableIPv6", enableIpv6);
+    }
     if (!scope.isEmpty() && !configOnly) {
       json.put("Scope", scope);
     }

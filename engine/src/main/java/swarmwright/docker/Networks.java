@@ -3,6 +3,7 @@ package swarmwright.docker;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import swarmwright.json.Json;
 
 /** A daemon's networks. */
 public final class Networks {
@@ -35,12 +36,14 @@ public final class Networks {
     if (!listed.isSwarmScoped() || listed.raw().has("Containers")) {
       return listed.isSwarmScoped() && listed.raw().path("Containers").isObject();
     }
-    return inspect(listed.id())
-        .map(
-            own ->
-                !own.endpoints().isEmpty()
-                    && own.raw().path("Created").equals(listed.raw().path("Created")))
-        .orElse(true);
+    // Docker 29 lists a network that was never allocated, but does not inspect it.
+    return listed.isAllocated()
+        && inspect(listed.id())
+            .map(
+                own ->
+                    !own.endpoints().isEmpty()
+                        && own.raw().path("Created").equals(listed.raw().path("Created")))
+            .orElse(true);
   }
 
   /** The cluster's networks that pass {@code filter}. Call this on a manager. */

@@ -3,6 +3,7 @@ package swarmwright.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.Map;
+import swarmwright.json.Json;
 
 /**
  * A node's record on the managers.

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import swarmwright.json.Json;
 
 /** A swarm's node records. */
 public final class Nodes {

@@ -3,7 +3,9 @@ package swarmwright.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import swarmwright.address.Subnet;
+import swarmwright.json.Json;
 
 /** One address pool of a network. What is not set is empty. */
 public record Pool(
@@ -16,8 +18,20 @@ public record Pool(
         Json.textMap(raw.path("AuxiliaryAddresses")));
   }
 
+  /** An old Docker stored host bits that a new one rejects. */
+  Pool withoutHostBits() {
+    UnaryOperator<String> clean = text -> Subnet.around(text).map(Subnet::toString).orElse(text);
+    return new Pool(clean.apply(subnet), clean.apply(ipRange), gateway, auxAddresses);
+  }
+
+  public boolean isIpv6() {
+    return subnet.contains(":");
+  }
+
   boolean isMetBy(Pool actual) {
-    return Subnet.around(subnet).equals(Subnet.around(actual.subnet))
+    return Subnet.around(subnet)
+            .flatMap(wanted -> Subnet.around(actual.subnet).filter(wanted::isMetBy))
+            .isPresent()
         && (ipRange.isEmpty() || Subnet.around(ipRange).equals(Subnet.around(actual.ipRange)))
         && (gateway.isEmpty() || Subnet.address(gateway).equals(Subnet.address(actual.gateway)));
   }

@@ -2,6 +2,7 @@ package swarmwright.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import swarmwright.json.Json;
 
 /**
  * A port of a service. Journals store it.

@@ -19,6 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import swarmwright.host.Background;
 import swarmwright.protocol.Failure;
+import swarmwright.protocol.Request;
 
 /**
  * A private unix socket whose connections are carried on over ssh or TLS. docker-java's transport

@@ -5,12 +5,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import swarmwright.json.Json;
 
 /**
  * A swarm service.
  *
  * @param previousLabels the labels of the spec that {@code docker service rollback} would bring
  *     back
+ * @param canRollBack whether that spec would run other tasks than the present one
  * @param ports the ports that are really published, with the numbers that Docker picked
  * @param virtualIps its address on each network, by network ID
  */
@@ -19,6 +21,7 @@ public record Service(
     long version,
     ServiceSpec spec,
     Map<String, String> previousLabels,
+    boolean canRollBack,
     List<Port> ports,
     Map<String, String> virtualIps,
     String updateState) {
@@ -32,6 +35,8 @@ public record Service(
         raw.at("/Version/Index").asLong(),
         new ServiceSpec(raw.path("Spec")),
         Json.textMap(raw.at("/PreviousSpec/Labels")),
+        raw.has("PreviousSpec")
+            && !raw.at("/PreviousSpec/TaskTemplate").equals(raw.at("/Spec/TaskTemplate")),
         Json.each(raw.at("/Endpoint/Ports"), Port::of),
         virtualIps,
         Json.text(raw, "/UpdateStatus/State"));

@@ -2,15 +2,19 @@ package swarmwright.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import swarmwright.json.Json;
 
 /** A service's spec. An edit gives a copy that keeps every other field, known here or not. */
 public final class ServiceSpec {
   private static final String PLACEMENT = "/TaskTemplate/Placement";
+
+  private static final String CONTAINER = "/TaskTemplate/ContainerSpec";
 
   private final ObjectNode raw;
 
@@ -52,6 +56,33 @@ public final class ServiceSpec {
     return ports().stream().anyMatch(Port::usesIngress);
   }
 
+  /** The ingress network is used by publishing a port, any other by an attachment. */
+  public boolean uses(String networkId, boolean isIngress) {
+    return isIngress
+        ? usesIngress()
+        : attachments().stream().anyMatch(each -> each.target().equals(networkId));
+  }
+
+  /** "any", "on-failure" or "none". */
+  public String restartCondition() {
+    return raw.at("/TaskTemplate/RestartPolicy/Condition").asText("any");
+  }
+
+  /** Empty if it is left at Docker's default. */
+  public Optional<Duration> stopGracePeriod() {
+    return Optional.of(raw.at(CONTAINER + "/StopGracePeriod"))
+        .filter(JsonNode::isNumber)
+        .map(nanos -> Duration.ofNanos(nanos.asLong()));
+  }
+
+  public List<Mount> mounts() {
+    return Json.each(raw.at(CONTAINER + "/Mounts"), Mount::of);
+  }
+
+  public boolean hasLocalVolume() {
+    return mounts().stream().anyMatch(Mount::isLocalVolume);
+  }
+
   public List<Attachment> attachments() {
     return Json.each(networksOwner(raw).path("Networks"), Attachment::of);
   }
@@ -69,11 +100,7 @@ public final class ServiceSpec {
   }
 
   public boolean writesToMounts() {
-    return raw.at("/TaskTemplate/ContainerSpec/Mounts")
-        .valueStream()
-        .anyMatch(
-            mount ->
-                !mount.path("ReadOnly").asBoolean() && !Json.text(mount, "/Type").equals("tmpfs"));
+    return mounts().stream().anyMatch(mount -> !mount.readOnly() && !mount.type().equals("tmpfs"));
   }
 
   public boolean reservesResources() {
@@ -86,6 +113,19 @@ public final class ServiceSpec {
 
   public ServiceSpec withoutLabel(String key) {
     return edit(spec -> spec.withObjectProperty("Labels").remove(key));
+  }
+
+  public ServiceSpec withTaskLabel(String key, String value) {
+    return edit(spec -> spec.withObject(CONTAINER + "/Labels").put(key, value));
+  }
+
+  public ServiceSpec withoutTaskLabel(String key) {
+    return edit(
+        spec -> {
+          if (spec.withObject(CONTAINER + "/Labels").<ObjectNode>without(key).isEmpty()) {
+            spec.withObject(CONTAINER).remove("Labels");
+          }
+        });
   }
 
   public ServiceSpec withReplicas(int replicas) {
@@ -112,6 +152,10 @@ public final class ServiceSpec {
   public ServiceSpec withConstraints(List<String> constraints) {
     return edit(
         spec -> constraints.forEach(spec.withObject(PLACEMENT).putArray("Constraints")::add));
+  }
+
+  public ServiceSpec withMaxReplicasPerNode(int limit) {
+    return edit(spec -> spec.withObject(PLACEMENT).put("MaxReplicas", limit));
   }
 
   public ServiceSpec withoutEmptyPlacement() {

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import swarmwright.json.Json;
 
 /** Reads the file in which a daemon keeps how it joined its swarm. */
 public final class StoredJoin {

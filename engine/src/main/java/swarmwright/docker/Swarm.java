@@ -3,6 +3,7 @@ package swarmwright.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import swarmwright.json.Json;
 
 /** A daemon's membership of a swarm. */
 public final class Swarm {

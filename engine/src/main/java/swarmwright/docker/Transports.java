@@ -19,6 +19,7 @@ import javax.net.ssl.SSLException;
 import swarmwright.host.Background;
 import swarmwright.host.Ssh;
 import swarmwright.protocol.Failure;
+import swarmwright.protocol.Request;
 
 /** Picks the transport for an address. */
 public final class Transports {

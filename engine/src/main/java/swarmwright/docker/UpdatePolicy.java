@@ -2,6 +2,7 @@ package swarmwright.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import swarmwright.json.Json;
 
 /** How a service's tasks are replaced; durations are in nanoseconds. Journals store it. */
 public record UpdatePolicy(

@@ -1,47 +1,51 @@
 package swarmwright.plan;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Set;
 import swarmwright.protocol.Code;
-import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
 
-/** Collects all that stands in the way, so that one refusal names everything. */
+/**
+ * Collects all that stands in the way, so that one refusal names everything, and what is only worth
+ * a warning.
+ */
 public final class Obstacles {
-  private record Obstacle(Code code, String message) {}
-
-  private final List<Obstacle> found = new ArrayList<>();
+  private final List<Refusal.Obstacle> found = new ArrayList<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
 
   public void add(Code code, String message) {
-    found.add(new Obstacle(code, Words.sentence(message)));
+    found.add(new Refusal.Obstacle(code, Words.sentence(message)));
+  }
+
+  public void addIf(boolean isWrong, Code code, String message) {
+    if (isWrong) {
+      add(code, message);
+    }
+  }
+
+  /** Takes those of one change among several, each opened by {@code heading}. */
+  public void addAll(String heading, Obstacles others) {
+    others.found.forEach(each -> add(each.code(), heading + each.message()));
+    warnings.addAll(others.warnings);
+  }
+
+  public void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  public List<String> warnings() {
+    return List.copyOf(warnings);
   }
 
   public boolean isEmpty() {
     return found.isEmpty();
   }
 
-  /** Fails, with the first obstacle's code, if there is any. */
   public void refuseIfAny(String action) {
-    if (found.isEmpty()) {
-      return;
+    if (!found.isEmpty()) {
+      throw new Refusal(action, found.stream().distinct().toList());
     }
-    String message =
-        found.size() == 1
-            ? "Cannot " + action + ". " + found.get(0).message() + " Nothing was changed."
-            : found.stream()
-                .map(obstacle -> "\n- " + obstacle.message())
-                .collect(
-                    Collectors.joining("", "Cannot " + action + ":", "\nNothing was changed."));
-    throw new Failure(found.get(0).code(), message) {
-      @Override
-      public Map<String, Object> details() {
-        return Map.of(
-            "obstacles",
-            found.stream()
-                .map(each -> Map.of("code", each.code().text(), "msg", each.message()))
-                .toList());
-      }
-    };
   }
 }

@@ -1,39 +1,47 @@
 package swarmwright.plan;
 
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import swarmwright.json.Documents;
 
-/** One thing to do to a {@code C}. It is safe to repeat, and returns once its result is checked. */
-public interface Step<C> {
-  String description();
-
-  /** The services or containers that it interrupts. */
-  default List<String> interrupts() {
-    return List.of();
+/** One thing to do, where it must be done, and the services or containers that it interrupts. */
+public record Step(Act act, Location location, String description, List<String> interrupts) {
+  /** Which daemon a step needs. */
+  public enum Location {
+    MANAGER,
+    NODE,
+    EVERY_NODE
   }
 
-  void apply(C context);
-
-  static <C> Step<C> of(String description, List<String> interrupts, Consumer<C> action) {
-    return new Step<>() {
-      @Override
-      public String description() {
-        return description;
-      }
-
-      @Override
-      public List<String> interrupts() {
-        return interrupts;
-      }
-
-      @Override
-      public void apply(C context) {
-        action.accept(context);
-      }
-    };
+  public static Step onManager(Act act, String description) {
+    return new Step(act, Location.MANAGER, description, List.of());
   }
 
-  static <C> Step<C> of(String description, Consumer<C> action) {
-    return of(description, List.of(), action);
+  public static Step onNode(Act act, String description) {
+    return new Step(act, Location.NODE, description, List.of());
+  }
+
+  public static Step onEveryNode(Act act, String description) {
+    return new Step(act, Location.EVERY_NODE, description, List.of());
+  }
+
+  public Step interrupting(List<String> names) {
+    return new Step(act, location, description, names);
+  }
+
+  /** An entry of a result's {@code plan} key. */
+  public Map<String, Object> describe() {
+    return new TreeMap<>(
+        Map.of(
+            "step",
+            description,
+            "interrupts",
+            interrupts,
+            "kind",
+            Documents.kindOf(act),
+            "on",
+            location.name().toLowerCase(Locale.ROOT)));
   }
 }

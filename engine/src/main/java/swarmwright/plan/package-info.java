@@ -1,2 +1,4 @@
-/** What every operation shares: steps, waits with deadlines, refusals, the journal and its lock. */
+/**
+ * A plan and its parts. All of it is data, which can be written as JSON and read on another host.
+ */
 package swarmwright.plan;

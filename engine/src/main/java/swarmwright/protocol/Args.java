@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import swarmwright.json.Documents;
 
 /** A module's options, bound to checked values. */
 public final class Args {
@@ -21,7 +22,7 @@ public final class Args {
     List<String> known = options.stream().flatMap(option -> option.spellings().stream()).toList();
     List<String> problems = new ArrayList<>();
     given.keySet().stream()
-        .filter(key -> !known.contains(key))
+        .filter(key -> !known.contains(key) && given.get(key) != null)
         .limit(MAX_PROBLEMS)
         .forEach(
             key ->
@@ -45,7 +46,7 @@ public final class Args {
 
   private void bindOne(
       Option<?> option, Map<String, Object> given, Map<String, String> environment) {
-    List<String> used = option.spellings().stream().filter(given::containsKey).toList();
+    List<String> used = option.spellings().stream().filter(key -> given.get(key) != null).toList();
     List<Object> typed =
         used.stream()
             .map(given::get)
@@ -80,6 +81,18 @@ public final class Args {
             () ->
                 new Failure(
                     RequestCode.INVALID_OPTION, "Option \"" + option.name() + "\" is required."));
+  }
+
+  /** An option's entries as records. {@code what} says what each must be. */
+  public <T> List<T> documents(
+      Option<List<Map<String, Object>>> option, Class<T> type, String what) {
+    try {
+      return get(option).stream().map(document -> Documents.bind(document, type)).toList();
+    } catch (IllegalArgumentException e) {
+      throw new Failure(
+          RequestCode.INVALID_OPTION,
+          "Each entry of option \"" + option.name() + "\" must be " + what + ".");
+    }
   }
 
   public List<String> secrets() {

@@ -2,7 +2,7 @@ package swarmwright.protocol;
 
 import java.util.Locale;
 
-/** A stable name for a cause of failure. Each package lists its own in an enum. */
+/** A stable name for a cause of failure. */
 public interface Code {
   String name();
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
@@ -101,8 +102,9 @@ public final class Option<T> {
     return listOf(name, "str", Values::verbatim);
   }
 
-  public static Option<Map<String, String>> textMap(String name) {
-    return of(name, "dict", Values::textMapping);
+  /** {@code switches} are the keys that count by being there, even with no value. */
+  public static Option<Map<String, String>> textMap(String name, String... switches) {
+    return of(name, "dict", value -> Values.textMapping(value, Set.of(switches)));
   }
 
   /** A mapping of any shape. */

@@ -1,23 +1,24 @@
 package swarmwright.protocol;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import swarmwright.json.Json;
 
 /** One request from standard input, with its options not yet bound. */
 public record Request(String module, Map<String, Object> args, boolean checkMode, boolean diff) {
-  public static final int MAX_BYTES = 4 << 20;
+  static final int MAX_DEPTH = 32;
+  private static final int MAX_BYTES = 4 << 20;
 
   private static final int READ_SECONDS = 60;
   private static final String COLLECTION = "swarmwright.docker.";
@@ -51,23 +52,37 @@ public record Request(String module, Map<String, Object> args, boolean checkMode
           "The request is larger than " + (MAX_BYTES >> 20) + " MiB.");
     }
     try {
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      if (text.isBlank()) {
+      JsonNode request = Json.parse(bytes, MAX_DEPTH);
+      if (!request.isObject()) {
         throw malformed(
-            "The request is empty. Send one JSON object on standard input; see --help.");
+            request.isMissingNode()
+                ? "The request is empty. Send one JSON object on standard input; see --help."
+                : "The request must be one JSON object.");
       }
-      return StrictJson.object(text);
-    } catch (CharacterCodingException e) {
-      throw malformed("The request is not UTF-8 text. Save it as UTF-8.");
+      return Values.mapping(Objects.requireNonNull(Json.plain(request)));
+    } catch (StreamConstraintsException e) {
+      throw new Failure(
+          RequestCode.REQUEST_TOO_LARGE,
+          "The request is nested more than "
+              + MAX_DEPTH
+              + " levels deep, or has an endless key or number.");
     } catch (IOException e) {
-      // Gson's own wording is advice for programmers; only the place is of use here.
-      Matcher place =
-          Pattern.compile("at line \\d+ column \\d+").matcher(String.valueOf(e.getMessage()));
-      throw malformed(
-          "The request is not valid JSON"
-              + (place.find() ? " " + place.group() : "")
-              + ". Send one object, with double quotes and without comments or trailing commas.");
+      throw malformed(explain(String.valueOf(e.getMessage())));
     }
+  }
+
+  /** The parser's own wording is advice for programmers, and may quote a secret. */
+  private static String explain(String error) {
+    Matcher repeated = Pattern.compile("Duplicate field '(.*)'").matcher(error);
+    if (repeated.lookingAt()) {
+      return "The key " + Spelling.quote(repeated.group(1)) + " is given twice. Keep one.";
+    }
+    Matcher place = Pattern.compile("line: (\\d+), column: (\\d+)]$").matcher(error);
+    return error.startsWith("Invalid UTF-8")
+        ? "The request is not UTF-8 text. Save it as UTF-8."
+        : "The request is not valid JSON"
+            + (place.find() ? " at line " + place.group(1) + " column " + place.group(2) : "")
+            + ". Send one object, with double quotes and without comments or trailing commas.";
   }
 
   private static Failure malformed(String message) {

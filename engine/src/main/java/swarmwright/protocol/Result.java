@@ -1,6 +1,5 @@
 package swarmwright.protocol;
 
-import com.google.gson.GsonBuilder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import swarmwright.json.Documents;
 
 /** The answer to a request. It is filled as the work goes, so a failure keeps what was known. */
 public final class Result {
@@ -22,9 +22,13 @@ public final class Result {
     keys.put("changed", false);
   }
 
-  /** Sets a key. Values are text, numbers, booleans, and lists and maps of them. */
+  /** Sets a key. Values are text, numbers, booleans, and lists, maps and records of them. */
   public void put(String key, @Nullable Object value) {
     keys.put(key, value);
+  }
+
+  public void remove(String key) {
+    keys.remove(key);
   }
 
   public void changed() {
@@ -58,10 +62,6 @@ public final class Result {
   public String toJson() {
     Map<String, @Nullable Object> all = new LinkedHashMap<>(keys);
     all.put("warnings", warnings.stream().map(this::redact).toList());
-    return toJson(all);
-  }
-
-  public static String toJson(Map<String, ? extends @Nullable Object> document) {
-    return new GsonBuilder().serializeNulls().disableHtmlEscaping().create().toJson(document);
+    return Documents.write(all);
   }
 }

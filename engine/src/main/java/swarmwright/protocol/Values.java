@@ -1,14 +1,18 @@
 package swarmwright.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import swarmwright.json.Json;
 
 /** Turns values, as people type them, into typed ones. The rules are Ansible's. */
 final class Values {
@@ -24,8 +28,9 @@ final class Values {
     return value.toString();
   }
 
+  /** Text that is pasted from a page often ends in a no-break space. */
   static String text(Object value) {
-    return verbatim(value).strip();
+    return verbatim(value).replace('\u00a0', ' ').strip();
   }
 
   static boolean flag(Object value) {
@@ -57,7 +62,7 @@ final class Values {
 
   static List<Object> list(Object value) {
     if (value instanceof List<?> list) {
-      return List.copyOf(list);
+      return list.stream().filter(Objects::nonNull).<Object>map(item -> item).toList();
     }
     if (value instanceof Map) {
       throw new IllegalArgumentException("must be a list, not a mapping.");
@@ -75,7 +80,9 @@ final class Values {
       map.forEach((key, entry) -> entries.put(key.toString(), entry));
     } else if (value instanceof String text && text.strip().startsWith("{")) {
       try {
-        return StrictJson.object(text);
+        return mapping(
+            Objects.requireNonNull(
+                Json.plain(Json.parse(text.getBytes(UTF_8), Request.MAX_DEPTH))));
       } catch (IOException e) {
         throw new IllegalArgumentException("must be a mapping, and is not valid JSON.", e);
       }
@@ -94,7 +101,8 @@ final class Values {
     return entries;
   }
 
-  static Map<String, String> textMapping(Object value) {
+  /** A key without a value is unset, unless it is one of the {@code switches}. */
+  static Map<String, String> textMapping(Object value, Set<String> switches) {
     Map<String, String> entries = new LinkedHashMap<>();
     mapping(value)
         .forEach(
@@ -103,7 +111,9 @@ final class Values {
                 throw new IllegalArgumentException(
                     "must have a single value for " + Spelling.quote(key) + ".");
               }
-              entries.put(key, entry.toString());
+              if (entry != null || switches.contains(key)) {
+                entries.put(key, Objects.toString(entry, ""));
+              }
             });
     return entries;
   }

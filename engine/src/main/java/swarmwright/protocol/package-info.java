@@ -1,2 +1,2 @@
-/** The JSON that goes in and comes out: request, option binding and result. Gson lives here. */
+/** The JSON that goes in and comes out: request, option binding and result. */
 package swarmwright.protocol;

@@ -60,7 +60,7 @@ class SubnetTest {
       @ForAll @IntRange(min = 1, max = 500) int nodes,
       @ForAll @IntRange(max = 5000) int services,
       @ForAll @IntRange(max = 50_000) int tasks) {
-    IngressDemand demand = new IngressDemand(nodes, services, tasks);
+    Demand demand = Demand.ofOverlay(nodes, services, tasks);
     int prefix = Subnet.prefixFor(demand.total());
     assertThat(inTen(0, prefix).size().intValue()).isGreaterThanOrEqualTo(demand.total());
     assertThat(inTen(0, prefix + 1).size().intValue()).isLessThan(demand.total());

@@ -16,21 +16,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import swarmwright.address.Subnet;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Orphans;
 import swarmwright.docker.Container;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Pool;
 import swarmwright.host.Route;
-import swarmwright.node.LocalNetwork;
-import swarmwright.node.NodeReport;
-import swarmwright.node.Orphans;
 
 /** Rules that need no daemon. */
 class AuditTest {
   @Property(tries = 200, seed = "6")
   void theAddressMapFindsExactlyThePairsThatOverlap(@ForAll long seed) {
     Random random = new Random(seed);
-    List<LocalNetwork> networks =
+    List<NetworkCopy> networks =
         IntStream.range(0, 12)
             .mapToObj(
                 i ->
@@ -72,18 +72,18 @@ class AuditTest {
 
   @Test
   void headroomIsThatOfTheRangeWhereThereIsOne() {
-    LocalNetwork narrow =
+    NetworkCopy narrow =
         network("narrow", "bridge", "10.1.0.0/16", "10.1.5.0/31", "10.1.5.0/16", "10.1.5.1/16");
     assertThat(faults(survey("a", List.of(narrow), List.of()))).containsExactly(Fault.SUBNET_FULL);
   }
 
   @Test
   void anIpv6SubnetIsCountedWithoutOverflow() {
-    Snapshot snapshot =
-        new Snapshot(
+    Evidence evidence =
+        new Evidence(
             Optional.empty(),
             List.of(survey("a", List.of(network("six", "bridge", "fd00::/48", "")), List.of())));
-    assertThat(new Ledger(Optional.empty()).usage(snapshot.networks().get(0)).get(0).free())
+    assertThat(new NetworkUsers(Optional.empty()).usage(evidence.networks().get(0)).get(0).free())
         .isEqualTo(BigInteger.TWO.pow(80).subtract(BigInteger.TWO));
   }
 
@@ -108,23 +108,22 @@ class AuditTest {
   }
 
   private static List<Fault> faults(Survey... surveys) {
-    return new Audit(new Snapshot(Optional.empty(), List.of(surveys)), List.of())
+    return new Audit(new Evidence(Optional.empty(), List.of(surveys)), List.of())
         .findings(List.of()).stream().map(Finding::fault).toList();
   }
 
-  private static Survey survey(String hostname, List<LocalNetwork> networks, List<Route> routes) {
+  private static Survey survey(String hostname, List<NetworkCopy> networks, List<Route> routes) {
     return new Survey(
-        new NodeReport(
-            "", hostname, "", "inactive", false, networks, true, routes, List.of(), true),
+        new NodeState("", hostname, "", "inactive", false, networks, true, routes, List.of(), true),
         Map.of(),
         List.of(),
         List.of(),
         Set.of());
   }
 
-  private static LocalNetwork network(
+  private static NetworkCopy network(
       String name, String driver, String subnet, String range, String... taken) {
-    return new LocalNetwork(
+    return new NetworkCopy(
         name,
         NetworkSpec.blank(name, driver, false)
             .with(name, List.of(new Pool(subnet, range, "", Map.of())), Map.of(), Map.of()),

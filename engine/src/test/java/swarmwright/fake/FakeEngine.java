@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +22,7 @@ import swarmwright.docker.BufferedResponse;
 import swarmwright.docker.Connection;
 import swarmwright.lab.Answer;
 import swarmwright.lab.TestJson;
+import swarmwright.protocol.Request;
 
 /**
  * Runs the engine in this process against a fake swarm, and lets a test step in between requests.
@@ -32,8 +34,11 @@ public final class FakeEngine {
   /** Matches every write. */
   public static final String WRITE = " (POST|DELETE) ";
 
+  /** In place of a module's name, this plays {@link FakeRole}. */
+  public static final String ROLE = "the role";
+
   private static final Set<String> WITH_NODE_OPTIONS =
-      Set.of("swarm_gwbridge", "docker_network", "docker_networks");
+      Set.of("swarm_converge", "swarm_gwbridge", "docker_network", "docker_networks");
 
   /** What can happen to a request. */
   public enum Fault {
@@ -55,6 +60,7 @@ public final class FakeEngine {
   private final FakeSwarm swarm;
   private final List<Hook> before = new ArrayList<>();
   private final List<Hook> after = new ArrayList<>();
+  private final Set<Integer> unreachable = new HashSet<>();
   private boolean dead;
 
   public FakeEngine(FakeSwarm swarm) {
@@ -124,6 +130,15 @@ public final class FakeEngine {
     };
   }
 
+  /** From now on the role cannot run a task on this host, though its daemon goes on. */
+  public void cutOff(int node) {
+    unreachable.add(node);
+  }
+
+  boolean isUnreachable(int node) {
+    return unreachable.contains(node);
+  }
+
   /** Whether every hook has acted. */
   public boolean hasFired() {
     return before.isEmpty() && after.isEmpty();
@@ -146,6 +161,9 @@ public final class FakeEngine {
   }
 
   private Answer serve(int node, String module, String args, boolean checkMode) {
+    if (module.equals(ROLE)) {
+      return new FakeRole(this, swarm, TestJson.parse(args), checkMode).play();
+    }
     FakeDaemon daemon = swarm.node(node);
     ObjectNode options = Trees.object();
     if (WITH_NODE_OPTIONS.contains(module)) {

@@ -2,7 +2,7 @@ package swarmwright.fake;
 
 import java.time.Duration;
 import java.time.Instant;
-import swarmwright.plan.Time;
+import swarmwright.wait.Time;
 
 /** A clock that moves only when somebody sleeps. */
 public final class FakeTime implements Time {

@@ -17,7 +17,7 @@ import swarmwright.lab.Answer;
 import swarmwright.lab.Lab;
 import swarmwright.lab.Truth;
 import swarmwright.lab.Wiretap;
-import swarmwright.plan.Time;
+import swarmwright.wait.Time;
 
 /** The main job, with every kind of service. */
 class IngressIT {
@@ -118,7 +118,7 @@ class IngressIT {
               1,
               "swarm_ingress",
               "{subnet: '10.61.0.0/24', strategy: 'stop', docker_host: '" + tap.host() + "'}")
-          .failed("rolled_back", "did not set it up", "Everything was put back", subnet);
+          .failed("rolled_back", "did not allocate", "Everything was put back", subnet);
     }
     truth.assertMoved(subnet, before, TASKS);
   }

@@ -19,7 +19,7 @@ import swarmwright.lab.Lab;
 import swarmwright.lab.Truth;
 import swarmwright.lab.Wiretap;
 import swarmwright.lab.Wiretap.Moment;
-import swarmwright.plan.Time;
+import swarmwright.wait.Time;
 
 /** Other people and failing machines, in the middle of a replacement. */
 class InterferenceIT {

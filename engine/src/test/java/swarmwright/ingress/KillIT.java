@@ -86,7 +86,7 @@ class KillIT {
     String old = truth.ingressSubnet();
     kill(Moment.AFTER, "POST /networks/create", 1);
     assertThat(lab.docker(1, "config inspect --pretty swarmwright-journal"))
-        .contains("\"format\":1", "web")
+        .contains("\"format\":2", "web")
         .doesNotContain("hunter2");
 
     Answer check = lab.check(2, "swarm_ingress", "{subnet: '" + subnet + "'}").changed();

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
 import swarmwright.lab.Lab;
 import swarmwright.lab.Truth;
-import swarmwright.plan.Time;
+import swarmwright.wait.Time;
 
 /** Services that keep running while the ingress network is replaced. */
 class RollingIT {

@@ -54,11 +54,12 @@ class FormatOneRebuildTest extends OnAFakeSwarm {
     cli.bridge(2, "docker_gwbridge", TARGET, "Options: " + truth.gwbridge(1).path("Options"));
   }
 
-  private void assertConverges(boolean undo) {
+  /** A node's journal that the swarm never had is void, as is one whose rebuild was put back. */
+  private void assertConverges(int done, boolean undo) {
     engine
         .run(2, "swarm_gwbridge", args(managerKey(1), undo ? subnetKey(OLD_BRIDGE) : ""))
         .changed();
-    assertThat(subnet(truth.gwbridge(2))).isEqualTo(undo ? OLD_BRIDGE : TARGET);
+    assertThat(subnet(truth.gwbridge(2))).isEqualTo(undo || done == 0 ? OLD_BRIDGE : TARGET);
     assertIntact();
   }
 
@@ -78,7 +79,7 @@ class FormatOneRebuildTest extends OnAFakeSwarm {
         swarm.node(2)::start,
         () -> cli.availability(2, "active"),
         send(1, "DELETE /configs/swarmwright-journal"));
-    assertConverges(undo);
+    assertConverges(done, undo);
   }
 
   @ParameterizedTest
@@ -102,7 +103,7 @@ class FormatOneRebuildTest extends OnAFakeSwarm {
                     .formatted(swarm.joinToken("worker"))),
         () -> cli.label(2, "zone", "b"),
         send(1, "DELETE /nodes/node2?force=true"));
-    assertConverges(undo);
+    assertConverges(done, undo);
   }
 
   @Test

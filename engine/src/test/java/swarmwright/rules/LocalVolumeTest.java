@@ -17,8 +17,8 @@ import swarmwright.lab.Answer;
 /** A task with a local named volume comes back on its own node, here the busiest. */
 class LocalVolumeTest extends OnAFakeSwarm {
   private static final String VOLUME =
-      "TaskTemplate: {ContainerSpec: {Image: 'db', Mounts: [{Type: 'volume', Source: 'data',"
-          + " Target: '/data'}]}}";
+      "TaskTemplate: {Placement: {}, ContainerSpec: {Image: 'db', Mounts: [{Type: 'volume', Source:"
+          + " 'data', Target: '/data'}]}}";
 
   private record Work(int node, String module, String args) {}
 

@@ -4,7 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import net.jqwik.api.Assume;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -13,6 +19,7 @@ import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeEngine.Fault;
 import swarmwright.fake.FakeTruth;
 import swarmwright.lab.Answer;
+import swarmwright.plan.Act;
 
 /** The promise, over every kind of work, random swarms and random fault points. */
 class RecoveryTest {
@@ -33,7 +40,25 @@ class RecoveryTest {
     }
   }
 
-  @Property(tries = 24, seed = "1")
+  @Example
+  void theScenariosHaveEveryKindOfStep() {
+    Set<String> kinds = new HashSet<>();
+    for (Scenario scenario : Scenario.values()) {
+      for (long seed = 0; seed < 4; seed++) {
+        Trial trial = scenario.setUp(seed * 7919);
+        kinds.addAll(
+            trial.runAgain(trial.args()).changed().json().path("plan").findValuesAsText("kind"));
+      }
+    }
+    assertThat(kinds)
+        .extracting(kind -> kind.replace("_", ""))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(Act.class.getPermittedSubclasses())
+                .map(kind -> kind.getSimpleName().toLowerCase(Locale.ROOT))
+                .toList());
+  }
+
+  @Property(tries = 16, seed = "1")
   @AddLifecycleHook(TriesPerScenario.class)
   void afterAKillTheNextRunFinishesOrUndoes(
       @ForAll Scenario scenario,
@@ -73,13 +98,7 @@ class RecoveryTest {
             .engine(trial, leader ? Fault.LEADER_LOST : Fault.REPLY_LOST);
     Answer answer = engine.run(trial.node(), trial.module(), trial.args());
     assertThat(engine.hasFired()).isTrue();
-    if (answer.status() != 0 && scenario.mayGiveUp()) {
-      trial.swarm().pass(Duration.ofSeconds(15));
-      answer = trial.runAgain(trial.args());
-      assertThat(answer.status()).as(answer.toString()).isZero();
-    } else {
-      answer.changed();
-    }
+    answer.changed();
     trial.assertDone().run();
   }
 
@@ -116,6 +135,8 @@ class RecoveryTest {
     JsonNode plan =
         check.check(twin.node(), twin.module(), twin.args()).changed().json().path("plan");
     assertThat(check.writes()).isEmpty();
+    // What follows cannot be planned while the daemon is down or locked.
+    Assume.that(scenario != Scenario.REVIVE && scenario != Scenario.UNLOCK);
     twin.assertUndone().run();
 
     Trial trial = scenario.setUp(seed);

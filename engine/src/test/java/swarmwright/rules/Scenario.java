@@ -2,14 +2,19 @@ package swarmwright.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static swarmwright.fake.FakeCli.on;
+import static swarmwright.fake.FakeCli.port;
 import static swarmwright.rules.OnAFakeSwarm.args;
 import static swarmwright.rules.OnAFakeSwarm.managerKey;
 import static swarmwright.rules.OnAFakeSwarm.poolKey;
 import static swarmwright.rules.OnAFakeSwarm.subnetKey;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import swarmwright.fake.FakeEngine;
+import swarmwright.fake.FakeSwarm;
+import swarmwright.fake.FakeTruth;
 
 /** The kinds of work that {@link RecoveryTest} interrupts. A new constant needs only its case. */
 enum Scenario {
@@ -22,17 +27,24 @@ enum Scenario {
   REJOIN_A_WORKER,
   REJOIN_A_MANAGER,
   LOCAL_NETWORK,
+  IDLE_OVERLAY,
+  ROLE_WITH_RESTARTS,
+  ROLE_WITH_REJOINS,
+  REVIVE,
+  INIT,
+  UNLOCK,
   JOIN,
   LEAVE,
   PROMOTE,
   DEMOTE,
   PRUNE;
 
-  /** Those that may give up at a passing error, and leave the rest to the next run. */
-  private static final Set<Scenario> MAY_GIVE_UP = Set.of(JOIN, LEAVE, PROMOTE, DEMOTE, PRUNE);
-
+  /**
+   * A change of membership has no journal and mostly no undo: after a rejection it says why, and is
+   * run again.
+   */
   boolean mayGiveUp() {
-    return MAY_GIVE_UP.contains(this);
+    return Set.of(INIT, UNLOCK, JOIN, LEAVE, PROMOTE, DEMOTE, PRUNE).contains(this);
   }
 
   /** The same seed gives the same swarm and request. */
@@ -56,6 +68,14 @@ enum Scenario {
       case REJOIN_A_MANAGER ->
           bridgeOfAManager(new RandomCluster(random, Math.max(2, managers), workers), "rejoin");
       case LOCAL_NETWORK -> localNetwork(new RandomCluster(random, managers, workers));
+      case IDLE_OVERLAY -> idleOverlay(new RandomCluster(random, managers, workers));
+      case ROLE_WITH_RESTARTS ->
+          role(new RandomCluster(random, managers == 2 ? 3 : managers, workers), "restart");
+      case ROLE_WITH_REJOINS ->
+          role(new RandomCluster(random, Math.max(2, managers), workers), "rejoin");
+      case REVIVE -> revive(new RandomCluster(random, managers, 1 + workers));
+      case INIT -> init(new FakeSwarm(1, 0));
+      case UNLOCK -> unlock(new RandomCluster(random, 3, workers));
       case JOIN -> join(new RandomCluster(random, managers, workers));
       case LEAVE -> leave(new RandomCluster(random, managers, 1 + workers));
       case PROMOTE -> promote(new RandomCluster(random, managers, 1 + workers));
@@ -65,6 +85,13 @@ enum Scenario {
   }
 
   private static Trial ingress(RandomCluster cluster, String strategy) {
+    cluster.cli.service("front", 1, port(7000));
+    cluster.cli.service(
+        "slow",
+        1,
+        port(7001),
+        "TaskTemplate: {Placement: {}, ContainerSpec: {StopGracePeriod: 20000000000, Mounts:"
+            + " [{Type: 'volume', Source: 'data', Target: '/data'}]}}");
     return Trial.ofMove(
         cluster.swarm,
         "swarm_ingress",
@@ -132,6 +159,92 @@ enum Scenario {
         subnet -> args("name: 'lan'", poolKey(subnet)),
         () -> cluster.truth.network(node, "lan"),
         "10.70.0.0/23");
+  }
+
+  private static Trial idleOverlay(RandomCluster cluster) {
+    int node = cluster.anyManager();
+    cluster.cli.overlay("tools", "10.65.0.0/24", "Attachable: true");
+    cluster.cli.container(node, "guest", "tools", "{Aliases: ['visitor']}");
+    return Trial.ofMove(
+        cluster.swarm,
+        "docker_network",
+        node,
+        node,
+        subnet -> args("name: 'tools'", poolKey(subnet)),
+        () -> cluster.truth.overlay("tools"),
+        "10.66.0.0/24");
+  }
+
+  /** The ingress network moves, and then one node's bridge. */
+  private static Trial role(RandomCluster cluster, String strategy) {
+    int node = 1 + cluster.random.nextInt(cluster.swarm.size());
+    cluster.cli.service("front", 1, port(7000));
+    cluster.addStandaloneContainers(node);
+    Trial bridge =
+        Trial.ofMove(
+            cluster.swarm,
+            FakeEngine.ROLE,
+            1,
+            1,
+            subnet ->
+                args(
+                    "only: " + node,
+                    "gwbridge: "
+                        + args(
+                            subnetKey(subnet),
+                            "strategy: '" + strategy + "'",
+                            "restart_containers: true"),
+                    "ingress: "
+                        + args(
+                            "strategy: 'stop'",
+                            subnetKey(
+                                subnet.equals(OnAFakeSwarm.NEW_BRIDGE)
+                                    ? OnAFakeSwarm.NEW_INGRESS
+                                    : OnAFakeSwarm.OLD_INGRESS))),
+            () -> cluster.truth.gwbridge(node),
+            OnAFakeSwarm.NEW_BRIDGE);
+    return bridge.alsoWhenDone(
+        () ->
+            assertThat(FakeTruth.subnet(cluster.truth.overlay("ingress")))
+                .isEqualTo(OnAFakeSwarm.NEW_INGRESS));
+  }
+
+  /** An earlier run was killed while the node's daemon was down. */
+  private static Trial revive(RandomCluster cluster) {
+    Trial trial = bridgeOfAWorker(cluster, "restart");
+    new FakeEngine(cluster.swarm)
+        .fault(FakeEngine.Fault.KILL_AFTER, "POST /networks/create", 1)
+        .runUntilKilled(trial.node(), trial.module(), trial.args());
+    cluster.swarm.node(trial.node()).stop();
+    return trial;
+  }
+
+  private static Trial init(FakeSwarm swarm) {
+    return new Trial(
+        swarm,
+        "swarm_member",
+        1,
+        1,
+        "{state: 'initialized'}",
+        Optional.empty(),
+        () -> assertThat(swarm.node(1).isManager()).isTrue(),
+        () -> assertThat(swarm.node(1).nodeId()).isEmpty());
+  }
+
+  private static Trial unlock(RandomCluster cluster) {
+    cluster.swarm.autolock();
+    cluster.swarm.node(3).restart();
+    return new Trial(
+        cluster.swarm,
+        "swarm_member",
+        3,
+        3,
+        args("state: 'initialized'", "unlock_key: '" + FakeSwarm.UNLOCK_KEY + "'"),
+        Optional.empty(),
+        cluster.truth::assertHealthy,
+        () ->
+            assertThat(cluster.swarm.get(3, "/info").at("/Swarm/LocalNodeState").asText())
+                .isEqualTo("locked"));
   }
 
   private static Trial join(RandomCluster cluster) {

@@ -84,6 +84,21 @@ record Trial(
         });
   }
 
+  Trial alsoWhenDone(Runnable more) {
+    return new Trial(
+        swarm,
+        module,
+        node,
+        nextNode,
+        args,
+        undoArgs,
+        () -> {
+          assertDone.run();
+          more.run();
+        },
+        assertUndone);
+  }
+
   Answer runAgain(String request) {
     return new FakeEngine(swarm).run(nextNode, module, request);
   }

@@ -1,0 +1,145 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: swarm_converge
+short_description: Take one host's turn in a run over a whole swarm
+description:
+  - The role C(swarm_network) calls this module. Use the role, unless you are writing one like it.
+  - The first turn, on a manager, plans the ingress network and every node's bridge from the hosts' surveys.
+  - Each later turn takes the steps that its host can. A manager's turn says in RV(next) whose come after it.
+options:
+  host:
+    description: This host's name in the play.
+    type: str
+    required: true
+  run_key:
+    description: A random secret that all turns of one run share. A join token passes between hosts only under this key.
+    type: str
+    required: true
+  handover:
+    description: The last RV(handover) that was returned. Without it, the run is planned.
+    type: str
+  answers:
+    description:
+      - What the hosts have answered since then, in order. Each entry has the C(host), its C(reply) if it gave one, and
+        C(msg), which says why not.
+      - For the plan, these are the replies of M(swarmwright.docker.swarm_gwbridge) with C(stage=survey).
+    type: list
+    elements: dict
+    default: []
+  ingress:
+    description: Options of M(swarmwright.docker.swarm_ingress). Without this, the ingress network is left alone.
+    type: dict
+  check_traffic:
+    description: Whether to connect to the published TCP ports on each node, before and after.
+    type: bool
+    default: true
+  restart_command:
+    description: The program and arguments that restart this node's daemon. No shell reads them.
+    type: list
+    elements: str
+    default: [systemctl, restart, docker]
+  unlock_key:
+    description: The swarm's unlock key, which a manager of an autolocked swarm needs after its restart.
+    type: str
+  state_dir:
+    description: The folder for this node's journal.
+    type: path
+    default: /var/lib/swarmwright
+  wait_timeout:
+    description: How many seconds a wait may go without progress.
+    type: int
+    default: 120
+version_added: 0.1.0
+author:
+  - Swarmwright contributors
+extends_documentation_fragment:
+  - swarmwright.docker.connection
+  - swarmwright.docker.attributes
+attributes:
+  check_mode:
+    support: full
+  diff_mode:
+    support: full
+"""
+
+EXAMPLES = r"""
+- name: Plan a new ingress network for a swarm of one node
+  swarmwright.docker.swarm_converge:
+    host: "{{ inventory_hostname }}"
+    run_key: "{{ run_key }}"
+    answers:
+      - {host: "{{ inventory_hostname }}", reply: "{{ survey.reply }}", msg: ""}
+    ingress: {subnet: 10.40.0.0/22, strategy: stop}
+"""
+
+RETURN = r"""
+plan:
+  description: The steps, each with C(step) in plain words, its C(kind), where it runs (C(on)) and what it C(interrupts).
+  returned: the first turn, unless refused
+  type: list
+  elements: dict
+parts:
+  description: How many changes the plan has.
+  returned: the first turn, if there is work and this is not check mode
+  type: int
+next:
+  description:
+    - The turns to come, each with its C(hosts), its C(step) and the C(part) of the plan. Empty when the run has ended.
+    - Take them in order, until one returns a RV(next) of its own.
+  returned: a manager's turn
+  type: list
+  elements: dict
+handover:
+  description: The state of the run, for those turns.
+  returned: a manager's turn, unless the run has ended
+  type: str
+reply:
+  description: What became of the steps, for O(answers).
+  returned: a node's turn
+  type: str
+nodes:
+  description: Each node's C(id) and C(hostname), how it was C(verified), and the C(evidence).
+  returned: a manager's turn
+  type: list
+  elements: dict
+answered:
+  description: For each host, the published ports that answered there both before and after.
+  returned: the last turn
+  type: dict
+obstacles:
+  description: Everything that stands in the way, each with C(code) and C(msg).
+  returned: refusal
+  type: list
+  elements: dict
+code:
+  description: A stable name for the cause of a failure.
+  returned: failure
+  type: str
+"""
+
+from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
+from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import REBUILD, SETTINGS
+
+OPTIONS: Spec = {
+    "host": {"type": "str", "required": True},
+    "run_key": {"type": "str", "required": True, "no_log": True},
+    "handover": {"type": "str"},
+    "answers": {"type": "list", "elements": "dict", "default": []},
+    "ingress": {"type": "dict"},
+    "check_traffic": {"type": "bool", "default": True},
+    "wait_timeout": SETTINGS["wait_timeout"],
+    **{name: REBUILD[name] for name in ("restart_command", "unlock_key", "state_dir")},
+}
+
+
+def main() -> None:
+    run_module("swarm_converge", OPTIONS)
+
+
+if __name__ == "__main__":
+    main()

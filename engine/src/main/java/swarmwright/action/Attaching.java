@@ -1,0 +1,195 @@
+package swarmwright.action;
+
+import static swarmwright.protocol.ErrorCode.TIMEOUT;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import swarmwright.cluster.Placement;
+import swarmwright.cluster.Tasks;
+import swarmwright.docker.Node;
+import swarmwright.docker.Port;
+import swarmwright.docker.Service;
+import swarmwright.docker.Task;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.SavedService;
+import swarmwright.planner.Binding;
+import swarmwright.planner.Handover;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+
+/** Puts the services on the new network, and then gives them their own settings back. */
+record Attaching(Site site) {
+  /**
+   * A task that is missing. There is one for each, so that a long rolling update counts as
+   * progress.
+   */
+  record Gap(String words, boolean isNetworksFault) {}
+
+  static String redeployed(Service service) {
+    return "Service " + service.name() + " was redeployed during the run. Its new spec is kept.";
+  }
+
+  static Stream<Port> portsOf(Service service) {
+    return Stream.concat(service.ports().stream(), service.spec().ports().stream());
+  }
+
+  void attach() {
+    String networkId = new Swapping(site).present().id();
+    ServiceUpdates updates = new ServiceUpdates(site);
+    site.waiter()
+        .until(
+            "the services to be attached",
+            () -> {
+              List<Service> all = updates.all();
+              Map<String, List<Service>> holders = new HashMap<>();
+              all.forEach(
+                  service ->
+                      portsOf(service)
+                          .forEach(
+                              port ->
+                                  holders
+                                      .computeIfAbsent(port.toString(), unused -> new ArrayList<>())
+                                      .add(service)));
+              List<String> outstanding = new ArrayList<>();
+              updates
+                  .saved(all)
+                  .forEach(
+                      (saved, service) ->
+                          advance(
+                                  saved,
+                                  service,
+                                  networkId,
+                                  saved.published().stream()
+                                      .filter(
+                                          port ->
+                                              holders
+                                                  .getOrDefault(port.toString(), List.of())
+                                                  .stream()
+                                                  .anyMatch(
+                                                      other -> !other.id().equals(service.id())))
+                                      .toList())
+                              .ifPresent(outstanding::add));
+              return outstanding;
+            });
+  }
+
+  private Optional<String> advance(
+      SavedService saved, Service service, String networkId, List<Port> taken) {
+    String mark = Binding.markOf(service);
+    if (mark.isEmpty() && Binding.isOff(service.previousLabels())) {
+      site.warn(redeployed(service));
+    }
+    if (mark.isEmpty() || mark.equals(Binding.ATTACHED)) {
+      return Optional.empty();
+    }
+    ServiceUpdates updates = new ServiceUpdates(site);
+    Binding binding = new Binding(saved);
+    List<Port> pins = binding.pins(taken);
+    if (!service.ports().containsAll(pins)) {
+      Optional<String> waiting =
+          Optional.of(
+              "service " + service.name() + " does not have " + Words.named("port", pins) + " yet");
+      return mark.equals(Binding.PINNED)
+          ? waiting
+          : updates.update(service, binding.pin(service.spec(), taken)).or(() -> waiting);
+    }
+    return updates.update(
+        service,
+        Handover.of(site.networkChange().strategy())
+            .enter(binding.attach(service.spec(), networkId, taken), saved));
+  }
+
+  /**
+   * A service that cannot start is no reason to interrupt the others again, unless the network is
+   * why.
+   */
+  void awaitTasks() {
+    String networkId = new Swapping(site).present().id();
+    List<Gap> gaps = new ArrayList<>();
+    site.waiter()
+        .tryUntil(
+            "the tasks to run",
+            () -> {
+              gaps.clear();
+              gaps.addAll(gaps(networkId, true));
+              return gaps.stream().map(Gap::words).toList();
+            });
+    if (!site.isUndoing() && gaps.stream().anyMatch(Gap::isNetworksFault)) {
+      throw new Failure(
+          TIMEOUT,
+          "Tasks do not start on the new network: "
+              + gaps.stream().map(Gap::words).distinct().collect(Collectors.joining("; ")));
+    }
+  }
+
+  /** If it {@code heals}, updates that have paused for nothing are resumed. */
+  List<Gap> gaps(String networkId, boolean heals) {
+    ServiceUpdates updates = new ServiceUpdates(site);
+    List<Service> services = updates.all();
+    Map<String, List<Task>> byService = Tasks.byService(site.manager().services().tasks());
+    List<Node> nodes = site.manager().nodes().listSettled();
+    Set<String> up = nodes.stream().filter(Node::isReady).map(Node::id).collect(Collectors.toSet());
+    String ingressId = site.networkChange().network().isIngress() ? networkId : "";
+    List<Gap> gaps = new ArrayList<>();
+    updates
+        .saved(services)
+        .forEach(
+            (saved, service) -> {
+              List<Task> tasks = byService.getOrDefault(service.id(), List.of());
+              int expected = Placement.expectedTasks(service.spec(), saved.running(), nodes);
+              if (heals) {
+                updates.resumeIfHealed(service, tasks, expected);
+              }
+              List<Task> running =
+                  tasks.stream()
+                      .filter(task -> task.state().equals("running") && up.contains(task.nodeId()))
+                      .toList();
+              long moved =
+                  running.stream()
+                      .filter(task -> task.isWanted() && Tasks.isCurrent(task, service, ingressId))
+                      .count();
+              long behind =
+                  running.stream()
+                      .filter(task -> !Tasks.isCurrent(task, service, ingressId))
+                      .count();
+              gaps.addAll(
+                  Collections.nCopies(
+                      (int) Math.max(expected - moved, behind),
+                      new Gap(
+                          "service "
+                              + service.name()
+                              + " runs "
+                              + moved
+                              + " of "
+                              + expected
+                              + " tasks on the network"
+                              + Tasks.trouble(tasks),
+                          Tasks.areHeldUpByNetwork(tasks))));
+              if (service.spec().ports().size() != service.ports().size()) {
+                gaps.add(
+                    new Gap("service " + service.name() + " has not been given its ports", false));
+              }
+            });
+    return gaps;
+  }
+
+  void settle() {
+    NetworkChange change = site.networkChange();
+    Map<String, SavedService> saved =
+        change.services().stream().collect(Collectors.toMap(SavedService::id, each -> each));
+    new ServiceUpdates(site)
+        .settle(
+            saved.keySet(),
+            change.pins(),
+            (id, spec) ->
+                Handover.of(change.strategy()).settle(spec, Objects.requireNonNull(saved.get(id))));
+  }
+}

@@ -1,0 +1,193 @@
+package swarmwright.action;
+
+import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import swarmwright.cluster.Placement;
+import swarmwright.cluster.Tasks;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Task;
+import swarmwright.plan.SavedService;
+import swarmwright.planner.Binding;
+import swarmwright.planner.Handover;
+import swarmwright.protocol.Failure;
+
+/** Takes the services off the old network, and waits until the managers have no task on it. */
+record Detaching(Site site) {
+  void stopSlow() {
+    ServiceUpdates updates = new ServiceUpdates(site);
+    Set<String> slow =
+        site.networkChange().services().stream()
+            .filter(SavedService::isSlow)
+            .map(SavedService::id)
+            .collect(Collectors.toSet());
+    site.waiter()
+        .until(
+            "the slow services to stop",
+            () -> {
+              List<Service> services =
+                  updates.all().stream().filter(service -> slow.contains(service.id())).toList();
+              List<String> outstanding =
+                  new ArrayList<>(
+                      unbind(site.networkChange().swap().doomedId(), services, id -> true));
+              List<Task> tasks = site.manager().services().tasks();
+              services.forEach(
+                  service ->
+                      tasks.stream()
+                          .filter(task -> task.isLive() && task.serviceId().equals(service.id()))
+                          .forEach(
+                              task ->
+                                  outstanding.add(
+                                      "a task of " + service.name() + " is " + task.state())));
+              return outstanding;
+            });
+  }
+
+  void detach(String networkId) {
+    site.waiter()
+        .until(
+            "the services to be detached",
+            () -> unbind(networkId, new ServiceUpdates(site).all(), id -> true));
+  }
+
+  /**
+   * Moves each service on as far as it can go. A service may also be deployed, or deployed again,
+   * at any moment.
+   */
+  void awaitDetached(String networkId) {
+    ServiceUpdates updates = new ServiceUpdates(site);
+    site.waiter()
+        .until(
+            "the old network to be released",
+            () -> {
+              List<Service> services = updates.all();
+              List<Task> tasks = site.manager().services().tasks();
+              List<Node> nodes = site.manager().nodes().list();
+              // An undo cannot wait for a node that is down.
+              List<Task> attached =
+                  tasks.stream()
+                      .filter(task -> task.isLive() && task.isOn(networkId))
+                      .filter(
+                          task ->
+                              !site.isUndoing()
+                                  || nodes.stream()
+                                      .anyMatch(
+                                          node ->
+                                              node.id().equals(task.nodeId()) && node.isReady()))
+                      .toList();
+              List<String> outstanding =
+                  new ArrayList<>(
+                      unbind(networkId, services, Tasks.byService(attached)::containsKey));
+              Map<String, String> names =
+                  services.stream().collect(Collectors.toMap(Service::id, Service::name));
+              Map<String, List<Task>> byService = Tasks.byService(tasks);
+              services.stream()
+                  .filter(
+                      service ->
+                          service.virtualIps().containsKey(networkId) || uses(service, networkId))
+                  .forEach(
+                      service -> outstanding.add("service " + service.name() + " is still on it"));
+              for (Task task : attached) {
+                List<Task> successors =
+                    byService.getOrDefault(task.serviceId(), List.of()).stream()
+                        .filter(other -> !other.isOn(networkId))
+                        .toList();
+                outstanding.add(
+                    "a task of "
+                        + names.getOrDefault(task.serviceId(), "a removed service")
+                        + " is "
+                        + task.state()
+                        + " on "
+                        + Tasks.nodeName(task, nodes)
+                        + Tasks.trouble(successors));
+              }
+              updates
+                  .saved(services)
+                  .forEach(
+                      (saved, service) ->
+                          updates.resumeIfHealed(
+                              service,
+                              byService.getOrDefault(service.id(), List.of()),
+                              Placement.expectedTasks(service.spec(), saved.running(), nodes)));
+              return outstanding;
+            });
+  }
+
+  private boolean uses(Service service, String networkId) {
+    return service.spec().uses(networkId, site.networkChange().network().isIngress());
+  }
+
+  private List<String> unbind(String networkId, List<Service> all, Predicate<String> hasLiveTasks) {
+    List<Service> users = all.stream().filter(service -> uses(service, networkId)).toList();
+    Map<String, SavedService> saved = new LinkedHashMap<>();
+    site.networkChange().services().forEach(each -> saved.put(each.id(), each));
+    users.forEach(
+        service -> saved.put(service.id(), save(service, networkId, saved.get(service.id()))));
+    site.amend(
+        site.networkChange()
+            .withServices(List.copyOf(saved.values()), site.networkChange().pins()));
+
+    Handover handover = Handover.of(site.networkChange().strategy());
+    ServiceUpdates updates = new ServiceUpdates(site);
+    List<String> outstanding = new ArrayList<>();
+    for (Service service : users) {
+      SavedService own = Objects.requireNonNull(saved.get(service.id()));
+      ServiceSpec spec =
+          site.networkChange()
+              .pinOf(service.id())
+              .map(pin -> pin.setOn(service.spec()))
+              .orElse(service.spec());
+      if (handover.mayDetach(spec, hasLiveTasks.test(service.id()))) {
+        updates
+            .update(service, handover.leave(new Binding(own).detach(spec, networkId), own))
+            .ifPresent(outstanding::add);
+      } else if (!handover.mayDetach(spec, false)) {
+        updates
+            .update(service, handover.leave(spec, own).withLabel(Binding.MARK, Binding.STOPPING))
+            .ifPresent(outstanding::add);
+      }
+    }
+    return outstanding;
+  }
+
+  /** What to keep of a service that is about to be detached, perhaps not for the first time. */
+  private SavedService save(Service service, String networkId, @Nullable SavedService known) {
+    ServiceSpec spec = service.spec();
+    if (known == null) {
+      if (site.networkChange().services().isEmpty() || spec.isJob() || spec.hasLocalVolume()) {
+        throw new Failure(
+            NETWORK_IN_USE,
+            "Service "
+                + service.name()
+                + " began to use "
+                + site.networkChange().network()
+                + " during the run");
+      }
+      site.warn(
+          "Service "
+              + service.name()
+              + " was deployed during the run, and was moved with the others.");
+      return SavedService.of(service, networkId, spec.replicas());
+    }
+    if (!Binding.markOf(service).isEmpty()) {
+      return known.with(
+          known.attachment().isEmpty() ? new Binding(known).ports(spec, List.of()) : known.ports(),
+          spec.replicas() > 0 ? spec.replicas() : known.replicas());
+    }
+    SavedService now = SavedService.of(service, networkId, known.running());
+    if (Binding.isOff(service.previousLabels()) || !now.ports().equals(known.ports())) {
+      site.warn(Attaching.redeployed(service));
+    }
+    return now;
+  }
+}

@@ -1,0 +1,159 @@
+package swarmwright.action;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import swarmwright.cluster.Placement;
+import swarmwright.cluster.Tasks;
+import swarmwright.docker.Node;
+import swarmwright.docker.Nodes;
+import swarmwright.docker.Service;
+import swarmwright.docker.Task;
+import swarmwright.plan.Drain;
+import swarmwright.plan.Pin;
+import swarmwright.plan.Rebuild;
+import swarmwright.planner.Binding;
+
+/** Takes a node out of service, and puts it back as it was. */
+record Draining(Site site) {
+  private Drain saved() {
+    return site.change().drain().orElseThrow();
+  }
+
+  private String nodeId() {
+    return site.change() instanceof Rebuild rebuild ? rebuild.currentId() : saved().nodeId();
+  }
+
+  void drain() {
+    String id = nodeId();
+    pin();
+    site.waiter()
+        .until(
+            "the node to be drained",
+            () -> {
+              // A node that is Down, or has left, reports nothing, so its tasks are not waited for.
+              if (site.manager()
+                  .nodes()
+                  .edit(id, spec -> spec.withAvailability("drain"))
+                  .filter(Node::isReady)
+                  .isEmpty()) {
+                return List.of();
+              }
+              List<Task> tasks = site.manager().services().tasks();
+              List<String> outstanding =
+                  new ArrayList<>(saved().allowsDowntime() ? List.of() : shortOfTasks(tasks, id));
+              tasks.stream()
+                  .filter(task -> task.isLive() && task.nodeId().equals(id))
+                  .forEach(
+                      task ->
+                          outstanding.add("task " + task.id() + " is " + task.state() + " there"));
+              return outstanding;
+            });
+  }
+
+  private void pin() {
+    ServiceUpdates updates = new ServiceUpdates(site);
+    for (Pin pin : saved().pins()) {
+      site.waiter()
+          .until(
+              "service " + pin.service() + " to be held with its data",
+              () ->
+                  updates.all().stream()
+                      .filter(
+                          service ->
+                              service.id().equals(pin.serviceId())
+                                  && !Binding.markOf(service).equals(Binding.HELD))
+                      .flatMap(
+                          service ->
+                              updates
+                                  .update(
+                                      service,
+                                      pin.setOn(service.spec())
+                                          .withLabel(Binding.MARK, Binding.HELD))
+                                  .stream())
+                      .toList());
+    }
+  }
+
+  /**
+   * A service that does not come back is named, and does not keep the journal: another run could do
+   * no more for it.
+   */
+  void reopen(boolean awaitsNode) {
+    String id = nodeId();
+    Nodes nodes = site.manager().nodes();
+    if (awaitsNode) {
+      site.waiter()
+          .until(
+              "the node to be ready",
+              () ->
+                  nodes
+                          .find(id)
+                          .filter(
+                              node ->
+                                  node.isReady()
+                                      && (node.isReachable()
+                                          || !node.spec().role().equals("manager")))
+                          .isPresent()
+                      ? List.of()
+                      : List.of("the managers do not see it as a ready " + saved().spec().role()));
+    }
+    site.waiter()
+        .persist(
+            "the node to be " + saved().spec().availability(),
+            () ->
+                nodes.edit(
+                    id,
+                    spec ->
+                        spec.availability().equals("drain")
+                            ? spec.withAvailability(saved().spec().availability())
+                            : spec));
+    site.waiter()
+        .tryUntil(
+            "the services to be whole", () -> shortOfTasks(site.manager().services().tasks(), ""))
+        .forEach(
+            lack ->
+                site.notes()
+                    .shortfalls()
+                    .add("Now " + lack + "; see \"docker service ps --no-trunc\"."));
+    if (!saved().pins().isEmpty()) {
+      new ServiceUpdates(site)
+          .settle(
+              saved().pins().stream().map(Pin::serviceId).collect(Collectors.toSet()),
+              saved().pins(),
+              (service, spec) -> spec);
+    }
+  }
+
+  private List<String> shortOfTasks(List<Task> tasks, String withoutNode) {
+    List<Node> nodes =
+        site.manager().nodes().listSettled().stream()
+            .filter(node -> !node.id().equals(withoutNode))
+            .toList();
+    Map<String, List<Task>> elsewhere =
+        Tasks.byService(
+            tasks.stream()
+                .filter(task -> withoutNode.isEmpty() || !task.nodeId().equals(withoutNode))
+                .toList());
+    List<String> outstanding = new ArrayList<>();
+    for (Service service : site.manager().services().list()) {
+      List<Task> own = elsewhere.getOrDefault(service.id(), List.of());
+      int expected =
+          Placement.expectedTasks(
+              service.spec(), saved().running().getOrDefault(service.id(), 0), nodes);
+      if (Tasks.running(own) < expected) {
+        outstanding.add(
+            "service "
+                + service.name()
+                + " runs "
+                + Tasks.running(own)
+                + " of "
+                + expected
+                + " tasks"
+                + Tasks.trouble(own));
+      }
+    }
+    return outstanding;
+  }
+}

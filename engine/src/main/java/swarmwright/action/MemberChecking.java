@@ -1,0 +1,151 @@
+package swarmwright.action;
+
+import static swarmwright.protocol.ErrorCode.NOT_VERIFIED;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import swarmwright.address.HostPort;
+import swarmwright.cluster.MeshEvidence;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Role;
+import swarmwright.docker.Info;
+import swarmwright.docker.Network;
+import swarmwright.docker.Node;
+import swarmwright.observe.Machine;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+
+/** Waits until a node is a member in full: in the right role, Ready and holding the mesh. */
+record MemberChecking(Site site) {
+  /** A new member sets the mesh up by itself within this time. */
+  private static final Duration UNAIDED = Duration.ofSeconds(3);
+
+  void verifyMember(Optional<Role> role) {
+    require(site.waiter().tryUntil("the node to be a member", () -> faults(role)));
+    note("its mesh was not checked");
+  }
+
+  private List<String> faults(Optional<Role> role) {
+    Info info = site.node().info();
+    String managers = Words.list(info.managers().values());
+    if (!info.isActive()) {
+      return List.of(
+          "its state is "
+              + info.state()
+              + (info.error().isEmpty() ? "" : " (" + info.error() + ")")
+              + ", with managers at "
+              + managers);
+    }
+    if (role.isPresent() && role.get() != Role.of(info)) {
+      return List.of("it is a " + Role.of(info) + ", not a " + role.get());
+    }
+    if (!site.observer().hasManager()) {
+      // A daemon stays active when it is cut off, so without a manager's word the path is tried.
+      Machine machine = new Machine(site.node(), info);
+      List<HostPort> known = HostPort.parseAll(info.managers().values());
+      List<String> silent =
+          known.stream()
+              .map(machine::probe)
+              .takeWhile(Optional::isPresent)
+              .map(why -> "it cannot reach the manager at " + why.orElseThrow())
+              .toList();
+      return silent.size() < known.size() ? List.of() : silent;
+    }
+    Optional<Node> record = site.manager().nodes().find(info.nodeId());
+    if (record.filter(Node::isReady).isEmpty()) {
+      return List.of(
+          record
+              .map(node -> "the managers at " + managers + " list it as " + node.state())
+              .orElse("the swarm has no node " + info.nodeId()));
+    }
+    return info.isManager() && !record.get().isReachable()
+        ? List.of("the other managers cannot reach it at " + record.get().managerAddress())
+        : List.of();
+  }
+
+  void mesh() {
+    Optional<String> ingressId = site.observer().hasManager() ? site.ingressId() : Optional.empty();
+    Supplier<Map<String, String>> lacking =
+        () -> {
+          NodeState node = site.observer().own();
+          return ingressId.filter(id -> !node.hasJoined(id)).isEmpty()
+              ? Map.of()
+              : Map.of(node.id(), "it has not; swarm_network_info may say why");
+        };
+    if (!site.waiter()
+        .atMost(UNAIDED)
+        .tryUntil("the mesh", () -> List.copyOf(lacking.get().values()))
+        .isEmpty()) {
+      new Meshing(site)
+          .nudge(
+              site.waiter(), "the node, which is a member, to join the ingress network", lacking);
+    }
+  }
+
+  void verifyMesh() {
+    boolean hasManager = site.observer().hasManager();
+    if (hasManager
+        && site.waiter()
+            .read(
+                "the ingress network",
+                () -> site.manager().networks().inCluster(Network::isIngress))
+            .isEmpty()) {
+      note("the swarm has no ingress network");
+      return;
+    }
+    require(
+        site
+            .waiter()
+            .tryUntil(
+                "the node to hold the mesh",
+                () ->
+                    site
+                        .observer()
+                        .own()
+                        .meshFault(site.ingressId().or(() -> Optional.of("")))
+                        .stream()
+                        .toList())
+            .stream()
+            .map(
+                fault ->
+                    fault
+                        + ". The playbook audit names the remedy"
+                        + (hasManager
+                            ? ""
+                            : ". Set require_mesh: false if the swarm has no ingress network"))
+            .toList());
+    note("it holds the ingress network");
+  }
+
+  private void note(String mesh) {
+    Info info = site.waiter().read("the daemon's state", site.node()::info);
+    site.notes()
+        .verified(
+            new MeshEvidence.Verified(
+                info.nodeId(),
+                info.hostname(),
+                "direct",
+                (site.observer().hasManager()
+                        ? "a manager lists it as a Ready "
+                        : "no manager was asked; its daemon is an active ")
+                    + Role.of(info)
+                    + ", and "
+                    + mesh));
+  }
+
+  private void require(List<String> faults) {
+    if (!faults.isEmpty()) {
+      throw new Failure(
+          NOT_VERIFIED,
+          site.node().info().hostname()
+              + " is not a full member after "
+              + site.waiter().patience().toSeconds()
+              + " s: "
+              + Words.sentence(String.join("; ", faults))
+              + " It was left as it is; run this again once that is mended.");
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package swarmwright.action;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import swarmwright.cluster.MeshEvidence;
+import swarmwright.cluster.NodeState;
+
+/**
+ * What steps have found, for later steps and for the result. It travels with a run from host to
+ * host.
+ *
+ * @param shortfalls what fell short without stopping the change; any makes the run fail at its end
+ * @param nodes how each was verified, by ID
+ * @param reports of the nodes that were seen to hold the new ingress network, by ID
+ * @param answered the ports that answered before the change, by host
+ */
+public record Notes(
+    Set<String> shortfalls,
+    Map<String, MeshEvidence.Verified> nodes,
+    Map<String, NodeState> reports,
+    Map<String, List<Integer>> answered) {
+  public static Notes none() {
+    return new Notes(
+        new LinkedHashSet<>(), new LinkedHashMap<>(), new LinkedHashMap<>(), new TreeMap<>());
+  }
+
+  public void addAll(Notes others) {
+    shortfalls.addAll(others.shortfalls);
+    nodes.putAll(others.nodes);
+    reports.putAll(others.reports);
+    answered.putAll(others.answered);
+  }
+
+  void verified(MeshEvidence.Verified node) {
+    nodes.put(node.id(), node);
+  }
+}

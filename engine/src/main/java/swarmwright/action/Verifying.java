@@ -1,0 +1,130 @@
+package swarmwright.action;
+
+import static swarmwright.protocol.ErrorCode.INCOMPLETE;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.MeshEvidence;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
+import swarmwright.docker.Docker;
+import swarmwright.docker.Network;
+import swarmwright.docker.Port;
+import swarmwright.docker.Service;
+import swarmwright.observe.Observer;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.SavedService;
+import swarmwright.protocol.Failure;
+
+/**
+ * The last step of a network's change: reads the outcome afresh, and notes how each node was
+ * verified.
+ */
+record Verifying(Site site) {
+  void verify() {
+    NetworkChange change = site.networkChange();
+    Optional<Network> network = site.observer().read(change.network());
+    if (!change.swap().isMetBy(network.map(NetworkCopy::of))) {
+      throw new Failure(
+          INCOMPLETE,
+          "Somebody else has changed "
+              + change.network()
+              + " during the run, or Docker has ignored a setting");
+    }
+    if (network.isPresent() && !change.services().isEmpty()) {
+      checkServices(network.get().id());
+    }
+    if (change.network().isIngress()) {
+      checkNodes(change);
+    }
+  }
+
+  private void checkNodes(NetworkChange change) {
+    Docker manager = site.manager();
+    Map<String, NodeState> reports = new HashMap<>(site.notes().reports());
+    reports.putAll(site.waiter().read("the nodes", () -> site.observer().nodes(false)));
+    ClusterState cluster =
+        site.waiter()
+            .read(
+                "the swarm's state",
+                () ->
+                    Observer.cluster(
+                        manager, Observer.Depth.NETWORKS_AND_NODES, manager.nodes().listSettled()));
+    site.notes().nodes().clear();
+    for (MeshEvidence.Verdict verdict : cluster.verdicts(reports)) {
+      site.notes().verified(verdict.describe());
+      verdict
+          .fault()
+          .ifPresent(
+              fault -> {
+                if (verdict.node().isReady() || change.recreates() || change.swap().removes()) {
+                  site.notes()
+                      .shortfalls()
+                      .add(
+                          "Node "
+                              + fault
+                              + ". Once it is up, run swarm_ingress again: it repairs nodes without"
+                              + " a restart, or says that one is needed.");
+                } else {
+                  site.warn("Node " + fault + ", so it was not verified.");
+                }
+              });
+    }
+  }
+
+  private void checkServices(String networkId) {
+    site.waiter()
+        .read("the tasks", () -> new Attaching(site).gaps(networkId, false))
+        .forEach(
+            gap ->
+                site.notes()
+                    .shortfalls()
+                    .add(
+                        "The "
+                            + gap.words()
+                            + ". Its spec is restored; see \"docker service ps --no-trunc\"."));
+    ServiceUpdates updates = new ServiceUpdates(site);
+    List<Service> all = site.waiter().read("the services", updates::all);
+    Map<SavedService, Service> found = updates.saved(all);
+    for (SavedService saved : site.networkChange().services()) {
+      Service service = found.get(saved);
+      if (service == null) {
+        site.warn("Service " + saved.name() + " was deleted during the run.");
+      } else {
+        saved.published().stream()
+            .filter(port -> service.ports().stream().noneMatch(port::clashesWith))
+            .forEach(port -> reportLost(saved.name(), port, all));
+      }
+    }
+  }
+
+  private void reportLost(String service, Port port, List<Service> all) {
+    all.stream()
+        .filter(other -> Attaching.portsOf(other).anyMatch(port::clashesWith))
+        .findFirst()
+        .ifPresentOrElse(
+            taker ->
+                site.notes()
+                    .shortfalls()
+                    .add(
+                        "Service %s is back without port %s, which service %s took meanwhile. Free the port, then run \"docker service update --publish-add %s:%s/%s %s\"."
+                            .formatted(
+                                service,
+                                port,
+                                taker.name(),
+                                port.published(),
+                                port.target(),
+                                port.protocol(),
+                                service)),
+            () ->
+                site.warn(
+                    "Service "
+                        + service
+                        + " was changed by somebody else during the run, and no longer publishes "
+                        + port
+                        + "."));
+  }
+}

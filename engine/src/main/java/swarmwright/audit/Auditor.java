@@ -1,0 +1,145 @@
+package swarmwright.audit;
+
+import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import swarmwright.address.Claim;
+import swarmwright.cluster.ClusterState;
+import swarmwright.docker.Docker;
+import swarmwright.docker.DockerCode;
+import swarmwright.docker.DockerException;
+import swarmwright.observe.Observer;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Result;
+import swarmwright.run.Runner;
+import swarmwright.wait.Time;
+
+/** Gathers the evidence for an audit, as often as it takes to tell a fault from a passing state. */
+public record Auditor(Observer observer, List<String> systemLabels) {
+  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+
+  private record Look(Audit audit, List<Finding> findings, boolean hasCluster) {}
+
+  public Survey ownSurvey() {
+    return survey(observer.daemons().node());
+  }
+
+  /** What may pass is reported only if every look for {@code settleTime} has shown it. */
+  public void audit(
+      List<Survey> given,
+      List<Claim> reserved,
+      List<String> expected,
+      Duration settleTime,
+      Result result) {
+    Time time = observer.waiter().time();
+    Duration start = time.uptime();
+    Look look = look(given, reserved, expected);
+    List<Finding> findings = look.findings();
+    while (findings.stream().anyMatch(finding -> finding.fault().mayPass())
+        && !time.hasPassed(settleTime, start)) {
+      Set<String> earlier = findings.stream().map(Finding::id).collect(Collectors.toSet());
+      time.sleep(BETWEEN_LOOKS);
+      look = look(given, reserved, expected);
+      findings =
+          look.findings().stream()
+              .filter(finding -> !finding.fault().mayPass() || earlier.contains(finding.id()))
+              .toList();
+    }
+    if (!look.hasCluster() && !expected.isEmpty()) {
+      result.warn("expected_nodes was not checked: that needs a manager.");
+    }
+    result.put("findings", findings.stream().map(Finding::describe).toList());
+    look.audit().report(result);
+  }
+
+  private Look look(List<Survey> given, List<Claim> reserved, List<String> expected) {
+    Map<String, Survey> surveys = new LinkedHashMap<>();
+    List<Docker> managers =
+        observer
+            .daemons()
+            .readEach(
+                true,
+                docker -> {
+                  Survey survey = survey(docker);
+                  surveys.putIfAbsent(survey.key(), survey);
+                  return Optional.of(docker).filter(unused -> survey.report().manager());
+                })
+            .stream()
+            .flatMap(Optional::stream)
+            .toList();
+    given.forEach(
+        survey ->
+            surveys.merge(
+                survey.key(), survey, (live, older) -> live.report().seesHost() ? live : older));
+    List<Finding> findings = new ArrayList<>();
+    Optional<ClusterState> cluster =
+        managers.stream().findFirst().flatMap(manager -> cluster(manager, findings));
+    Audit audit = new Audit(new Evidence(cluster, List.copyOf(surveys.values())), reserved);
+    findings.addAll(audit.findings(expected));
+    findings.sort(
+        Comparator.comparing((Finding finding) -> finding.fault().severity())
+            .thenComparing(Finding::fault));
+    return new Look(audit, findings, cluster.isPresent());
+  }
+
+  private Survey survey(Docker docker) {
+    return Survey.take(
+        docker,
+        docker.connection().host().equals(observer.daemons().own()),
+        new SystemLabels(systemLabels));
+  }
+
+  private static Optional<ClusterState> cluster(Docker manager, List<Finding> findings) {
+    try {
+      ClusterState cluster =
+          Observer.cluster(manager, Observer.Depth.EVERYTHING, manager.nodes().list());
+      unfinished(manager).ifPresent(findings::add);
+      return Optional.of(cluster);
+    } catch (DockerException e) {
+      if (!e.isTransient() || e.code() == DockerCode.DAEMON_UNREACHABLE) {
+        throw e;
+      }
+      findings.add(
+          new Finding(
+              Fault.NO_QUORUM,
+              "swarm",
+              List.of(),
+              "The managers do not answer for the swarm. " + e.getMessage(),
+              "Bring back more than half of the managers. If they are lost, run docker swarm init"
+                  + " --force-new-cluster on one that is left"));
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<Finding> unfinished(Docker manager) {
+    BiFunction<String, String, Finding> finding =
+        (message, remedy) ->
+            new Finding(
+                Fault.UNFINISHED_JOURNAL, "swarmwright-journal", List.of(), message, remedy);
+    try {
+      return Runner.unfinished(manager)
+          .map(
+              found ->
+                  finding.apply(
+                      found.account(), "If it no longer runs: " + found.change().remedy()));
+    } catch (Failure e) {
+      if (e.code() != JOURNAL_UNUSABLE) {
+        throw e;
+      }
+      return Optional.of(
+          finding.apply(
+              "The swarm config swarmwright-journal records unfinished work in a form that this"
+                  + " release cannot read",
+              "Finish the work with the release that began it"));
+    }
+  }
+}

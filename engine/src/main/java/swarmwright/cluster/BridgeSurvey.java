@@ -1,0 +1,30 @@
+package swarmwright.cluster;
+
+import java.util.List;
+import java.util.Optional;
+import swarmwright.docker.Info;
+import swarmwright.docker.Swarm;
+
+/**
+ * What only the node itself can say about rebuilding its bridge.
+ *
+ * @param containers the standalone ones that run
+ * @param restartProblem why the restart command cannot run
+ * @param unlockProblem why the daemon would stay locked after a restart
+ * @param joinedWith the addresses in the daemon's state file, if that can be read
+ */
+public record BridgeSurvey(
+    NodeState node,
+    Info info,
+    List<Standalone> containers,
+    Optional<String> restartProblem,
+    Optional<String> unlockProblem,
+    Optional<Swarm.Addresses> joinedWith) {
+  /** A running container that is no task. */
+  public record Standalone(
+      String id,
+      String name,
+      boolean isOnOverlay,
+      boolean isOnBridge,
+      boolean isRemovedWhenStopped) {}
+}

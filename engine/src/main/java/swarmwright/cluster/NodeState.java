@@ -1,0 +1,105 @@
+package swarmwright.cluster;
+
+import java.util.List;
+import java.util.Optional;
+import swarmwright.docker.Network;
+import swarmwright.host.Link;
+import swarmwright.host.Route;
+
+/**
+ * One node's own view. A role gathers these through the inventory and hands them to a manager.
+ *
+ * @param networks outside the audit, endpoints are listed for ingress networks and the gateway
+ *     bridge only
+ * @param seesHost whether the engine ran on that node, without which routes, links and ipvs say
+ *     nothing
+ */
+public record NodeState(
+    String id,
+    String hostname,
+    String address,
+    String state,
+    boolean manager,
+    List<NetworkCopy> networks,
+    boolean seesHost,
+    List<Route> routes,
+    List<Link> links,
+    boolean ipvs) {
+  /** Hostnames may repeat, and a node outside any swarm has no ID. */
+  public String key() {
+    return id.isEmpty() ? hostname : id;
+  }
+
+  public Optional<NetworkCopy> network(String networkId) {
+    return networks.stream().filter(network -> network.id().equals(networkId)).findFirst();
+  }
+
+  public Optional<NetworkCopy> gwbridge() {
+    return networks.stream()
+        .filter(network -> network.spec().name().equals(Network.GWBRIDGE))
+        .findFirst();
+  }
+
+  /** The ingress networks that this node has set up, other than the cluster's present one. */
+  public List<NetworkCopy> ghosts(Optional<String> ingressId) {
+    return networks.stream()
+        .filter(network -> network.spec().ingress() && (!manager || !network.endpoints().isEmpty()))
+        .filter(network -> !ingressId.equals(Optional.of(network.id())))
+        .toList();
+  }
+
+  public boolean hasJoined(String ingressId) {
+    return network(ingressId).filter(NetworkCopy::hasIngressSandbox).isPresent();
+  }
+
+  /**
+   * Why this node does not serve as it should, given the cluster's ingress network, if it does not.
+   */
+  public Optional<String> meshFault(Optional<String> ingressId) {
+    if (!ghosts(ingressId).isEmpty()) {
+      return Optional.of(hostname + " still holds a deleted ingress network");
+    }
+    return ingressId.filter(id -> !hasJoined(id)).isPresent()
+        ? Optional.of(hostname + " has not joined the ingress network")
+        : bridgeFault(ingressId);
+  }
+
+  /** A worker that cannot ask a manager must take its own ingress network for the cluster's. */
+  public Optional<String> ownIngressId() {
+    return ghosts(Optional.empty()).stream().map(NetworkCopy::id).findFirst();
+  }
+
+  /**
+   * What is wrong with its bridge, if anything. Until it joins, only the interface can be at fault.
+   */
+  public Optional<String> bridgeFault(Optional<String> ingressId) {
+    if (ingressId.filter(this::hasJoined).isEmpty()) {
+      return deviceFault();
+    }
+    if (gwbridge().isEmpty()) {
+      return Optional.of(hostname + " has no " + Network.GWBRIDGE);
+    }
+    return gwbridge().get().hasIngressSandbox()
+        ? deviceFault()
+        : Optional.of(hostname + " has lost the ingress sandbox's endpoint on " + Network.GWBRIDGE);
+  }
+
+  /**
+   * Docker goes on showing a bridge whose interface has been deleted or flushed behind its back.
+   */
+  public Optional<String> deviceFault() {
+    return gwbridge()
+        .filter(
+            bridge ->
+                uplink().isPresent()
+                    && links.stream().noneMatch(link -> link.name().equals(bridge.device())))
+        .map(
+            bridge ->
+                hostname + " has lost the interface of " + Network.GWBRIDGE + ", or its address");
+  }
+
+  /** The link with the node's swarm address, which also proves that the links are that node's. */
+  public Optional<Link> uplink() {
+    return links.stream().filter(link -> link.addresses().contains(address)).findFirst();
+  }
+}

@@ -1,0 +1,86 @@
+package swarmwright.docker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import swarmwright.json.Json;
+
+/** Connects standalone containers to networks, and disconnects them. */
+public final class Endpoints {
+  /**
+   * What a user chose when connecting a container: fixed addresses, aliases, links and options, as
+   * Docker's JSON. Journals store it.
+   */
+  public record Choices(String json) {
+    public static final Choices NONE = new Choices("{}");
+
+    private static Choices of(JsonNode raw) {
+      return new Choices(new String(Json.write(raw), UTF_8));
+    }
+
+    public List<String> fixedAddresses() {
+      JsonNode raw = Json.read(json);
+      return Stream.of("/IPAMConfig/IPv4Address", "/IPAMConfig/IPv6Address")
+          .map(pointer -> Json.text(raw, pointer))
+          .filter(address -> !address.isEmpty())
+          .toList();
+    }
+
+    /** Not every driver can set a MAC address. */
+    public Choices withoutMacAddress() {
+      return of(((ObjectNode) Json.read(json)).without("MacAddress"));
+    }
+  }
+
+  private final Api api;
+
+  public Endpoints(Docker docker) {
+    this.api = docker.api().atDaemonVersion();
+  }
+
+  /** Empty if the container is not set to use the network, or is gone. */
+  public Optional<Choices> find(String containerId, Network network) {
+    return api.find("/containers/" + Api.escape(containerId) + "/json").stream()
+        .flatMap(container -> container.at("/NetworkSettings/Networks").propertyStream())
+        .filter(
+            entry -> refersTo(entry.getKey(), Json.text(entry.getValue(), "/NetworkID"), network))
+        .findFirst()
+        .map(entry -> choices((ObjectNode) entry.getValue()));
+  }
+
+  /** Whether one of a container's networks, under this key and with this ID, is {@code network}. */
+  public static boolean refersTo(String key, String id, Network network) {
+    return id.isEmpty()
+        ? key.equals(network.name()) || key.equals(network.id())
+        : id.equals(network.id());
+  }
+
+  private static Choices choices(ObjectNode endpoint) {
+    Choices choices =
+        Choices.of(
+            endpoint.retain(
+                "IPAMConfig", "Aliases", "Links", "DriverOpts", "GwPriority", "MacAddress"));
+    // Before Docker 28 these are made from the IP address, which another container may get next.
+    return Json.text(endpoint, "/MacAddress").startsWith("02:42:")
+        ? choices.withoutMacAddress()
+        : choices;
+  }
+
+  public void connect(String containerId, Network network, Choices choices) {
+    api.post(
+        "/networks/" + Api.escape(network.id()) + "/connect",
+        Json.object()
+            .put("Container", containerId)
+            .set("EndpointConfig", Json.read(choices.json())));
+  }
+
+  public void disconnect(String containerId, Network network) {
+    api.post(
+        "/networks/" + Api.escape(network.id()) + "/disconnect",
+        Json.object().put("Container", containerId));
+  }
+}

@@ -1,2 +1,0 @@
-/** The module {@code swarm_ingress}. */
-package swarmwright.ingress;

@@ -1,0 +1,2 @@
+/** JSON itself: Jackson reads every text into a tree, and Gson binds and writes records. */
+package swarmwright.json;

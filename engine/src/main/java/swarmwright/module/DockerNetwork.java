@@ -1,0 +1,26 @@
+package swarmwright.module;
+
+import java.util.List;
+import swarmwright.planner.NetworkOptions;
+import swarmwright.protocol.Option;
+import swarmwright.run.Session;
+
+/** The module {@code docker_network}. */
+public final class DockerNetwork implements Operation {
+  @Override
+  public String name() {
+    return "docker_network";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return NetworkTask.withTaskOptions(NetworkOptions.ALL);
+  }
+
+  @Override
+  public void perform(Session session) {
+    new NetworkTask(session, List.of(session.args()))
+        .converge(
+            reports -> reports.forEach(report -> report.keys().forEach(session.result()::put)));
+  }
+}

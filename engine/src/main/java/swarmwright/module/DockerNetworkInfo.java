@@ -1,0 +1,34 @@
+package swarmwright.module;
+
+import java.util.List;
+import java.util.Optional;
+import swarmwright.cluster.Inventory;
+import swarmwright.docker.Network;
+import swarmwright.docker.Networks;
+import swarmwright.protocol.Option;
+import swarmwright.run.Session;
+
+/** The module {@code docker_network_info}. */
+public final class DockerNetworkInfo implements Operation {
+  private static final Option<String> NAME = Option.text("name").required();
+
+  @Override
+  public String name() {
+    return "docker_network_info";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of(NAME);
+  }
+
+  @Override
+  public void perform(Session session) {
+    Networks networks = session.observer().daemons().node().networks();
+    Optional<Network> network =
+        Inventory.network(session.args().get(NAME), networks.list())
+            .flatMap(listed -> networks.inspect(listed.id()));
+    session.result().put("exists", network.isPresent());
+    session.result().put("network", network.map(Network::document).orElse(null));
+  }
+}

@@ -1,0 +1,107 @@
+package swarmwright.module;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.plan.Change;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Swap;
+import swarmwright.planner.ContainerMoves;
+import swarmwright.planner.Differences;
+import swarmwright.planner.TaskWish;
+
+/** The result for one network, with community.docker's keys and its rules for when each appears. */
+record NetworkReport(
+    String name,
+    TaskWish wish,
+    Optional<NetworkSpec> before,
+    Optional<Change> change,
+    Optional<Network> after,
+    boolean isVerbose,
+    boolean wantsDiff) {
+  boolean changed() {
+    return change.isPresent();
+  }
+
+  Map<String, @Nullable Object> keys() {
+    Map<String, @Nullable Object> keys = new LinkedHashMap<>();
+    keys.put("changed", changed());
+    if (isVerbose || !wish.isPresent()) {
+      keys.put("actions", actions());
+    }
+    if (isVerbose || wantsDiff) {
+      keys.put("diff", diff());
+    }
+    if (wish.isPresent()) {
+      keys.put("network", after.map(Network::document).orElse(null));
+    }
+    return keys;
+  }
+
+  private Stream<NetworkChange> ofNetwork() {
+    return change.stream().filter(NetworkChange.class::isInstance).map(NetworkChange.class::cast);
+  }
+
+  private List<String> actions() {
+    List<String> actions = new ArrayList<>();
+    Optional<Swap> swap =
+        change.flatMap(Change::replaces).filter(each -> each.removes() || before.isEmpty());
+    ofNetwork()
+        .flatMap(each -> ContainerMoves.leaving(each, false).stream())
+        .forEach(container -> actions.add("Disconnected container " + container.name()));
+    swap.filter(Swap::removes).ifPresent(each -> actions.add("Removed network " + name));
+    swap.flatMap(Swap::to)
+        .ifPresent(
+            spec ->
+                actions.add("Created network " + spec.name() + " with driver " + spec.driver()));
+    ofNetwork()
+        .flatMap(
+            each ->
+                each.after().stream()
+                    .filter(container -> swap.isPresent() || !container.isAmong(each.before())))
+        .forEach(container -> actions.add("Connected container " + container.name()));
+    return actions;
+  }
+
+  Map<String, @Nullable Object> diff() {
+    List<Differences.Difference> differences =
+        before
+            .filter(unused -> wish.isPresent())
+            .map(spec -> Differences.between(wish, spec))
+            .orElse(List.of());
+    Map<String, @Nullable Object> diff = new LinkedHashMap<>();
+    if (wish.isPresent()) {
+      diff.put("differences", differences.stream().map(Differences.Difference::name).toList());
+    }
+    if (wantsDiff) {
+      Map<String, @Nullable Object> was = new LinkedHashMap<>(Map.of("exists", before.isPresent()));
+      Map<String, Object> will = new LinkedHashMap<>(Map.of("exists", wish.isPresent()));
+      ofNetwork()
+          .forEach(
+              each ->
+                  Stream.concat(
+                          ContainerMoves.leaving(each, false).stream(),
+                          each.after().stream()
+                              .filter(container -> !container.isAmong(each.before())))
+                      .forEach(
+                          container -> {
+                            was.put(
+                                "connected." + container.name(), container.isAmong(each.before()));
+                            will.put(
+                                "connected." + container.name(), container.isAmong(each.after()));
+                          }));
+      for (Differences.Difference difference : differences) {
+        was.put(difference.name(), difference.before());
+        will.put(difference.name(), difference.after());
+      }
+      diff.putAll(Map.of("before", was, "after", will));
+    }
+    return diff;
+  }
+}

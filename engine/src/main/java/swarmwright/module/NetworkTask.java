@@ -1,0 +1,347 @@
+package swarmwright.module;
+
+import static swarmwright.protocol.ErrorCode.UNFINISHED;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Holders;
+import swarmwright.cluster.Inventory;
+import swarmwright.cluster.Observation;
+import swarmwright.docker.Connection;
+import swarmwright.docker.Container;
+import swarmwright.docker.DockerException;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Networks;
+import swarmwright.observe.Observer;
+import swarmwright.plan.Change;
+import swarmwright.plan.Fingerprint;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.NetworkRef;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.Unfinished;
+import swarmwright.planner.Differences;
+import swarmwright.planner.Intent;
+import swarmwright.planner.NetworkOptions;
+import swarmwright.planner.Planner;
+import swarmwright.planner.TaskWish;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Option;
+import swarmwright.protocol.Words;
+import swarmwright.run.Outcome;
+import swarmwright.run.RunOptions;
+import swarmwright.run.Runner;
+import swarmwright.run.Session;
+
+/**
+ * The work that {@code docker_network} and {@code docker_networks} share. It reads no more than the
+ * entries need, so one that changes nothing is quick.
+ */
+final class NetworkTask {
+  /** One entry, the network that it names, and this node's journal for that. */
+  private record Entry(TaskWish wish, Optional<Network> existing, Optional<Unfinished> journal) {
+    String name() {
+      return existing.map(Network::name).orElse(wish.name());
+    }
+
+    Optional<NetworkSpec> spec() {
+      return existing.map(Network::spec);
+    }
+
+    boolean swaps() {
+      return !wish.isMetBy(spec()) || (wish.isForced() && existing.isPresent());
+    }
+
+    boolean hasContainers() {
+      return wish.isPresent() && !wish.args().get(NetworkOptions.CONNECTED).isEmpty();
+    }
+
+    boolean inSwarm() {
+      return wish.kind(spec()).isSwarmScoped()
+          || spec().filter(NetworkSpec::isSwarmScoped).isPresent();
+    }
+  }
+
+  private final Session session;
+  private final List<TaskWish> wishes;
+  private final Runner runner;
+  private final Observer observer;
+
+  NetworkTask(Session session, List<Args> entries) {
+    this.session = session;
+    this.wishes = entries.stream().map(TaskWish::of).toList();
+    this.runner =
+        new Runner(
+            session,
+            session.args().find(RunOptions.MANAGER_HOST).filter(unused -> namesGwbridge()));
+    this.observer = runner.observer();
+  }
+
+  /** Adds the options that hold for a whole task, however many networks it has. */
+  static List<Option<?>> withTaskOptions(List<Option<?>> own) {
+    return Operation.all(
+        Stream.concat(own.stream(), SwarmGwbridge.REBUILD.stream()).toList(),
+        RunOptions.WAIT_TIMEOUT,
+        RunOptions.NODES);
+  }
+
+  private boolean namesGwbridge() {
+    return wishes.stream().anyMatch(wish -> wish.name().equals(Network.GWBRIDGE));
+  }
+
+  /**
+   * {@code publish} gets a report for each entry or, after a failure, for each that was changed.
+   */
+  void converge(Consumer<List<NetworkReport>> publish) {
+    if (namesGwbridge() && !runner.revive()) {
+      return;
+    }
+    Networks networks = observer.daemons().node().networks();
+    List<Network> listed = networks.list();
+    List<Entry> entries = entries(listed);
+    Optional<Unfinished> journal = swarmJournal(entries, listed);
+    List<Entry> open =
+        entries.stream()
+            .filter(
+                entry ->
+                    entry.swaps()
+                        || entry.hasContainers()
+                        || entry.journal().isPresent()
+                        || isBridge(entry)
+                        || isBegun(entry, journal)
+                        || entries.stream()
+                                .filter(other -> other.name().equals(entry.name()))
+                                .count()
+                            > 1)
+            .toList();
+    Plan plan =
+        open.isEmpty()
+            ? new Plan(Fingerprint.NONE, List.of(), List.of())
+            : plan(open, listed, journal);
+    Outcome outcome;
+    try {
+      outcome = runner.run(plan);
+    } catch (Failure e) {
+      if (!runner.done().isEmpty()) {
+        publish.accept(
+            reports(entries, new Outcome(false, runner.done()), listed).stream()
+                .filter(NetworkReport::changed)
+                .toList());
+      }
+      if (e.code() == UNFINISHED && runner.done().size() < plan.parts().size()) {
+        entries.stream()
+            .filter(entry -> isAbout(plan.parts().get(runner.done().size()).change(), entry))
+            .forEach(
+                entry ->
+                    entry
+                        .existing()
+                        .ifPresent(
+                            old -> session.result().put("previous_network", old.document())));
+      }
+      throw e;
+    }
+    publish.accept(reports(entries, outcome, listed));
+  }
+
+  private List<Entry> entries(List<Network> listed) {
+    List<Entry> entries = new ArrayList<>();
+    Obstacles obstacles = new Obstacles();
+    for (TaskWish wish : wishes) {
+      Optional<Network> existing = Inventory.network(wish.name(), listed);
+      Entry entry =
+          new Entry(
+              wish,
+              existing,
+              runner.unfinishedOnNode(existing.map(Network::name).orElse(wish.name())));
+      try {
+        wish.checkSyntax(entry.spec());
+      } catch (Failure e) {
+        if (wishes.size() == 1) {
+          throw e;
+        }
+        obstacles.add(e.code(), wish.name() + ": " + e.getMessage());
+      }
+      wish.warnings(wish.kind(entry.spec())).forEach(session.result()::warn);
+      entries.add(entry);
+    }
+    obstacles.refuseIfAny("converge the networks");
+    return entries;
+  }
+
+  /**
+   * A killed run may have left a network missing, or right but with its services detached. A worker
+   * has no journal to read, and a local network does not wait for one.
+   */
+  private Optional<Unfinished> swarmJournal(List<Entry> entries, List<Network> listed) {
+    try {
+      return listed.stream().anyMatch(Network::isSwarmScoped)
+              || entries.stream().anyMatch(entry -> entry.existing().isEmpty())
+          ? runner.unfinishedHere()
+          : Optional.empty();
+    } catch (DockerException e) {
+      if (entries.stream().anyMatch(Entry::inSwarm)
+          && observer.daemons().node().info().isManager()) {
+        return runner.unfinished();
+      }
+      return Optional.empty();
+    }
+  }
+
+  private static boolean isBegun(Entry entry, Optional<Unfinished> journal) {
+    return journal.filter(found -> isAbout(found.change(), entry)).isPresent();
+  }
+
+  private static boolean isAbout(Change change, Entry entry) {
+    return change instanceof NetworkChange network
+        ? network.concerns(new NetworkRef(entry.name(), false, true))
+        : entry.name().equals(Network.GWBRIDGE);
+  }
+
+  /** Outside a swarm, the gateway bridge is removed like any other network. */
+  private boolean isBridge(Entry entry) {
+    return entry.name().equals(Network.GWBRIDGE)
+        && (entry.wish().isPresent()
+            || (entry.existing().isPresent()
+                && !observer.daemons().node().info().isOutsideSwarm()));
+  }
+
+  private Plan plan(List<Entry> open, List<Network> listed, Optional<Unfinished> journal) {
+    List<Network> going =
+        open.stream().filter(Entry::swaps).flatMap(entry -> entry.existing().stream()).toList();
+    boolean isDeep =
+        going.stream().anyMatch(Network::isSwarmScoped)
+            || open.stream().anyMatch(entry -> isBridge(entry) || isBegun(entry, journal));
+    Optional<Observer.Depth> depth =
+        isDeep
+            ? Optional.of(Observer.Depth.EVERYTHING)
+            : Optional.of(Observer.Depth.NETWORKS_AND_NODES)
+                .filter(
+                    unused -> open.stream().anyMatch(entry -> entry.swaps() && entry.inSwarm()));
+    Observation seen = observer.withNodes(observer.observe(depth), journal.isEmpty(), List.of());
+    Inventory inventory =
+        observer.inventory(
+            listed,
+            going,
+            open.stream().anyMatch(entry -> entry.existing().isPresent() || entry.hasContainers()));
+    if (!holders(going, inventory.containers(), seen.cluster()).isEmpty()) {
+      // The tasks of a service that was just removed take a moment to stop.
+      observer
+          .waiter()
+          .atMost(Holders.RELEASE)
+          .tryUntil(
+              "the networks to be released",
+              () ->
+                  holders(
+                      going,
+                      observer.daemons().node().containers().list(),
+                      seen.cluster().map(unused -> observer.cluster(Observer.Depth.EVERYTHING))));
+      return plan(
+          open,
+          observer.withNodes(observer.observe(depth), journal.isEmpty(), List.of()),
+          observer.inventory(listed, going, true),
+          journal);
+    }
+    return plan(open, seen, inventory, journal);
+  }
+
+  private static List<String> holders(
+      List<Network> going, List<Container> containers, Optional<ClusterState> cluster) {
+    return going.stream()
+        .filter(
+            network ->
+                !network.isIngress()
+                    && !network.name().equals(Network.GWBRIDGE)
+                    && cluster.map(known -> known.usersOf(network).isEmpty()).orElse(true))
+        .flatMap(network -> Holders.of(network.id(), containers, cluster, task -> true).stream())
+        .toList();
+  }
+
+  private Plan plan(
+      List<Entry> open, Observation seen, Inventory inventory, Optional<Unfinished> journal) {
+    List<Intent.OfNetwork> networks = new ArrayList<>();
+    List<Intent.OfBridge> bridges = new ArrayList<>();
+    for (Entry entry : open) {
+      TaskWish wish = entry.wish();
+      if (isBridge(entry)) {
+        bridges.add(
+            new Intent.OfBridge(
+                "",
+                SwarmGwbridge.survey(session.args(), observer, seen.own()),
+                wish,
+                SwarmGwbridge.rules(session.args(), wish.isForced(), Rebuild.Method.RESTART),
+                seen.ingressId(),
+                true,
+                entry.journal()));
+      } else {
+        networks.add(
+            new Intent.OfNetwork(
+                new NetworkRef(entry.name(), false, true),
+                wish,
+                wish.isForced(),
+                wish.args().get(NetworkOptions.STRATEGY),
+                List.of(),
+                Optional.of(inventory),
+                entry.journal()));
+      }
+    }
+    return Planner.plan(
+        new Intent(
+            networks,
+            bridges,
+            Set.of(seen.info().nodeId()),
+            Optional.empty(),
+            observer.waiter().patience()),
+        seen,
+        bridges.isEmpty() ? journal : seen.cluster().flatMap(unused -> runner.unfinished()));
+  }
+
+  private List<NetworkReport> reports(List<Entry> entries, Outcome outcome, List<Network> listed) {
+    Networks networks = observer.daemons().node().networks();
+    List<Network> now =
+        outcome.isForecast() || outcome.done().isEmpty()
+            ? listed
+            : observer.waiter().read("the list of networks", networks::list);
+    List<NetworkReport> reports = new ArrayList<>();
+    for (Entry entry : entries) {
+      Optional<Change> change =
+          outcome.done().stream().filter(each -> isAbout(each, entry)).findFirst();
+      Optional<Network> after =
+          change.isEmpty()
+              ? entry.existing()
+              : now.stream().filter(network -> network.name().equals(entry.name())).findFirst();
+      after
+          .filter(unused -> change.isPresent() && !outcome.isForecast() && entry.wish().isPresent())
+          .map(network -> Differences.between(entry.wish(), network.spec()))
+          .filter(unmet -> !unmet.isEmpty())
+          .ifPresent(
+              unmet ->
+                  session
+                      .result()
+                      .warn(
+                          "Docker created "
+                              + entry.name()
+                              + " but does not show the given "
+                              + Words.list(
+                                  unmet.stream().map(Differences.Difference::name).toList())
+                              + ". The next run will recreate it."));
+      reports.add(
+          new NetworkReport(
+              entry.name(),
+              entry.wish(),
+              entry.spec(),
+              change,
+              after.flatMap(network -> networks.inspect(network.id())),
+              outcome.isForecast() || session.args().get(Connection.DEBUG),
+              session.wantsDiff()));
+    }
+    return reports;
+  }
+}

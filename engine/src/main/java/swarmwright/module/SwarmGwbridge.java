@@ -1,0 +1,235 @@
+package swarmwright.module;
+
+import static swarmwright.protocol.ErrorCode.ROLLED_BACK;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import swarmwright.cluster.BridgeSurvey;
+import swarmwright.cluster.Diagnosis;
+import swarmwright.cluster.MeshEvidence;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Observation;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.observe.BridgeSurveyor;
+import swarmwright.observe.Observer;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.Swap;
+import swarmwright.plan.Unfinished;
+import swarmwright.planner.Intent;
+import swarmwright.planner.MemberOptions;
+import swarmwright.planner.Planner;
+import swarmwright.planner.SettingsWish;
+import swarmwright.planner.Wish;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Option;
+import swarmwright.protocol.Result;
+import swarmwright.run.Dispatch;
+import swarmwright.run.Envelope;
+import swarmwright.run.RunOptions;
+import swarmwright.run.Runner;
+import swarmwright.run.Session;
+
+/** The module {@code swarm_gwbridge}. Settings that are left out are kept. */
+public final class SwarmGwbridge implements Operation {
+  private static final Option<Boolean> RESTART_CONTAINERS =
+      Option.flag("restart_containers").orElse(false);
+  private static final Option<Boolean> ALLOW_DOWNTIME = Option.flag("allow_downtime").orElse(false);
+  private static final Option<Rebuild.Method> STRATEGY =
+      Option.choice("strategy", Rebuild.Method.class).orElse("restart");
+  private static final Option<Stages.OfBridge> STAGE =
+      Option.choice("stage", Stages.OfBridge.class).orElse("all");
+
+  private static final Option<String> HOST = Option.text("host");
+
+  /** The options that say how a bridge may be rebuilt, which docker_network has too. */
+  static final List<Option<?>> REBUILD =
+      List.of(
+          RunOptions.RESTART_COMMAND,
+          RunOptions.MANAGER_HOST,
+          RunOptions.UNLOCK_KEY,
+          RESTART_CONTAINERS,
+          ALLOW_DOWNTIME,
+          RunOptions.STATE_DIR);
+
+  /** All that a planner on another host needs of this one. */
+  record Reply(
+      BridgeSurvey survey,
+      SettingsWish wish,
+      Intent.BridgeRules rules,
+      Optional<Unfinished> journal,
+      Optional<String> journalProblem) {}
+
+  @Override
+  public String name() {
+    return "swarm_gwbridge";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return Operation.all(
+        Stream.concat(NetworkSettings.OPTIONS.stream(), REBUILD.stream()).toList(),
+        STRATEGY,
+        MemberOptions.ADVERTISE_ADDR,
+        MemberOptions.LISTEN_ADDR,
+        MemberOptions.DATA_PATH_ADDR,
+        STAGE,
+        HOST,
+        MemberOptions.NODE_ID,
+        RunOptions.INGRESS_ID,
+        RunOptions.JOIN_TOKEN);
+  }
+
+  static Intent.BridgeRules rules(Args args, boolean force, Rebuild.Method method) {
+    return new Intent.BridgeRules(
+        force,
+        method,
+        args.get(RESTART_CONTAINERS),
+        args.get(ALLOW_DOWNTIME),
+        args.get(NetworkSettings.RESERVED),
+        MemberOptions.addresses(args));
+  }
+
+  static BridgeSurvey survey(Args args, Observer observer, NodeState node) {
+    return BridgeSurveyor.survey(
+        observer, node, args.get(RunOptions.RESTART_COMMAND), args.find(RunOptions.UNLOCK_KEY));
+  }
+
+  @Override
+  public void perform(Session session) {
+    Args args = session.args();
+    Stages.OfBridge stage = args.get(STAGE);
+    boolean onManager = stage == Stages.OfBridge.DRAIN || stage == Stages.OfBridge.RESTORE;
+    Runner runner =
+        new Runner(session, args.find(RunOptions.MANAGER_HOST).filter(unused -> !onManager));
+    Intent.BridgeRules rules = rules(args, args.get(NetworkSettings.FORCE), args.get(STRATEGY));
+    SettingsWish wish =
+        NetworkSettings.wish(
+            args,
+            Optional.of(Diagnosis.DEFAULT),
+            Optional.empty(),
+            Optional.empty(),
+            SettingsWish.Edit.NONE);
+    if (stage == Stages.OfBridge.DRAIN) {
+      Stages.drain(session, runner, args.get(MemberOptions.NODE_ID), rules);
+    } else if (stage == Stages.OfBridge.RESTORE) {
+      Stages.restore(runner, () -> args.get(MemberOptions.NODE_ID));
+    } else if (stage == Stages.OfBridge.SURVEY) {
+      runner.revive();
+      NodeState node = session.observer().own();
+      if (node.manager()) {
+        session.result().put("next", List.of(Dispatch.turn(List.of(args.get(HOST)), "Plan", -1)));
+      }
+      session
+          .result()
+          .put(
+              "reply",
+              Envelope.wrap(
+                  new Reply(
+                      survey(args, session.observer(), node),
+                      wish,
+                      rules,
+                      runner.unfinishedOnNode(Network.GWBRIDGE),
+                      runner.whyNoJournal(Network.GWBRIDGE))));
+    } else {
+      converge(session, runner, stage, wish, rules);
+    }
+  }
+
+  private static void converge(
+      Session session, Runner runner, Stages.OfBridge stage, Wish wish, Intent.BridgeRules rules) {
+    Result result = session.result();
+    Optional<Unfinished> own = runner.unfinishedOnNode(Network.GWBRIDGE);
+    own.ifPresent(found -> result.put("unfinished", found.account()));
+    if (!runner.revive() || stage == Stages.OfBridge.REVIVE) {
+      Optional<Swap> swap = own.flatMap(found -> found.change().replaces());
+      own.ifPresent(found -> result.put("reasons", List.of("unfinished")));
+      NetworkSettings.report(session, "gwbridge", swap.flatMap(Swap::from), swap.flatMap(Swap::to));
+      return;
+    }
+    if (own.isEmpty() && (stage == Stages.OfBridge.REBUILD || stage == Stages.OfBridge.FINISH)) {
+      runner.requireEarlierStage(
+          "This node has no rebuild in hand: another run has finished it, or the stage prepare was"
+              + " skipped.");
+    }
+    Observer observer = runner.observer();
+    boolean isWhole = stage == Stages.OfBridge.ALL;
+    Observation seen =
+        observer.observe(Optional.of(Observer.Depth.EVERYTHING).filter(unused -> isWhole));
+    Optional<String> told = session.args().find(RunOptions.INGRESS_ID);
+    Diagnosis diagnosis =
+        new Diagnosis(
+            seen.own(), isWhole && told.isEmpty() ? seen.ingressId() : observer.ingressId(told));
+    result.put(
+        "node_id", own.map(found -> ((Rebuild) found.change()).firstId()).orElse(seen.own().id()));
+    result.put(
+        "reasons",
+        (own.isPresent()
+                ? Stream.of(Diagnosis.Reason.UNFINISHED)
+                : diagnosis
+                    .reasons(
+                        wish.target(diagnosis.bridge(), new Obstacles()).orElseThrow(),
+                        wish.isMetBy(diagnosis.bridge()),
+                        rules.force())
+                    .stream())
+            .map(reason -> reason.name().toLowerCase(Locale.ROOT))
+            .toList());
+
+    Plan plan =
+        stage == Stages.OfBridge.FINISH && own.isPresent()
+            ? Stages.finish((Rebuild) own.get().change())
+            : Planner.plan(
+                new Intent(
+                    List.of(),
+                    List.of(
+                        new Intent.OfBridge(
+                            "",
+                            survey(session.args(), observer, seen.own()),
+                            wish,
+                            rules,
+                            diagnosis.ingressId(),
+                            isWhole,
+                            own)),
+                    Set.of(seen.info().nodeId()),
+                    Optional.empty(),
+                    observer.waiter().patience()),
+                seen,
+                seen.cluster().flatMap(unused -> runner.unfinished()));
+    Optional<Rebuild> rebuild =
+        plan.parts().stream().map(part -> (Rebuild) part.change()).findFirst();
+    result.put("disruptive", rebuild.filter(Rebuild::isDisruptive).isPresent());
+    rebuild.ifPresent(
+        change -> result.put("strategy", change.method().name().toLowerCase(Locale.ROOT)));
+    Optional<Swap> swap = rebuild.flatMap(Rebuild::replaces);
+    Optional<NetworkSpec> before = swap.map(Swap::from).orElse(diagnosis.bridge());
+    try {
+      if ((runner.run(plan, stage.slice()).isForecast() || stage == Stages.OfBridge.PREPARE)
+          && swap.isPresent()) {
+        NetworkSettings.report(session, "gwbridge", before, swap.get().to());
+        return;
+      }
+    } catch (Failure e) {
+      if (e.code() == ROLLED_BACK) {
+        result.put("node_id", observer.own().id());
+      }
+      throw e;
+    }
+    NodeState node =
+        swap.isEmpty() ? seen.own() : observer.waiter().read("the node's state", observer::own);
+    MeshEvidence.Verified verified = MeshEvidence.ofBridge(node, diagnosis.ingressId());
+    if (verified.verified().equals("no")) {
+      result.warn(
+          "Node " + verified.evidence() + ". Run swarm_ingress on a manager to repair that.");
+    }
+    result.put("node_id", node.id());
+    result.put("nodes", List.of(verified));
+    NetworkSettings.report(session, "gwbridge", before, node.gwbridge().map(NetworkCopy::spec));
+  }
+}

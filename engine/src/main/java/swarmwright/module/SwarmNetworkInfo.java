@@ -1,0 +1,66 @@
+package swarmwright.module;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import swarmwright.address.Claim;
+import swarmwright.audit.Auditor;
+import swarmwright.audit.Survey;
+import swarmwright.plan.Obstacles;
+import swarmwright.planner.AddressGuards;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Option;
+import swarmwright.run.RunOptions;
+import swarmwright.run.Session;
+
+/** The module {@code swarm_network_info}. It only reads. */
+public final class SwarmNetworkInfo implements Operation {
+
+  private static final Option<List<String>> EXPECTED =
+      Option.textList("expected_nodes").orElse(List.of());
+  private static final Option<List<String>> SYSTEM_LABELS =
+      Option.textList("system_labels").orElse(List.of("system", "*.system"));
+  private static final Option<Duration> SETTLE_TIME = Option.seconds("settle_time", 0).orElse(10);
+  private static final Option<Boolean> SURVEY_ONLY = Option.flag("survey_only").orElse(false);
+  private static final Option<List<Map<String, Object>>> SURVEYS =
+      Option.documents("surveys").orElse(List.of());
+
+  @Override
+  public String name() {
+    return "swarm_network_info";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of(
+        RunOptions.NODES,
+        NetworkSettings.RESERVED,
+        EXPECTED,
+        SYSTEM_LABELS,
+        SETTLE_TIME,
+        SURVEY_ONLY,
+        SURVEYS);
+  }
+
+  @Override
+  public void perform(Session session) {
+    Args args = session.args();
+    Obstacles obstacles = new Obstacles();
+    List<Claim> reserved = AddressGuards.reserved(args.get(NetworkSettings.RESERVED), obstacles);
+    obstacles.refuseIfAny("audit the swarm");
+    Auditor auditor = new Auditor(session.observer(), args.get(SYSTEM_LABELS));
+    if (args.get(SURVEY_ONLY)) {
+      session.result().put("survey", auditor.ownSurvey());
+    } else {
+      auditor.audit(
+          args.documents(
+              SURVEYS,
+              Survey.class,
+              "a \"survey\" that swarm_network_info returned with survey_only"),
+          reserved,
+          args.get(EXPECTED),
+          args.get(SETTLE_TIME),
+          session.result());
+    }
+  }
+}

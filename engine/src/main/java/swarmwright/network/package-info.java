@@ -1,2 +1,0 @@
-/** The modules that stand in for community.docker's: any network, and the containers on it. */
-package swarmwright.network;

@@ -1,0 +1,104 @@
+package swarmwright.observe;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import swarmwright.cluster.BridgeSurvey;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
+import swarmwright.docker.Docker;
+import swarmwright.docker.Endpoint;
+import swarmwright.docker.Info;
+import swarmwright.docker.StoredJoin;
+import swarmwright.docker.Swarm;
+import swarmwright.host.Command;
+import swarmwright.protocol.Spelling;
+
+/** Finds out on a node whether its daemon could be restarted, and what that would stop. */
+public final class BridgeSurveyor {
+  public static final List<String> SYSTEMD = List.of("systemctl", "restart", "docker");
+
+  private BridgeSurveyor() {}
+
+  public static BridgeSurvey survey(
+      Observer observer, NodeState node, List<String> restartCommand, Optional<String> unlockKey) {
+    Docker docker = observer.daemons().node();
+    Info info = docker.info();
+    return new BridgeSurvey(
+        node,
+        info,
+        containers(docker, node),
+        whyNotRun(restartCommand, docker.connection().host(), observer.waiter().patience())
+            .map(
+                why ->
+                    "The restart_command "
+                        + Spelling.quote(new Command(restartCommand))
+                        + " cannot run: "
+                        + why),
+        info.isWorkingManager()
+            ? observer
+                .waiter()
+                .read("the swarm's settings", () -> whyLocked(docker.swarm(), unlockKey))
+            : Optional.empty(),
+        docker.connection().isLocal()
+            ? StoredJoin.read(Path.of(info.rootDir()))
+            : Optional.empty());
+  }
+
+  public static List<BridgeSurvey.Standalone> containers(Docker docker, NodeState node) {
+    Set<String> overlays =
+        node.networks().stream()
+            .filter(network -> network.spec().isSwarmScoped())
+            .map(NetworkCopy::id)
+            .collect(Collectors.toSet());
+    Set<String> onBridge =
+        node.gwbridge().stream()
+            .flatMap(bridge -> bridge.endpoints().stream())
+            .map(Endpoint::key)
+            .collect(Collectors.toSet());
+    return docker.containers().list().stream()
+        .filter(container -> container.isUp() && !container.isTask())
+        .map(
+            container ->
+                new BridgeSurvey.Standalone(
+                    container.id(),
+                    container.name(),
+                    !Collections.disjoint(container.networks().values(), overlays),
+                    onBridge.contains(container.id()),
+                    docker.containers().isRemovedWhenStopped(container.id())))
+        .toList();
+  }
+
+  private static Optional<String> whyLocked(Swarm swarm, Optional<String> key) {
+    return swarm.isAutolocked() && key.filter(swarm::isUnlockKey).isEmpty()
+        ? Optional.of(key.isEmpty() ? "Set unlock_key" : "The unlock_key given is not the swarm's")
+        : Optional.empty();
+  }
+
+  private static Optional<String> whyNotRun(List<String> argv, String host, Duration patience) {
+    if (!new Command(argv).isExecutable()) {
+      return Optional.of(
+          argv.size() == 1 && argv.get(0).contains(" ")
+              ? "it is one word. Give the program and each argument as items of a list"
+              : "there is no such program, or it is not executable");
+    }
+    if (!argv.equals(SYSTEMD)) {
+      return Optional.empty();
+    }
+    if (!host.matches("(unix://)?(/var)?/run/docker\\.sock")) {
+      return Optional.of(
+          "it would restart this machine's own daemon, not the one at "
+              + host
+              + ". Set restart_command");
+    }
+    return System.getProperty("user.name").equals("root")
+        ? new Command(List.of("systemctl", "cat", "docker"))
+            .run(patience)
+            .map(why -> "systemd has no unit named docker. Set restart_command")
+        : Optional.of("it needs root. Use become");
+  }
+}

@@ -1,0 +1,236 @@
+package swarmwright.observe;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Inventory;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Observation;
+import swarmwright.docker.Container;
+import swarmwright.docker.Docker;
+import swarmwright.docker.DockerException;
+import swarmwright.docker.Endpoints;
+import swarmwright.docker.Info;
+import swarmwright.docker.Network;
+import swarmwright.docker.Networks;
+import swarmwright.docker.Node;
+import swarmwright.docker.Task;
+import swarmwright.host.HostNetwork;
+import swarmwright.plan.NetworkRef;
+import swarmwright.wait.Waiter;
+
+/** Reads the cluster and its nodes, through passing errors. */
+public record Observer(Daemons daemons, Waiter waiter) {
+  private static final Duration ELECTION = Duration.ofSeconds(20);
+
+  /** Services and tasks are most of a large cluster, and many changes need neither. */
+  public enum Depth {
+    NETWORKS_AND_NODES,
+    EVERYTHING
+  }
+
+  /** One look, with no second try. */
+  public static ClusterState cluster(Docker manager, Depth depth, List<Node> nodes) {
+    List<Network> networks = manager.networks().inCluster(network -> true);
+    boolean deep = depth == Depth.EVERYTHING;
+    return new ClusterState(
+        networks,
+        networks.stream()
+            .filter(Network::isIngress)
+            .flatMap(ingress -> peers(manager, ingress.id()).stream())
+            .toList(),
+        nodes,
+        deep ? manager.services().list() : List.of(),
+        deep
+            ? Stream.concat(
+                    manager.services().tasks().stream(), manager.services().attachments().stream())
+                .filter(Task::isLive)
+                .distinct()
+                .toList()
+            : List.of());
+  }
+
+  /** Who runs what is known only once a new leader has heard from every node. */
+  public ClusterState cluster(Depth depth) {
+    Docker manager = daemons.manager();
+    return waiter.read(
+        "the swarm's state",
+        () ->
+            cluster(
+                manager,
+                depth,
+                depth == Depth.EVERYTHING
+                    ? manager.nodes().listSettled()
+                    : manager.nodes().list()));
+  }
+
+  public static List<String> peers(Docker manager, String networkId) {
+    return manager.networks().inspect(networkId).map(Network::peers).orElse(List.of());
+  }
+
+  /**
+   * A plan's input: the cluster if there is a working manager and a {@code depth}, and this run's
+   * own node.
+   */
+  public Observation observe(Optional<Depth> depth) {
+    Docker manager = daemons.manager();
+    Info info = manager.info();
+    boolean asks = depth.isPresent() && info.isManager();
+    List<String> silence =
+        !asks
+            ? List.of()
+            : waiter
+                .atMost(ELECTION)
+                .tryUntil(
+                    "a leader",
+                    () ->
+                        manager.nodes().find(info.nodeId()).isPresent()
+                            ? List.of()
+                            : List.of("it has no node record"));
+    Optional<ClusterState> cluster =
+        depth.filter(unused -> asks && silence.isEmpty()).map(this::cluster);
+    NodeState own =
+        node(daemons.node(), daemons.managerHost().isEmpty() ? info : daemons.node().info(), true);
+    return new Observation(info, String.join(" ", silence), cluster, Map.of(own.key(), own));
+  }
+
+  /**
+   * Adds the daemons in {@code nodes}, of which {@code all} may have to answer, and then the {@code
+   * reports} of those and others.
+   */
+  public Observation withNodes(Observation seen, boolean all, Collection<NodeState> reports) {
+    Map<String, NodeState> nodes = new LinkedHashMap<>(seen.nodes());
+    if (!daemons.others().isEmpty()) {
+      nodes(all).forEach(nodes::putIfAbsent);
+    }
+    reports.forEach(
+        report ->
+            nodes.merge(report.key(), report, (live, older) -> live.seesHost() ? live : older));
+    return new Observation(seen.info(), seen.silence(), seen.cluster(), nodes);
+  }
+
+  /** Each daemon's networks now, by key. */
+  public Map<String, NodeState> nodes(boolean all) {
+    Map<String, NodeState> nodes = new LinkedHashMap<>();
+    daemons
+        .readEach(all, docker -> node(docker, docker.info(), false))
+        .forEach(node -> nodes.putIfAbsent(node.key(), node));
+    return nodes;
+  }
+
+  /** The daemon at {@code docker_host}, and this machine if it runs here. */
+  public NodeState own() {
+    return node(daemons.node(), daemons.node().info(), true);
+  }
+
+  public static NodeState node(Docker docker, Info info, boolean withHost) {
+    boolean seesHost = withHost && docker.connection().isLocal();
+    List<NetworkCopy> networks =
+        docker.networks().list().stream()
+            .flatMap(
+                listed ->
+                    (listed.isIngress() && listed.isAllocated())
+                            || listed.name().equals(Network.GWBRIDGE)
+                        ? docker.networks().inspect(listed.id()).stream()
+                        : Stream.of(listed))
+            .map(NetworkCopy::of)
+            .toList();
+    return new NodeState(
+        info.nodeId(),
+        info.hostname(),
+        info.nodeAddress(),
+        info.state(),
+        info.isManager(),
+        networks,
+        seesHost,
+        seesHost ? HostNetwork.routes() : List.of(),
+        seesHost ? HostNetwork.links() : List.of(),
+        seesHost && HostNetwork.hasIpvs());
+  }
+
+  /** Whether the daemon answers, and is not locked. */
+  public boolean isUp() {
+    try {
+      return !daemons.node().info().state().equals("locked");
+    } catch (DockerException e) {
+      if (!e.isTransient()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  public boolean hasWorkingManager() {
+    return daemons.managerHost().isPresent() || daemons.node().info().isWorkingManager();
+  }
+
+  public boolean hasManager() {
+    return daemons.managerHost().isPresent()
+        || waiter.read("the daemon's state", daemons.node()::info).isManager();
+  }
+
+  /**
+   * The cluster's ingress network: as the node was {@code told}, or as a manager says, or else the
+   * node's own.
+   */
+  public Optional<String> ingressId(Optional<String> told) {
+    if (told.isPresent()) {
+      return told.filter(id -> !id.equals("none"));
+    }
+    return hasManager()
+        ? waiter
+            .read(
+                "the ingress network",
+                () -> daemons.manager().networks().inCluster(Network::isIngress))
+            .stream()
+            .filter(Network::isAllocated)
+            .map(Network::id)
+            .findFirst()
+        : waiter.read("the node's state", this::own).ownIngressId();
+  }
+
+  /** One look for a network: the cluster's copy of a swarm's, and never a ghost. */
+  public Optional<Network> find(NetworkRef wanted) {
+    Networks networks = daemons.node().networks();
+    return (wanted.inSwarm()
+            ? networks.inCluster(network -> wanted.is(network.spec())).stream().findFirst()
+            : Optional.<Network>empty())
+        .or(
+            () ->
+                networks.list().stream()
+                    .filter(network -> !network.isSwarmScoped() && wanted.is(network.spec()))
+                    .findFirst());
+  }
+
+  public Optional<Network> read(NetworkRef wanted) {
+    return waiter.read(wanted.toString(), () -> find(wanted));
+  }
+
+  /** How the containers are connected is read for the networks that {@code mayGo}. */
+  public Inventory inventory(List<Network> networks, List<Network> mayGo, boolean withContainers) {
+    Docker docker = daemons.node();
+    List<Container> containers = withContainers ? docker.containers().list() : List.of();
+    Map<String, Map<String, Endpoints.Choices>> choices = new HashMap<>();
+    for (Network network : mayGo) {
+      containers.stream()
+          .filter(container -> !container.isTask() && container.isOn(network))
+          .forEach(
+              container ->
+                  new Endpoints(docker)
+                      .find(container.id(), network)
+                      .ifPresent(
+                          found ->
+                              choices
+                                  .computeIfAbsent(network.id(), unused -> new HashMap<>())
+                                  .put(container.id(), found)));
+    }
+    return new Inventory(docker.apiMinor(), networks, containers, choices);
+  }
+}

@@ -1,0 +1,111 @@
+package swarmwright.plan;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import swarmwright.address.HostPort;
+import swarmwright.cluster.Role;
+import swarmwright.docker.Endpoint;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Swarm;
+
+/**
+ * The kinds of step. Each is safe to repeat: it reads the state, writes what is missing, and
+ * returns once its result is checked. What must survive a kill, such as a service's ports, is in
+ * the step's {@link Change}.
+ */
+public sealed interface Act {
+  /** It only reads. */
+  interface Check {}
+
+  /**
+   * If it fails, the work is kept for the next run: an undo would interrupt more, or meet the same
+   * fault.
+   */
+  interface NotUndone {}
+
+  /** Once it has begun, the node serves again only after a restart or a join. */
+  interface TakesApart {}
+
+  default boolean changes() {
+    return !(this instanceof Check);
+  }
+
+  record StopSlowServices() implements Act {}
+
+  record DetachServices(String networkId) implements Act {}
+
+  record AwaitDetached(String networkId) implements Act {}
+
+  record AwaitReleased(String networkId) implements Act, Check {}
+
+  record DisconnectContainers(List<SavedContainer> containers) implements Act {}
+
+  record RemoveNetwork(String networkId) implements Act {}
+
+  record CreateNetwork(NetworkSpec network) implements Act {}
+
+  record JoinMesh() implements Act {}
+
+  record AttachServices() implements Act {}
+
+  record AwaitTasks() implements Act {}
+
+  record ConnectContainers(List<SavedContainer> containers) implements Act {}
+
+  record AwaitMesh() implements Act, Check {}
+
+  record SettleServices() implements Act, NotUndone {}
+
+  record VerifyNetwork() implements Act, Check, NotUndone {}
+
+  record DrainNode() implements Act {}
+
+  record PromoteNode(String nodeId) implements Act {}
+
+  record DemoteNode(String nodeId) implements Act {}
+
+  record AdoptNode() implements Act, NotUndone {}
+
+  record ReopenNode(boolean awaitsNode) implements Act, NotUndone {}
+
+  record ConfirmDead(String nodeId, long minAgeSeconds) implements Act, Check {}
+
+  record RemoveNode(String nodeId, boolean force) implements Act, NotUndone {}
+
+  record RemoveEndpoint(String dockerHost, String networkId, Endpoint endpoint) implements Act {}
+
+  record StartDaemon() implements Act, NotUndone {}
+
+  record StopContainers(Set<String> ids) implements Act {}
+
+  record RebuildBridge() implements Act, TakesApart {}
+
+  record RestartDaemon() implements Act, TakesApart, NotUndone {}
+
+  record VerifyBridge() implements Act, Check {}
+
+  record StartContainers(Set<String> ids) implements Act, NotUndone {}
+
+  record InitSwarm(Swarm.Addresses addresses, Swarm.Settings settings, String availability)
+      implements Act {}
+
+  record JoinSwarm(
+      List<HostPort> remotes, Swarm.Addresses addresses, String availability, Role role)
+      implements Act {}
+
+  /** Without {@code erases}, it waits until the daemon knows that it is no manager. */
+  record LeaveSwarm(boolean erases) implements Act, TakesApart {}
+
+  record UnlockSwarm() implements Act {}
+
+  record VerifyMember(Optional<Role> role) implements Act, Check {}
+
+  record MeshMember() implements Act {}
+
+  record VerifyMesh() implements Act, Check {}
+
+  record NotePorts(List<Integer> ports) implements Act, Check {}
+
+  record ProvePorts() implements Act, Check {}
+}

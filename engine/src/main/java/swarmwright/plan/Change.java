@@ -1,0 +1,76 @@
+package swarmwright.plan;
+
+import java.util.Optional;
+
+/** What a part of a plan aims at. A journal stores the aim, never progress. */
+public sealed interface Change
+    permits NetworkChange, Rebuild, Change.Membership, Change.Prune, Change.Checkup {
+  /** Completes "began to" and "Cannot". */
+  String summary();
+
+  /** Whether it needs the swarm to itself. */
+  boolean takesLock();
+
+  /** Whether a kill would lose something that the request does not say. */
+  default boolean needsJournal() {
+    return false;
+  }
+
+  /** The network under whose name the node keeps a journal of its own, if it does. */
+  default Optional<String> keptOnNode() {
+    return Optional.empty();
+  }
+
+  default Optional<Swap> replaces() {
+    return Optional.empty();
+  }
+
+  default Optional<Drain> drain() {
+    return Optional.empty();
+  }
+
+  /** What to run if it is left unfinished. */
+  default String remedy() {
+    return "run the same request again.";
+  }
+
+  /** How things stand once it is undone. */
+  default String restored() {
+    return "";
+  }
+
+  /** How things may stand if it is neither finished nor undone. */
+  default String stranded() {
+    return "";
+  }
+
+  /** A node comes, goes or takes another role. */
+  record Membership(String summary, boolean takesLock, Optional<Drain> drain) implements Change {
+    @Override
+    public String restored() {
+      return drain
+          .map(
+              was ->
+                  "The node is still a member, and its availability is "
+                      + was.spec().availability()
+                      + " again.")
+          .orElse("");
+    }
+
+    @Override
+    public String stranded() {
+      return drain.map(was -> "The node is still a member, and may be drained.").orElse("");
+    }
+  }
+
+  /** Something dead goes. If its proof has lapsed by then, it is spared and the run goes on. */
+  record Prune(String summary, boolean takesLock, String id) implements Change {}
+
+  /** Steps that only check. */
+  record Checkup(String summary) implements Change {
+    @Override
+    public boolean takesLock() {
+      return false;
+    }
+  }
+}

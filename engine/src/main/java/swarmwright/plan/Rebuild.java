@@ -1,0 +1,130 @@
+package swarmwright.plan;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import swarmwright.docker.Network;
+import swarmwright.docker.Swarm;
+import swarmwright.protocol.Words;
+
+/**
+ * A node's gateway bridge is rebuilt. A caller that goes by stages has only one half at a time.
+ *
+ * @param ids each that the node has been seen with, in order: a rejoin gives it a new one
+ * @param drain the half that needs a manager
+ * @param bridge the half that needs the node
+ */
+public record Rebuild(
+    Method method,
+    List<String> ids,
+    String hostname,
+    Optional<Drain> drain,
+    Optional<Bridge> bridge)
+    implements Change {
+  /** How a node gets its ingress sandbox back. */
+  public enum Method {
+    RESTART,
+    REJOIN
+  }
+
+  /**
+   * The node's half.
+   *
+   * @param disruptive false if nothing is attached, so that the bridge can simply be made anew
+   * @param containers the standalone containers to stop and start again, by ID, with their names
+   * @param managers where to join again
+   */
+  public record Bridge(
+      boolean disruptive,
+      Swap swap,
+      Map<String, String> containers,
+      Swarm.Addresses addresses,
+      List<String> managers) {
+    public Bridge with(Swap swap, Map<String, String> containers) {
+      return new Bridge(disruptive, swap, containers, addresses, managers);
+    }
+
+    public List<String> containerNames() {
+      return containers.values().stream().sorted().toList();
+    }
+  }
+
+  public Rebuild with(Optional<Drain> drain, Optional<Bridge> bridge) {
+    return new Rebuild(method, ids, hostname, drain, bridge);
+  }
+
+  public String firstId() {
+    return ids.get(0);
+  }
+
+  public String currentId() {
+    return ids.get(ids.size() - 1);
+  }
+
+  public Rebuild seenAs(String id) {
+    return id.isEmpty() || ids.contains(id)
+        ? this
+        : new Rebuild(
+            method, Stream.concat(ids.stream(), Stream.of(id)).toList(), hostname, drain, bridge);
+  }
+
+  public boolean isDisruptive() {
+    return bridge.map(Bridge::disruptive).orElse(true);
+  }
+
+  @Override
+  public String summary() {
+    return "rebuild " + Network.GWBRIDGE + " on " + hostname;
+  }
+
+  @Override
+  public boolean takesLock() {
+    return drain.isPresent();
+  }
+
+  @Override
+  public boolean needsJournal() {
+    return true;
+  }
+
+  @Override
+  public Optional<String> keptOnNode() {
+    return bridge.map(unused -> Network.GWBRIDGE);
+  }
+
+  @Override
+  public Optional<Swap> replaces() {
+    return bridge.map(Bridge::swap);
+  }
+
+  @Override
+  public String remedy() {
+    return "run swarm_gwbridge on "
+        + hostname
+        + " again, or the role swarm_network. It may be drained.";
+  }
+
+  @Override
+  public String restored() {
+    return "The bridge of "
+        + hostname
+        + " is "
+        + replaces().flatMap(Swap::from).map(old -> old.brief() + " ").orElse("")
+        + "as before"
+        + (drain.isPresent() ? ", and the node is back in service." : ".");
+  }
+
+  @Override
+  public String stranded() {
+    return (isDisruptive()
+            ? "Node " + hostname + " is left drained, and may not serve published ports."
+            : "Node " + hostname + " may have no bridge.")
+        + bridge
+            .filter(half -> !half.containers().isEmpty())
+            .map(
+                half ->
+                    " Its " + Words.named("container", half.containerNames()) + " may be stopped.")
+            .orElse("");
+  }
+}

@@ -1,0 +1,122 @@
+package swarmwright.planner;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import swarmwright.docker.Attachment;
+import swarmwright.docker.Port;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.plan.SavedService;
+
+/** Takes what ties a service to the network out of its spec, and puts it back. */
+public record Binding(SavedService saved) {
+  /** A service carries this label from the update that detaches it to the one that settles it. */
+  public static final String MARK = "swarmwright.state";
+
+  public static final String STOPPING = "stopping";
+  public static final String DETACHED = "detached";
+  public static final String PINNED = "pinned";
+  public static final String ATTACHED = "attached";
+
+  /** It stays on its nodes while one of them is drained. */
+  public static final String HELD = "held";
+
+  /**
+   * Going from a pinned port back to an automatic one keeps the number, but unless the allocator
+   * has other work to do, it goes on handing the pinned spec to new tasks, and the service's next
+   * update restarts them all. Dropping this attachment to the predefined bridge is that other work.
+   */
+  private static final Attachment PASSING =
+      new Attachment("bridge", List.of(), Map.of(MARK, PINNED));
+
+  /** Whether a service with these labels has been taken off the network and not yet put back. */
+  public static boolean isOff(Map<String, String> labels) {
+    return Set.of(STOPPING, DETACHED, PINNED).contains(labels.getOrDefault(MARK, ""));
+  }
+
+  public static String markOf(Service service) {
+    return service.spec().labels().getOrDefault(MARK, "");
+  }
+
+  public ServiceSpec detach(ServiceSpec spec, String networkId) {
+    ServiceSpec marked =
+        without(spec, each -> isPassing(each) || each.target().equals(networkId))
+            .withLabel(MARK, DETACHED);
+    return saved.attachment().isPresent()
+        ? marked
+        : marked.withPorts(spec.ports().stream().filter(port -> !port.usesIngress()).toList());
+  }
+
+  /** The saved ports with what others have added or removed since, less those that are taken. */
+  public List<Port> ports(ServiceSpec spec, List<Port> taken) {
+    List<Port> added =
+        spec.ports().stream()
+            .filter(port -> !saved.ports().contains(port) && !saved.picked().contains(port))
+            .toList();
+    Stream<Port> own =
+        saved.ports().stream()
+            .filter(
+                port ->
+                    port.usesIngress()
+                        ? Stream.concat(added.stream(), taken.stream()).noneMatch(port::clashesWith)
+                        : spec.ports().contains(port));
+    return Stream.concat(own, added.stream()).toList();
+  }
+
+  /** The picked numbers that can be had again. */
+  public List<Port> pins(List<Port> taken) {
+    return saved.picked().stream()
+        .filter(port -> taken.stream().noneMatch(port::clashesWith))
+        .toList();
+  }
+
+  public ServiceSpec pin(ServiceSpec spec, List<Port> taken) {
+    List<Port> pins = new ArrayList<>(pins(taken));
+    List<Port> ports = new ArrayList<>();
+    for (Port port : ports(spec, taken)) {
+      Port pinned =
+          pins.stream()
+              .filter(
+                  pin ->
+                      port.equals(
+                          new Port(pin.name(), pin.protocol(), pin.target(), 0, pin.mode())))
+              .findFirst()
+              .orElse(port);
+      pins.remove(pinned);
+      ports.add(pinned);
+    }
+    return spec.withPorts(ports)
+        .withAttachments(Stream.concat(spec.attachments().stream(), Stream.of(PASSING)).toList())
+        .withLabel(MARK, PINNED);
+  }
+
+  public ServiceSpec attach(ServiceSpec spec, String networkId, List<Port> taken) {
+    Attachment old = saved.attachment().orElse(null);
+    if (old == null) {
+      return without(spec, Binding::isPassing)
+          .withPorts(ports(spec, taken))
+          .withLabel(MARK, ATTACHED);
+    }
+    List<Attachment> attachments = new ArrayList<>(spec.attachments());
+    if (attachments.stream().noneMatch(each -> each.target().equals(networkId))) {
+      attachments.add(
+          Math.min(saved.position(), attachments.size()),
+          new Attachment(networkId, old.aliases(), old.driverOptions()));
+    }
+    return spec.withAttachments(attachments).withLabel(MARK, ATTACHED);
+  }
+
+  private static boolean isPassing(Attachment attachment) {
+    return attachment.driverOptions().containsKey(MARK);
+  }
+
+  private static ServiceSpec without(ServiceSpec spec, Predicate<Attachment> unwanted) {
+    return spec.attachments().stream().anyMatch(unwanted)
+        ? spec.withAttachments(spec.attachments().stream().filter(unwanted.negate()).toList())
+        : spec;
+  }
+}

@@ -1,0 +1,424 @@
+package swarmwright.planner;
+
+import static swarmwright.protocol.ErrorCode.FOREIGN_NODE;
+import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
+import static swarmwright.protocol.ErrorCode.MANAGER_NEEDED;
+import static swarmwright.protocol.ErrorCode.QUORUM_AT_RISK;
+import static swarmwright.protocol.ErrorCode.STANDALONE_CONTAINERS;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import swarmwright.address.AddressSpace;
+import swarmwright.address.Claim;
+import swarmwright.address.Demand;
+import swarmwright.cluster.BridgeSurvey;
+import swarmwright.cluster.Diagnosis;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Observation;
+import swarmwright.cluster.Quorum;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Node;
+import swarmwright.docker.Swarm;
+import swarmwright.plan.Act.VerifyBridge;
+import swarmwright.plan.Change;
+import swarmwright.plan.Drain;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.Step;
+import swarmwright.plan.Swap;
+import swarmwright.plan.Unfinished;
+import swarmwright.protocol.Words;
+
+/** Decides what a request means for one node's gateway bridge. */
+final class BridgeDraft implements Draft {
+  private final Intent.OfBridge asked;
+  private final Intent run;
+  private final Observation seen;
+  private final Diagnosis diagnosis;
+  private final Obstacles obstacles = new Obstacles();
+  private final boolean swarmIsMidway;
+  private final Optional<Rebuild> inSwarm;
+  private final Optional<Rebuild> unfinished;
+  private final Optional<Rebuild> change;
+  private final Optional<Part> part;
+
+  BridgeDraft(Intent.OfBridge asked, Intent run, Observation seen, Optional<Unfinished> journal) {
+    this.asked = asked;
+    this.run = run;
+    this.seen = seen;
+    diagnosis = new Diagnosis(asked.survey().node(), asked.ingressId());
+    swarmIsMidway = journal.isPresent();
+    Optional<Rebuild> onNode = asked.journal().map(found -> (Rebuild) found.change());
+    inSwarm =
+        journal
+            .map(Unfinished::change)
+            .filter(Rebuild.class::isInstance)
+            .map(Rebuild.class::cast)
+            .filter(
+                begun ->
+                    asked.drains()
+                        && (begun.currentId().equals(node().id())
+                            || hasRejoined(begun)
+                            || onNode
+                                .filter(own -> own.firstId().equals(begun.firstId()))
+                                .isPresent()));
+    unfinished =
+        inSwarm
+            .map(
+                begun ->
+                    begun.with(
+                        begun.drain(), begun.bridge().or(() -> onNode.flatMap(Rebuild::bridge))))
+            .or(
+                () ->
+                    onNode
+                        .filter(own -> !isVoid(own))
+                        .map(own -> own.with(Optional.empty(), own.bridge())));
+    unfinished
+        .flatMap(unused -> asked.journal().or(() -> journal))
+        .ifPresent(
+            found ->
+                obstacles.warn(
+                    found.account()
+                        + " The node may be drained. This request takes that work over."));
+    change = unfinished.map(this::resumed).or(this::fresh).map(this::drained);
+    part = change.map(this::partOf).or(() -> onNode.map(this::dropping));
+  }
+
+  private NodeState node() {
+    return diagnosis.node();
+  }
+
+  /**
+   * A node that has joined again has a new ID, and its old record has the same name and address.
+   */
+  private boolean hasRejoined(Rebuild begun) {
+    return begun.method() == Rebuild.Method.REJOIN
+        && begun.hostname().equals(node().hostname())
+        && seen.cluster()
+            .flatMap(
+                cluster ->
+                    cluster
+                        .node(begun.currentId())
+                        .flatMap(
+                            old ->
+                                cluster
+                                    .node(node().id())
+                                    .filter(own -> own.address().equals(old.address()))))
+            .isPresent();
+  }
+
+  /**
+   * A node's journal is void if the swarm has none for it and the node is as it was: the change was
+   * put back.
+   */
+  private boolean isVoid(Rebuild begun) {
+    return asked.drains()
+        && seen.cluster().isPresent()
+        && begun.isDisruptive()
+        && isUntouched(begun)
+        && asked.survey().containers().stream()
+            .map(BridgeSurvey.Standalone::id)
+            .toList()
+            .containsAll(begun.bridge().orElseThrow().containers().keySet());
+  }
+
+  private boolean isUntouched(Rebuild begun) {
+    return node().id().equals(begun.firstId())
+        && diagnosis.serves()
+        && begun
+            .replaces()
+            .map(
+                swap ->
+                    node()
+                        .gwbridge()
+                        .filter(bridge -> bridge.id().equals(swap.doomedId()))
+                        .isPresent())
+            .orElse(true);
+  }
+
+  private Part dropping(Rebuild begun) {
+    Optional<NetworkSpec> bridge = diagnosis.bridge();
+    Rebuild nothing =
+        begun.with(
+            Optional.empty(),
+            Optional.of(half(false, new Swap("", bridge, bridge), begun.method())));
+    return new Part(
+        nothing,
+        List.of(
+            Step.onNode(
+                new VerifyBridge(),
+                "Drop the journal of a rebuild of " + node().hostname() + " that was put back")),
+        asked.host(),
+        Optional.of(begun),
+        false);
+  }
+
+  private Optional<Rebuild> fresh() {
+    NetworkSpec wanted = target(asked.wish().target(diagnosis.bridge(), obstacles));
+    Set<Diagnosis.Reason> reasons =
+        diagnosis.reasons(wanted, asked.wish().isMetBy(diagnosis.bridge()), asked.rules().force());
+    if (reasons.isEmpty()) {
+      return Optional.empty();
+    }
+    boolean swaps = !diagnosis.faults().containsAll(reasons);
+    Optional<NetworkSpec> old = diagnosis.bridge().map(NetworkSpec::definition);
+    Swap swap =
+        swaps
+            ? new Swap(node().gwbridge().map(NetworkCopy::id).orElse(""), old, Optional.of(wanted))
+            : new Swap("", old, old.or(() -> Optional.of(wanted)));
+    Rebuild.Method method = asked.rules().method();
+    return Optional.of(
+        new Rebuild(
+            method,
+            List.of(node().id()),
+            node().hostname(),
+            Optional.empty(),
+            Optional.of(half(isInUse(), swap, method))));
+  }
+
+  /**
+   * Unfinished work of the swarm's comes first, and may bring the ingress network or tasks to the
+   * node.
+   */
+  private boolean isInUse() {
+    return !diagnosis.faults().isEmpty()
+        || !diagnosis.endpoints().isEmpty()
+        || (swarmIsMidway && node().state().equals("active"));
+  }
+
+  private Rebuild resumed(Rebuild begun) {
+    // Without the node's half, as when that was on another machine, the node must still not stay
+    // drained.
+    Optional<NetworkSpec> present = diagnosis.bridge().map(NetworkSpec::definition);
+    Rebuild.Bridge bridge =
+        begun
+            .bridge()
+            .orElseGet(
+                () ->
+                    half(
+                        true,
+                        new Swap("", present, present.or(() -> Optional.of(Diagnosis.DEFAULT))),
+                        begun.method()));
+    Optional<NetworkSpec> aim = asked.wish().aimOf(bridge.swap(), obstacles);
+    Swap swap =
+        bridge
+            .swap()
+            .aimedAt(
+                aim.equals(bridge.swap().from()) && aim.isPresent()
+                    ? aim
+                    : Optional.of(target(aim)),
+                node().gwbridge());
+    if (!bridge.disruptive() && isInUse() && !swap.isMetBy(node().gwbridge())) {
+      bridge = half(true, swap, begun.method());
+    }
+    Map<String, String> containers = new TreeMap<>(bridge.containers());
+    if (bridge.disruptive() && asked.rules().restartsContainers() && !isDone(swap)) {
+      containers.putAll(BridgeGuards.inTheWay(asked.survey().containers(), begun.method()));
+    }
+    return begun
+        .with(begun.drain(), Optional.of(bridge.with(swap, containers)))
+        .seenAs(node().id());
+  }
+
+  private NetworkSpec target(Optional<NetworkSpec> wanted) {
+    obstacles.addIf(
+        wanted.isEmpty(),
+        INVALID_SETTING,
+        Network.GWBRIDGE + " is not removed while a swarm needs it");
+    return Diagnosis.withDockersOwn(wanted.orElse(Diagnosis.DEFAULT));
+  }
+
+  private Rebuild.Bridge half(boolean disruptive, Swap swap, Rebuild.Method method) {
+    Map<String, String> managers = new TreeMap<>(asked.survey().info().managers());
+    managers.remove(node().id());
+    return new Rebuild.Bridge(
+        disruptive,
+        swap,
+        disruptive && asked.rules().restartsContainers()
+            ? BridgeGuards.inTheWay(asked.survey().containers(), method)
+            : Map.of(),
+        disruptive && method == Rebuild.Method.REJOIN
+            ? BridgeGuards.joinAddresses(asked, obstacles)
+            : new Swarm.Addresses("", "", ""),
+        List.copyOf(managers.values()));
+  }
+
+  private boolean isDone(Swap swap) {
+    return diagnosis.serves() && swap.isMetBy(node().gwbridge());
+  }
+
+  private boolean disrupts(Rebuild rebuild) {
+    return rebuild.isDisruptive() && !isDone(rebuild.replaces().orElseThrow());
+  }
+
+  /**
+   * With the cluster's half, unless it has one or needs none. What stands in its way is found by
+   * {@link #check}.
+   */
+  private Rebuild drained(Rebuild rebuild) {
+    return rebuild.drain().isPresent()
+        ? rebuild
+        : rebuild.with(drain(rebuild, new Obstacles()), rebuild.bridge());
+  }
+
+  private Optional<Drain> drain(Rebuild rebuild, Obstacles found) {
+    return seen.cluster()
+        .filter(unused -> asked.drains() && disrupts(rebuild))
+        .flatMap(
+            cluster ->
+                cluster
+                    .node(rebuild.currentId())
+                    .map(
+                        record ->
+                            DrainGuards.forRebuild(
+                                cluster,
+                                record,
+                                rebuild.method(),
+                                asked.rules().allowsDowntime(),
+                                found)));
+  }
+
+  private Part partOf(Rebuild rebuild) {
+    List<Step> steps = new ArrayList<>();
+    if (rebuild.drain().isPresent() && disrupts(rebuild)) {
+      steps.addAll(RebuildSteps.takeOut(rebuild, seen.cluster().orElseThrow()));
+    }
+    steps.addAll(RebuildSteps.onNode(rebuild, diagnosis));
+    steps.addAll(RebuildSteps.putBack(rebuild));
+    return new Part(
+        rebuild,
+        steps,
+        asked.host(),
+        inSwarm.or(() -> unfinished).map(Change.class::cast),
+        unfinished.filter(begun -> !isUntouched(begun)).isPresent());
+  }
+
+  @Override
+  public String summary() {
+    return "rebuild " + Network.GWBRIDGE + " on " + node().hostname();
+  }
+
+  @Override
+  public Optional<Part> part() {
+    return part;
+  }
+
+  @Override
+  public Optional<Move> move() {
+    return change.flatMap(Rebuild::replaces).map(swap -> Move.of(swap, diagnosis.bridge(), node()));
+  }
+
+  @Override
+  public Rank rank() {
+    // Only work that holds the swarm's lock has to be first.
+    if (inSwarm.isPresent()) {
+      return Rank.UNFINISHED;
+    }
+    if (change.filter(Rebuild::isDisruptive).isEmpty()) {
+      return Rank.IDLE_BRIDGE;
+    }
+    return unfinished.isPresent() || !diagnosis.faults().isEmpty() ? Rank.REPAIR : Rank.BRIDGE;
+  }
+
+  @Override
+  public Set<String> cures() {
+    return change
+        .filter(unused -> rank() == Rank.UNFINISHED || rank() == Rank.REPAIR)
+        .map(rebuild -> Set.copyOf(List.of(rebuild.firstId(), node().id())))
+        .orElse(Set.of());
+  }
+
+  @Override
+  public Obstacles check(Supplier<AddressSpace> intended, List<Draft> all) {
+    Obstacles found = new Obstacles();
+    boolean lacksCluster =
+        seen.cluster().isEmpty()
+            && (seen.info().isManager() || !seen.info().hostname().equals(node().hostname()));
+    if (lacksCluster && asked.drains()) {
+      NodeGuards.explainNoCluster(seen, found);
+    }
+    found.addAll("", obstacles);
+    List<Claim> reserved = AddressGuards.reserved(asked.rules().reserved(), found);
+    change.ifPresent(
+        rebuild -> {
+          Swap swap = rebuild.replaces().orElseThrow();
+          if (unfinished
+              .flatMap(Rebuild::replaces)
+              .filter(begun -> swap.to().equals(begun.to()) || swap.to().equals(begun.from()))
+              .isEmpty()) {
+            AddressGuards.checkSettings(swap, found);
+            AddressGuards.checkOverlap(move().orElseThrow(), intended.get(), reserved, found);
+            AddressGuards.checkRoom(
+                swap.to().orElseThrow(),
+                Demand.ofGwbridge(
+                    (int)
+                        diagnosis.endpoints().stream()
+                            .filter(each -> !each.isIngressSandbox())
+                            .count()),
+                found);
+          }
+          if (disrupts(rebuild)) {
+            BridgeGuards.checkNode(
+                rebuild, asked.survey(), diagnosis, unfinished.isPresent(), found);
+          }
+          if (asked.drains() && !lacksCluster && rebuild.isDisruptive()) {
+            checkCluster(rebuild, found);
+          }
+        });
+    return found;
+  }
+
+  private void checkCluster(Rebuild rebuild, Obstacles found) {
+    if (seen.cluster().isEmpty()) {
+      found.add(
+          MANAGER_NEEDED,
+          "It must be drained first, and is no manager. Set manager_host, or use the role"
+              + " swarm_network");
+      return;
+    }
+    if (!disrupts(rebuild)) {
+      return;
+    }
+    List<Node> nodes = seen.cluster().get().nodes();
+    boolean rejoins = rebuild.method() == Rebuild.Method.REJOIN;
+    found.addIf(
+        rejoins
+            && Set.of(node().id()).containsAll(run.managers())
+            && Quorum.of(nodes).managers().size() > 1,
+        MANAGER_NEEDED,
+        "A manager cannot see its own rejoin through. Set manager_host to another manager, or have"
+            + " one in the play");
+    if (inSwarm.isPresent()) {
+      NodeGuards.checkQuorum(nodes, rebuild.currentId(), rejoins, QUORUM_AT_RISK, found);
+    } else if (drain(rebuild, found).isEmpty() && unfinished.isEmpty()) {
+      found.add(
+          FOREIGN_NODE, "The swarm of " + seen.info().hostname() + " has no node " + node().id());
+    }
+    List<String> onOverlays =
+        asked.survey().containers().stream()
+            .filter(BridgeSurvey.Standalone::isOnOverlay)
+            .map(BridgeSurvey.Standalone::name)
+            .toList();
+    rebuild
+        .drain()
+        .map(drain -> drain.spec().availability())
+        .filter(availability -> !availability.equals("active") && !onOverlays.isEmpty())
+        .ifPresent(
+            availability ->
+                found.add(
+                    STANDALONE_CONTAINERS,
+                    "Its availability is "
+                        + availability
+                        + ", so "
+                        + Words.named("container", onOverlays)
+                        + " could not attach to an overlay again. Make it active first"));
+  }
+}

@@ -1,0 +1,138 @@
+package swarmwright.planner;
+
+import static swarmwright.planner.NetworkOptions.ATTACHABLE;
+import static swarmwright.planner.NetworkOptions.CONFIG_FROM;
+import static swarmwright.planner.NetworkOptions.CONFIG_ONLY;
+import static swarmwright.planner.NetworkOptions.ENABLE_IPV4;
+import static swarmwright.planner.NetworkOptions.ENABLE_IPV6;
+import static swarmwright.planner.NetworkOptions.INTERNAL;
+import static swarmwright.planner.NetworkOptions.IPAM_DRIVER;
+import static swarmwright.planner.NetworkOptions.IPAM_OPTIONS;
+import static swarmwright.planner.NetworkOptions.LABELS;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Pool;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Option;
+
+/** Where a network is not what a task asks for, under community.docker's names and in its order. */
+public final class Differences {
+  /** One setting that differs. */
+  public record Difference(String name, @Nullable Object before, Object after) {}
+
+  /** A swarm adds this to any IPAM options that it is given. */
+  private static final String SERIAL = "com.docker.network.ipam.serial";
+
+  private final List<Difference> found = new ArrayList<>();
+
+  private Differences() {}
+
+  public static List<Difference> between(TaskWish wish, NetworkSpec actual) {
+    Args args = wish.args();
+    Differences all = new Differences();
+    all.compare(CONFIG_ONLY, args, actual.configOnly());
+    all.compare(CONFIG_FROM, args, actual.configFrom());
+    all.compare(
+        "driver",
+        actual.driver().isEmpty()
+            ? wish.driver().or(() -> Optional.of(TaskWish.OVERLAY))
+            : wish.driver(),
+        actual.driver());
+    all.subset("driver_options", wish.options(), actual.options(), actual);
+    all.compare(IPAM_DRIVER, args, actual.ipamDriver());
+    Map<String, String> ipamOptions = new TreeMap<>(actual.ipamOptions());
+    if (!args.find(IPAM_OPTIONS).orElse(Map.of()).containsKey(SERIAL)) {
+      ipamOptions.remove(SERIAL);
+    }
+    all.compare(IPAM_OPTIONS, args, ipamOptions);
+    // Docker 29 does not show the pools of a config-only network.
+    if (!actual.configOnly() || !actual.pools().isEmpty()) {
+      all.pools(wish.pools(actual.scope()), actual.pools());
+    }
+    all.compare(ENABLE_IPV4, args, actual.enableIpv4());
+    all.compare(ENABLE_IPV6, args, actual.enableIpv6());
+    all.compare(INTERNAL, args, actual.internal());
+    all.compare("scope", wish.scope(actual.driver()), actual.scope());
+    all.compare(ATTACHABLE, args, actual.attachable());
+    all.compare("ingress", wish.ingress(), actual.ingress());
+    all.subset("labels", args.get(LABELS), actual.labels(), actual);
+    return all.found;
+  }
+
+  /** The settings of {@code old} that go back to their defaults because the task left them out. */
+  static List<String> dropped(TaskWish wish, NetworkSpec old, NetworkSpec next) {
+    List<String> dropped = new ArrayList<>();
+    BiConsumer<Option<?>, Boolean> note =
+        (option, lost) -> {
+          if (lost && wish.args().find(option).isEmpty()) {
+            dropped.add(option.name());
+          }
+        };
+    note.accept(INTERNAL, old.internal() && !next.internal());
+    note.accept(ATTACHABLE, old.attachable() && !next.attachable());
+    note.accept(ENABLE_IPV6, old.enableIpv6() && !next.enableIpv6());
+    note.accept(CONFIG_FROM, !old.configFrom().isEmpty() && next.configFrom().isEmpty());
+    if (old.configFrom().isEmpty()) {
+      old.withoutVxlanIds().options().keySet().stream()
+          .filter(key -> !next.options().containsKey(key))
+          .forEach(key -> dropped.add("driver_options." + key));
+      old.labels().keySet().stream()
+          .filter(key -> !next.labels().containsKey(key))
+          .forEach(key -> dropped.add("labels." + key));
+    }
+    return dropped;
+  }
+
+  private <T> void compare(Option<T> option, Args args, T actual) {
+    compare(option.name(), args.find(option), actual);
+  }
+
+  private <T> void compare(String name, Optional<T> given, T actual) {
+    given
+        .filter(value -> !value.equals(actual))
+        .ifPresent(value -> found.add(new Difference(name, actual, value)));
+  }
+
+  private void subset(
+      String name, Map<String, String> given, Map<String, String> actual, NetworkSpec network) {
+    if (actual.isEmpty() && !given.isEmpty()) {
+      // As Docker shows it: a swarm has null for an empty mapping.
+      found.add(new Difference(name, network.isSwarmScoped() ? null : actual, given));
+      return;
+    }
+    given.forEach(
+        (key, value) -> {
+          if (!value.equals(actual.get(key))) {
+            found.add(new Difference(name + "." + key, actual.get(key), value));
+          }
+        });
+  }
+
+  /**
+   * Pools have no order, so one that matches none differs in every field, from the pool in its
+   * place.
+   */
+  private void pools(List<Pool> given, List<Pool> actual) {
+    if (actual.isEmpty() && !given.isEmpty()) {
+      found.add(new Difference("ipam_config", actual, given.stream().map(Pools::fields).toList()));
+      return;
+    }
+    for (int i = 0; i < given.size(); i++) {
+      Pool pool = given.get(i);
+      String prefix = "ipam_config[" + i + "].";
+      if (actual.stream().noneMatch(candidate -> Pools.isMetBy(pool, candidate))) {
+        Map<String, Object> old = i < actual.size() ? Pools.fields(actual.get(i)) : Map.of();
+        Pools.fields(pool)
+            .forEach(
+                (field, value) -> found.add(new Difference(prefix + field, old.get(field), value)));
+      }
+    }
+  }
+}

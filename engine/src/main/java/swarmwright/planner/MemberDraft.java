@@ -1,0 +1,182 @@
+package swarmwright.planner;
+
+import static swarmwright.protocol.ErrorCode.HOLDS_SWARM_STATE;
+import static swarmwright.protocol.ErrorCode.INVALID_ADDRESS;
+import static swarmwright.protocol.ErrorCode.NO_QUORUM;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import swarmwright.address.HostPort;
+import swarmwright.address.Subnet;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.MemberSurvey;
+import swarmwright.cluster.Role;
+import swarmwright.docker.Info;
+import swarmwright.docker.Node;
+import swarmwright.plan.Act.DemoteNode;
+import swarmwright.plan.Act.LeaveSwarm;
+import swarmwright.plan.Act.MeshMember;
+import swarmwright.plan.Act.VerifyMember;
+import swarmwright.plan.Act.VerifyMesh;
+import swarmwright.plan.Change;
+import swarmwright.plan.Drain;
+import swarmwright.plan.Fingerprint;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Step;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Option;
+import swarmwright.protocol.Spelling;
+
+/**
+ * The steps and obstacles of a change of membership, as they are gathered, and those that several
+ * share.
+ */
+public final class MemberDraft {
+  final Args args;
+  final MemberSurvey node;
+
+  /**
+   * What the daemon at {@code manager_host} knows, or else the node itself if it is a working
+   * manager.
+   */
+  final Optional<ClusterState> cluster;
+
+  final boolean hasManagerHost;
+  final Obstacles obstacles = new Obstacles();
+  final List<Step> steps = new ArrayList<>();
+  Optional<Drain> drain = Optional.empty();
+
+  public MemberDraft(
+      Args args, MemberSurvey node, Optional<ClusterState> cluster, boolean hasManagerHost) {
+    this.args = args;
+    this.node = node;
+    this.cluster = cluster;
+    this.hasManagerHost = hasManagerHost;
+  }
+
+  boolean isForced() {
+    return args.get(MemberOptions.FORCE);
+  }
+
+  List<Node> nodes() {
+    return cluster.map(ClusterState::nodes).orElse(List.of());
+  }
+
+  void leave(String description) {
+    steps.add(Step.onNode(new LeaveSwarm(true), description));
+  }
+
+  /** What it takes to start afresh from a join that is pending or has failed. */
+  void clearFailedAttempt() {
+    Info info = node.info();
+    if (!info.isOutsideSwarm()) {
+      String state =
+          "state " + info.state() + (info.error().isEmpty() ? "" : " (" + info.error() + ")");
+      obstacles.addIf(
+          node.mayHoldSwarmState() && !isForced(),
+          HOLDS_SWARM_STATE,
+          node.name()
+              + " is in "
+              + state
+              + ", and may hold a manager's copy of a swarm, which starting afresh would erase."
+              + " Mend it, or back up "
+              + info.rootDir()
+              + "/swarm and set force: true");
+      leave("Clear " + state + " on " + node.name());
+    }
+  }
+
+  void demote(Node record) {
+    NodeGuards.checkQuorum(nodes(), record.id(), true, NO_QUORUM, obstacles);
+    steps.add(Step.onManager(new DemoteNode(record.id()), "Demote " + record.name()));
+  }
+
+  /** Docker drops a bad address without a word. */
+  void checkOwnAddresses() {
+    for (Option<String> option :
+        List.of(
+            MemberOptions.ADVERTISE_ADDR,
+            MemberOptions.LISTEN_ADDR,
+            MemberOptions.DATA_PATH_ADDR)) {
+      args.find(option)
+          .ifPresent(
+              text ->
+                  obstacles.addIf(
+                      HostPort.parse(text)
+                          .filter(
+                              address ->
+                                  address.isIp()
+                                      || node.interfaces()
+                                          .map(names -> names.contains(address.host()))
+                                          .orElse(true))
+                          .isEmpty(),
+                      INVALID_ADDRESS,
+                      option.name()
+                          + " "
+                          + Spelling.quote(text)
+                          + " is neither an IP address nor an interface of "
+                          + node.name()
+                          + ". Docker takes no host name or prefix length here"));
+    }
+  }
+
+  /** The IP address that the node is to advertise, if it was given as one. */
+  Optional<String> advertised() {
+    return args.find(MemberOptions.ADVERTISE_ADDR)
+        .flatMap(HostPort::parse)
+        .filter(HostPort::isIp)
+        .map(HostPort::host);
+  }
+
+  /**
+   * A member that {@code isNew} sets the mesh up by itself. An idle one that missed it never does.
+   */
+  void verify(Optional<Role> role, boolean isNew) {
+    advertised()
+        .filter(
+            wanted ->
+                !isNew && !Subnet.address(node.info().nodeAddress()).equals(Optional.of(wanted)))
+        .ifPresent(
+            wanted ->
+                obstacles.warn(
+                    node.name()
+                        + " advertises "
+                        + node.info().nodeAddress()
+                        + ", not "
+                        + wanted
+                        + ". Only leaving and joining again changes that."));
+    steps.add(Step.onNode(new VerifyMember(role), "Verify that " + node.name() + " is a member"));
+    if (args.get(MemberOptions.REQUIRE_MESH)) {
+      if (isNew
+          || cluster
+              .flatMap(ClusterState::usableIngressId)
+              .filter(id -> !node.node().hasJoined(id))
+              .isPresent()) {
+        steps.add(
+            Step.onNode(
+                new MeshMember(),
+                "Bring " + node.name() + " into the routing mesh, if it has not joined by itself"));
+      }
+      steps.add(Step.onNode(new VerifyMesh(), "Verify the routing mesh on " + node.name()));
+    }
+  }
+
+  /**
+   * The swarm's lock is taken only if a manager of that swarm, which {@code staysManaged}, can be
+   * asked.
+   */
+  Plan plan(String summary, boolean staysManaged) {
+    obstacles.refuseIfAny(summary);
+    boolean takesLock =
+        staysManaged
+            && cluster.isPresent()
+            && steps.stream().anyMatch(step -> step.act().changes());
+    return new Plan(
+        Fingerprint.NONE,
+        List.of(Part.of(new Change.Membership(summary, takesLock, drain), steps)),
+        obstacles.warnings());
+  }
+}

@@ -1,0 +1,262 @@
+package swarmwright.planner;
+
+import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import swarmwright.address.AddressSpace;
+import swarmwright.address.Claim;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Diagnosis;
+import swarmwright.cluster.Inventory;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.Observation;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Service;
+import swarmwright.plan.Change;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.NetworkRef;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.SavedContainer;
+import swarmwright.plan.Step;
+import swarmwright.plan.Strategy;
+import swarmwright.plan.Swap;
+import swarmwright.plan.Unfinished;
+import swarmwright.protocol.Words;
+
+/** Decides what a request means for one network other than a gateway bridge. */
+final class NetworkDraft implements Draft {
+  private final Intent.OfNetwork asked;
+  private final Intent run;
+  private final Observation seen;
+  private final Obstacles obstacles = new Obstacles();
+  private final Optional<Network> present;
+  private final Optional<NetworkChange> unfinished;
+  private final NetworkChange change;
+  private final List<Step> steps;
+  private final Move move;
+
+  NetworkDraft(Intent.OfNetwork asked, Intent run, Observation seen, Optional<Unfinished> journal) {
+    this.asked = asked;
+    this.run = run;
+    this.seen = seen;
+    Optional<Unfinished> own =
+        asked
+            .journal()
+            .or(() -> journal)
+            .filter(
+                found ->
+                    found.change() instanceof NetworkChange begun
+                        && begun.concerns(asked.network()));
+    own.ifPresent(
+        found ->
+            obstacles.warn(
+                found.account() + " Unless it still runs, this request takes that work over."));
+    unfinished = own.map(found -> (NetworkChange) found.change());
+    present = find(unfinished.map(NetworkChange::network).orElse(asked.network()));
+    change = unfinished.map(this::resumed).orElseGet(this::fresh);
+    steps = NetworkSteps.of(change, present.isPresent(), unfinished.isPresent());
+    move = Move.of(change.swap(), present.map(Network::spec), seen.own());
+  }
+
+  /** The cluster's copy counts, and never a ghost. */
+  private Optional<Network> find(NetworkRef network) {
+    Stream<Network> listed =
+        asked.inventory().stream()
+            .flatMap(inventory -> inventory.networks().stream())
+            .filter(each -> !each.isSwarmScoped() || seen.cluster().isEmpty());
+    List<Network> all =
+        Stream.concat(
+                seen.cluster().stream().flatMap(cluster -> cluster.networks().stream()), listed)
+            .toList();
+    return asked.wish() instanceof TaskWish task && unfinished.isEmpty()
+        ? Inventory.network(task.name(), all)
+        : all.stream().filter(each -> network.is(each.spec())).findFirst();
+  }
+
+  private NetworkChange fresh() {
+    Optional<NetworkSpec> current = present.map(Network::spec);
+    Optional<NetworkSpec> old = current.map(NetworkSpec::definition);
+    boolean swaps = !asked.wish().isMetBy(current) || (asked.force() && present.isPresent());
+    List<Service> users =
+        present
+            .filter(unused -> swaps)
+            .flatMap(network -> seen.cluster().map(cluster -> cluster.usersOf(network)))
+            .orElse(List.of());
+    List<SavedContainer> before = ContainerMoves.members(asked, present);
+    List<SavedContainer> after = ContainerMoves.wanted(asked, before, obstacles);
+    Optional<NetworkSpec> target =
+        !swaps
+            ? old
+            : asked.wish() instanceof TaskWish task
+                ? task.target(current, !users.isEmpty(), after, obstacles)
+                : asked.wish().target(current, obstacles);
+    // Services cannot be put back without a network, so for them even one that was never allocated
+    // is restored.
+    Swap swap =
+        new Swap(
+            present.filter(unused -> swaps).map(Network::id).orElse(""),
+            old.filter(
+                unused ->
+                    present.get().isAllocated() || !users.isEmpty() || !present.get().isIngress()),
+            target);
+    List<NetworkSpec> sides = Stream.concat(old.stream(), target.stream()).toList();
+    // The mesh of a network that is as wished is repaired by swarm_ingress alone.
+    boolean isIngress =
+        asked.wish() instanceof TaskWish
+            ? swaps && sides.stream().anyMatch(NetworkSpec::ingress)
+            : asked.network().isIngress();
+    NetworkChange draft =
+        new NetworkChange(
+            new NetworkRef(
+                asked.network().name(),
+                isIngress,
+                isIngress || sides.stream().anyMatch(NetworkSpec::isSwarmScoped)),
+            swaps ? asked.strategy() : Strategy.REFUSE,
+            swap.removes() && target.isPresent(),
+            swap,
+            List.of(),
+            List.of(),
+            before,
+            sides.stream().map(NetworkSpec::driver).distinct().count() > 1
+                ? ContainerMoves.withoutMacAddresses(after)
+                : after);
+    return seen.cluster().map(cluster -> ServiceGuards.save(draft, cluster)).orElse(draft);
+  }
+
+  private NetworkChange resumed(NetworkChange begun) {
+    Swap swap =
+        begun
+            .swap()
+            .aimedAt(asked.wish().aimOf(begun.swap(), obstacles), present.map(NetworkCopy::of));
+    return begun.with(
+        swap,
+        asked.inventory().isEmpty()
+            ? begun.after()
+            : ContainerMoves.wanted(asked, begun.before(), obstacles));
+  }
+
+  private boolean swaps() {
+    return change.swap().removes() || (present.isEmpty() && change.swap().to().isPresent());
+  }
+
+  @Override
+  public String summary() {
+    return change.summary();
+  }
+
+  @Override
+  public Optional<Part> part() {
+    boolean isNeeded =
+        unfinished.isPresent()
+            || swaps()
+            || (change.network().isIngress() ? lacksMesh() : !steps.isEmpty())
+            || ContainerMoves.differ(change);
+    return isNeeded
+        ? Optional.of(new Part(change, steps, "", unfinished.map(Change.class::cast), false))
+        : Optional.empty();
+  }
+
+  /** Whether a node that is up has yet to join. One that is broken needs a rebuild instead. */
+  private boolean lacksMesh() {
+    Optional<String> id = present.map(Network::id);
+    return id.isPresent()
+        && seen.cluster().stream()
+            .flatMap(cluster -> cluster.verdicts(seen.nodes()).stream())
+            .anyMatch(
+                verdict ->
+                    verdict.node().isReady()
+                        && verdict.fault().isPresent()
+                        && Optional.ofNullable(seen.nodes().get(verdict.node().id()))
+                            .map(node -> new Diagnosis(node, id).faults().isEmpty())
+                            .orElse(true));
+  }
+
+  @Override
+  public Optional<Move> move() {
+    return Optional.of(move);
+  }
+
+  @Override
+  public Rank rank() {
+    if (unfinished.isPresent()) {
+      return Rank.UNFINISHED;
+    }
+    return change.swap().to().filter(spec -> spec.pools().isEmpty()).isPresent()
+        ? Rank.PICKED_SUBNET
+        : Rank.NETWORK;
+  }
+
+  @Override
+  public Obstacles check(Supplier<AddressSpace> intended, List<Draft> all) {
+    Obstacles found = new Obstacles();
+    if (change.network().inSwarm()
+        && seen.cluster().isEmpty()
+        && (swaps() || change.network().isIngress())) {
+      NodeGuards.explainNoCluster(seen, found);
+    }
+    found.addAll("", obstacles);
+    List<Claim> reserved = AddressGuards.reserved(asked.reserved(), found);
+    Optional<NetworkSpec> target = change.swap().to();
+    // Of unfinished work only a new aim is judged: a node that is down must not keep ports
+    // withdrawn.
+    boolean isNewAim =
+        unfinished
+            .map(begun -> !target.equals(begun.swap().to()) && !target.equals(begun.swap().from()))
+            .orElseGet(this::swaps);
+    if (asked.wish() instanceof TaskWish task) {
+      new TaskGuards(task, change, isNewAim, asked.inventory().orElseThrow(), seen, found)
+          .check(present, all);
+    }
+    if (isNewAim && target.isPresent()) {
+      if (change.isReliedOn()) {
+        AddressGuards.checkSettings(change.swap(), found);
+        SwarmNetworkGuards.checkTarget(change, seen, found);
+      }
+      if (!move.taken().isEmpty()) {
+        AddressGuards.checkOverlap(move, intended.get(), reserved, found);
+      }
+    }
+    found.addIf(
+        unfinished.isPresent() && target.isEmpty() && !change.services().isEmpty(),
+        NETWORK_IN_USE,
+        "An unfinished run has yet to put "
+            + Words.named("service", change.serviceNames())
+            + " back on it. Finish that first");
+    if (unfinished.isEmpty()) {
+      seen.cluster().ifPresent(cluster -> checkSwarm(cluster, all, found));
+    }
+    return found;
+  }
+
+  private void checkSwarm(ClusterState cluster, List<Draft> all, Obstacles found) {
+    Set<String> cured =
+        all.stream().flatMap(draft -> draft.cures().stream()).collect(Collectors.toSet());
+    if (change.isReliedOn()) {
+      NodeGuards.checkReports(change, swaps(), cluster, seen.nodes().values(), cured, found);
+    }
+    if (swaps()) {
+      Set<String> going =
+          all.stream()
+              .flatMap(draft -> draft.move().stream())
+              .map(each -> each.swap().doomedId())
+              .collect(Collectors.toSet());
+      SwarmNetworkGuards.checkWayBack(change, cluster, going, found);
+      if (change.isReliedOn()) {
+        NodeGuards.checkReady(cluster, cured, found);
+        run.unread()
+            .ifPresent(
+                unread ->
+                    NodeGuards.checkAllInPlay(
+                        cluster, seen.nodes().keySet(), cured, unread.isEmpty(), found));
+        ServiceGuards.check(change, cluster, run.patience(), found);
+      }
+    }
+  }
+}

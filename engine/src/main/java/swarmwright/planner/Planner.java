@@ -1,0 +1,171 @@
+package swarmwright.planner;
+
+import static swarmwright.protocol.ErrorCode.CONFLICTING_ENTRIES;
+import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
+import static swarmwright.protocol.ErrorCode.OTHER_WORK_UNFINISHED;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import swarmwright.address.AddressSpace;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Observation;
+import swarmwright.docker.Node;
+import swarmwright.plan.Fingerprint;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Unfinished;
+import swarmwright.protocol.Words;
+
+/**
+ * Plans a run. Each network gets a draft; the drafts are judged together, in the state that they
+ * all intend; and they are put in an order that works. One refusal names every obstacle.
+ */
+public final class Planner {
+  private Planner() {}
+
+  /** {@code journal} is the swarm's unfinished work, if it has any. */
+  public static Plan plan(Intent intent, Observation seen, Optional<Unfinished> journal) {
+    List<Draft> drafts = new ArrayList<>();
+    intent
+        .networks()
+        .forEach(network -> drafts.add(new NetworkDraft(network, intent, seen, journal)));
+    // Workers go first and the leader last, so that there is at most one election.
+    intent.bridges().stream()
+        .sorted(Comparator.comparingInt(bridge -> seniority(bridge.survey().node(), seen)))
+        .forEach(bridge -> drafts.add(new BridgeDraft(bridge, intent, seen, journal)));
+
+    Obstacles obstacles = new Obstacles();
+    Map<String, String> unread = intent.unread().orElse(Map.of());
+    if (!unread.isEmpty()
+        && drafts.stream().anyMatch(draft -> draft.rank() == Draft.Rank.UNFINISHED)) {
+      // A host that is away must not keep ports withdrawn or a node drained. All else waits for it.
+      drafts.removeIf(draft -> draft.rank() != Draft.Rank.UNFINISHED);
+    } else {
+      unread.forEach(
+          (host, why) -> obstacles.add(HOSTS_MISSING, host + " cannot be checked. " + why));
+    }
+    Obstacles ofDrafts = check(drafts, seen);
+    checkJournal(journal, drafts, !ofDrafts.isEmpty(), seen, obstacles);
+    obstacles.addAll("", ofDrafts);
+    Set<String> names = new HashSet<>();
+    intent
+        .networks()
+        .forEach(
+            each ->
+                obstacles.addIf(
+                    !names.add(each.network().name()),
+                    CONFLICTING_ENTRIES,
+                    "Network " + each.network().name() + " is listed twice. Keep one entry"));
+    List<Part> parts = ordered(drafts, obstacles);
+    obstacles.refuseIfAny(drafts.size() == 1 ? drafts.get(0).summary() : "converge the networks");
+
+    boolean resumes = parts.stream().anyMatch(part -> part.resumes().isPresent());
+    return new Plan(
+        seen.cluster()
+            .filter(unused -> !resumes)
+            .map(cluster -> Fingerprint.of(cluster, parts.stream().map(Part::change).toList()))
+            .orElse(Fingerprint.NONE),
+        parts,
+        obstacles.warnings());
+  }
+
+  private static int seniority(NodeState node, Observation seen) {
+    return seen.cluster()
+            .flatMap(cluster -> cluster.node(node.id()))
+            .filter(Node::isLeader)
+            .isPresent()
+        ? 2
+        : node.manager() ? 1 : 0;
+  }
+
+  private static Obstacles check(List<Draft> drafts, Observation seen) {
+    List<AddressSpace> made = new ArrayList<>();
+    // Made once, and not at all for a run that takes no address.
+    Supplier<AddressSpace> intended =
+        () -> {
+          if (made.isEmpty()) {
+            made.add(
+                Move.intended(
+                    seen, drafts.stream().flatMap(draft -> draft.move().stream()).toList()));
+          }
+          return made.get(0);
+        };
+    Obstacles obstacles = new Obstacles();
+    drafts.forEach(
+        draft ->
+            obstacles.addAll(
+                drafts.size() == 1 ? "" : "To " + draft.summary() + ": ",
+                draft.check(intended, drafts)));
+    return obstacles;
+  }
+
+  /** Other work comes first among the obstacles, since it may be the cause of the rest. */
+  private static void checkJournal(
+      Optional<Unfinished> journal,
+      List<Draft> drafts,
+      boolean isBlocked,
+      Observation seen,
+      Obstacles obstacles) {
+    List<Part> parts = drafts.stream().flatMap(draft -> draft.part().stream()).toList();
+    journal
+        .filter(
+            found ->
+                parts.stream()
+                    .noneMatch(part -> part.resumes().equals(Optional.of(found.change()))))
+        .ifPresent(
+            other -> {
+              obstacles.warn(other.advice());
+              obstacles.addIf(
+                  parts.stream().anyMatch(part -> part.change().takesLock())
+                      || (isBlocked && seen.cluster().isPresent()),
+                  OTHER_WORK_UNFINISHED,
+                  other.advice());
+            });
+  }
+
+  private static List<Part> ordered(List<Draft> drafts, Obstacles obstacles) {
+    List<Draft> waiting =
+        new ArrayList<>(
+            drafts.stream()
+                .filter(draft -> draft.part().isPresent())
+                .sorted(Comparator.comparing(Draft::rank))
+                .toList());
+    List<Part> parts = new ArrayList<>();
+    while (!waiting.isEmpty()) {
+      Optional<Draft> ready =
+          waiting.stream()
+              .filter(draft -> waiting.stream().noneMatch(other -> needs(draft, other)))
+              .findFirst();
+      if (ready.isEmpty()) {
+        obstacles.add(
+            CONFLICTING_ENTRIES,
+            "There is no order in which to "
+                + Words.list(waiting.stream().map(Draft::summary).toList())
+                + ": each needs what another still holds. Move one to a free subnet first");
+        break;
+      }
+      parts.add(ready.get().part().orElseThrow());
+      waiting.remove(ready.get());
+    }
+    return parts;
+  }
+
+  private static boolean needs(Draft draft, Draft other) {
+    boolean isIngress =
+        draft.part().orElseThrow().change() instanceof NetworkChange change
+            && change.network().isIngress();
+    return !draft.equals(other)
+        && draft.rank() != Draft.Rank.UNFINISHED
+        && (other.rank() == Draft.Rank.UNFINISHED
+            || (isIngress && other.rank() == Draft.Rank.REPAIR)
+            || draft.move().flatMap(move -> other.move().filter(move::needs)).isPresent());
+  }
+}

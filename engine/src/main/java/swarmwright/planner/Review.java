@@ -1,0 +1,53 @@
+package swarmwright.planner;
+
+import static swarmwright.protocol.ErrorCode.FOREIGN_NODE;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import swarmwright.cluster.ClusterState;
+import swarmwright.plan.Drain;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.Rebuild;
+
+/** Asks a part's guards again when its turn comes, and saves the services as they are by then. */
+public final class Review {
+  private Review() {}
+
+  /**
+   * Whether {@link #of} has anything to ask. Work that is resumed has its values from the journal.
+   */
+  public static boolean appliesTo(Part part) {
+    return part.resumes().isEmpty() && part.change().takesLock() && part.change().needsJournal();
+  }
+
+  public static Part of(Part part, ClusterState cluster, Duration patience, Obstacles obstacles) {
+    if (part.change() instanceof Rebuild rebuild) {
+      Optional<Drain> drain =
+          cluster
+              .node(rebuild.firstId())
+              .map(
+                  node ->
+                      DrainGuards.forRebuild(
+                          cluster,
+                          node,
+                          rebuild.method(),
+                          rebuild.drain().orElseThrow().allowsDowntime(),
+                          obstacles));
+      obstacles.addIf(
+          drain.isEmpty(), FOREIGN_NODE, "The swarm no longer has node " + rebuild.firstId());
+      return part.with(rebuild.with(drain, rebuild.bridge()), part.steps());
+    }
+    if (part.change() instanceof NetworkChange planned && planned.swap().removes()) {
+      NetworkChange change = ServiceGuards.save(planned, cluster);
+      if (change.isReliedOn()) {
+        NodeGuards.checkReady(cluster, Set.of(), obstacles);
+        ServiceGuards.check(change, cluster, patience, obstacles);
+      }
+      return part.with(change, NetworkSteps.of(change, true, false));
+    }
+    return part;
+  }
+}

@@ -1,0 +1,70 @@
+package swarmwright.planner;
+
+import java.util.Optional;
+import swarmwright.cluster.Placement;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.UpdatePolicy;
+import swarmwright.plan.SavedService;
+
+/** Replaces tasks one by one, twice, under an update policy of its own. */
+final class RollingHandover implements Handover {
+  /** An odd value, which tells this policy from one that somebody else has set meanwhile. */
+  private static final long MONITOR_NANOS = 5_000_000_001L;
+
+  /** A large service moves this share of its tasks at a time. */
+  private static final int BATCHES = 4;
+
+  @Override
+  public boolean mayDetach(ServiceSpec spec, boolean hasLiveTasks) {
+    return true;
+  }
+
+  @Override
+  public ServiceSpec leave(ServiceSpec spec, SavedService saved) {
+    // "pause" keeps the old tasks of a service that cannot start; the waits resume it once it can.
+    // Docker takes a change of ports for none if the task's placement differs from its service's,
+    // so the task gets a label too.
+    return spec.withTaskLabel(Binding.MARK, Binding.DETACHED)
+        .withUpdatePolicy(
+            new UpdatePolicy(
+                Math.max(1, saved.running() / BATCHES),
+                0,
+                "pause",
+                MONITOR_NANOS,
+                0,
+                canOverlap(spec, saved.updatePolicy(), saved.running())
+                    ? "start-first"
+                    : "stop-first"));
+  }
+
+  @Override
+  public ServiceSpec enter(ServiceSpec spec, SavedService saved) {
+    return spec.withoutTaskLabel(Binding.MARK);
+  }
+
+  @Override
+  public ServiceSpec settle(ServiceSpec spec, SavedService saved) {
+    return spec.updatePolicy().filter(policy -> policy.monitor() == MONITOR_NANOS).isPresent()
+        ? spec.withUpdatePolicy(saved.updatePolicy().orElse(null))
+        : spec;
+  }
+
+  @Override
+  public String describeLeaving(String services, String loss) {
+    return "Restart the tasks of " + services + " one by one (rolling restart 1 of 2), and " + loss;
+  }
+
+  @Override
+  public String describeEntering(String services, String gain) {
+    return "Restart the tasks of " + services + " one by one (rolling restart 2 of 2), " + gain;
+  }
+
+  /** Whether a task's successor can find a place, and do no harm, while the task still runs. */
+  static boolean canOverlap(ServiceSpec spec, Optional<UpdatePolicy> own, int running) {
+    return !Placement.holdsHostPort(spec)
+        && spec.maxReplicasPerNode() == 0
+        && !spec.hasLocalVolume()
+        && (own.filter(UpdatePolicy::startsFirst).isPresent()
+            || !(spec.writesToMounts() || (spec.reservesResources() && running > 1)));
+  }
+}

@@ -1,0 +1,217 @@
+package swarmwright.planner;
+
+import static swarmwright.protocol.ErrorCode.JOB_ATTACHED;
+import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
+import static swarmwright.protocol.ErrorCode.NOWHERE_TO_RUN;
+import static swarmwright.protocol.ErrorCode.SLOW_TO_STOP;
+import static swarmwright.protocol.ErrorCode.UPDATE_IN_PROGRESS;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Placement;
+import swarmwright.cluster.Tasks;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Task;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Pin;
+import swarmwright.plan.SavedService;
+import swarmwright.plan.Strategy;
+import swarmwright.protocol.Words;
+
+/**
+ * The services on a network that is to go: what to keep of each, and which would make the work fail
+ * half way.
+ */
+public final class ServiceGuards {
+  private ServiceGuards() {}
+
+  private static List<Service> users(NetworkChange change, ClusterState cluster) {
+    return cluster.networks().stream()
+        .filter(network -> network.id().equals(change.swap().doomedId()))
+        .flatMap(network -> cluster.usersOf(network).stream())
+        .toList();
+  }
+
+  /** The change with the services as they are now. */
+  static NetworkChange save(NetworkChange change, ClusterState cluster) {
+    List<Service> users = users(change, cluster);
+    Map<String, List<Task>> tasks = Tasks.byService(cluster.tasks());
+    return change.withServices(
+        users.stream()
+            .map(
+                service ->
+                    SavedService.of(
+                        service,
+                        change.swap().doomedId(),
+                        Tasks.running(tasks.getOrDefault(service.id(), List.of()))))
+            .toList(),
+        users.stream()
+            .flatMap(
+                service ->
+                    LocalData.pin(
+                        service,
+                        tasks.getOrDefault(service.id(), List.of()),
+                        cluster.nodes(),
+                        false)
+                        .stream())
+            .toList());
+  }
+
+  static void check(
+      NetworkChange change, ClusterState cluster, Duration patience, Obstacles obstacles) {
+    List<Service> users = users(change, cluster);
+    boolean canFollow =
+        change
+            .swap()
+            .to()
+            .filter(
+                next ->
+                    next.isSwarmScoped()
+                        && change
+                            .swap()
+                            .from()
+                            .filter(old -> old.ingress() == next.ingress())
+                            .isPresent())
+            .isPresent();
+    obstacles.addIf(
+        !users.isEmpty() && (change.strategy() == Strategy.REFUSE || !canFollow),
+        NETWORK_IN_USE,
+        "It is used by "
+            + Words.named("service", change.serviceNames())
+            + (change.network().isIngress() ? " to publish ports. " : ". ")
+            + (canFollow
+                ? "Set strategy: stop to stop and start them once, or strategy: rolling to keep"
+                    + " them running"
+                : "No strategy can move a service to nothing, or to another kind of network. Take"
+                    + " them off it first"));
+    Map<String, List<Task>> byService = Tasks.byService(cluster.tasks());
+    for (Service service : users) {
+      List<Task> tasks = byService.getOrDefault(service.id(), List.of());
+      if (service.spec().isJob() || hasFinished(service.spec(), tasks, cluster)) {
+        obstacles.add(
+            JOB_ATTACHED,
+            (service.spec().isJob()
+                    ? "The job " + service.name()
+                    : "Service "
+                        + service.name()
+                        + ", which has a task that ended and is not restarted,")
+                + (change.network().isIngress() ? " publishes a port" : " is attached")
+                + ", and any update would run it again. Remove it first");
+      } else if (service.isMidUpdate()) {
+        obstacles.add(
+            UPDATE_IN_PROGRESS,
+            "An update of service "
+                + service.name()
+                + " is in progress ("
+                + service.updateState()
+                + "). Let it end, or roll it back");
+      } else {
+        checkPlacement(service, change.pinOf(service.id()), tasks, cluster, obstacles);
+      }
+      LocalData.check(service, tasks, cluster.nodes(), obstacles);
+      service
+          .spec()
+          .stopGracePeriod()
+          .filter(
+              grace -> grace.compareTo(patience) >= 0 && grace.toSeconds() > 10 && !tasks.isEmpty())
+          .ifPresent(
+              grace ->
+                  obstacles.add(
+                      SLOW_TO_STOP,
+                      "A task of service "
+                          + service.name()
+                          + " may take "
+                          + grace.toSeconds()
+                          + " s to stop, and wait_timeout is "
+                          + patience.toSeconds()
+                          + " s. Set it above that"));
+    }
+    warn(change, users, obstacles);
+  }
+
+  private static boolean hasFinished(ServiceSpec spec, List<Task> tasks, ClusterState cluster) {
+    return !spec.restartCondition().equals("any")
+        && tasks.stream().filter(Task::isWanted).count()
+            < (spec.isGlobal() ? Placement.room(spec, cluster.nodes()) : spec.replicas());
+  }
+
+  /** A task that runs on a paused node, or against a constraint, would not be started again. */
+  private static void checkPlacement(
+      Service service,
+      Optional<Pin> pin,
+      List<Task> tasks,
+      ClusterState cluster,
+      Obstacles obstacles) {
+    int room =
+        Placement.room(
+            pin.map(held -> held.setOn(service.spec())).orElse(service.spec()), cluster.nodes());
+    if (Tasks.running(tasks) > room) {
+      List<String> paused =
+          cluster.nodes().stream()
+              .filter(
+                  node ->
+                      !node.takesTasks()
+                          && tasks.stream().anyMatch(task -> task.nodeId().equals(node.id())))
+              .map(Node::name)
+              .toList();
+      obstacles.add(
+          NOWHERE_TO_RUN,
+          "Service "
+              + service.name()
+              + " runs "
+              + Tasks.running(tasks)
+              + " tasks, and only "
+              + room
+              + " could start again. "
+              + (paused.isEmpty()
+                  ? "Check its constraints"
+                  : "Make " + Words.named("node", paused) + " active, or drain"));
+    }
+  }
+
+  private static void warn(NetworkChange change, List<Service> users, Obstacles obstacles) {
+    BiConsumer<Predicate<Service>, String> about =
+        (applies, message) -> {
+          List<String> names = users.stream().filter(applies).map(Service::name).toList();
+          if (!names.isEmpty()) {
+            obstacles.warn(message.replace("%s", Words.named("service", names)));
+          }
+        };
+    about.accept(
+        service ->
+            service.spec().ports().stream()
+                .anyMatch(port -> !port.usesIngress() && port.published() == 0),
+        "A host-mode port of %s has no number. Docker picks a new one whenever a task starts.");
+    about.accept(
+        Service::canRollBack,
+        "Afterwards, \"docker service rollback\" no longer brings back the previous version of"
+            + " %s.");
+    if (change.strategy() == Strategy.ROLLING) {
+      Set<String> single =
+          change.services().stream()
+              .filter(saved -> saved.running() == 1)
+              .map(SavedService::id)
+              .collect(Collectors.toSet());
+      about.accept(
+          service ->
+              single.contains(service.id())
+                  && !RollingHandover.canOverlap(service.spec(), service.spec().updatePolicy(), 1),
+          "The only task of %s cannot run twice at once, so it stops briefly at each restart.");
+      about.accept(
+          service -> !change.network().isIngress(),
+          "Between the two restarts there is no "
+              + change.network()
+              + " for %s. A task whose health check needs it goes down until then.");
+    }
+  }
+}

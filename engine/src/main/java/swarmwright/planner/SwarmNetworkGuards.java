@@ -1,0 +1,106 @@
+package swarmwright.planner;
+
+import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
+import static swarmwright.protocol.ErrorCode.NOT_ALLOCATED;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import swarmwright.address.Demand;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Observation;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Pool;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Obstacles;
+import swarmwright.protocol.Spelling;
+import swarmwright.protocol.Words;
+
+/** What a swarm would accept and then fail on, in a network that its nodes or services rely on. */
+public final class SwarmNetworkGuards {
+  private SwarmNetworkGuards() {}
+
+  static void checkTarget(NetworkChange change, Observation seen, Obstacles obstacles) {
+    NetworkSpec wanted = change.swap().to().orElseThrow();
+    obstacles.addIf(
+        !wanted.hasSwarmName() || wanted.name().equals("default"),
+        INVALID_SETTING,
+        Spelling.quote(wanted.name())
+            + " cannot name a swarm network. Use up to 63 letters, digits, - and _");
+    obstacles.addIf(
+        wanted.ingress() && (wanted.enableIpv6() || wanted.pools().stream().anyMatch(Pool::isIpv6)),
+        INVALID_SETTING,
+        "The routing mesh is IPv4 only");
+    for (NodeState node : seen.nodes().values()) {
+      obstacles.addIf(
+          node.networks().stream()
+              .anyMatch(
+                  other ->
+                      other.spec().name().equals(wanted.name())
+                          && !other.id().equals(change.swap().doomedId())
+                          && !(other.spec().isSwarmScoped() && change.network().is(other.spec()))),
+          INVALID_SETTING,
+          "Another network is named " + wanted.name() + " on " + node.hostname());
+    }
+    for (String id : vxlanIds(wanted)) {
+      obstacles.addIf(
+          !id.matches("\\d{1,8}") || Integer.parseInt(id) >= 1 << 24,
+          INVALID_SETTING,
+          Spelling.quote(id) + " is not a VXLAN ID");
+      seen.cluster().stream()
+          .flatMap(cluster -> cluster.networks().stream())
+          .filter(
+              other -> !change.network().is(other.spec()) && vxlanIds(other.spec()).contains(id))
+          .forEach(
+              other ->
+                  obstacles.add(
+                      INVALID_SETTING, "The network " + other.name() + " has VXLAN ID " + id));
+    }
+    int nodes = seen.cluster().map(cluster -> cluster.nodes().size()).orElse(1);
+    int tasks =
+        change.services().stream()
+            .mapToInt(saved -> Math.max(saved.replicas(), saved.running()))
+            .sum();
+    AddressGuards.checkRoom(
+        wanted,
+        Demand.ofOverlay(
+            wanted.ingress() ? nodes : Math.min(tasks, nodes),
+            change.services().size(),
+            tasks + change.after().size()),
+        obstacles);
+  }
+
+  /**
+   * An overlay that was never allocated hides its subnet, and takes it as soon as it is free. If
+   * that is the old one, there is no way back.
+   */
+  public static void checkWayBack(
+      NetworkChange change, ClusterState cluster, Set<String> going, Obstacles obstacles) {
+    List<String> waiting =
+        cluster.networks().stream()
+            .filter(network -> !network.isAllocated() && !going.contains(network.id()))
+            .map(Network::name)
+            .toList();
+    boolean freesSubnet =
+        change.swap().removes()
+            && change
+                .swap()
+                .from()
+                .filter(old -> old.isSwarmScoped() && !old.pools().isEmpty())
+                .isPresent();
+    obstacles.addIf(
+        freesSubnet && change.swap().to().isPresent() && !waiting.isEmpty(),
+        NOT_ALLOCATED,
+        "The swarm never allocated "
+            + Words.named("network", waiting)
+            + ", which may take this one's subnet as soon as it is free. Remove each first");
+  }
+
+  private static List<String> vxlanIds(NetworkSpec spec) {
+    return Stream.ofNullable(spec.options().get(NetworkSpec.VXLAN_IDS))
+        .flatMap(ids -> Stream.of(ids.split(",", -1)))
+        .toList();
+  }
+}

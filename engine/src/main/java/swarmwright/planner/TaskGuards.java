@@ -1,0 +1,260 @@
+package swarmwright.planner;
+
+import static swarmwright.protocol.ErrorCode.ADDRESS_DOES_NOT_FIT;
+import static swarmwright.protocol.ErrorCode.CANNOT_CONNECT;
+import static swarmwright.protocol.ErrorCode.INGRESS_EXISTS;
+import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
+import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
+import static swarmwright.protocol.ErrorCode.PREDEFINED_NETWORK;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import swarmwright.cluster.Holders;
+import swarmwright.cluster.Inventory;
+import swarmwright.cluster.Observation;
+import swarmwright.docker.DockerCode;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Pool;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.SavedContainer;
+import swarmwright.plan.SavedService;
+import swarmwright.plan.Swap;
+import swarmwright.protocol.Spelling;
+import swarmwright.protocol.Words;
+
+/** What Docker would reject in a task of docker_network, found before anything is removed. */
+record TaskGuards(
+    TaskWish task,
+    NetworkChange change,
+    boolean swaps,
+    Inventory inventory,
+    Observation seen,
+    Obstacles obstacles) {
+  private static final Set<String> PREDEFINED = Set.of("bridge", "host", "none");
+  private static final int API_WITH_IPV4_SWITCH = 47;
+  private static final int API_THAT_CHECKS_POOLS = 44;
+  private static final int LEAST_MTU = 68;
+
+  void check(Optional<Network> present, List<Draft> all) {
+    if (!swaps && !ContainerMoves.differ(change)) {
+      return;
+    }
+    obstacles.addIf(
+        task.args().find(NetworkOptions.ENABLE_IPV4).isPresent()
+            && inventory.apiMinor() < API_WITH_IPV4_SWITCH,
+        DockerCode.UNSUPPORTED_API_VERSION,
+        "Docker API version is 1."
+            + inventory.apiMinor()
+            + ". Minimum version required is 1."
+            + API_WITH_IPV4_SWITCH
+            + " to set enable_ipv4 option");
+    if (swaps && PREDEFINED.contains(change.network().name())) {
+      obstacles.add(
+          PREDEFINED_NETWORK,
+          "Docker makes that network itself, and lets nobody change or remove it");
+      return;
+    }
+    List<Swap> run = all.stream().flatMap(draft -> draft.move().stream()).map(Move::swap).toList();
+    Set<String> going = run.stream().map(Swap::doomedId).collect(Collectors.toSet());
+    List<NetworkSpec> others =
+        Stream.concat(
+                inventory.networks().stream()
+                    .filter(network -> !going.contains(network.id()))
+                    .map(Network::spec),
+                run.stream().flatMap(swap -> swap.to().stream()))
+            .filter(other -> !other.name().equals(change.network().name()))
+            .toList();
+    present
+        .filter(unused -> swaps && change.swap().removes())
+        .ifPresent(old -> checkRemoval(old, run));
+    change
+        .swap()
+        .to()
+        .ifPresent(
+            spec -> {
+              Optional<NetworkSpec> config =
+                  others.stream()
+                      .filter(other -> other.configOnly() && other.name().equals(spec.configFrom()))
+                      .findFirst();
+              if (swaps) {
+                Pools.check(
+                    spec.pools(),
+                    change.swap().removes() && inventory.apiMinor() >= API_THAT_CHECKS_POOLS,
+                    obstacles);
+                checkKind(spec, others);
+                checkConfig(spec, config.isPresent());
+                warnOfLosses(spec, present);
+              }
+              checkArrivals(spec, config.orElse(spec).pools());
+            });
+  }
+
+  private void checkRemoval(Network old, List<Swap> run) {
+    Set<String> users =
+        change.services().stream().map(SavedService::id).collect(Collectors.toSet());
+    List<String> holders =
+        Holders.of(
+            old.id(),
+            inventory.containers(),
+            seen.cluster(),
+            task ->
+                !users.contains(task.serviceId())
+                    && (task.serviceId().isEmpty() || !change.isReliedOn()));
+    obstacles.addIf(
+        !holders.isEmpty(),
+        NETWORK_IN_USE,
+        "It is held by " + Words.list(holders) + ". Stop or disconnect each first");
+    List<String> dependents =
+        inventory.networks().stream()
+            .filter(
+                other ->
+                    !other.isSwarmScoped()
+                        && other.spec().configFrom().equals(old.name())
+                        && run.stream()
+                            .noneMatch(
+                                swap -> swap.doomedId().equals(other.id()) && swap.to().isEmpty()))
+            .map(Network::name)
+            .toList();
+    obstacles.addIf(
+        !dependents.isEmpty(),
+        NETWORK_IN_USE,
+        "It holds the configuration of "
+            + Words.named("network", dependents)
+            + ". Remove each first");
+  }
+
+  private void checkKind(NetworkSpec spec, List<NetworkSpec> others) {
+    boolean inSwarm = spec.isSwarmScoped();
+    boolean isOverlay = spec.driver().equals(TaskWish.OVERLAY);
+    refuseIf(
+        spec.ingress() && !(inSwarm && isOverlay),
+        "An ingress network is always an overlay in swarm scope. To make it something else, set"
+            + " ingress: false");
+    refuseIf(spec.ingress() && spec.attachable(), "An ingress network cannot be attachable");
+    refuseIf(isOverlay && !inSwarm, "An overlay cannot have local scope");
+    refuseIf(
+        inSwarm && !spec.hasSwarmName(),
+        "A swarm network's name has at most 63 letters, digits, dashes and underscores, and a"
+            + " letter or digit at each end");
+    refuseIf(
+        !spec.enableIpv4() && !spec.enableIpv6(), "A network needs enable_ipv4 or enable_ipv6");
+    refuseIf(
+        spec.driver().equals(TaskWish.BRIDGE)
+            && spec.pools().stream().filter(pool -> !pool.isIpv6()).count() > 1,
+        "A bridge takes one IPv4 subnet");
+    // Where nothing is removed, Docker may judge: it also finds plugins that it has not loaded yet.
+    List<String> drivers = seen.info().networkDrivers();
+    if (change.swap().from().filter(old -> !old.driver().equals(spec.driver())).isPresent()
+        && !drivers.contains(spec.driver())
+        && !drivers.contains(spec.driver() + ":latest")) {
+      obstacles.add(
+          INVALID_SETTING,
+          "The daemon has no network driver "
+              + Spelling.quote(spec.driver())
+              + ". "
+              + Spelling.hint(spec.driver(), drivers));
+    }
+    Optional.ofNullable(spec.options().get(NetworkSpec.MTU))
+        .filter(mtu -> !mtu.equals("0") && !change.isReliedOn())
+        .ifPresent(mtu -> AddressGuards.checkMtu(mtu, LEAST_MTU, obstacles));
+    others.stream()
+        .filter(other -> spec.ingress() && other.ingress())
+        .forEach(
+            other ->
+                obstacles.add(
+                    INGRESS_EXISTS,
+                    "The swarm's one ingress network is "
+                        + other.name()
+                        + ". Use that name, or rename it with swarm_ingress"));
+  }
+
+  private void checkConfig(NetworkSpec spec, boolean hasConfig) {
+    refuseIf(
+        spec.configOnly() && (spec.internal() || spec.attachable() || !spec.configFrom().isEmpty()),
+        "A config-only network takes none of internal, attachable and config_from");
+    if (!spec.configFrom().isEmpty()) {
+      refuseIf(
+          !spec.pools().isEmpty()
+              || !spec.options().isEmpty()
+              || (!spec.isSwarmScoped() && (!spec.labels().isEmpty() || spec.enableIpv6())),
+          "With config_from, ipam_config, driver_options, labels and enable_ipv6 belong on network "
+              + spec.configFrom());
+      // In a swarm, each node that runs a task supplies its own, and the manager need not.
+      refuseIf(
+          !spec.isSwarmScoped() && !hasConfig,
+          "There is no config-only network " + Spelling.quote(spec.configFrom()));
+    }
+  }
+
+  private void warnOfLosses(NetworkSpec spec, Optional<Network> present) {
+    present
+        .map(old -> Differences.dropped(task, old.spec(), spec))
+        .filter(dropped -> !dropped.isEmpty())
+        .ifPresent(
+            dropped ->
+                obstacles.warn(
+                    "Recreating "
+                        + spec.name()
+                        + " drops what the task leaves out: "
+                        + Words.list(dropped)
+                        + "."));
+    if (spec.name().equals("ingress") && !spec.ingress() && task.ingress().isEmpty()) {
+      obstacles.warn(
+          "This network is named ingress, but carries no routing mesh. For that, set `ingress:"
+              + " true`.");
+    }
+  }
+
+  /** Checks that every arrival can be connected to {@code network}, which has these pools. */
+  private void checkArrivals(NetworkSpec network, List<Pool> pools) {
+    List<SavedContainer> arriving =
+        change.after().stream().filter(each -> swaps || !each.isAmong(change.before())).toList();
+    if (arriving.isEmpty()) {
+      return;
+    }
+    String who = Words.named("container", SavedContainer.names(arriving));
+    if (network.ingress() || network.configOnly()) {
+      obstacles.add(
+          CANNOT_CONNECT,
+          (network.ingress() ? "An ingress" : "A config-only") + " network cannot take " + who);
+    } else {
+      obstacles.addIf(
+          network.isSwarmScoped() && !network.attachable(),
+          CANNOT_CONNECT,
+          "A swarm network needs attachable: true to take " + who);
+    }
+    for (SavedContainer each : arriving) {
+      obstacles.addIf(
+          inventory
+              .container(each.id())
+              .filter(
+                  found ->
+                      found.networks().containsKey("host") || found.networks().containsKey("none"))
+              .isPresent(),
+          CANNOT_CONNECT,
+          "Container "
+              + each.name()
+              + " uses the network mode host or none, which excludes other networks");
+      for (String address : each.choices().fixedAddresses()) {
+        obstacles.addIf(
+            pools.stream().noneMatch(pool -> Pools.offers(pool, address)),
+            ADDRESS_DOES_NOT_FIT,
+            "Container "
+                + each.name()
+                + " has the fixed address "
+                + address
+                + ", which the new network would not offer. Change its address, or disconnect it"
+                + " first");
+      }
+    }
+  }
+
+  private void refuseIf(boolean isWrong, String message) {
+    obstacles.addIf(isWrong, INVALID_SETTING, message);
+  }
+}

@@ -1,0 +1,22 @@
+package swarmwright.planner;
+
+import java.util.Optional;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Swap;
+
+/** What a request wants a network to be. An empty Optional stands for no network. */
+public interface Wish {
+  boolean isMetBy(Optional<NetworkSpec> current);
+
+  /** The network that is to take the place of {@code current}. */
+  Optional<NetworkSpec> target(Optional<NetworkSpec> current, Obstacles obstacles);
+
+  /** Where unfinished work is to end: as it was meant to, as it began, or at what is wished now. */
+  default Optional<NetworkSpec> aimOf(Swap unfinished, Obstacles obstacles) {
+    if (isMetBy(unfinished.to())) {
+      return unfinished.to();
+    }
+    return isMetBy(unfinished.from()) ? unfinished.from() : target(unfinished.from(), obstacles);
+  }
+}

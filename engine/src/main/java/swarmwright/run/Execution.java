@@ -1,0 +1,285 @@
+package swarmwright.run;
+
+import static swarmwright.protocol.ErrorCode.INCOMPLETE;
+import static swarmwright.protocol.ErrorCode.LOCKED;
+import static swarmwright.protocol.ErrorCode.LOCK_LOST;
+import static swarmwright.protocol.ErrorCode.RESTART_FAILED;
+import static swarmwright.protocol.ErrorCode.ROLLED_BACK;
+import static swarmwright.protocol.ErrorCode.STALE_PLAN;
+import static swarmwright.protocol.ErrorCode.UNFINISHED;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Diagnosis;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.observe.Observer;
+import swarmwright.plan.Act;
+import swarmwright.plan.Act.DemoteNode;
+import swarmwright.plan.Act.DrainNode;
+import swarmwright.plan.Change;
+import swarmwright.plan.Fingerprint;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.Refusal;
+import swarmwright.plan.Step;
+import swarmwright.plan.Swap;
+import swarmwright.planner.Review;
+import swarmwright.planner.Undo;
+import swarmwright.protocol.Code;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+
+/**
+ * Carries a plan out, a part at a time: lock, review, journal, and then each step. A part that
+ * fails is undone, or else kept in the journal; either way the run ends there, and says how things
+ * stand.
+ */
+record Execution(Session session, Worksite site, Progress progress, Slice slice) {
+  /**
+   * Goes on until the plan ends, or a step is to be taken {@code elsewhere}.
+   *
+   * @param here the steps that this host takes, which may be some of those too
+   */
+  Optional<Step> advance(Predicate<Step> here, Predicate<Step> elsewhere) {
+    while (progress.hasPart()) {
+      try {
+        if (!progress.hasBegun) {
+          begin();
+        }
+        for (Optional<Step> step = progress.step(); step.isPresent(); step = progress.step()) {
+          if (here.test(step.get())
+              && (slice.includes().test(step.get().act())
+                  || (site.isUndoing() && slice.undoesAll()))) {
+            site.perform(step.get());
+          }
+          if (elsewhere.test(step.get())) {
+            site.lock.park();
+            return step;
+          }
+          progress.step++;
+        }
+      } catch (RuntimeException e) {
+        recover(Failure.of(e), site::diagnosis);
+        continue;
+      }
+      end();
+    }
+    return Optional.empty();
+  }
+
+  void begin() {
+    Part part = progress.part();
+    if (!part.change().takesLock()) {
+      site.lock.finish();
+    } else if (part.resumes().filter(Change::takesLock).isPresent()) {
+      site.lock.takeOver(part.resumes().get());
+    } else if (!site.lock.isHeld()) {
+      site.lock.acquire(part.change());
+    }
+    if (Review.appliesTo(part)
+        || (part.change().takesLock() && !progress.madeFor.facts().isEmpty())) {
+      ClusterState cluster = site.observer().cluster(Observer.Depth.EVERYTHING);
+      Obstacles obstacles = new Obstacles();
+      List<String> lapsed = progress.madeFor.lapsedIn(cluster);
+      obstacles.addIf(
+          !lapsed.isEmpty(),
+          STALE_PLAN,
+          "Since the plan was made, " + Words.list(lapsed) + " changed. Run this again");
+      progress.madeFor = Fingerprint.NONE;
+      progress.set(Review.of(part, cluster, site.waiter().patience(), obstacles));
+      obstacles.refuseIfAny(part.change().summary());
+      obstacles.warnings().forEach(site::warn);
+    }
+    site.amend(site.change());
+    progress.hasBegun = true;
+  }
+
+  private void end() {
+    Change change = site.change();
+    List<String> shortfalls = List.copyOf(progress.notes.shortfalls());
+    if (progress.part().resumes().isPresent() || slice.keepsJournal()) {
+      session.result().changed();
+    }
+    try {
+      if (slice.keepsJournal() && !(site.isUndoing() && slice.undoesAll())) {
+        site.keepOnNode();
+        site.lock.park();
+      } else {
+        if (progress.part().host().isEmpty() || progress.part().host().equals(site.host())) {
+          site.dropFromNode();
+        }
+        if (site.isUndoing()
+            || !shortfalls.isEmpty()
+            || progress.part + 1 == progress.parts.size()) {
+          site.lock.finish();
+        }
+      }
+    } catch (Failure e) {
+      throw e.code() == LOCK_LOST || e.code() == LOCKED
+          ? e
+          : strand(UNFINISHED, (progress.cause + " " + e.reason()).strip());
+    }
+    if (site.isUndoing()) {
+      throw stop(
+          ROLLED_BACK,
+          progress.cause
+              + " "
+              + change.restored()
+              + shortfalls.stream().map(each -> " But: " + each).collect(Collectors.joining()));
+    }
+    if (!shortfalls.isEmpty() && !slice.keepsJournal()) {
+      throw stop(
+          INCOMPLETE,
+          "The work to "
+              + change.summary()
+              + " has ended"
+              + change
+                  .replaces()
+                  .flatMap(Swap::to)
+                  .map(network -> " with " + network.brief())
+                  .orElse("")
+              + ", but not all is well. "
+              + String.join(" ", shortfalls));
+    }
+    progress.done.add(change);
+    progress.nextPart();
+  }
+
+  /** Returns if the run goes on: with the part's undo, or past a prune whose proof has lapsed. */
+  void recover(Failure cause, Supplier<Optional<Diagnosis>> node) {
+    if (cause.code() == LOCK_LOST) {
+      throw cause;
+    }
+    if (cause.code() == LOCKED && progress.step == 0) {
+      throw giveUp(cause);
+    }
+    if (!progress.hasBegun) {
+      throw progress.part().resumes().isPresent()
+          ? strand(UNFINISHED, cause.reason())
+          : giveUp(cause);
+    }
+    if (site.isUndoing()) {
+      throw strand(
+          UNFINISHED, progress.cause + " Putting things back failed too: " + cause.reason());
+    }
+    if (site.change() instanceof Change.Prune && cause instanceof Refusal) {
+      progress.nextPart();
+      if (!progress.hasPart()) {
+        site.lock.finish();
+      }
+      return;
+    }
+    if (!canBeUndone()) {
+      throw site.change().needsJournal()
+          ? strand(
+              cause.code().name().equals(RESTART_FAILED.name()) ? RESTART_FAILED : UNFINISHED,
+              cause.reason())
+          : giveUp(cause);
+    }
+    turnBack(cause, node);
+  }
+
+  /**
+   * A node that has been taken apart must be drained before it is put together either way. One that
+   * has not can always go back in service.
+   */
+  private boolean canBeUndone() {
+    boolean isApart = progress.part().isApart();
+    return progress
+        .step()
+        .map(Step::act)
+        .filter(
+            act ->
+                (act instanceof Act.NotUndone && (isApart || !(act instanceof Act.TakesApart)))
+                    || (isApart && (act instanceof DrainNode || act instanceof DemoteNode)))
+        .isEmpty();
+  }
+
+  void turnBack(Failure cause, Supplier<Optional<Diagnosis>> node) {
+    Optional<Part> back;
+    try {
+      back = wayBack(node);
+      back.ifPresent(
+          part -> {
+            session.progress(cause.reason() + " Putting things back.");
+            session.result().changed();
+            progress.turnBack(part, cause.reason());
+            site.amend(part.change());
+          });
+    } catch (RuntimeException e) {
+      throw strand(
+          UNFINISHED,
+          cause.reason() + " Putting things back failed too: " + Failure.of(e).reason());
+    }
+    if (back.isEmpty()) {
+      throw giveUp(cause);
+    }
+  }
+
+  private Optional<Part> wayBack(Supplier<Optional<Diagnosis>> node) {
+    Part part = progress.part();
+    if (part.change() instanceof NetworkChange change) {
+      return Undo.of(part, change, site.observer().read(change.network()).map(NetworkCopy::of));
+    }
+    if (part.change() instanceof Rebuild change) {
+      return Optional.of(Undo.of(part, change, node.get()));
+    }
+    return part.change() instanceof Change.Membership change
+        ? Undo.of(part, change)
+        : Optional.empty();
+  }
+
+  /**
+   * Ends a run whose present part has left nothing to resume. Work that it took over stays in the
+   * journal.
+   */
+  private Failure giveUp(Failure cause) {
+    try {
+      if (progress.part().resumes().isEmpty()) {
+        if (progress.hasBegun && cause.code() != LOCKED) {
+          site.dropFromNode();
+        }
+        site.lock.finish();
+      }
+    } catch (Failure e) {
+      site.warn(
+          "The journal could not be deleted, so the next run takes this work up. " + e.reason());
+    }
+    site.lock.release();
+    return progress.done.stream().allMatch(Change.Checkup.class::isInstance)
+        ? cause
+        : stop(cause.code(), cause.reason().replace(" Nothing was changed.", ""));
+  }
+
+  /** Ends a run whose present part is neither finished nor undone. */
+  Failure strand(Code code, String reason) {
+    Change change = site.change();
+    session.result().changed();
+    site.lock.release();
+    return stop(
+        code,
+        reason
+            + " "
+            + change.stranded()
+            + (change.needsJournal() ? " The journal is kept." : "")
+            + " Remove the cause, then "
+            + change.remedy());
+  }
+
+  private Failure stop(Code code, String message) {
+    List<String> done =
+        progress.done.stream()
+            .filter(change -> !(change instanceof Change.Checkup))
+            .map(Change::summary)
+            .toList();
+    return new Failure(
+        code,
+        message + (done.isEmpty() ? "" : " Before that, this run did " + Words.list(done) + "."));
+  }
+}

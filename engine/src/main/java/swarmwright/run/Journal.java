@@ -1,0 +1,74 @@
+package swarmwright.run;
+
+import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import swarmwright.json.Documents;
+import swarmwright.json.Json;
+import swarmwright.plan.Change;
+import swarmwright.plan.Unfinished;
+import swarmwright.protocol.Failure;
+
+/**
+ * What a run set out to do, stored before its first write so that another can finish or undo it.
+ *
+ * @param change empty if a kill would lose nothing, so that this only stands for the lock
+ */
+record Journal(
+    int format, String summary, String startedBy, String startedAt, Optional<Change> change) {
+  static final int FORMAT = 2;
+
+  static Journal of(Change change, String holder, Instant now) {
+    return new Journal(
+            FORMAT, "", holder, now.truncatedTo(ChronoUnit.SECONDS).toString(), Optional.empty())
+        .with(change);
+  }
+
+  static Journal parse(String text, String place) {
+    try {
+      int format = Json.read(text).path("format").asInt();
+      if (format > FORMAT) {
+        throw unusable(
+            place, "has format " + format + ", and this release reads up to format " + FORMAT);
+      }
+      return format == 1 ? FormatOne.read(text) : Documents.read(text, Journal.class);
+    } catch (IllegalArgumentException e) {
+      throw unusable(place, "is not a journal that this release can read");
+    }
+  }
+
+  private static Failure unusable(String place, String why) {
+    return new Failure(
+        JOURNAL_UNUSABLE,
+        "The "
+            + place
+            + " "
+            + why
+            + ". Nothing was changed. Finish the work with the release that began it.");
+  }
+
+  Journal with(Change next) {
+    return new Journal(
+        FORMAT,
+        next.summary(),
+        startedBy,
+        startedAt,
+        Optional.of(next).filter(Change::needsJournal));
+  }
+
+  Optional<Unfinished> unfinished() {
+    return change.map(
+        begun ->
+            new Unfinished(
+                begun,
+                "A run by "
+                    + startedBy
+                    + " began to "
+                    + summary
+                    + " at "
+                    + startedAt
+                    + " and has not finished."));
+  }
+}

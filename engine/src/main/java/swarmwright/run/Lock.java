@@ -1,0 +1,318 @@
+package swarmwright.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
+import static swarmwright.protocol.ErrorCode.LOCKED;
+import static swarmwright.protocol.ErrorCode.LOCK_LOST;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import swarmwright.docker.Config;
+import swarmwright.docker.Docker;
+import swarmwright.docker.DockerException;
+import swarmwright.host.ProcessMark;
+import swarmwright.json.Documents;
+import swarmwright.observe.Daemons;
+import swarmwright.observe.Observer;
+import swarmwright.plan.Change;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Obstacles;
+import swarmwright.protocol.Failure;
+import swarmwright.wait.Time;
+import swarmwright.wait.Waiter;
+
+/**
+ * The cluster-wide lock, which is the swarm config that holds the journal: its unique name admits
+ * one run.
+ *
+ * <p>The holder relabels the config every few seconds. Another run that sees it change is refused,
+ * or waits if the holder's work is brief; one that sees it stand still for a whole lease takes it
+ * over. Each times this on its own clock. The holder renews before any write unless it did so a
+ * moment ago, so a run that was stalled and replaced stops before it writes again.
+ */
+final class Lock {
+  static final String CONFIG = "swarmwright-journal";
+  private static final Duration LEASE = Duration.ofSeconds(15);
+  private static final Duration HEARTBEAT = Duration.ofSeconds(2);
+  private static final Duration WATCH_PAUSE = Duration.ofMillis(100);
+  private static final int MAX_JOURNAL_BYTES = 480 * 1024;
+
+  /** A config's data cannot change, so a journal that had to is kept in this label. */
+  private static final String AMENDED = "swarmwright.amended";
+
+  private static final String RUN = "swarmwright.run";
+  private static final String HOLDER = "swarmwright.holder";
+  private static final String SINCE = "swarmwright.since";
+  private static final String BEAT = "swarmwright.heartbeat";
+
+  /** The holder's process, or one of the two values below. */
+  private static final String PROCESS = "swarmwright.process";
+
+  private static final String BETWEEN_STAGES = "between-stages";
+  private static final String RELEASED = "released";
+
+  private final Daemons daemons;
+  private final Waiter waiter;
+  private final Time time;
+  private final String runId;
+  private final Consumer<String> progress;
+  private String holder = "";
+  private Duration renewedAt = Duration.ZERO;
+
+  /** As it is stored, while this process holds the lock. */
+  private @Nullable Journal held;
+
+  Lock(Observer observer, String runId, Consumer<String> progress) {
+    this.daemons = observer.daemons();
+    this.waiter = observer.waiter();
+    this.time = waiter.time();
+    this.runId = runId;
+    this.progress = progress;
+  }
+
+  static String holderName(String hostname) {
+    return System.getProperty("user.name")
+        + " through "
+        + hostname
+        + " (process "
+        + ProcessHandle.current().pid()
+        + ")";
+  }
+
+  static Optional<Journal> read(Docker manager) {
+    return manager.configs().named(CONFIG).map(Lock::journalIn);
+  }
+
+  private static Journal journalIn(Config config) {
+    return Journal.parse(
+        config.labels().getOrDefault(AMENDED, config.text()), "swarm config " + CONFIG);
+  }
+
+  static void checkFits(Change change, Obstacles obstacles) {
+    obstacles.addIf(
+        change instanceof NetworkChange network
+            && !network.services().isEmpty()
+            && Documents.write(change).getBytes(UTF_8).length > MAX_JOURNAL_BYTES,
+        JOURNAL_UNUSABLE,
+        "The journal would not fit in a swarm config (500 KiB): too many services are affected");
+  }
+
+  boolean isHeld() {
+    return held != null;
+  }
+
+  /**
+   * Stores a new journal. A run whose work needs none is waited for, and its lock is cleared if it
+   * has died.
+   */
+  void acquire(Change change) {
+    holder = holderName(waiter.read("the manager's name", daemons.manager()::info).hostname());
+    Journal journal = Journal.of(change, holder, time.now());
+    Duration start = time.uptime();
+    waiter.until(
+        "the lock",
+        () -> {
+          try {
+            renewedAt = time.uptime();
+            daemons.manager().configs().create(CONFIG, claim(Map.of()), Documents.write(journal));
+            return List.of();
+          } catch (DockerException e) {
+            if (!e.isConflict()) {
+              throw e;
+            }
+          }
+          Optional<Config> other = stored();
+          if (other.isPresent() && isMine(other.get())) {
+            return List.of();
+          }
+          if (other.isPresent()
+              && (journalIn(other.get()).change().isPresent()
+                  || time.hasPassed(waiter.patience(), start))) {
+            throw heldBy(other.get());
+          }
+          sweep();
+          return List.of("another run has it");
+        });
+    held = journal;
+  }
+
+  /** Clears a lock without a change, if its holder has died. */
+  void sweep() {
+    waiter.persist(
+        "the lock",
+        () ->
+            stored()
+                .filter(config -> journalIn(config).change().isEmpty() && isAbandoned(config))
+                .ifPresent(daemons.manager().configs()::remove));
+  }
+
+  /** Takes over the stored journal of {@code change}, once its holder is known to be gone. */
+  void takeOver(Change change) {
+    Config seen = waiter.read("the journal", this::stored).orElseThrow(Lock::lost);
+    if (!journalIn(seen).change().equals(Optional.of(change))
+        || !(isMine(seen) || isAbandoned(seen))) {
+      throw heldBy(seen);
+    }
+    claim(seen);
+  }
+
+  /** The journal that an earlier stage of this run has left. */
+  Optional<Journal> parked() {
+    return waiter.read("the journal", this::stored).filter(this::isMine).map(Lock::journalIn);
+  }
+
+  /** Goes on with the lock that an earlier turn of this run has left. */
+  void resume() {
+    claim(waiter.read("the journal", this::stored).filter(this::isMine).orElseThrow(Lock::lost));
+  }
+
+  private void claim(Config seen) {
+    holder = holderName(waiter.read("the manager's name", daemons.manager()::info).hostname());
+    waiter.persist(
+        "the lock",
+        () -> {
+          Config now = stored().orElseThrow(() -> heldBy(seen));
+          if (!now.equals(seen) && !isMine(now)) {
+            throw heldBy(now);
+          }
+          renewedAt = time.uptime();
+          daemons.manager().configs().relabel(now, claim(now.labels()));
+        });
+    held = journalIn(seen);
+  }
+
+  private boolean isAbandoned(Config seen) {
+    String process = seen.labels().getOrDefault(PROCESS, RELEASED);
+    if (process.equals(RELEASED) || ProcessMark.hasEnded(process)) {
+      return true;
+    }
+    progress.accept(
+        "Watching the lock for "
+            + LEASE.toSeconds()
+            + " s, to see whether "
+            + seen.labels().get(HOLDER)
+            + " still works");
+    Duration start = time.uptime();
+    while (!time.hasPassed(LEASE, start)) {
+      time.sleep(WATCH_PAUSE);
+      if (!waiter.read("the journal", this::stored).equals(Optional.of(seen))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** {@code docker}, with calls that keep the lock alive and writes that need it. */
+  Docker guard(Docker docker) {
+    return docker.observedBy(
+        call -> {
+          try {
+            if (isHeld() && time.hasPassed(HEARTBEAT, renewedAt)) {
+              relabel(Map.of());
+            }
+          } catch (DockerException e) {
+            if (call.isWrite()) {
+              throw e;
+            }
+          }
+        });
+  }
+
+  void amend(Change change) {
+    if (held != null && !held.change().equals(held.with(change).change())) {
+      Journal next = held.with(change);
+      waiter.persist(
+          "the journal to be amended", () -> relabel(Map.of(AMENDED, Documents.write(next))));
+      held = next;
+    }
+  }
+
+  /** Keeps the lock for the next stage or turn. It lapses if none follows within a lease. */
+  void park() {
+    if (isHeld()) {
+      waiter.persist("the lock to be kept", () -> relabel(Map.of(PROCESS, BETWEEN_STAGES)));
+    }
+  }
+
+  /** Keeps the journal, and lets the next run take it at once. */
+  void release() {
+    try {
+      if (isHeld()) {
+        relabel(Map.of(PROCESS, RELEASED));
+      }
+    } catch (Failure e) {
+      progress.accept(
+          "The lock was not released, and will lapse in "
+              + LEASE.toSeconds()
+              + " s: "
+              + e.getMessage());
+    }
+    held = null;
+  }
+
+  /** Deletes the journal: the work is finished or undone. */
+  void finish() {
+    if (isHeld()) {
+      waiter.persist(
+          "the journal to be deleted",
+          () -> stored().filter(this::isMine).ifPresent(daemons.manager().configs()::remove));
+      held = null;
+    }
+  }
+
+  private void relabel(Map<String, String> changes) {
+    Duration began = time.uptime();
+    Config config = stored().filter(this::isMine).orElseThrow(Lock::lost);
+    Map<String, String> labels = claim(config.labels());
+    labels.putAll(changes);
+    daemons.manager().configs().relabel(config, labels);
+    renewedAt = began;
+  }
+
+  private Map<String, String> claim(Map<String, String> old) {
+    Instant now = time.now();
+    Map<String, String> labels = new TreeMap<>(old);
+    if (!runId.equals(labels.put(RUN, runId))) {
+      labels.put(SINCE, now.truncatedTo(ChronoUnit.SECONDS).toString());
+    }
+    labels.putAll(
+        Map.of(HOLDER, holder, BEAT, now.toString(), PROCESS, ProcessMark.ofThisProcess()));
+    return labels;
+  }
+
+  private Optional<Config> stored() {
+    return daemons.manager().configs().named(CONFIG);
+  }
+
+  private boolean isMine(Config config) {
+    return runId.equals(config.labels().get(RUN));
+  }
+
+  private static Failure heldBy(Config config) {
+    return new Failure(
+        LOCKED,
+        "The swarm is locked by "
+            + config.labels().get(HOLDER)
+            + " since "
+            + config.labels().get(SINCE)
+            + ", to "
+            + journalIn(config).summary()
+            + ". Nothing was changed. Run this again when that has ended.");
+  }
+
+  static Failure lost() {
+    return new Failure(
+        LOCK_LOST,
+        "This run no longer holds the lock: another took the work over, or the config "
+            + CONFIG
+            + " was deleted. This one has stopped. Run it again in check mode to see what is"
+            + " left.");
+  }
+}

@@ -1,0 +1,86 @@
+package swarmwright.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import swarmwright.action.Notes;
+import swarmwright.plan.Change;
+import swarmwright.plan.Fingerprint;
+import swarmwright.plan.Part;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Step;
+
+/**
+ * How far a plan has got. It passes from host to host within one run, and is never stored: after a
+ * kill, the next run plans from the journal.
+ */
+final class Progress {
+  String runId = "";
+  Fingerprint madeFor = Fingerprint.NONE;
+  final List<Part> parts = new ArrayList<>();
+  int part;
+  int step;
+
+  /** Whether the present part has passed its review and is in the journal. */
+  boolean hasBegun;
+
+  /** Why the present part is being undone; empty while it is not. */
+  String cause = "";
+
+  final List<Change> done = new ArrayList<>();
+  Notes notes = Notes.none();
+
+  static Progress of(Plan plan, String runId) {
+    Progress progress = new Progress();
+    progress.runId = runId;
+    progress.madeFor = plan.madeFor();
+    progress.parts.addAll(plan.parts());
+    return progress;
+  }
+
+  boolean hasPart() {
+    return part < parts.size();
+  }
+
+  Part part() {
+    return parts.get(part);
+  }
+
+  void set(Part changed) {
+    parts.set(part, changed);
+  }
+
+  Optional<Step> step() {
+    return part().steps().stream().skip(step).findFirst();
+  }
+
+  void nextPart() {
+    part++;
+    step = 0;
+    hasBegun = false;
+    notes.reports().clear();
+  }
+
+  void turnBack(Part back, String why) {
+    set(back);
+    step = 0;
+    cause = why;
+    notes.shortfalls().clear();
+    notes.reports().clear();
+  }
+
+  /** Such as "[3/9]". An undo counts only its own steps. */
+  String place() {
+    List<Part> counted = cause.isEmpty() ? parts : List.of(part());
+    return "["
+        + (counted.stream()
+                .limit(cause.isEmpty() ? part : 0)
+                .mapToInt(each -> each.steps().size())
+                .sum()
+            + step
+            + 1)
+        + "/"
+        + counted.stream().mapToInt(each -> each.steps().size()).sum()
+        + "]";
+  }
+}

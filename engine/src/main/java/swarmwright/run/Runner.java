@@ -1,0 +1,258 @@
+package swarmwright.run;
+
+import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
+import static swarmwright.protocol.ErrorCode.LOCK_LOST;
+import static swarmwright.protocol.ErrorCode.OTHER_WORK_UNFINISHED;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Consumer;
+import swarmwright.action.Notes;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
+import swarmwright.docker.Docker;
+import swarmwright.docker.Network;
+import swarmwright.observe.Observer;
+import swarmwright.plan.Act.StartDaemon;
+import swarmwright.plan.Change;
+import swarmwright.plan.Fingerprint;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.Step;
+import swarmwright.plan.Unfinished;
+import swarmwright.planner.NetworkSteps;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Failure;
+
+/** Where modules get unfinished work from, and hand their plans to. */
+public final class Runner {
+  private final Session session;
+  private final Observer observer;
+  private final String runId;
+  private final List<Map<String, Object>> shown = new ArrayList<>();
+  private final List<Change> done = new ArrayList<>();
+  private final Notes notes = Notes.none();
+  private boolean sawBareLock;
+
+  /**
+   * The cluster is reached through {@code managerHost}, or else through the daemon at {@code
+   * docker_host}.
+   */
+  public Runner(Session session, Optional<String> managerHost) {
+    this.session = session;
+    this.observer = session.observer(managerHost, session.args().get(RunOptions.WAIT_TIMEOUT));
+    this.runId = session.args().find(RunOptions.RUN_ID).orElseGet(Runner::newRunId);
+  }
+
+  /** It only tells runs apart, and a UUID would spend time on seeding a secure generator. */
+  static String newRunId() {
+    return Long.toHexString(new Random().nextLong())
+        + Long.toHexString(ProcessHandle.current().pid());
+  }
+
+  public Observer observer() {
+    return observer;
+  }
+
+  /** The work in a manager's journal. One look, with no second try. */
+  public static Optional<Unfinished> unfinished(Docker manager) {
+    return Lock.read(manager).flatMap(Journal::unfinished);
+  }
+
+  /** The work in the swarm's journal. Call this if there is a working manager. */
+  public Optional<Unfinished> unfinished() {
+    return noting(
+        observer.waiter().read("the journal", () -> Lock.read(observer.daemons().manager())));
+  }
+
+  /**
+   * One look through the daemon at {@code docker_host}, which fails unless that is a working
+   * manager.
+   */
+  public Optional<Unfinished> unfinishedHere() {
+    return noting(Lock.read(observer.daemons().node()));
+  }
+
+  private Optional<Unfinished> noting(Optional<Journal> journal) {
+    sawBareLock = journal.filter(found -> found.change().isEmpty()).isPresent();
+    return journal.flatMap(Journal::unfinished);
+  }
+
+  /** The work on a local network or the gateway bridge in this node's journal. */
+  public Optional<Unfinished> unfinishedOnNode(String network) {
+    return new JournalFile(session.args(), network).read().flatMap(Journal::unfinished);
+  }
+
+  public Optional<String> whyNoJournal(String network) {
+    return new JournalFile(session.args(), network).whyNotWritable();
+  }
+
+  /** The change that an earlier stage with the same {@code run_id} has left. */
+  public Optional<Change> parked() {
+    return new Lock(observer, runId, session::progress).parked().flatMap(Journal::change);
+  }
+
+  /**
+   * Fails a stage that finds nothing of the one before it, unless in check mode, where that left
+   * nothing.
+   */
+  public void requireEarlierStage(String message) {
+    if (!session.isCheckMode()) {
+      throw new Failure(LOCK_LOST, message);
+    }
+  }
+
+  /**
+   * Starts a daemon that an unfinished rebuild has left down or locked. Returns false if it stays
+   * so, as it does in check mode.
+   */
+  public boolean revive() {
+    Optional<Unfinished> journal = unfinishedOnNode(Network.GWBRIDGE);
+    if (journal.isEmpty() || observer.isUp()) {
+      return true;
+    }
+    Rebuild own =
+        ((Rebuild) journal.get().change())
+            .with(Optional.empty(), ((Rebuild) journal.get().change()).bridge());
+    Part start =
+        new Part(
+            own,
+            List.of(
+                Step.onNode(
+                    new StartDaemon(),
+                    "Start the Docker daemon of " + own.hostname() + ", and finish its rebuild")),
+            "",
+            Optional.of(own),
+            true);
+    boolean isUp =
+        !run(
+                new Plan(
+                    Fingerprint.NONE,
+                    List.of(start),
+                    List.of(journal.get().account() + " The node may be drained.")),
+                new Slice(act -> true, true, false))
+            .isForecast();
+    done.clear();
+    return isUp;
+  }
+
+  /** The steps that are left of a journalled change of a network. */
+  public Part rest(NetworkChange begun) {
+    Optional<NetworkCopy> present = observer.read(begun.network()).map(NetworkCopy::of);
+    NetworkChange change =
+        begun.with(begun.swap().aimedAt(begun.swap().to(), present), begun.after());
+    return new Part(
+        change, NetworkSteps.of(change, present.isPresent(), true), "", Optional.of(begun), false);
+  }
+
+  /** Nodes' reports that were made after the new ingress network was, and so can vouch for it. */
+  public void vouch(List<NodeState> reports) {
+    reports.forEach(report -> notes.reports().put(report.key(), report));
+  }
+
+  /** The changes that have been made so far, also after a failure. */
+  public List<Change> done() {
+    return done;
+  }
+
+  public Outcome run(Plan plan) {
+    return run(plan, Slice.ALL);
+  }
+
+  /**
+   * Runs a plan that was made without a look at the journal. Unfinished work refuses it, in check
+   * mode too.
+   */
+  public Outcome runUnlessBusy(Plan plan, Optional<Unfinished> journal) {
+    Obstacles obstacles = new Obstacles();
+    journal.ifPresent(other -> obstacles.add(OTHER_WORK_UNFINISHED, other.advice()));
+    plan.parts().stream()
+        .map(Part::change)
+        .filter(Change::takesLock)
+        .forEach(change -> obstacles.refuseIfAny(change.summary()));
+    return run(plan);
+  }
+
+  public Outcome run(Plan plan, Slice slice) {
+    return run(plan, slice, execution -> {});
+  }
+
+  /** Puts back a part that an earlier stage began, and fails with the account of that. */
+  public void undo(Part part, Failure cause) {
+    run(
+        new Plan(Fingerprint.NONE, List.of(part), List.of()),
+        Slice.ALL,
+        execution -> {
+          execution.begin();
+          execution.turnBack(cause, Optional::empty);
+        });
+  }
+
+  private Outcome run(Plan plan, Slice slice, Consumer<Execution> first) {
+    if (announce(plan)) {
+      plan.parts().forEach(part -> done.add(part.change()));
+      return new Outcome(true, done);
+    }
+    // A run that was killed after its last step has left only its lock, which one that needs none
+    // would not meet.
+    if (sawBareLock
+        && !session.isCheckMode()
+        && plan.parts().stream().noneMatch(part -> part.change().takesLock())) {
+      new Lock(observer, runId, session::progress).sweep();
+    }
+    Progress progress = Progress.of(plan, runId);
+    progress.notes = notes;
+    Args args = session.args();
+    try (Worksite site =
+        new Worksite(
+            session,
+            observer,
+            observer.waiter().patience(),
+            progress,
+            new Worksite.Briefing(
+                "", args.find(RunOptions.INGRESS_ID), args.find(RunOptions.JOIN_TOKEN)))) {
+      Execution execution = new Execution(session, site, progress, slice);
+      first.accept(execution);
+      execution.advance(step -> true, step -> false);
+      return new Outcome(session.isCheckMode(), done);
+    } finally {
+      done.addAll(progress.done);
+      if (!notes.nodes().isEmpty()) {
+        session.result().put("nodes", List.copyOf(notes.nodes().values()));
+      }
+    }
+  }
+
+  /**
+   * Refuses a plan that could not be journalled, and shows one that can. Returns whether that is
+   * all that is to happen.
+   */
+  boolean announce(Plan plan) {
+    for (Part part : plan.parts()) {
+      Obstacles obstacles = new Obstacles();
+      Lock.checkFits(part.change(), obstacles);
+      part.change()
+          .keptOnNode()
+          .filter(unused -> part.host().isEmpty())
+          .flatMap(this::whyNoJournal)
+          .ifPresent(why -> obstacles.add(JOURNAL_UNUSABLE, why));
+      obstacles.refuseIfAny(part.change().summary());
+    }
+    plan.warnings().forEach(session.result()::warn);
+    if (plan.changesAnything()) {
+      plan.steps().forEach(step -> shown.add(step.describe()));
+    }
+    session.result().put("plan", shown);
+    if (session.isCheckMode() && plan.changesAnything()) {
+      session.result().changed();
+      return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,113 @@
+package swarmwright.run;
+
+import com.github.dockerjava.transport.DockerHttpClient;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import swarmwright.docker.Connection;
+import swarmwright.docker.Dialer;
+import swarmwright.docker.Docker;
+import swarmwright.observe.Daemons;
+import swarmwright.observe.Observer;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Request;
+import swarmwright.protocol.Result;
+import swarmwright.wait.Time;
+import swarmwright.wait.Waiter;
+
+/** One request being served: its options, its daemons, its clock and its result. */
+public final class Session implements AutoCloseable {
+  private final Request request;
+  private final Args args;
+  private final Result result;
+  private final Dialer dialer;
+  private final Time time;
+  private final Consumer<String> log;
+  private final Map<String, Docker> daemons = new HashMap<>();
+  private final List<DockerHttpClient> clients = new ArrayList<>();
+
+  public Session(
+      Request request, Args args, Result result, Dialer dialer, Time time, Consumer<String> log) {
+    this.request = request;
+    this.args = args;
+    this.result = result;
+    this.dialer = dialer;
+    this.time = time;
+    this.log = log;
+  }
+
+  public Args args() {
+    return args;
+  }
+
+  public Result result() {
+    return result;
+  }
+
+  public boolean wantsDiff() {
+    return request.diff();
+  }
+
+  /** Reports the state before and after, if a diff was asked for. */
+  public void diff(Map<String, ?> before, Map<String, ?> after) {
+    if (wantsDiff()) {
+      result.put("diff", Map.of("before", before, "after", after));
+    }
+  }
+
+  /** Reads the daemon at {@code docker_host} and those in {@code nodes}. */
+  public Observer observer() {
+    return observer(Optional.empty(), args.get(RunOptions.WAIT_TIMEOUT));
+  }
+
+  Observer observer(Optional<String> managerHost, Duration patience) {
+    return new Observer(
+        new Daemons(
+            host -> daemons.computeIfAbsent(host, this::open),
+            args.get(Connection.HOST),
+            managerHost,
+            args.get(RunOptions.NODES)),
+        new Waiter(time, patience, this::progress));
+  }
+
+  boolean isCheckMode() {
+    return request.checkMode();
+  }
+
+  void progress(String line) {
+    log.accept(result.redact(line));
+  }
+
+  /** In check mode no daemon can be written to. */
+  private Docker open(String host) {
+    Connection connection = new Connection(host, args);
+    DockerHttpClient client = dialer.dial(connection);
+    clients.add(client);
+    return Docker.open(client, connection)
+        .observedBy(
+            call -> {
+              if (isCheckMode() && call.isWrite()) {
+                throw new IllegalStateException("check mode tried to send " + call);
+              }
+              if (args.get(Connection.DEBUG)) {
+                progress(call.toString());
+              }
+            });
+  }
+
+  @Override
+  public void close() {
+    for (DockerHttpClient client : clients) {
+      try {
+        client.close();
+      } catch (IOException e) {
+        progress("A connection did not close cleanly: " + e.getMessage());
+      }
+    }
+  }
+}

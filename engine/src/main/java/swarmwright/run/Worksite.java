@@ -1,0 +1,177 @@
+package swarmwright.run;
+
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import swarmwright.action.Actions;
+import swarmwright.action.Notes;
+import swarmwright.action.Site;
+import swarmwright.cluster.Diagnosis;
+import swarmwright.observe.Observer;
+import swarmwright.plan.Act;
+import swarmwright.plan.Act.DemoteNode;
+import swarmwright.plan.Change;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.Step;
+import swarmwright.protocol.Args;
+import swarmwright.wait.Waiter;
+
+/**
+ * Takes the steps of a run on one host: guard, journal, act. It is what a step sees of the runner.
+ */
+final class Worksite implements Site, AutoCloseable {
+  /**
+   * What a host knows from the one that handed the run over, or from the request.
+   *
+   * @param ingressId the cluster's ingress network, or "none"
+   */
+  record Briefing(String host, Optional<String> ingressId, Optional<String> joinToken) {}
+
+  final Lock lock;
+  private final Session session;
+  private final Progress progress;
+  private final Briefing briefing;
+  private final Observer observer;
+  private final Waiter forNetworks;
+  private @Nullable JournalFile file;
+
+  Worksite(
+      Session session,
+      Observer observer,
+      Duration networkPatience,
+      Progress progress,
+      Briefing briefing) {
+    this.session = session;
+    this.progress = progress;
+    this.briefing = briefing;
+    this.lock = new Lock(observer, progress.runId, session::progress);
+    this.observer = new Observer(observer.daemons().through(lock::guard), observer.waiter());
+    this.forNetworks = session.observer(Optional.empty(), networkPatience).waiter();
+  }
+
+  void perform(Step step) {
+    session.progress(progress.place() + " " + step.description());
+    Obstacles obstacles = new Obstacles();
+    Actions.guard(step.act(), this, progress.part().isApart(), obstacles);
+    obstacles.refuseIfAny(
+        step.description().substring(0, 1).toLowerCase(Locale.ROOT)
+            + step.description().substring(1));
+    if (step.location() == Step.Location.NODE) {
+      keepOnNode();
+    }
+    if (step.act() instanceof Act.TakesApart) {
+      progress.set(progress.part().takenApart());
+    }
+    // A manager that demotes itself could not give the lock back afterwards.
+    if (step.act() instanceof DemoteNode demotion
+        && demotion.nodeId().equals(waiter().read("the manager's ID", manager()::info).nodeId())) {
+      lock.finish();
+    }
+    Actions.perform(step.act(), this);
+    if (step.act().changes()) {
+      session.result().changed();
+    }
+  }
+
+  private Optional<JournalFile> file() {
+    if (file == null) {
+      file =
+          change()
+              .keptOnNode()
+              .map(network -> new JournalFile(session.args(), network))
+              .orElse(null);
+    }
+    return Optional.ofNullable(file);
+  }
+
+  void keepOnNode() {
+    file()
+        .ifPresent(
+            own ->
+                own.keep(
+                    change(),
+                    () ->
+                        Journal.of(
+                            change(),
+                            Lock.holderName(
+                                waiter().read("the node's name", node()::info).hostname()),
+                            waiter().time().now())));
+  }
+
+  void dropFromNode() {
+    file().ifPresent(JournalFile::delete);
+    file = null;
+  }
+
+  /** How the node stands, if it has been taken apart. */
+  Optional<Diagnosis> diagnosis() {
+    return progress.part().isApart() && change() instanceof Rebuild
+        ? Optional.of(new Diagnosis(waiter().read("the node's state", observer::own), ingressId()))
+        : Optional.empty();
+  }
+
+  @Override
+  public Observer observer() {
+    return progress.hasPart() && change() instanceof NetworkChange
+        ? new Observer(observer.daemons(), forNetworks)
+        : observer;
+  }
+
+  @Override
+  public Access access() {
+    Args args = session.args();
+    return new Access(
+        args.get(RunOptions.RESTART_COMMAND),
+        args.find(RunOptions.UNLOCK_KEY),
+        briefing.joinToken());
+  }
+
+  @Override
+  public Change change() {
+    return progress.part().change();
+  }
+
+  @Override
+  public void amend(Change change) {
+    lock.amend(change);
+    progress.set(progress.part().with(change, progress.part().steps()));
+    if (file != null) {
+      keepOnNode();
+    }
+  }
+
+  @Override
+  public boolean isUndoing() {
+    return !progress.cause.isEmpty();
+  }
+
+  @Override
+  public Notes notes() {
+    return progress.notes;
+  }
+
+  @Override
+  public void warn(String warning) {
+    session.result().warn(warning);
+  }
+
+  @Override
+  public String host() {
+    return briefing.host();
+  }
+
+  @Override
+  public Optional<String> ingressId() {
+    return observer.ingressId(briefing.ingressId());
+  }
+
+  @Override
+  public void close() {
+    if (file != null) {
+      file.close();
+    }
+  }
+}

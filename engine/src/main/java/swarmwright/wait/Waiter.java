@@ -1,0 +1,128 @@
+package swarmwright.wait;
+
+import static swarmwright.protocol.ErrorCode.TIMEOUT;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import swarmwright.docker.DockerException;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+
+/**
+ * Repeats an attempt until nothing is outstanding. An attempt reads the state, writes what is still
+ * missing and says what is left, so a version conflict, a leader change and a lost reply all get
+ * the same treatment: look again.
+ */
+public final class Waiter {
+  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(100);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+  private static final Duration REPORT_EVERY = Duration.ofSeconds(5);
+  private static final int REPORTED_ITEMS = 3;
+
+  private final Time time;
+  private final Duration patience;
+  private final Consumer<String> progress;
+
+  public Waiter(Time time, Duration patience, Consumer<String> progress) {
+    this.time = time;
+    this.patience = patience;
+    this.progress = progress;
+  }
+
+  public Time time() {
+    return time;
+  }
+
+  /** How long a wait may go without progress. */
+  public Duration patience() {
+    return patience;
+  }
+
+  /** For what happens soon or never: gives up after {@code most}, or sooner if this one would. */
+  public Waiter atMost(Duration most) {
+    return new Waiter(time, Collections.min(List.of(most, patience)), progress);
+  }
+
+  /** Fails with {@code timeout}, naming what is outstanding, if {@code goal} is not reached. */
+  public void until(String goal, Supplier<List<String>> attempt) {
+    List<String> outstanding = tryUntil(goal, attempt);
+    if (!outstanding.isEmpty()) {
+      throw new Failure(
+          TIMEOUT,
+          "Waited "
+              + patience.toSeconds()
+              + " s for "
+              + goal
+              + ": "
+              + Words.sentence(outstanding.stream().distinct().collect(Collectors.joining("; "))));
+    }
+  }
+
+  /**
+   * Returns what is outstanding at the deadline, which moves on whenever less is than ever before.
+   */
+  public List<String> tryUntil(String goal, Supplier<List<String>> attempt) {
+    Duration lastGain = time.uptime();
+    Duration lastReport = lastGain;
+    int fewest = Integer.MAX_VALUE;
+    while (true) {
+      Duration began = time.uptime();
+      List<String> outstanding;
+      try {
+        outstanding = attempt.get();
+        if (outstanding.size() < fewest) {
+          fewest = outstanding.size();
+          lastGain = time.uptime();
+        }
+      } catch (DockerException e) {
+        if (!e.isTransient()) {
+          throw e;
+        }
+        outstanding = List.of(e.getMessage());
+      }
+      if (outstanding.isEmpty() || time.hasPassed(patience, lastGain)) {
+        return outstanding;
+      }
+      if (time.hasPassed(REPORT_EVERY, lastReport)) {
+        lastReport = time.uptime();
+        progress.accept(
+            "  waiting for "
+                + goal
+                + " ("
+                + outstanding.size()
+                + " left): "
+                + outstanding.stream()
+                    .distinct()
+                    .limit(REPORTED_ITEMS)
+                    .collect(Collectors.joining("; ")));
+      }
+      // A slow answer means a large or busy cluster, which is asked less often.
+      Duration pause = time.uptime().minus(began).multipliedBy(2);
+      time.sleep(
+          Collections.max(List.of(SHORTEST_PAUSE, Collections.min(List.of(pause, LONGEST_PAUSE)))));
+    }
+  }
+
+  /** Reads through passing errors. */
+  public <T> T read(String what, Supplier<T> reading) {
+    AtomicReference<T> value = new AtomicReference<>();
+    persist(what, () -> value.set(reading.get()));
+    return Objects.requireNonNull(value.get());
+  }
+
+  /** Repeats {@code work}, which must be safe to repeat, until it meets no passing error. */
+  public void persist(String goal, Runnable work) {
+    until(
+        goal,
+        () -> {
+          work.run();
+          return List.of();
+        });
+  }
+}

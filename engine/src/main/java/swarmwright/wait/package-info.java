@@ -1,0 +1,2 @@
+/** Waiting, always with a deadline. The runner sets it. */
+package swarmwright.wait;
