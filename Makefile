@@ -4,8 +4,9 @@ export PATH := $(SWARMWRIGHT_CACHE)/tools/bin:$(PATH)
 
 MAVEN := mvn --batch-mode --no-transfer-progress
 DOCKER_VERSIONS := 20.10 26 28
+SEEDS ?= 1-20
 
-.PHONY: help engine demo test lint dist matrix bench differential
+.PHONY: help engine demo test lint dist matrix bench soak differential
 
 help:
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -44,6 +45,10 @@ matrix: ## Run the Java integration tests on each Docker version, and on LAB_DOC
 bench: ## Measure the figures of docs/performance.md (root)
 	@dev/setup java lab ansible community
 	COMMUNITY_BIN=$(SWARMWRIGHT_CACHE)/tools-community/bin dev/bench/run
+
+soak: ## Change networks under random faults: SEEDS=1-200, and MINUTES=60 for a limit (root)
+	@dev/setup java lab ansible
+	dev/soak/run $(SEEDS) $(if $(MINUTES),--minutes $(MINUTES))
 
 differential: ## Compare docker_network with community.docker's (root)
 	@dev/setup java lab checkers community

@@ -1,0 +1,122 @@
+"""The changes that a round can ask for. To add one, add a line to OPERATIONS."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from soak_lab import MANAGERS, NODES, STATE_DIR, tcp_host
+from soak_workload import LOCAL_BASE, LOCAL_NETWORK, OVERLAY
+
+WAIT_TIMEOUT = 30
+CALL_TIMEOUT = 10
+
+
+@dataclass(frozen=True)
+class Module:
+    """A request on the engine's standard input."""
+
+    name: str
+    args: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Role:
+    playbook: str
+    variables: dict[str, Any]
+    node_variables: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Change:
+    network: str  # As the checks name it: "ingress", or "n2/docker_gwbridge" for a local one.
+    subnet: str
+    request: Module | Role
+
+
+@dataclass(frozen=True)
+class Target:
+    seed: int
+    node: int
+    subnets: dict[str, str]  # The present ones, by network.
+
+    @property
+    def fresh_subnet(self) -> str:
+        taken = set(self.subnets.values())
+        numbers = range(self.seed, self.seed + len(taken) + 1)
+        return next(s for n in numbers if (s := f"10.{64 + n // 256 % 128}.{n % 256}.0/24") not in taken)
+
+
+@dataclass(frozen=True)
+class Operation:
+    change: Callable[[Target], Change]
+    nodes: tuple[int, ...]  # Where it can run.
+    events: int  # Docker reports at least about so many during a run. A fault follows one of them.
+    has_state_dir: bool = True
+
+
+def _module(name: str, /, **args: Any) -> Module:
+    return Module(name, {**args, "wait_timeout": WAIT_TIMEOUT, "timeout": CALL_TIMEOUT})
+
+
+def _role(playbook: str, node_variables: dict[str, Any], **variables: Any) -> Role:
+    variables |= {"wait_timeout": WAIT_TIMEOUT, "state_dir": STATE_DIR, "connection": {"timeout": CALL_TIMEOUT}}
+    return Role(playbook, {f"swarm_network_{name}": value for name, value in variables.items()}, node_variables)
+
+
+def _network(name: str, subnet: str, **args: Any) -> Module:
+    return _module("docker_network", name=name, ipam_config=[{"subnet": subnet}], state_dir=STATE_DIR, **args)
+
+
+def _bridge_settings(target: Target) -> dict[str, Any]:
+    return {"subnet": target.fresh_subnet, "allow_downtime": True, "restart_containers": True}
+
+
+def ingress(strategy: str, target: Target) -> Change:
+    subnet, others = target.fresh_subnet, [tcp_host(node) for node in NODES if node != target.node]
+    return Change("ingress", subnet, _module("swarm_ingress", subnet=subnet, strategy=strategy, nodes=others))
+
+
+def ingress_by_role(strategy: str, target: Target) -> Change:
+    subnet = target.fresh_subnet
+    return Change("ingress", subnet, _role("replace_ingress", {}, ingress={"subnet": subnet}, strategy=strategy))
+
+
+def overlay(strategy: str, target: Target) -> Change:
+    return Change(OVERLAY, target.fresh_subnet, _network(OVERLAY, target.fresh_subnet, strategy=strategy))
+
+
+def local(target: Target) -> Change:
+    # The container's fixed address must still fit, so only the prefix length changes.
+    network = f"n{target.node}/{LOCAL_NETWORK}"
+    choices = [subnet for bits in range(17, 25) if (subnet := f"{LOCAL_BASE}/{bits}") != target.subnets[network]]
+    subnet = choices[target.seed % len(choices)]
+    return Change(network, subnet, _network(LOCAL_NETWORK, subnet))
+
+
+def bridge(strategy: str, target: Target) -> Change:
+    manager = tcp_host(next(node for node in MANAGERS if node != target.node))
+    settings = _bridge_settings(target)
+    request = _module("swarm_gwbridge", **settings, strategy=strategy, manager_host=manager, state_dir=STATE_DIR)
+    return Change(f"n{target.node}/docker_gwbridge", target.fresh_subnet, request)
+
+
+def bridge_by_role(strategy: str, target: Target) -> Change:
+    overrides = {"swarm_network_gwbridge_overrides": _bridge_settings(target)}
+    request = _role("rebuild_gwbridge", overrides, gwbridge_strategy=strategy)
+    return Change(f"n{target.node}/docker_gwbridge", target.fresh_subnet, request)
+
+
+OPERATIONS = {
+    "ingress-stop": Operation(partial(ingress, "stop"), MANAGERS, events=20, has_state_dir=False),
+    "ingress-rolling": Operation(partial(ingress, "rolling"), MANAGERS, events=30, has_state_dir=False),
+    "ingress-stop-role": Operation(partial(ingress_by_role, "stop"), MANAGERS, events=20),
+    "ingress-rolling-role": Operation(partial(ingress_by_role, "rolling"), MANAGERS, events=30),
+    "overlay-stop": Operation(partial(overlay, "stop"), MANAGERS, events=12),
+    "overlay-rolling": Operation(partial(overlay, "rolling"), MANAGERS, events=20),
+    "local": Operation(local, NODES, events=3),
+    "bridge-restart": Operation(partial(bridge, "restart"), NODES, events=12),
+    "bridge-rejoin": Operation(partial(bridge, "rejoin"), NODES, events=16),
+    "bridge-restart-role": Operation(partial(bridge_by_role, "restart"), NODES, events=12),
+    "bridge-rejoin-role": Operation(partial(bridge_by_role, "rejoin"), NODES, events=16),
+}

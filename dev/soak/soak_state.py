@@ -1,0 +1,82 @@
+"""The swarm as Docker's API and the nodes' files show it, in a form that can be compared."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from soak_lab import NODES, STATE_DIR, Lab
+
+_SETTINGS = ("Driver", "Scope", "Internal", "Attachable", "Ingress", "EnableIPv6", "Labels")
+_ALLOCATED = "com.docker.network.driver.overlay.vxlanid_list"
+
+
+@dataclass
+class State:
+    subnets: dict[str, str] = field(default_factory=dict)
+    network_ids: dict[str, str] = field(default_factory=dict)
+    networks: dict[str, Any] = field(default_factory=dict)
+    services: dict[str, Any] = field(default_factory=dict)
+    nodes: dict[str, list[Any]] = field(default_factory=dict)
+    containers: dict[str, Any] = field(default_factory=dict)
+    leftovers: list[str] = field(default_factory=list)
+
+
+def read_state(lab: Lab) -> State:
+    state, leader = State(), lab.leader()
+    for network in lab.api(leader, "/networks"):
+        if network["Scope"] == "swarm":
+            _add_network(state, network["Name"], network)
+    names = {identifier: name for name, identifier in state.network_ids.items()}
+    for service in lab.api(leader, "/services"):
+        for attachment in service["Spec"]["TaskTemplate"].get("Networks", []):
+            attachment["Target"] = names.get(attachment["Target"], attachment["Target"])
+        ports = sorted(service["Endpoint"].get("Ports", []), key=lambda port: port.get("PublishedPort", 0))
+        state.services[service["Spec"]["Name"]] = {"id": service["ID"], "spec": service["Spec"], "ports": ports}
+    for record in lab.api(leader, "/nodes"):
+        # A rejoin changes the ID. A record that it leaves behind makes this list longer.
+        state.nodes.setdefault(record.get("Description", {}).get("Hostname", record["ID"]), []).append(record["Spec"])
+    for kind in ("config", "secret"):
+        state.leftovers += [f"{kind} {item['Spec']['Name']}" for item in lab.api(leader, f"/{kind}s")]
+    for node in NODES:
+        _add_node(state, lab, node)
+    return state
+
+
+def _add_node(state: State, lab: Lab, node: int) -> None:
+    for network in lab.api(node, "/networks"):
+        # The daemon makes its default bridge anew at each start.
+        if network["Scope"] == "local" and network["Name"] not in ("bridge", "host", "none"):
+            _add_network(state, f"n{node}/{network['Name']}", network)
+    for listed in lab.api(node, "/containers/json?all=1"):
+        if "com.docker.swarm.task.id" not in listed["Labels"]:
+            container = lab.api(node, f"/containers/{listed['Id']}/json")
+            state.containers[f"n{node}{container['Name']}"] = {
+                "id": container["Id"],
+                "running": container["State"]["Running"],
+                "networks": {
+                    name: {
+                        "fixed": (endpoint["IPAMConfig"] or {}).get("IPv4Address"),
+                        "address": endpoint["IPAddress"],
+                        "aliases": sorted(set(endpoint["Aliases"] or []) - {container["Id"][:12]}),
+                    }
+                    for name, endpoint in container["NetworkSettings"]["Networks"].items()
+                },
+            }
+    state.leftovers += [f"file {name} on n{node}" for name in lab.shell(node, f"ls -A {STATE_DIR}").splitlines()]
+
+
+def _add_network(state: State, name: str, network: Any) -> None:
+    if name in state.networks:
+        state.leftovers.append(f"a second network {name}")
+    state.network_ids[name] = network["Id"]
+    state.subnets[name] = ",".join(pool["Subnet"] for pool in network["IPAM"]["Config"] or [])
+    state.networks[name] = {key: network[key] or None for key in _SETTINGS}
+    state.networks[name]["Options"] = {k: v for k, v in (network["Options"] or {}).items() if k != _ALLOCATED}
+
+
+def differences(path: str, expected: Any, found: Any) -> Iterator[str]:
+    if isinstance(expected, dict) and isinstance(found, dict):
+        for key in sorted(expected.keys() | found.keys()):
+            yield from differences(f"{path}.{key}", expected.get(key), found.get(key))
+    elif expected != found:
+        yield f"{path} should be {expected!r}, and is {found!r}"
