@@ -62,22 +62,16 @@ public final class Actions {
   public static void perform(Act act, Site site) {
     if (act instanceof StopSlowServices) {
       new Detaching(site).stopSlow();
-    } else if (act instanceof DetachServices step) {
-      new Detaching(site).detach(step.networkId());
-    } else if (act instanceof AwaitDetached step) {
-      new Detaching(site).awaitDetached(step.networkId());
-    } else if (act instanceof AwaitReleased step) {
-      new Meshing(site).awaitReleased(step.networkId());
-    } else if (act instanceof DisconnectContainers step) {
-      new Connecting(site).disconnect(step.containers());
+    } else if (act instanceof DetachServices) { new Detaching(site).detach(); } else if (act instanceof AwaitDetached) { new Detaching(site).awaitDetached(); } else if (act instanceof AwaitReleased) { Meshing.awaitReleased(site.observer(), site.networkChange().doomedIds()); } else if (act instanceof DisconnectContainers step) {
+      new Connecting(site).disconnect(step);
     } else if (act instanceof RemoveNetwork step) {
-      new Swapping(site).remove(step.networkId());
+      new Swapping(site).remove(step.network(), step.networkId());
     } else if (act instanceof CreateNetwork step) {
-      new Swapping(site).create(step.network());
+      new Swapping(site).create(step.network(), step.spec());
     } else if (act instanceof JoinMesh) {
       new Meshing(site).join();
     } else if (act instanceof ConnectContainers step) {
-      new Connecting(site).connect(step.containers());
+      new Connecting(site).connect(step);
     } else if (act instanceof AttachServices) {
       new Attaching(site).attach();
     } else if (act instanceof AwaitTasks) {
@@ -153,14 +147,13 @@ public final class Actions {
           site.change() instanceof Rebuild ? QUORUM_AT_RISK : NO_QUORUM,
           obstacles);
     }
-    if (act instanceof RemoveNetwork step
-        && site.change().takesLock()
+    if (act instanceof RemoveNetwork && site.change().takesLock()
         && site.change().needsJournal()
         && !site.isUndoing()) {
       SwarmNetworkGuards.checkWayBack(
           site.networkChange(),
           observer.cluster(Observer.Depth.NETWORKS_AND_NODES),
-          Set.of(step.networkId()),
+          Set.copyOf(site.networkChange().doomedIds()),
           obstacles);
     }
     if (act instanceof RebuildBridge && !site.rebuild().isDisruptive()) {

@@ -1,5 +1,7 @@
 package swarmwright.action;
 
+import swarmwright.plan.Replacement;
+
 import static swarmwright.protocol.ErrorCode.TIMEOUT;
 
 import java.util.ArrayList;
@@ -42,7 +44,10 @@ record Attaching(Site site) {
   }
 
   void attach() {
-    String networkId = new Swapping(site).present().id();
+Map<String, String> ids = new HashMap<>();
+for (Replacement one : site.networkChange().networks()) {
+  ids.put(one.network().name(), new Swapping(site).present(one.network()).id());
+}
     ServiceUpdates updates = new ServiceUpdates(site);
     site.waiter()
         .until(
@@ -63,10 +68,7 @@ record Attaching(Site site) {
                   .saved(all)
                   .forEach(
                       (saved, service) ->
-                          advance(
-                                  saved,
-                                  service,
-                                  networkId,
+                          advance(saved, service, ids,
                                   saved.published().stream()
                                       .filter(
                                           port ->
@@ -82,7 +84,7 @@ record Attaching(Site site) {
   }
 
   private Optional<String> advance(
-      SavedService saved, Service service, String networkId, List<Port> taken) {
+      SavedService saved, Service service, Map<String, String> ids, List<Port> taken) {
     String mark = Binding.markOf(service);
     if (mark.isEmpty() && Binding.isOff(service.previousLabels())) {
       site.warn(redeployed(service));
@@ -104,22 +106,21 @@ record Attaching(Site site) {
     return updates.update(
         service,
         Handover.of(site.networkChange().strategy())
-            .enter(binding.attach(service.spec(), networkId, taken), saved));
+            .enter(binding.attach(service.spec(), ids, taken), saved));
   }
 
   /**
    * A service that cannot start is no reason to interrupt the others again, unless the network is
    * why.
    */
-  void awaitTasks() {
-    String networkId = new Swapping(site).present().id();
+  void awaitTasks() { String ingressId = ingressId();
     List<Gap> gaps = new ArrayList<>();
     site.waiter()
         .tryUntil(
             "the tasks to run",
             () -> {
               gaps.clear();
-              gaps.addAll(gaps(networkId, true));
+              gaps.addAll(gaps(ingressId, true));
               return gaps.stream().map(Gap::words).toList();
             });
     if (!site.isUndoing() && gaps.stream().anyMatch(Gap::isNetworksFault)) {
@@ -130,14 +131,20 @@ record Attaching(Site site) {
     }
   }
 
-  /** If it {@code heals}, updates that have paused for nothing are resumed. */
-  List<Gap> gaps(String networkId, boolean heals) {
+  /** Empty unless the ingress network is among the change's. */
+String ingressId() {
+  NetworkChange change = site.networkChange();
+  return change.hasIngress() ? new Swapping(site).present(change.first().network()).id() : "";
+}
+
+/** If it {@code heals}, updates that have paused for nothing are resumed. */
+  List<Gap> gaps(String ingressId, boolean heals) {
     ServiceUpdates updates = new ServiceUpdates(site);
     List<Service> services = updates.all();
     Map<String, List<Task>> byService = Tasks.byService(site.manager().services().tasks());
     List<Node> nodes = site.manager().nodes().listSettled();
     Set<String> up = nodes.stream().filter(Node::isReady).map(Node::id).collect(Collectors.toSet());
-    String ingressId = site.networkChange().network().isIngress() ? networkId : "";
+    
     List<Gap> gaps = new ArrayList<>();
     updates
         .saved(services)

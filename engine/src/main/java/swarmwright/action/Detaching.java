@@ -39,7 +39,7 @@ record Detaching(Site site) {
                   updates.all().stream().filter(service -> slow.contains(service.id())).toList();
               List<String> outstanding =
                   new ArrayList<>(
-                      unbind(site.networkChange().swap().doomedId(), services, id -> true));
+                      unbind(services, id -> true));
               List<Task> tasks = site.manager().services().tasks();
               services.forEach(
                   service ->
@@ -53,18 +53,20 @@ record Detaching(Site site) {
             });
   }
 
-  void detach(String networkId) {
+  void detach() {
     site.waiter()
         .until(
             "the services to be detached",
-            () -> unbind(networkId, new ServiceUpdates(site).all(), id -> true));
+            () -> unbind(new ServiceUpdates(site).all(), id -> true));
   }
 
   /**
    * Moves each service on as far as it can go. A service may also be deployed, or deployed again,
    * at any moment.
    */
-  void awaitDetached(String networkId) {
+  void awaitDetached() {
+List<String> doomed = site.networkChange().doomedIds();
+Predicate<Task> isOnOld = task -> doomed.stream().anyMatch(task::isOn);
     ServiceUpdates updates = new ServiceUpdates(site);
     site.waiter()
         .until(
@@ -76,7 +78,7 @@ record Detaching(Site site) {
               // An undo cannot wait for a node that is down.
               List<Task> attached =
                   tasks.stream()
-                      .filter(task -> task.isLive() && task.isOn(networkId))
+                      .filter(task -> task.isLive() && isOnOld.test(task))
                       .filter(
                           task ->
                               !site.isUndoing()
@@ -87,20 +89,20 @@ record Detaching(Site site) {
                       .toList();
               List<String> outstanding =
                   new ArrayList<>(
-                      unbind(networkId, services, Tasks.byService(attached)::containsKey));
+                      unbind(services, Tasks.byService(attached)::containsKey));
               Map<String, String> names =
                   services.stream().collect(Collectors.toMap(Service::id, Service::name));
               Map<String, List<Task>> byService = Tasks.byService(tasks);
               services.stream()
                   .filter(
                       service ->
-                          service.virtualIps().containsKey(networkId) || uses(service, networkId))
+                          doomed.stream().anyMatch(service.virtualIps()::containsKey) || mustLeave(service))
                   .forEach(
                       service -> outstanding.add("service " + service.name() + " is still on it"));
               for (Task task : attached) {
                 List<Task> successors =
                     byService.getOrDefault(task.serviceId(), List.of()).stream()
-                        .filter(other -> !other.isOn(networkId))
+                        .filter(isOnOld.negate())
                         .toList();
                 outstanding.add(
                     "a task of "
@@ -123,16 +125,16 @@ record Detaching(Site site) {
             });
   }
 
-  private boolean uses(Service service, String networkId) {
-    return service.spec().uses(networkId, site.networkChange().network().isIngress());
-  }
+  private boolean mustLeave(Service service) {
+  return site.networkChange().networks().stream().anyMatch(one -> one.evicts(service.spec()));
+}
 
-  private List<String> unbind(String networkId, List<Service> all, Predicate<String> hasLiveTasks) {
-    List<Service> users = all.stream().filter(service -> uses(service, networkId)).toList();
+  private List<String> unbind(List<Service> all, Predicate<String> hasLiveTasks) {
+    List<Service> users = all.stream().filter(this::mustLeave).toList();
     Map<String, SavedService> saved = new LinkedHashMap<>();
     site.networkChange().services().forEach(each -> saved.put(each.id(), each));
     users.forEach(
-        service -> saved.put(service.id(), save(service, networkId, saved.get(service.id()))));
+        service -> saved.put(service.id(), save(service, saved.get(service.id()))));
     site.amend(
         site.networkChange()
             .withServices(List.copyOf(saved.values()), site.networkChange().pins()));
@@ -149,7 +151,7 @@ record Detaching(Site site) {
               .orElse(service.spec());
       if (handover.mayDetach(spec, hasLiveTasks.test(service.id()))) {
         updates
-            .update(service, handover.leave(new Binding(own).detach(spec, networkId), own))
+            .update(service, handover.leave(new Binding(own).detach(spec, site.networkChange()), own))
             .ifPresent(outstanding::add);
       } else if (!handover.mayDetach(spec, false)) {
         updates
@@ -161,7 +163,7 @@ record Detaching(Site site) {
   }
 
   /** What to keep of a service that is about to be detached, perhaps not for the first time. */
-  private SavedService save(Service service, String networkId, @Nullable SavedService known) {
+  private SavedService save(Service service, @Nullable SavedService known) {
     ServiceSpec spec = service.spec();
     if (known == null) {
       if (site.networkChange().services().isEmpty() || spec.isJob() || spec.hasLocalVolume()) {
@@ -170,21 +172,20 @@ record Detaching(Site site) {
             "Service "
                 + service.name()
                 + " began to use "
-                + site.networkChange().network()
-                + " during the run");
+                + site.networkChange().title() + " during the run");
       }
       site.warn(
           "Service "
               + service.name()
               + " was deployed during the run, and was moved with the others.");
-      return SavedService.of(service, networkId, spec.replicas());
+      return SavedService.of(service, site.networkChange(), spec.replicas());
     }
     if (!Binding.markOf(service).isEmpty()) {
       return known.with(
-          known.attachment().isEmpty() ? new Binding(known).ports(spec, List.of()) : known.ports(),
+          known.isOnIngress() ? new Binding(known).ports(spec, List.of()) : known.ports(),
           spec.replicas() > 0 ? spec.replicas() : known.replicas());
     }
-    SavedService now = SavedService.of(service, networkId, known.running());
+    SavedService now = SavedService.of(service, site.networkChange(), known.running());
     if (Binding.isOff(service.previousLabels()) || !now.ports().equals(known.ports())) {
       site.warn(Attaching.redeployed(service));
     }

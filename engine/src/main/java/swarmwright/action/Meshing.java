@@ -33,7 +33,7 @@ public record Meshing(Site site) {
 
   /** A node that is down is not waited for: the services come first, and the last step names it. */
   void join() {
-    String id = new Swapping(site).present().id();
+    String id = new Swapping(site).present(site.networkChange().first().network()).id();
     Docker manager = site.manager();
     try {
       nudge(
@@ -101,15 +101,17 @@ public record Meshing(Site site) {
     }
   }
 
-  void awaitReleased(String networkId) {
-    awaitReleased(site.observer(), networkId);
-  }
+  
 
   /**
    * Gossip knows of containers whose tasks have no record any more, and a node drops a port's rule
    * only on its word. Its entries can go stale, so it can only delay.
    */
-  public static void awaitReleased(Observer observer, String networkId) {
+  public static void awaitReleased(Observer observer, List<String> networkIds) {
+  networkIds.forEach(id -> awaitReleased(observer, id));
+}
+
+private static void awaitReleased(Observer observer, String networkId) {
     // A daemon that is not there at all is not waited for.
     observer.daemons().node();
     observer

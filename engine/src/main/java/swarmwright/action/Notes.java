@@ -1,5 +1,7 @@
 package swarmwright.action;
 
+import java.util.TreeSet;
+
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,22 +19,23 @@ import swarmwright.cluster.NodeState;
  * @param nodes how each was verified, by ID
  * @param reports of the nodes that were seen to hold the new ingress network, by ID
  * @param answered the ports that answered before the change, by host
+ * @param connected a network's name and a container's ID, for each that was seen to be connected
  */
 public record Notes(
     Set<String> shortfalls,
     Map<String, MeshEvidence.Verified> nodes,
     Map<String, NodeState> reports,
-    Map<String, List<Integer>> answered) {
+    Map<String, List<Integer>> answered, Set<String> connected) {
   public static Notes none() {
     return new Notes(
-        new LinkedHashSet<>(), new LinkedHashMap<>(), new LinkedHashMap<>(), new TreeMap<>());
+        new LinkedHashSet<>(), new LinkedHashMap<>(), new LinkedHashMap<>(), new TreeMap<>(), new TreeSet<>());
   }
 
   public void addAll(Notes others) {
     shortfalls.addAll(others.shortfalls);
     nodes.putAll(others.nodes);
     reports.putAll(others.reports);
-    answered.putAll(others.answered);
+    answered.putAll(others.answered); connected.addAll(others.connected);
   }
 
   void verified(MeshEvidence.Verified node) {

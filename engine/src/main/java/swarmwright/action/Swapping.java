@@ -28,9 +28,7 @@ record Swapping(Site site) {
 
   private static final Duration USUAL_ALLOCATION = Duration.ofMillis(4);
 
-  /** The change's network as it is now. */
-  Network present() {
-    NetworkRef network = site.networkChange().network();
+  /** One of the change's networks, as it is now. */ Network present(NetworkRef network) {
     return site.observer()
         .read(network)
         .orElseThrow(() -> new Failure(INCOMPLETE, "Somebody else has deleted " + network));
@@ -43,8 +41,7 @@ record Swapping(Site site) {
         : site.waiter().atMost(Holders.RELEASE);
   }
 
-  void remove(String id) {
-    NetworkRef network = site.networkChange().network();
+  void remove(NetworkRef network, String id) {
     Networks networks = site.node().networks();
     List<String> refusal =
         waiter()
@@ -118,7 +115,7 @@ record Swapping(Site site) {
     }
   }
 
-  void create(NetworkSpec wanted) {
+  void create(NetworkRef network, NetworkSpec wanted) {
     Networks networks = site.node().networks();
     List<String> made = new ArrayList<>();
     waiter()
@@ -134,13 +131,13 @@ record Swapping(Site site) {
                 }
                 // A reply was lost, or the same task on another manager was quicker. Or else the
                 // name stays taken until the manager's own copy of the old network is gone.
-                Optional<Network> found = site.observer().find(site.networkChange().network());
+                Optional<Network> found = site.observer().find(network);
                 if (found
                     .filter(other -> other.isAllocated() && !wanted.isMetBy(other.spec()))
                     .isPresent()) {
                   throw e;
                 }
-                found.ifPresent(network -> made.add(network.id()));
+                found.map(Network::id).ifPresent(made::add);
                 return found.isPresent() ? List.of() : List.of(e.getMessage());
               }
             });

@@ -1,5 +1,8 @@
 package swarmwright.action;
 
+import swarmwright.plan.Replacement;
+import swarmwright.plan.SavedContainer;
+
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
 
 import java.util.HashMap;
@@ -26,23 +29,27 @@ import swarmwright.protocol.Failure;
 record Verifying(Site site) {
   void verify() {
     NetworkChange change = site.networkChange();
-    Optional<Network> network = site.observer().read(change.network());
-    if (!change.swap().isMetBy(network.map(NetworkCopy::of))) {
-      throw new Failure(
-          INCOMPLETE,
-          "Somebody else has changed "
-              + change.network()
-              + " during the run, or Docker has ignored a setting");
-    }
-    if (network.isPresent() && !change.services().isEmpty()) {
-      checkServices(network.get().id());
-    }
-    if (change.network().isIngress()) {
-      checkNodes(change);
+    change.networks().forEach(this::checkNetwork);
+if (change.first().swap().to().isPresent() && !change.services().isEmpty()) {
+  checkServices();
+}
+if (change.hasIngress()) {
+  checkNodes(change.first());
+}
+}
+
+private void checkNetwork(Replacement one) {
+  if (!one.swap().isMetBy(site.observer().read(one.network()).map(NetworkCopy::of))) {
+    throw new Failure(INCOMPLETE, "Somebody else has changed " + one.network() + " during the run, or Docker has ignored a setting");
+  }
+  for (SavedContainer each : one.after()) {
+    if (!each.nodeId().isEmpty() && !site.notes().connected().contains(one.network().name() + " " + each.id())) {
+      site.notes().shortfalls().add("Node " + each.nodeId() + " was not reached, so connect its container " + each.name() + " to " + one.network() + " by hand, with the settings " + each.choices().json() + ".");
     }
   }
+}
 
-  private void checkNodes(NetworkChange change) {
+  private void checkNodes(Replacement change) {
     Docker manager = site.manager();
     Map<String, NodeState> reports = new HashMap<>(site.notes().reports());
     reports.putAll(site.waiter().read("the nodes", () -> site.observer().nodes(false)));
@@ -75,9 +82,10 @@ record Verifying(Site site) {
     }
   }
 
-  private void checkServices(String networkId) {
+  private void checkServices() {
+Attaching attaching = new Attaching(site);
     site.waiter()
-        .read("the tasks", () -> new Attaching(site).gaps(networkId, false))
+        .read("the tasks", () -> attaching.gaps(attaching.ingressId(), false))
         .forEach(
             gap ->
                 site.notes()

@@ -17,13 +17,10 @@ import swarmwright.protocol.Words;
  * One daemon's networks and containers.
  *
  * @param networks as listed: on a manager that is the cluster's copy, which has every setting
- * @param choices by network ID and container ID, for the networks that may be removed
+ * @param choices by container ID, and then by the key of the network in the container's own list
+ * @param nodeIds by container ID, if the containers are those of several nodes
  */
-public record Inventory(
-    int apiMinor,
-    List<Network> networks,
-    List<Container> containers,
-    Map<String, Map<String, Endpoints.Choices>> choices) {
+public record Inventory(int apiMinor, List<Network> networks, List<Container> containers, Map<String, Map<String, Endpoints.Choices>> choices, Map<String, String> nodeIds) {
   /** Docker's short ID. Anything shorter could be a name, and is only ever that. */
   private static final int SHORT_ID = 12;
 
@@ -35,7 +32,12 @@ public record Inventory(
     return one("network", nameOrId, networks, Network::name, Network::id);
   }
 
-  public Optional<Container> container(String nameOrId) {
+  public Endpoints.Choices choicesOf(Container container, Network network) {
+  Map<String, Endpoints.Choices> own = choices.getOrDefault(container.id(), Map.of());
+  return container.keyOf(network).map(own::get).orElse(Endpoints.Choices.NONE);
+}
+
+public Optional<Container> container(String nameOrId) {
     return one(
         "container", nameOrId.replaceFirst("^/", ""), containers, Container::name, Container::id);
   }

@@ -1,5 +1,7 @@
 package swarmwright.docker;
 
+import java.util.Optional;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Set;
@@ -40,10 +42,12 @@ public record Container(
   }
 
   /** Whether it is set to use the network, running or not. */
-  public boolean isOn(Network network) {
-    return networks.entrySet().stream()
-        .anyMatch(entry -> Endpoints.refersTo(entry.getKey(), entry.getValue(), network));
-  }
+  public boolean isOn(Network network) { return keyOf(network).isPresent(); }
+
+/** Its key for the network in {@link #networks}. */
+public Optional<String> keyOf(Network network) {
+  return networks.entrySet().stream().filter(entry -> Endpoints.refersTo(entry.getKey(), entry.getValue(), network)).map(Map.Entry::getKey).findFirst();
+}
 
   public boolean isTask() {
     return labels.containsKey("com.docker.swarm.task.id");

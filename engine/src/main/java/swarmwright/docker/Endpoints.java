@@ -1,5 +1,8 @@
 package swarmwright.docker;
 
+import java.util.Map;
+import java.util.TreeMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -52,10 +55,16 @@ public final class Endpoints {
         .map(entry -> choices((ObjectNode) entry.getValue()));
   }
 
-  /** Whether one of a container's networks, under this key and with this ID, is {@code network}. */
+  /** The container's choices on each of its networks, by its key for them. */
+public Map<String, Choices> all(String containerId) {
+  Map<String, Choices> all = new TreeMap<>();
+  api.find("/containers/" + Api.escape(containerId) + "/json").ifPresent(container -> container.at("/NetworkSettings/Networks").forEachEntry((key, endpoint) -> all.put(key, choices((ObjectNode) endpoint))));
+  return all;
+}
+
+/** Whether one of a container's networks, under this key and with this ID, is {@code network}. */
   public static boolean refersTo(String key, String id, Network network) {
-    return id.isEmpty()
-        ? key.equals(network.name()) || key.equals(network.id())
+    return id.isEmpty() || network.id().isEmpty() ? key.equals(network.name()) || key.equals(network.id())
         : id.equals(network.id());
   }
 
@@ -72,7 +81,7 @@ public final class Endpoints {
 
   public void connect(String containerId, Network network, Choices choices) {
     api.post(
-        "/networks/" + Api.escape(network.id()) + "/connect",
+        path(network) + "/connect",
         Json.object()
             .put("Container", containerId)
             .set("EndpointConfig", Json.read(choices.json())));
@@ -80,7 +89,11 @@ public final class Endpoints {
 
   public void disconnect(String containerId, Network network) {
     api.post(
-        "/networks/" + Api.escape(network.id()) + "/disconnect",
+        path(network) + "/disconnect",
         Json.object().put("Container", containerId));
   }
+
+private static String path(Network network) {
+  return "/networks/" + Api.escape(network.id().isEmpty() ? network.name() : network.id());
+}
 }

@@ -17,7 +17,13 @@ public final class Network {
     this.spec = NetworkSpec.of(raw);
   }
 
-  public String id() {
+  /** A network that is known from elsewhere. With an empty ID, it is addressed by its name. */
+public Network(String id, NetworkSpec spec) {
+  this.raw = Json.object().put("Id", id);
+  this.spec = spec;
+}
+
+public String id() {
     return Json.text(raw, "/Id");
   }
 

@@ -1,5 +1,7 @@
 package swarmwright.module;
 
+import swarmwright.plan.Replacement;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,9 +46,9 @@ record NetworkReport(
     return keys;
   }
 
-  private Stream<NetworkChange> ofNetwork() {
-    return change.stream().filter(NetworkChange.class::isInstance).map(NetworkChange.class::cast);
-  }
+  private Stream<Replacement> ofNetwork() {
+  return change.orElse(null) instanceof NetworkChange network ? network.networks().stream() : Stream.empty();
+}
 
   private List<String> actions() {
     List<String> actions = new ArrayList<>();

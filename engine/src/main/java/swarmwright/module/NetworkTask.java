@@ -201,7 +201,7 @@ final class NetworkTask {
 
   private static boolean isAbout(Change change, Entry entry) {
     return change instanceof NetworkChange network
-        ? network.concerns(new NetworkRef(entry.name(), false, true))
+        ? network.first().concerns(new NetworkRef(entry.name(), false, true))
         : entry.name().equals(Network.GWBRIDGE);
   }
 

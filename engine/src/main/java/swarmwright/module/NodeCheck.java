@@ -43,7 +43,7 @@ public final class NodeCheck implements Operation {
         .ifPresent(
             goal -> {
               if (goal == Goal.RELEASED) {
-                Meshing.awaitReleased(observer, session.args().get(NETWORK_ID));
+                Meshing.awaitReleased(observer, List.of(session.args().get(NETWORK_ID)));
               } else {
                 Meshing.awaitMesh(
                     observer,

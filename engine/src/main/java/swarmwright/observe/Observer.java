@@ -218,19 +218,11 @@ public record Observer(Daemons daemons, Waiter waiter) {
     Docker docker = daemons.node();
     List<Container> containers = withContainers ? docker.containers().list() : List.of();
     Map<String, Map<String, Endpoints.Choices>> choices = new HashMap<>();
-    for (Network network : mayGo) {
-      containers.stream()
-          .filter(container -> !container.isTask() && container.isOn(network))
-          .forEach(
-              container ->
-                  new Endpoints(docker)
-                      .find(container.id(), network)
-                      .ifPresent(
-                          found ->
-                              choices
-                                  .computeIfAbsent(network.id(), unused -> new HashMap<>())
-                                  .put(container.id(), found)));
-    }
-    return new Inventory(docker.apiMinor(), networks, containers, choices);
+    for (Container container : containers) {
+  if (!container.isTask() && mayGo.stream().anyMatch(container::isOn)) {
+    choices.put(container.id(), new Endpoints(docker).all(container.id()));
   }
+}
+return new Inventory(docker.apiMinor(), networks, containers, choices, Map.of());
+}
 }

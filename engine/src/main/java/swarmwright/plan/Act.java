@@ -33,17 +33,17 @@ public sealed interface Act {
 
   record StopSlowServices() implements Act {}
 
-  record DetachServices(String networkId) implements Act {}
+  record DetachServices() implements Act {}
 
-  record AwaitDetached(String networkId) implements Act {}
+  record AwaitDetached() implements Act {}
 
-  record AwaitReleased(String networkId) implements Act, Check {}
+  record AwaitReleased() implements Act, Check {}
 
-  record DisconnectContainers(List<SavedContainer> containers) implements Act {}
+  record DisconnectContainers(NetworkRef network, List<SavedContainer> containers) implements Act {}
 
-  record RemoveNetwork(String networkId) implements Act {}
+  record RemoveNetwork(NetworkRef network, String networkId) implements Act {}
 
-  record CreateNetwork(NetworkSpec network) implements Act {}
+  record CreateNetwork(NetworkRef network, NetworkSpec spec) implements Act {}
 
   record JoinMesh() implements Act {}
 
@@ -51,7 +51,7 @@ public sealed interface Act {
 
   record AwaitTasks() implements Act {}
 
-  record ConnectContainers(List<SavedContainer> containers) implements Act {}
+  record ConnectContainers(NetworkRef network, List<SavedContainer> containers) implements Act {}
 
   record AwaitMesh() implements Act, Check {}
 

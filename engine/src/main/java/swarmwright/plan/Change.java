@@ -1,5 +1,7 @@
 package swarmwright.plan;
 
+import java.util.List;
+
 import java.util.Optional;
 
 /** What a part of a plan aims at. A journal stores the aim, never progress. */
@@ -21,9 +23,10 @@ public sealed interface Change
     return Optional.empty();
   }
 
-  default Optional<Swap> replaces() {
-    return Optional.empty();
-  }
+  default List<Swap> swaps() { return List.of(); }
+
+/** The first of its {@link #swaps}. */
+default Optional<Swap> replaces() { return swaps().stream().findFirst(); }
 
   default Optional<Drain> drain() {
     return Optional.empty();

@@ -22,9 +22,9 @@ public record Fingerprint(Map<String, String> facts) {
     Map<String, String> facts = new TreeMap<>(all(cluster));
     Set<String> relevant = new HashSet<>();
     for (Change change : changes) {
-      if (change instanceof NetworkChange network && network.swap().removes()) {
-        network.swap().from().ifPresent(old -> relevant.add("network " + old.name()));
-      }
+      for (Swap swap : change.swaps()) {
+  swap.from().filter(old -> swap.removes() && old.isSwarmScoped()).ifPresent(old -> relevant.add("network " + old.name()));
+}
       if (change.takesLock() && change.needsJournal()) {
         relevant.add(MEMBERS);
       }

@@ -1,35 +1,36 @@
 package swarmwright.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import swarmwright.protocol.Words;
 
 /**
- * A network is created, removed, replaced or repaired, and what uses it is carried across.
+ * Networks are created, removed, replaced or repaired, and what uses them is carried across. A
+ * service leaves all of them in one update, and returns in one.
  *
- * @param recreates whether it set out to put one network in the place of another, however far it
- *     has got
- * @param before the standalone containers that are on it
- * @param after those that are to be
+ * @param networks several only if the swarm relies on each; the ingress network is then the first
  */
-public record NetworkChange(
-    NetworkRef network,
-    Strategy strategy,
-    boolean recreates,
-    Swap swap,
-    List<SavedService> services,
-    List<Pin> pins,
-    List<SavedContainer> before,
-    List<SavedContainer> after)
-    implements Change {
-  public NetworkChange with(Swap swap, List<SavedContainer> after) {
-    return new NetworkChange(network, strategy, recreates, swap, services, pins, before, after);
+public record NetworkChange(List<Replacement> networks, Strategy strategy, List<SavedService> services, List<Pin> pins) implements Change {
+  public Replacement first() {
+    return networks.get(0);
+  }
+
+  public boolean hasIngress() {
+    return first().network().isIngress();
+  }
+
+  public NetworkChange with(List<Replacement> networks) {
+    return new NetworkChange(networks, strategy, services, pins);
   }
 
   public NetworkChange withServices(List<SavedService> services, List<Pin> pins) {
-    return new NetworkChange(network, strategy, recreates, swap, services, pins, before, after);
+    return new NetworkChange(networks, strategy, services, pins);
+  }
+
+  /** The IDs of the networks that must go. */
+  public List<String> doomedIds() {
+    return networks.stream().map(Replacement::swap).filter(Swap::removes).map(Swap::doomedId).toList();
   }
 
   public List<String> serviceNames() {
@@ -40,77 +41,68 @@ public record NetworkChange(
     return pins.stream().filter(pin -> pin.serviceId().equals(serviceId)).findFirst();
   }
 
-  /**
-   * Whether the swarm's nodes or services depend on it, so that they are waited for and verified.
-   */
+  /** Whether the swarm's nodes or services depend on it, so that they are waited for and verified. */
   public boolean isReliedOn() {
-    return network.isIngress() || !services.isEmpty();
+    return hasIngress() || !services.isEmpty();
   }
 
-  /** Whether an unfinished change is the one that a request for {@code asked} takes over. */
-  public boolean concerns(NetworkRef asked) {
-    return (asked.isIngress() ? network.isIngress() : asked.name().equals(network.name()))
-        || Stream.concat(swap.from().stream(), swap.to().stream())
-            .anyMatch(side -> side.name().equals(asked.name()));
+  /** Such as "the ingress network and network shop". */
+  public String title() {
+    return Words.list(networks.stream().map(Replacement::network).toList());
   }
 
   @Override
   public String summary() {
-    String verb =
-        swap.to().isEmpty()
-            ? "remove"
-            : recreates ? "replace" : swap.from().isEmpty() ? "create" : "converge";
-    return verb + " " + network;
+    Swap swap = first().swap();
+    String verb = swap.to().isEmpty() ? "remove" : first().recreates() ? "replace" : swap.from().isEmpty() ? "create" : "converge";
+    return verb + " " + title();
   }
 
   @Override
   public boolean takesLock() {
-    return network.inSwarm() && (needsJournal() || !swap.from().equals(swap.to()));
+    return first().network().inSwarm() && (needsJournal() || !first().swap().from().equals(first().swap().to()));
   }
 
   @Override
   public boolean needsJournal() {
-    return isReliedOn() || recreates;
+    return isReliedOn() || first().recreates();
   }
 
   @Override
   public Optional<String> keptOnNode() {
-    return Optional.of(network.name()).filter(unused -> !network.inSwarm() && needsJournal());
+    NetworkRef network = first().network();
+    return !network.inSwarm() && needsJournal() ? Optional.of(network.name()) : Optional.empty();
   }
 
   @Override
-  public Optional<Swap> replaces() {
-    return Optional.of(swap);
+  public List<Swap> swaps() {
+    return networks.stream().map(Replacement::swap).toList();
   }
 
   @Override
   public String remedy() {
-    return "run the same request again"
-        + (network.inSwarm() ? ", on any manager," : "")
-        + " to finish it, or ask for the old settings to undo it.";
+    return "run the same request again" + (first().network().inSwarm() ? ", on any manager," : "") + " to finish it, or ask for the old settings to undo it.";
   }
 
   @Override
   public String restored() {
-    return "Everything was put back: "
-        + network
-        + swap.from().map(old -> " is back as " + old.brief()).orElse(" is absent as before")
-        + (users().isEmpty() ? "." : ", with " + users() + " restored.");
+    return "Everything was put back: " + Words.list(networks.stream().map(Replacement::restored).toList()) + (users().isEmpty() ? "." : ", with " + users() + " restored.");
   }
 
   @Override
   public String stranded() {
-    return "Now "
-        + network
-        + " may be missing or incomplete"
-        + (users().isEmpty() ? "." : ", and " + users() + " may be off it.");
+    return "Now " + title() + " may be missing or incomplete" + (users().isEmpty() ? "." : ", and " + users() + " may be off it.");
   }
 
   private String users() {
-    return Stream.of(
-            services.isEmpty() ? "" : Words.named("service", serviceNames()),
-            before.isEmpty() ? "" : Words.named("container", SavedContainer.names(before)))
-        .filter(words -> !words.isEmpty())
-        .collect(Collectors.joining(", and "));
+    List<String> containers = networks.stream().flatMap(each -> each.before().stream()).map(SavedContainer::name).distinct().toList();
+    List<String> users = new ArrayList<>();
+    if (!services.isEmpty()) {
+      users.add(Words.named("service", serviceNames()));
+    }
+    if (!containers.isEmpty()) {
+      users.add(Words.named("container", containers));
+    }
+    return String.join(", and ", users);
   }
 }

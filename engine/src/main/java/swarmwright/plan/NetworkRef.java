@@ -7,9 +7,14 @@ import swarmwright.docker.NetworkSpec;
  *
  * @param isIngress whether it is the ingress network before or after, which is found by its flag
  * @param inSwarm whether it has swarm scope before or after
+ * @param hostname the node of a local network, where a run has several
  */
-public record NetworkRef(String name, boolean isIngress, boolean inSwarm) {
+public record NetworkRef(String name, boolean isIngress, boolean inSwarm, String hostname) {
   public static final NetworkRef INGRESS = new NetworkRef("", true, true);
+
+  public NetworkRef(String name, boolean isIngress, boolean inSwarm) {
+    this(name, isIngress, inSwarm, "");
+  }
 
   public boolean is(NetworkSpec network) {
     return (isIngress && network.ingress())
@@ -18,6 +23,6 @@ public record NetworkRef(String name, boolean isIngress, boolean inSwarm) {
 
   @Override
   public String toString() {
-    return isIngress ? "the ingress network" : "network " + name;
+    return isIngress ? "the ingress network" : "network " + name + (hostname.isEmpty() ? "" : " on " + hostname);
   }
 }

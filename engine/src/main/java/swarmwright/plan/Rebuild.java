@@ -94,9 +94,7 @@ public record Rebuild(
   }
 
   @Override
-  public Optional<Swap> replaces() {
-    return bridge.map(Bridge::swap);
-  }
+  public List<Swap> swaps() { return bridge.map(Bridge::swap).stream().toList(); }
 
   @Override
   public String remedy() {

@@ -1,5 +1,8 @@
 package swarmwright.planner;
 
+import swarmwright.plan.NetworkChange;
+import java.util.Objects;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,14 +45,11 @@ public record Binding(SavedService saved) {
     return service.spec().labels().getOrDefault(MARK, "");
   }
 
-  public ServiceSpec detach(ServiceSpec spec, String networkId) {
-    ServiceSpec marked =
-        without(spec, each -> isPassing(each) || each.target().equals(networkId))
-            .withLabel(MARK, DETACHED);
-    return saved.attachment().isPresent()
-        ? marked
-        : marked.withPorts(spec.ports().stream().filter(port -> !port.usesIngress()).toList());
-  }
+  public ServiceSpec detach(ServiceSpec spec, NetworkChange change) {
+  List<String> doomed = change.doomedIds();
+  ServiceSpec marked = without(spec, each -> isPassing(each) || doomed.contains(each.target())).withLabel(MARK, DETACHED);
+  return change.hasIngress() && change.first().evicts(spec) ? marked.withPorts(spec.ports().stream().filter(port -> !port.usesIngress()).toList()) : marked;
+}
 
   /** The saved ports with what others have added or removed since, less those that are taken. */
   public List<Port> ports(ServiceSpec spec, List<Port> taken) {
@@ -94,21 +94,20 @@ public record Binding(SavedService saved) {
         .withLabel(MARK, PINNED);
   }
 
-  public ServiceSpec attach(ServiceSpec spec, String networkId, List<Port> taken) {
-    Attachment old = saved.attachment().orElse(null);
-    if (old == null) {
-      return without(spec, Binding::isPassing)
-          .withPorts(ports(spec, taken))
-          .withLabel(MARK, ATTACHED);
+  /** {@code ids} are those of the change's networks now, by name. */
+public ServiceSpec attach(ServiceSpec spec, Map<String, String> ids, List<Port> taken) {
+  ServiceSpec whole = without(spec, Binding::isPassing);
+  for (SavedService.Seat seat : saved.seats()) {
+    String id = Objects.requireNonNull(ids.get(seat.network()));
+    List<Attachment> attachments = new ArrayList<>(whole.attachments());
+    if (!whole.uses(id, false)) {
+      Attachment old = seat.attachment();
+      attachments.add(Math.min(seat.position(), attachments.size()), new Attachment(id, old.aliases(), old.driverOptions()));
+      whole = whole.withAttachments(attachments);
     }
-    List<Attachment> attachments = new ArrayList<>(spec.attachments());
-    if (attachments.stream().noneMatch(each -> each.target().equals(networkId))) {
-      attachments.add(
-          Math.min(saved.position(), attachments.size()),
-          new Attachment(networkId, old.aliases(), old.driverOptions()));
-    }
-    return spec.withAttachments(attachments).withLabel(MARK, ATTACHED);
   }
+  return (saved.isOnIngress() ? whole.withPorts(ports(spec, taken)) : whole).withLabel(MARK, ATTACHED);
+}
 
   private static boolean isPassing(Attachment attachment) {
     return attachment.driverOptions().containsKey(MARK);

@@ -1,5 +1,8 @@
 package swarmwright.planner;
 
+import swarmwright.cluster.Inventory;
+import swarmwright.plan.Replacement;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,26 +25,18 @@ public final class ContainerMoves {
   private ContainerMoves() {}
 
   static List<SavedContainer> members(Intent.OfNetwork asked, Optional<Network> network) {
-    return asked.inventory().stream()
-        .flatMap(
-            inventory ->
-                network.stream()
-                    .flatMap(
-                        present ->
-                            inventory.containers().stream()
-                                .filter(container -> !container.isTask() && container.isOn(present))
-                                .map(
-                                    container ->
-                                        saved(
-                                            container,
-                                            inventory
-                                                .choices()
-                                                .getOrDefault(present.id(), Map.of())
-                                                .getOrDefault(
-                                                    container.id(), Endpoints.Choices.NONE)))))
-        .sorted(Comparator.comparing(SavedContainer::name))
-        .toList();
+  List<SavedContainer> members = new ArrayList<>();
+  if (asked.inventory().isPresent() && network.isPresent()) {
+    Inventory inventory = asked.inventory().get();
+    for (Container container : inventory.containers()) {
+      if (!container.isTask() && container.isOn(network.get())) {
+        members.add(saved(container, inventory).with(inventory.choicesOf(container, network.get())));
+      }
+    }
   }
+  members.sort(Comparator.comparing(SavedContainer::name));
+  return members;
+}
 
   /**
    * Those that are to be on the network. A stopped one holds no endpoint, and is always carried
@@ -49,22 +44,19 @@ public final class ContainerMoves {
    */
   static List<SavedContainer> wanted(
       Intent.OfNetwork asked, List<SavedContainer> members, Obstacles obstacles) {
-    if (!(asked.wish() instanceof TaskWish task) || !task.isPresent()) {
-      return List.of();
-    }
+    if (!(asked.wish() instanceof TaskWish task)) { return members; }
+if (!task.isPresent()) { return List.of(); }
+Inventory inventory = asked.inventory().orElseThrow();
     List<String> names = task.args().get(NetworkOptions.CONNECTED);
     List<SavedContainer> listed = new ArrayList<>();
     for (String name : names) {
-      asked
-          .inventory()
-          .orElseThrow()
-          .container(name)
+      inventory.container(name)
           .filter(
               container ->
                   !container.isTask()
                       || container.networks().keySet().stream().noneMatch(task.name()::equals))
           .ifPresentOrElse(
-              container -> listed.add(saved(container, Endpoints.Choices.NONE)),
+              container -> listed.add(saved(container, inventory)),
               () ->
                   obstacles.warn(
                       "There is no standalone container "
@@ -84,7 +76,7 @@ public final class ContainerMoves {
   /**
    * Those to disconnect. A network that goes for good leaves its stopped containers as they are.
    */
-  public static List<SavedContainer> leaving(NetworkChange change, boolean isMidway) {
+  public static List<SavedContainer> leaving(Replacement change, boolean isMidway) {
     return Stream.concat(
             change.before().stream(),
             change.after().stream().filter(each -> isMidway && !each.isAmong(change.before())))
@@ -94,7 +86,7 @@ public final class ContainerMoves {
         .toList();
   }
 
-  static boolean differ(NetworkChange change) {
+  static boolean differ(Replacement change) {
     return !SavedContainer.names(change.before()).equals(SavedContainer.names(change.after()));
   }
 
@@ -102,12 +94,11 @@ public final class ContainerMoves {
     return containers.stream()
         .map(
             each ->
-                new SavedContainer(
-                    each.id(), each.name(), each.isUp(), each.choices().withoutMacAddress()))
+                each.with(each.choices().withoutMacAddress()))
         .toList();
   }
 
-  private static SavedContainer saved(Container container, Endpoints.Choices choices) {
-    return new SavedContainer(container.id(), container.name(), container.isUp(), choices);
-  }
+  private static SavedContainer saved(Container container, Inventory inventory) {
+  return new SavedContainer(container.id(), container.name(), container.isUp(), Endpoints.Choices.NONE, inventory.nodeIds().getOrDefault(container.id(), ""));
+}
 }

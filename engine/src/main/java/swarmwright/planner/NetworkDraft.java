@@ -1,5 +1,7 @@
 package swarmwright.planner;
 
+import swarmwright.plan.Replacement;
+
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
 
 import java.util.List;
@@ -37,7 +39,9 @@ final class NetworkDraft implements Draft {
   private final Observation seen;
   private final Obstacles obstacles = new Obstacles();
   private final Optional<Network> present;
-  private final Optional<NetworkChange> unfinished;
+  private final Optional<NetworkChange> journalled;
+private final Optional<Replacement> unfinished;
+private final Replacement own;
   private final NetworkChange change;
   private final List<Step> steps;
   private final Move move;
@@ -46,24 +50,24 @@ final class NetworkDraft implements Draft {
     this.asked = asked;
     this.run = run;
     this.seen = seen;
-    Optional<Unfinished> own =
-        asked
-            .journal()
-            .or(() -> journal)
-            .filter(
-                found ->
-                    found.change() instanceof NetworkChange begun
-                        && begun.concerns(asked.network()));
-    own.ifPresent(
-        found ->
-            obstacles.warn(
-                found.account() + " Unless it still runs, this request takes that work over."));
-    unfinished = own.map(found -> (NetworkChange) found.change());
-    present = find(unfinished.map(NetworkChange::network).orElse(asked.network()));
-    change = unfinished.map(this::resumed).orElseGet(this::fresh);
-    steps = NetworkSteps.of(change, present.isPresent(), unfinished.isPresent());
-    move = Move.of(change.swap(), present.map(Network::spec), seen.own());
+    Optional<Unfinished> found = asked.journal().or(() -> journal).filter(each -> shareOf(each).isPresent());
+found.ifPresent(each -> obstacles.warn(each.account() + " Unless it still runs, this request takes that work over."));
+journalled = found.map(each -> (NetworkChange) each.change());
+unfinished = found.flatMap(this::shareOf);
+present = find(unfinished.map(Replacement::network).orElse(asked.network()));
+change = unfinished.map(this::resumed).orElseGet(this::fresh);
+own = change.first();
+steps = NetworkSteps.of(change, network -> present.isPresent(), unfinished.isPresent());
+move = Move.of(own.swap(), present.map(Network::spec), seen.own());
+}
+
+/** Only a run that has every network in hand can take over a change of several. */
+private Optional<Replacement> shareOf(Unfinished work) {
+  if (work.change() instanceof NetworkChange begun && begun.networks().size() == 1) {
+    return begun.networks().stream().filter(each -> each.concerns(asked.network())).findFirst();
   }
+  return Optional.empty();
+}
 
   /** The cluster's copy counts, and never a ghost. */
   private Optional<Network> find(NetworkRef network) {
@@ -87,7 +91,7 @@ final class NetworkDraft implements Draft {
     List<Service> users =
         present
             .filter(unused -> swaps)
-            .flatMap(network -> seen.cluster().map(cluster -> cluster.usersOf(network)))
+            .flatMap(doomed -> seen.cluster().map(cluster -> cluster.usersOf(doomed)))
             .orElse(List.of());
     List<SavedContainer> before = ContainerMoves.members(asked, present);
     List<SavedContainer> after = ContainerMoves.wanted(asked, before, obstacles);
@@ -112,38 +116,24 @@ final class NetworkDraft implements Draft {
         asked.wish() instanceof TaskWish
             ? swaps && sides.stream().anyMatch(NetworkSpec::ingress)
             : asked.network().isIngress();
-    NetworkChange draft =
-        new NetworkChange(
-            new NetworkRef(
-                asked.network().name(),
-                isIngress,
-                isIngress || sides.stream().anyMatch(NetworkSpec::isSwarmScoped)),
-            swaps ? asked.strategy() : Strategy.REFUSE,
-            swap.removes() && target.isPresent(),
-            swap,
-            List.of(),
-            List.of(),
-            before,
-            sides.stream().map(NetworkSpec::driver).distinct().count() > 1
-                ? ContainerMoves.withoutMacAddresses(after)
-                : after);
+    NetworkRef network = new NetworkRef(asked.network().name(), isIngress, isIngress || sides.stream().anyMatch(NetworkSpec::isSwarmScoped), asked.network().hostname());
+boolean keepsDriver = sides.stream().map(NetworkSpec::driver).distinct().count() == 1;
+Replacement one = new Replacement(network, swap.removes() && target.isPresent(), swap, before, keepsDriver ? after : ContainerMoves.withoutMacAddresses(after));
+NetworkChange draft = new NetworkChange(List.of(one), swaps ? asked.strategy() : Strategy.REFUSE, List.of(), List.of());
     return seen.cluster().map(cluster -> ServiceGuards.save(draft, cluster)).orElse(draft);
   }
 
-  private NetworkChange resumed(NetworkChange begun) {
+  private NetworkChange resumed(Replacement begun) {
     Swap swap =
         begun
             .swap()
             .aimedAt(asked.wish().aimOf(begun.swap(), obstacles), present.map(NetworkCopy::of));
-    return begun.with(
-        swap,
-        asked.inventory().isEmpty()
-            ? begun.after()
-            : ContainerMoves.wanted(asked, begun.before(), obstacles));
+    List<SavedContainer> after = asked.inventory().isEmpty() ? begun.after() : ContainerMoves.wanted(asked, begun.before(), obstacles);
+return journalled.orElseThrow().with(List.of(begun.with(swap, after)));
   }
 
   private boolean swaps() {
-    return change.swap().removes() || (present.isEmpty() && change.swap().to().isPresent());
+    return own.swap().removes() || (present.isEmpty() && own.swap().to().isPresent());
   }
 
   @Override
@@ -156,10 +146,10 @@ final class NetworkDraft implements Draft {
     boolean isNeeded =
         unfinished.isPresent()
             || swaps()
-            || (change.network().isIngress() ? lacksMesh() : !steps.isEmpty())
-            || ContainerMoves.differ(change);
+            || (change.hasIngress() ? lacksMesh() : !steps.isEmpty())
+            || ContainerMoves.differ(own);
     return isNeeded
-        ? Optional.of(new Part(change, steps, "", unfinished.map(Change.class::cast), false))
+        ? Optional.of(new Part(change, steps, "", journalled.map(Change.class::cast), false))
         : Optional.empty();
   }
 
@@ -188,7 +178,7 @@ final class NetworkDraft implements Draft {
     if (unfinished.isPresent()) {
       return Rank.UNFINISHED;
     }
-    return change.swap().to().filter(spec -> spec.pools().isEmpty()).isPresent()
+    return own.swap().to().filter(spec -> spec.pools().isEmpty()).isPresent()
         ? Rank.PICKED_SUBNET
         : Rank.NETWORK;
   }
@@ -196,14 +186,14 @@ final class NetworkDraft implements Draft {
   @Override
   public Obstacles check(Supplier<AddressSpace> intended, List<Draft> all) {
     Obstacles found = new Obstacles();
-    if (change.network().inSwarm()
+    if (own.network().inSwarm()
         && seen.cluster().isEmpty()
-        && (swaps() || change.network().isIngress())) {
+        && (swaps() || change.hasIngress())) {
       NodeGuards.explainNoCluster(seen, found);
     }
     found.addAll("", obstacles);
     List<Claim> reserved = AddressGuards.reserved(asked.reserved(), found);
-    Optional<NetworkSpec> target = change.swap().to();
+    Optional<NetworkSpec> target = own.swap().to();
     // Of unfinished work only a new aim is judged: a node that is down must not keep ports
     // withdrawn.
     boolean isNewAim =
@@ -216,7 +206,7 @@ final class NetworkDraft implements Draft {
     }
     if (isNewAim && target.isPresent()) {
       if (change.isReliedOn()) {
-        AddressGuards.checkSettings(change.swap(), found);
+        AddressGuards.checkSettings(own.swap(), found);
         SwarmNetworkGuards.checkTarget(change, seen, found);
       }
       if (!move.taken().isEmpty()) {

@@ -1,9 +1,7 @@
 package swarmwright.planner;
 
-import java.util.ArrayList;
-import java.util.List;
-import swarmwright.docker.NetworkSpec;
 import swarmwright.plan.Act;
+import java.util.ArrayList;
 import swarmwright.plan.Act.AttachServices;
 import swarmwright.plan.Act.AwaitDetached;
 import swarmwright.plan.Act.AwaitMesh;
@@ -14,28 +12,34 @@ import swarmwright.plan.Act.CreateNetwork;
 import swarmwright.plan.Act.DetachServices;
 import swarmwright.plan.Act.DisconnectContainers;
 import swarmwright.plan.Act.JoinMesh;
-import swarmwright.plan.Act.RemoveNetwork;
-import swarmwright.plan.Act.SettleServices;
-import swarmwright.plan.Act.StopSlowServices;
-import swarmwright.plan.Act.VerifyNetwork;
+import java.util.List;
 import swarmwright.plan.NetworkChange;
+import swarmwright.plan.NetworkRef;
+import swarmwright.docker.NetworkSpec;
+import java.util.Optional;
+import java.util.function.Predicate;
+import swarmwright.plan.Act.RemoveNetwork;
+import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedContainer;
 import swarmwright.plan.SavedService;
+import swarmwright.plan.Act.SettleServices;
 import swarmwright.plan.Step;
+import swarmwright.plan.Act.StopSlowServices;
 import swarmwright.plan.Strategy;
-import swarmwright.plan.Swap;
+import swarmwright.plan.Act.VerifyNetwork;
 import swarmwright.protocol.Words;
 
-/**
- * The steps that take a network from where it stands to its change's aim. Starting, resuming and
- * undoing are this one computation.
- */
+/** The steps that take networks from where they stand to their change's aim. Starting, resuming and undoing are this one computation. */
 public final class NetworkSteps {
   private final NetworkChange change;
+  private final Predicate<NetworkRef> exists;
+  private final boolean isMidway;
   private final List<Step> steps = new ArrayList<>();
 
-  private NetworkSteps(NetworkChange change) {
+  private NetworkSteps(NetworkChange change, Predicate<NetworkRef> exists, boolean isMidway) {
     this.change = change;
+    this.exists = exists;
+    this.isMidway = isMidway;
   }
 
   /**
@@ -44,137 +48,106 @@ public final class NetworkSteps {
    * @param exists whether there is such a network now
    * @param isMidway whether a run has been at work on it, so that any container may be on or off
    */
-  public static List<Step> of(NetworkChange change, boolean exists, boolean isMidway) {
-    NetworkSteps plan = new NetworkSteps(change);
-    Swap swap = change.swap();
-    List<SavedContainer> leaving = ContainerMoves.leaving(change, isMidway);
-    if (exists && !leaving.isEmpty()) {
-      plan.here(
-          new DisconnectContainers(leaving),
-          "Disconnect "
-              + Words.named("container", SavedContainer.names(leaving))
-              + " from "
-              + change.network(),
-          SavedContainer.names(leaving.stream().filter(SavedContainer::isUp).toList()));
+  public static List<Step> of(NetworkChange change, Predicate<NetworkRef> exists, boolean isMidway) {
+    NetworkSteps plan = new NetworkSteps(change, exists, isMidway);
+    change.networks().forEach(plan::disconnect);
+    if (!change.doomedIds().isEmpty()) {
+      plan.vacate();
     }
-    if (swap.removes()) {
-      plan.takeDown(swap.doomedId());
-    }
-    swap.to().ifPresent(wanted -> plan.bringUp(wanted, swap.removes() || !exists, isMidway));
-    if (change.network().isIngress()) {
-      plan.steps.add(
-          Step.onEveryNode(
-              new AwaitMesh(),
-              swap.to().filter(NetworkSpec::ingress).isPresent()
-                  ? "Check on each node that it holds the ingress network"
-                  : "Check on each node that it has no ingress network"));
-    }
-    if (!change.services().isEmpty()) {
-      plan.here(
-          new SettleServices(),
-          "Give the services their own settings back, and make \"docker service rollback\""
-              + " harmless; this restarts nothing",
-          List.of());
-    }
-    if (change.isReliedOn() || isMidway) {
-      plan.here(
-          new VerifyNetwork(),
-          change.network().isIngress()
-              ? "Verify every node"
-              : "Verify " + change.network() + " and what uses it",
-          List.of());
-    }
+    change.networks().forEach(plan::remove);
+    change.networks().forEach(plan::create);
+    // Before any task, which might be given a container's fixed address.
+    change.networks().forEach(plan::connect);
+    plan.finish();
     return plan.steps;
   }
 
-  private void takeDown(String id) {
-    if (!change.services().isEmpty()) {
-      List<String> slow =
-          change.services().stream().filter(SavedService::isSlow).map(SavedService::name).toList();
-      if (change.strategy() == Strategy.STOP
-          && !slow.isEmpty()
-          && slow.size() < change.services().size()) {
-        here(
-            new StopSlowServices(),
-            "Stop "
-                + Words.named("service", slow)
-                + " first, so that a long grace period does not lengthen the others' outage",
-            slow);
-      }
-      here(
-          new DetachServices(id),
-          Handover.of(change.strategy())
-              .describeLeaving(
-                  services(),
-                  change.network().isIngress()
-                      ? "withdraw their published ports"
-                      : "take them off " + change.network()),
-          change.serviceNames());
+  private void disconnect(Replacement one) {
+    List<SavedContainer> leaving = ContainerMoves.leaving(one, isMidway);
+    if (exists.test(one.network()) && !leaving.isEmpty()) {
+      steps.add(new Step(new DisconnectContainers(one.network(), leaving), locationOf(leaving), "Disconnect " + Words.named("container", SavedContainer.names(leaving)) + " from " + one.network(), SavedContainer.names(leaving.stream().filter(SavedContainer::isUp).toList())));
     }
-    if (change.isReliedOn()) {
-      here(new AwaitDetached(id), "Wait until no task is left on " + change.network(), List.of());
-      // A node tries its teardown only once, so nothing may still be attached.
-      steps.add(
-          Step.onEveryNode(
-              new AwaitReleased(id), "Check on each node that nothing is attached to it"));
-    }
-    here(new RemoveNetwork(id), "Remove " + change.network(), List.of());
   }
 
-  private void bringUp(NetworkSpec wanted, boolean creates, boolean isMidway) {
-    if (creates) {
-      here(
-          new CreateNetwork(wanted),
-          "Create "
-              + (wanted.ingress() ? "the ingress " : "")
-              + "network "
-              + wanted.brief()
-              + " with driver "
-              + wanted.driver(),
-          List.of());
-    }
-    if (wanted.ingress() && change.network().isIngress()) {
-      here(
-          new JoinMesh(),
-          "Make the nodes join the ingress network, by touching a node label",
-          List.of());
-    }
-    List<SavedContainer> arriving =
-        change.after().stream()
-            .filter(each -> creates || isMidway || !each.isAmong(change.before()))
-            .toList();
-    // Before any task, which might be given a container's fixed address.
-    if (!arriving.isEmpty()) {
-      here(
-          new ConnectContainers(arriving),
-          "Connect "
-              + Words.named("container", SavedContainer.names(arriving))
-              + " to "
-              + change.network(),
-          List.of());
-    }
+  private void vacate() {
     if (!change.services().isEmpty()) {
-      here(
-          new AttachServices(),
-          Handover.of(change.strategy())
-              .describeEntering(
-                  services(),
-                  wanted.ingress() ? "with the same published ports" : "with the same aliases"),
-          change.strategy() == Strategy.ROLLING ? change.serviceNames() : List.of());
+      List<String> slow = change.services().stream().filter(SavedService::isSlow).map(SavedService::name).toList();
+      if (change.strategy() == Strategy.STOP && !slow.isEmpty() && slow.size() < change.services().size()) {
+        here(new StopSlowServices(), "Stop " + Words.named("service", slow) + " first, so that a long grace period does not lengthen the others' outage", slow);
+      }
+      String loss = isIngressAlone() ? "withdraw their published ports" : "take them off " + change.title();
+      here(new DetachServices(), Handover.of(change.strategy()).describeLeaving(services(), loss), change.serviceNames());
+    }
+    if (change.isReliedOn()) {
+      here(new AwaitDetached(), "Wait until no task is left on " + change.title(), List.of());
+      // A node tries its teardown only once, so nothing may still be attached.
+      steps.add(Step.onEveryNode(new AwaitReleased(), "Check on each node that nothing is still attached"));
+    }
+  }
+
+  private void remove(Replacement one) {
+    if (one.swap().removes()) {
+      here(new RemoveNetwork(one.network(), one.swap().doomedId()), "Remove " + one.network(), List.of());
+    }
+  }
+
+  private boolean creates(Replacement one) {
+    return one.swap().removes() || !exists.test(one.network());
+  }
+
+  private void create(Replacement one) {
+    for (NetworkSpec wanted : one.swap().to().stream().toList()) {
+      String place = one.network().hostname().isEmpty() ? "" : " on " + one.network().hostname();
+      if (creates(one)) {
+        here(new CreateNetwork(one.network(), wanted), "Create " + (wanted.ingress() ? "the ingress " : "") + "network " + wanted.brief() + " with driver " + wanted.driver() + place, List.of());
+      }
+      if (wanted.ingress() && one.network().isIngress()) {
+        here(new JoinMesh(), "Make the nodes join the ingress network, by touching a node label", List.of());
+      }
+    }
+  }
+
+  private void connect(Replacement one) {
+    List<SavedContainer> arriving = one.after().stream().filter(each -> creates(one) || isMidway || !each.isAmong(one.before())).toList();
+    if (one.swap().to().isPresent() && !arriving.isEmpty()) {
+      steps.add(new Step(new ConnectContainers(one.network(), arriving), locationOf(arriving), "Connect " + Words.named("container", SavedContainer.names(arriving)) + " to " + one.network(), List.of()));
+    }
+  }
+
+  private void finish() {
+    Optional<NetworkSpec> first = change.first().swap().to();
+    if (!change.services().isEmpty() && first.isPresent()) {
+      String gain = isIngressAlone() ? "published ports" : change.hasIngress() ? "ports and aliases" : "aliases";
+      here(new AttachServices(), Handover.of(change.strategy()).describeEntering(services(), "with the same " + gain), change.strategy() == Strategy.STOP ? List.of() : change.serviceNames());
       here(new AwaitTasks(), "Wait until their tasks run", List.of());
     }
+    if (change.hasIngress()) {
+      steps.add(Step.onEveryNode(new AwaitMesh(), first.filter(NetworkSpec::ingress).isPresent() ? "Check on each node that it holds the ingress network" : "Check on each node that it has no ingress network"));
+    }
+    if (!change.services().isEmpty()) {
+      here(new SettleServices(), "Give the services their own settings back, and make \"docker service rollback\" harmless; this restarts nothing", List.of());
+    }
+    if (change.isReliedOn() || isMidway || !change.first().network().hostname().isEmpty() || locationOf(change.first().after()) == Step.Location.EVERY_NODE) {
+      here(new VerifyNetwork(), isIngressAlone() ? "Verify every node" : "Verify " + change.title() + " and what uses it", List.of());
+    }
+  }
+
+  private boolean isIngressAlone() {
+    return change.hasIngress() && change.networks().size() == 1;
   }
 
   private String services() {
     return Words.named("service", change.serviceNames());
   }
 
+  private Step.Location locationOf(List<SavedContainer> containers) {
+    if (containers.stream().anyMatch(each -> !each.nodeId().isEmpty())) {
+      return Step.Location.EVERY_NODE;
+    }
+    return change.takesLock() ? Step.Location.MANAGER : Step.Location.NODE;
+  }
+
   private void here(Act act, String description, List<String> interrupts) {
-    steps.add(
-        new Step(
-            act,
-            change.takesLock() ? Step.Location.MANAGER : Step.Location.NODE,
-            description,
-            interrupts));
+    steps.add(new Step(act, locationOf(List.of()), description, interrupts));
   }
 }

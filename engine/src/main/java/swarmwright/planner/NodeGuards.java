@@ -117,9 +117,9 @@ public final class NodeGuards {
                 + " is not a member of this swarm (its swarm state is \""
                 + node.state()
                 + "\")");
-      } else if (change.network().isIngress() && !node.ghosts(ingressId).isEmpty()) {
+      } else if (change.hasIngress() && !node.ghosts(ingressId).isEmpty()) {
         haunted.add(node.hostname());
-      } else if (change.swap().to().filter(NetworkSpec::ingress).isPresent()) {
+      } else if (change.first().swap().to().filter(NetworkSpec::ingress).isPresent()) {
         // A new ingress network brings a new endpoint and, if need be, a new bridge, but no
         // interface.
         (swaps ? node.deviceFault() : node.bridgeFault(ingressId))

@@ -161,7 +161,7 @@ public final class Planner {
   private static boolean needs(Draft draft, Draft other) {
     boolean isIngress =
         draft.part().orElseThrow().change() instanceof NetworkChange change
-            && change.network().isIngress();
+            && change.hasIngress();
     return !draft.equals(other)
         && draft.rank() != Draft.Rank.UNFINISHED
         && (other.rank() == Draft.Rank.UNFINISHED

@@ -40,13 +40,13 @@ public final class Review {
           drain.isEmpty(), FOREIGN_NODE, "The swarm no longer has node " + rebuild.firstId());
       return part.with(rebuild.with(drain, rebuild.bridge()), part.steps());
     }
-    if (part.change() instanceof NetworkChange planned && planned.swap().removes()) {
+    if (part.change() instanceof NetworkChange planned && !planned.doomedIds().isEmpty()) {
       NetworkChange change = ServiceGuards.save(planned, cluster);
       if (change.isReliedOn()) {
         NodeGuards.checkReady(cluster, Set.of(), obstacles);
         ServiceGuards.check(change, cluster, patience, obstacles);
       }
-      return part.with(change, NetworkSteps.of(change, true, false));
+      return part.with(change, NetworkSteps.of(change, network -> true, false));
     }
     return part;
   }

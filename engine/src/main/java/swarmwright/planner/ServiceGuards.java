@@ -1,5 +1,9 @@
 package swarmwright.planner;
 
+import java.util.Comparator;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.plan.Swap;
+
 import static swarmwright.protocol.ErrorCode.JOB_ATTACHED;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
 import static swarmwright.protocol.ErrorCode.NOWHERE_TO_RUN;
@@ -37,8 +41,7 @@ public final class ServiceGuards {
 
   private static List<Service> users(NetworkChange change, ClusterState cluster) {
     return cluster.networks().stream()
-        .filter(network -> network.id().equals(change.swap().doomedId()))
-        .flatMap(network -> cluster.usersOf(network).stream())
+        .filter(network -> change.doomedIds().contains(network.id())).flatMap(network -> cluster.usersOf(network).stream()).distinct().sorted(Comparator.comparing(Service::name))
         .toList();
   }
 
@@ -50,9 +53,7 @@ public final class ServiceGuards {
         users.stream()
             .map(
                 service ->
-                    SavedService.of(
-                        service,
-                        change.swap().doomedId(),
+                    SavedService.of(service, change,
                         Tasks.running(tasks.getOrDefault(service.id(), List.of()))))
             .toList(),
         users.stream()
@@ -70,25 +71,13 @@ public final class ServiceGuards {
   static void check(
       NetworkChange change, ClusterState cluster, Duration patience, Obstacles obstacles) {
     List<Service> users = users(change, cluster);
-    boolean canFollow =
-        change
-            .swap()
-            .to()
-            .filter(
-                next ->
-                    next.isSwarmScoped()
-                        && change
-                            .swap()
-                            .from()
-                            .filter(old -> old.ingress() == next.ingress())
-                            .isPresent())
-            .isPresent();
+    boolean canFollow = change.swaps().stream().allMatch(ServiceGuards::keepsKind);
     obstacles.addIf(
         !users.isEmpty() && (change.strategy() == Strategy.REFUSE || !canFollow),
         NETWORK_IN_USE,
         "It is used by "
             + Words.named("service", change.serviceNames())
-            + (change.network().isIngress() ? " to publish ports. " : ". ")
+            + (change.hasIngress() ? " to publish ports. " : ". ")
             + (canFollow
                 ? "Set strategy: stop to stop and start them once, or strategy: rolling to keep"
                     + " them running"
@@ -105,7 +94,7 @@ public final class ServiceGuards {
                     : "Service "
                         + service.name()
                         + ", which has a task that ended and is not restarted,")
-                + (change.network().isIngress() ? " publishes a port" : " is attached")
+                + (change.hasIngress() ? " publishes a port" : " is attached")
                 + ", and any update would run it again. Remove it first");
       } else if (service.isMidUpdate()) {
         obstacles.add(
@@ -139,7 +128,12 @@ public final class ServiceGuards {
     warn(change, users, obstacles);
   }
 
-  private static boolean hasFinished(ServiceSpec spec, List<Task> tasks, ClusterState cluster) {
+  private static boolean keepsKind(Swap swap) {
+  Optional<Boolean> isIngress = swap.to().filter(NetworkSpec::isSwarmScoped).map(NetworkSpec::ingress);
+  return isIngress.isPresent() && isIngress.equals(swap.from().map(NetworkSpec::ingress));
+}
+
+private static boolean hasFinished(ServiceSpec spec, List<Task> tasks, ClusterState cluster) {
     return !spec.restartCondition().equals("any")
         && tasks.stream().filter(Task::isWanted).count()
             < (spec.isGlobal() ? Placement.room(spec, cluster.nodes()) : spec.replicas());
@@ -208,9 +202,8 @@ public final class ServiceGuards {
                   && !RollingHandover.canOverlap(service.spec(), service.spec().updatePolicy(), 1),
           "The only task of %s cannot run twice at once, so it stops briefly at each restart.");
       about.accept(
-          service -> !change.network().isIngress(),
-          "Between the two restarts there is no "
-              + change.network()
+          service -> !change.hasIngress(),
+          "Between the two restarts there is no " + change.title()
               + " for %s. A task whose health check needs it goes down until then.");
     }
   }

@@ -1,5 +1,7 @@
 package swarmwright.planner;
 
+import swarmwright.plan.Swap;
+
 import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 import static swarmwright.protocol.ErrorCode.NOT_ALLOCATED;
 
@@ -23,7 +25,7 @@ public final class SwarmNetworkGuards {
   private SwarmNetworkGuards() {}
 
   static void checkTarget(NetworkChange change, Observation seen, Obstacles obstacles) {
-    NetworkSpec wanted = change.swap().to().orElseThrow();
+    NetworkSpec wanted = change.first().swap().to().orElseThrow();
     obstacles.addIf(
         !wanted.hasSwarmName() || wanted.name().equals("default"),
         INVALID_SETTING,
@@ -39,8 +41,8 @@ public final class SwarmNetworkGuards {
               .anyMatch(
                   other ->
                       other.spec().name().equals(wanted.name())
-                          && !other.id().equals(change.swap().doomedId())
-                          && !(other.spec().isSwarmScoped() && change.network().is(other.spec()))),
+                          && !other.id().equals(change.first().swap().doomedId())
+                          && !(other.spec().isSwarmScoped() && change.first().network().is(other.spec()))),
           INVALID_SETTING,
           "Another network is named " + wanted.name() + " on " + node.hostname());
     }
@@ -52,7 +54,7 @@ public final class SwarmNetworkGuards {
       seen.cluster().stream()
           .flatMap(cluster -> cluster.networks().stream())
           .filter(
-              other -> !change.network().is(other.spec()) && vxlanIds(other.spec()).contains(id))
+              other -> !change.first().network().is(other.spec()) && vxlanIds(other.spec()).contains(id))
           .forEach(
               other ->
                   obstacles.add(
@@ -68,7 +70,7 @@ public final class SwarmNetworkGuards {
         Demand.ofOverlay(
             wanted.ingress() ? nodes : Math.min(tasks, nodes),
             change.services().size(),
-            tasks + change.after().size()),
+            tasks + change.first().after().size()),
         obstacles);
   }
 
@@ -83,15 +85,11 @@ public final class SwarmNetworkGuards {
             .filter(network -> !network.isAllocated() && !going.contains(network.id()))
             .map(Network::name)
             .toList();
-    boolean freesSubnet =
-        change.swap().removes()
-            && change
-                .swap()
-                .from()
-                .filter(old -> old.isSwarmScoped() && !old.pools().isEmpty())
-                .isPresent();
-    obstacles.addIf(
-        freesSubnet && change.swap().to().isPresent() && !waiting.isEmpty(),
+    boolean freesSubnet = false;
+for (Swap swap : change.swaps()) {
+  freesSubnet |= swap.removes() && swap.to().isPresent() && swap.from().filter(old -> old.isSwarmScoped() && !old.pools().isEmpty()).isPresent();
+}
+obstacles.addIf(freesSubnet && !waiting.isEmpty(),
         NOT_ALLOCATED,
         "The swarm never allocated "
             + Words.named("network", waiting)

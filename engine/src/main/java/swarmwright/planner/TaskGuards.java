@@ -41,7 +41,7 @@ record TaskGuards(
   private static final int LEAST_MTU = 68;
 
   void check(Optional<Network> present, List<Draft> all) {
-    if (!swaps && !ContainerMoves.differ(change)) {
+    if (!swaps && !ContainerMoves.differ(change.first())) {
       return;
     }
     obstacles.addIf(
@@ -53,7 +53,7 @@ record TaskGuards(
             + ". Minimum version required is 1."
             + API_WITH_IPV4_SWITCH
             + " to set enable_ipv4 option");
-    if (swaps && PREDEFINED.contains(change.network().name())) {
+    if (swaps && PREDEFINED.contains(change.first().network().name())) {
       obstacles.add(
           PREDEFINED_NETWORK,
           "Docker makes that network itself, and lets nobody change or remove it");
@@ -67,13 +67,12 @@ record TaskGuards(
                     .filter(network -> !going.contains(network.id()))
                     .map(Network::spec),
                 run.stream().flatMap(swap -> swap.to().stream()))
-            .filter(other -> !other.name().equals(change.network().name()))
+            .filter(other -> !other.name().equals(change.first().network().name()))
             .toList();
     present
-        .filter(unused -> swaps && change.swap().removes())
+        .filter(unused -> swaps && change.first().swap().removes())
         .ifPresent(old -> checkRemoval(old, run));
-    change
-        .swap()
+    change.first().swap()
         .to()
         .ifPresent(
             spec -> {
@@ -84,7 +83,7 @@ record TaskGuards(
               if (swaps) {
                 Pools.check(
                     spec.pools(),
-                    change.swap().removes() && inventory.apiMinor() >= API_THAT_CHECKS_POOLS,
+                    change.first().swap().removes() && inventory.apiMinor() >= API_THAT_CHECKS_POOLS,
                     obstacles);
                 checkKind(spec, others);
                 checkConfig(spec, config.isPresent());
@@ -149,7 +148,7 @@ record TaskGuards(
         "A bridge takes one IPv4 subnet");
     // Where nothing is removed, Docker may judge: it also finds plugins that it has not loaded yet.
     List<String> drivers = seen.info().networkDrivers();
-    if (change.swap().from().filter(old -> !old.driver().equals(spec.driver())).isPresent()
+    if (change.first().swap().from().filter(old -> !old.driver().equals(spec.driver())).isPresent()
         && !drivers.contains(spec.driver())
         && !drivers.contains(spec.driver() + ":latest")) {
       obstacles.add(
@@ -213,7 +212,7 @@ record TaskGuards(
   /** Checks that every arrival can be connected to {@code network}, which has these pools. */
   private void checkArrivals(NetworkSpec network, List<Pool> pools) {
     List<SavedContainer> arriving =
-        change.after().stream().filter(each -> swaps || !each.isAmong(change.before())).toList();
+        change.first().after().stream().filter(each -> swaps || !each.isAmong(change.first().before())).toList();
     if (arriving.isEmpty()) {
       return;
     }

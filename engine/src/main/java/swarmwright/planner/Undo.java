@@ -1,5 +1,12 @@
 package swarmwright.planner;
 
+import java.util.ArrayList;
+import java.util.function.Function;
+import java.util.HashSet;
+import swarmwright.plan.NetworkRef;
+import swarmwright.plan.Replacement;
+import java.util.Set;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,35 +25,26 @@ import swarmwright.plan.Swap;
 public final class Undo {
   private Undo() {}
 
-  /** Empty if the network and its containers are as they were. */
-  public static Optional<Part> of(Part part, NetworkChange change, Optional<NetworkCopy> present) {
-    Swap swap = change.swap().turnedBack(present);
-    boolean isIntact =
-        part.resumes().isEmpty()
-            && present.map(NetworkCopy::id).orElse("").equals(change.swap().doomedId());
-    if (isIntact && !change.isReliedOn() && change.before().isEmpty() && change.after().isEmpty()) {
-      return Optional.empty();
-    }
+  /** Empty if the networks and their containers are as they were. {@code now} gives each as it is. */
+public static Optional<Part> of(Part part, NetworkChange change, Function<NetworkRef, Optional<NetworkCopy>> now) {
+  List<Replacement> aims = new ArrayList<>();
+  List<Replacement> ways = new ArrayList<>();
+  Set<NetworkRef> existing = new HashSet<>();
+  // A journal on another host goes only when that host takes a step.
+  boolean isIntact = part.resumes().isEmpty() && part.host().isEmpty() && !change.isReliedOn();
+  for (Replacement one : change.networks()) {
+    Optional<NetworkCopy> present = now.apply(one.network());
+    present.ifPresent(unused -> existing.add(one.network()));
+    Swap back = one.swap().turnedBack(present);
     // For the steps, those that were to arrive are the ones to send away.
-    List<SavedContainer> known =
-        Stream.concat(
-                change.before().stream(),
-                change.after().stream().filter(each -> !each.isAmong(change.before())))
-            .toList();
-    NetworkChange way =
-        new NetworkChange(
-            change.network(),
-            change.strategy(),
-            change.recreates(),
-            swap,
-            change.services(),
-            change.pins(),
-            known,
-            change.before());
-    return Optional.of(
-        part.with(
-            change.with(swap, change.before()), NetworkSteps.of(way, present.isPresent(), true)));
+    List<SavedContainer> known = new ArrayList<>(one.before());
+    one.after().stream().filter(each -> !each.isAmong(one.before())).forEach(known::add);
+    isIntact &= known.isEmpty() && present.map(NetworkCopy::id).orElse("").equals(one.swap().doomedId());
+    aims.add(one.with(back, one.before()));
+    ways.add(new Replacement(one.network(), one.recreates(), back, known, one.before()));
   }
+  return isIntact ? Optional.empty() : Optional.of(part.with(change.with(aims), NetworkSteps.of(change.with(ways), existing::contains, true)));
+}
 
   /**
    * {@code node} is how the node stands, if it has been taken apart. With no old bridge, Docker's

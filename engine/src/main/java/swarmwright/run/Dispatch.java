@@ -263,7 +263,7 @@ public final class Dispatch {
       execution.recover(
           new Failure(code, String.join(" ", faults)),
           () -> {
-            if (seen.isEmpty() && progress.part().isApart()) {
+            if (seen.isEmpty() && execution.site().needsDiagnosis()) {
               throw new Failure(DockerCode.DAEMON_UNREACHABLE, "The node's daemon does not answer");
             }
             return seen;

@@ -225,7 +225,11 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
   private Optional<Part> wayBack(Supplier<Optional<Diagnosis>> node) {
     Part part = progress.part();
     if (part.change() instanceof NetworkChange change) {
-      return Undo.of(part, change, site.observer().read(change.network()).map(NetworkCopy::of));
+      if (change.first().network().inSwarm()) {
+  return Undo.of(part, change, network -> site.observer().read(network).map(NetworkCopy::of));
+}
+List<NetworkCopy> held = node.get().orElseThrow().node().networks();
+return Undo.of(part, change, network -> held.stream().filter(each -> network.is(each.spec())).findFirst());
     }
     if (part.change() instanceof Rebuild change) {
       return Optional.of(Undo.of(part, change, node.get()));

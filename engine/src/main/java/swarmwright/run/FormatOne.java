@@ -1,5 +1,10 @@
 package swarmwright.run;
 
+import swarmwright.docker.Attachment;
+import swarmwright.docker.Port;
+import swarmwright.plan.Replacement;
+import swarmwright.docker.UpdatePolicy;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
@@ -24,25 +29,20 @@ final class FormatOne {
 
   private record Subject(String overlayName) {}
 
-  private record Replacement(
-      Subject subject,
-      Strategy strategy,
-      String doomedId,
-      Optional<NetworkSpec> from,
-      Optional<NetworkSpec> to,
-      List<SavedService> services) {
-    Change change() {
-      return new NetworkChange(
-          new NetworkRef(subject.overlayName(), subject.overlayName().isEmpty(), true),
-          strategy,
-          !doomedId.isEmpty() && to.isPresent(),
-          new Swap(doomedId, from, to),
-          services,
-          List.of(),
-          List.of(),
-          List.of());
-    }
+  private record Saved(String id, String name, List<Port> ports, List<Port> published, Optional<Attachment> attachment, int position, int replicas, boolean hadPlacement, Optional<UpdatePolicy> updatePolicy, int running) {
+  SavedService on(String network) {
+    List<SavedService.Seat> seats = attachment.map(own -> new SavedService.Seat(network, own, position)).stream().toList();
+    return new SavedService(id, name, ports, published, seats, replicas, hadPlacement, updatePolicy, running, false);
   }
+}
+
+private record OfNetwork(Subject subject, Strategy strategy, String doomedId, Optional<NetworkSpec> from, Optional<NetworkSpec> to, List<Saved> services) {
+  Change change() {
+    String name = subject.overlayName();
+    Replacement one = new Replacement(new NetworkRef(name, name.isEmpty(), true), !doomedId.isEmpty() && to.isPresent(), new Swap(doomedId, from, to), List.of(), List.of());
+    return new NetworkChange(List.of(one), strategy, services.stream().map(each -> each.on(name)).toList(), List.of());
+  }
+}
 
   private record InSwarm(
       Rebuild.Method method,
@@ -95,7 +95,7 @@ final class FormatOne {
     Object work = Json.plain(tree);
     Change change =
         journal.operation().equals("replace-network")
-            ? Documents.bind(work, Replacement.class).change()
+            ? Documents.bind(work, OfNetwork.class).change()
             : tree.has("to")
                 ? Documents.bind(work, OnNode.class).change()
                 : Documents.bind(work, InSwarm.class).change();

@@ -65,7 +65,7 @@ final class Progress {
     set(back);
     step = 0;
     cause = why;
-    notes.shortfalls().clear();
+    notes.shortfalls().clear(); notes.connected().clear();
     notes.reports().clear();
   }
 

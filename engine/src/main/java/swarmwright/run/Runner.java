@@ -1,5 +1,10 @@
 package swarmwright.run;
 
+import java.util.HashSet;
+import swarmwright.plan.NetworkRef;
+import swarmwright.plan.Replacement;
+import java.util.Set;
+
 import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.LOCK_LOST;
 import static swarmwright.protocol.ErrorCode.OTHER_WORK_UNFINISHED;
@@ -144,11 +149,15 @@ public final class Runner {
 
   /** The steps that are left of a journalled change of a network. */
   public Part rest(NetworkChange begun) {
-    Optional<NetworkCopy> present = observer.read(begun.network()).map(NetworkCopy::of);
-    NetworkChange change =
-        begun.with(begun.swap().aimedAt(begun.swap().to(), present), begun.after());
-    return new Part(
-        change, NetworkSteps.of(change, present.isPresent(), true), "", Optional.of(begun), false);
+    List<Replacement> aims = new ArrayList<>();
+Set<NetworkRef> existing = new HashSet<>();
+for (Replacement one : begun.networks()) {
+  Optional<NetworkCopy> present = observer.read(one.network()).map(NetworkCopy::of);
+  present.ifPresent(unused -> existing.add(one.network()));
+  aims.add(one.with(one.swap().aimedAt(one.swap().to(), present), one.after()));
+}
+NetworkChange change = begun.with(aims);
+return new Part(change, NetworkSteps.of(change, existing::contains, true), "", Optional.of(begun), false);
   }
 
   /** Nodes' reports that were made after the new ingress network was, and so can vouch for it. */

@@ -1,5 +1,7 @@
 package swarmwright.run;
 
+import swarmwright.cluster.NodeState;
+
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -106,11 +108,17 @@ final class Worksite implements Site, AutoCloseable {
     file = null;
   }
 
-  /** How the node stands, if it has been taken apart. */
+  /** Whether an undo depends on how the part's node stands. */
+boolean needsDiagnosis() {
+  return change() instanceof NetworkChange change ? !change.first().network().inSwarm() : progress.part().isApart() && change() instanceof Rebuild;
+}
+
   Optional<Diagnosis> diagnosis() {
-    return progress.part().isApart() && change() instanceof Rebuild
-        ? Optional.of(new Diagnosis(waiter().read("the node's state", observer::own), ingressId()))
-        : Optional.empty();
+    if (!needsDiagnosis()) {
+  return Optional.empty();
+}
+NodeState node = waiter().read("the node's state", observer()::own);
+return Optional.of(new Diagnosis(node, change() instanceof Rebuild ? ingressId() : Optional.empty()));
   }
 
   @Override

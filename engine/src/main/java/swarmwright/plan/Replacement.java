@@ -1,0 +1,33 @@
+package swarmwright.plan;
+
+import java.util.List;
+import swarmwright.docker.ServiceSpec;
+import java.util.stream.Stream;
+
+/**
+ * One network's share of a change.
+ *
+ * @param recreates whether it set out to put one network in the place of another, however far it has got
+ * @param before the standalone containers that are on it
+ * @param after those that are to be
+ */
+public record Replacement(NetworkRef network, boolean recreates, Swap swap, List<SavedContainer> before, List<SavedContainer> after) {
+  public Replacement with(Swap swap, List<SavedContainer> after) {
+    return new Replacement(network, recreates, swap, before, after);
+  }
+
+  /** Whether an unfinished one is what a request for {@code asked} takes over. */
+  public boolean concerns(NetworkRef asked) {
+    return (asked.isIngress() ? network.isIngress() : asked.name().equals(network.name()))
+        || Stream.concat(swap.from().stream(), swap.to().stream()).anyMatch(side -> side.name().equals(asked.name()));
+  }
+
+  /** Whether the service must leave the network that is to go. */
+  public boolean evicts(ServiceSpec service) {
+    return swap.removes() && service.uses(swap.doomedId(), network.isIngress());
+  }
+
+  String restored() {
+    return network + swap.from().map(old -> " is back as " + old.brief()).orElse(" is absent as before");
+  }
+}
