@@ -33,13 +33,11 @@
       <groupId>com.github.docker-java</groupId>
       <artifactId>docker-java-transport-httpclient5</artifactId>
       <version>3.7.1</version>
-      <exclusions>
-        <!-- Needed only for Windows pipes, and for unix sockets before Java 16. -->
-        <exclusion>
-          <groupId>net.java.dev.jna</groupId>
-          <artifactId>jna</artifactId>
-        </exclusion>
-      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.18.1</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -179,13 +177,25 @@
                     <exclude>org/publicsuffix/**</exclude>
                   </excludes>
                 </filter>
-                <!-- Every task hashes the jar twice, so these two give only what is used, and no signature files.
+                <!-- Every task hashes the jar twice, so these give only what is used, and no signature files.
                      dev/tests/test_jar.py runs what is left. -->
                 <filter>
                   <artifact>org.apache.commons:commons-text</artifact>
                   <includes>
                     <include>META-INF/NOTICE*</include>
                     <include>org/apache/commons/text/similarity/*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>net.java.dev.jna:jna</artifact>
+                  <includes>
+                    <include>META-INF/AL2.0</include>
+                    <include>com/sun/jna/*</include>
+                    <include>com/sun/jna/internal/*</include>
+                    <include>com/sun/jna/win32/*</include>
+                    <include>com/sun/jna/linux-x86-64/*</include>
+                    <include>com/sun/jna/linux-aarch64/*</include>
+                    <include>com/sun/jna/linux-arm/*</include>
                   </includes>
                 </filter>
                 <filter>

@@ -48,7 +48,11 @@ def assert_whole(lab, nodes=(1, 2)):
 
 @pytest.fixture(scope="module")
 def swarm(start_lab):
-    return deploy(start_lab(2))
+    lab = start_lab(2)
+    # test_probe.py covers the probes, which would add a third to each run here.
+    (lab.dir / "group_vars").mkdir()
+    (lab.dir / "group_vars/swarm.yml").write_text("swarm_network_check_paths: false\n")
+    return deploy(lab)
 
 
 def test_a_route_that_only_a_worker_knows_is_refused_in_check_mode(swarm):

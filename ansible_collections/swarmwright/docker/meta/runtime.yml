@@ -11,6 +11,7 @@ action_groups:
     - swarm_ingress
     - swarm_member
     - swarm_network_info
+    - swarm_network_probe
     - swarm_node_check
     - swarm_prune
     - swarm_traffic_check
@@ -32,6 +33,8 @@ plugin_routing:
     swarm_member:
       action_plugin: swarmwright.docker.engine
     swarm_network_info:
+      action_plugin: swarmwright.docker.engine
+    swarm_network_probe:
       action_plugin: swarmwright.docker.engine
     swarm_node_check:
       action_plugin: swarmwright.docker.engine

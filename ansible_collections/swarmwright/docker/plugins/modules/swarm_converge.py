@@ -37,6 +37,10 @@ options:
     description: Whether to connect to the published TCP ports on each node, before and after.
     type: bool
     default: true
+  check_paths:
+    description: Whether to probe the paths between the nodes with real packets, before a change and after it.
+    type: bool
+    default: true
   restart_command:
     description: The program and arguments that restart this node's daemon. No shell reads them.
     type: list
@@ -132,6 +136,7 @@ OPTIONS: Spec = {
     "answers": {"type": "list", "elements": "dict", "default": []},
     "ingress": {"type": "dict"},
     "check_traffic": {"type": "bool", "default": True},
+    "check_paths": {"type": "bool", "default": True},
     "wait_timeout": SETTINGS["wait_timeout"],
     **{name: REBUILD[name] for name in ("restart_command", "unlock_key", "state_dir")},
 }

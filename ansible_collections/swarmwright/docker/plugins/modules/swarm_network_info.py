@@ -61,6 +61,17 @@ options:
     type: list
     elements: dict
     default: []
+  start_probe:
+    description: Also take the first round of M(swarmwright.docker.swarm_network_probe), to save a task.
+    type: bool
+    default: false
+    version_added: 0.2.0
+  probes:
+    description: The last C(probe) of each node, from M(swarmwright.docker.swarm_network_probe), to be judged too.
+    type: list
+    elements: str
+    default: []
+    version_added: 0.2.0
 """
 
 EXAMPLES = r"""
@@ -102,6 +113,41 @@ findings:
     may_pass:
       description: Whether a healthy swarm can show this briefly as it changes.
       type: bool
+    from:
+      description: For V(path_blocked) and V(path_mtu), the hostnames that send.
+      type: list
+      elements: str
+    to:
+      description: For V(path_blocked) and V(path_mtu), the hostnames that are sent to.
+      type: list
+      elements: str
+    both_ways:
+      description: For V(path_blocked), whether the way back is blocked too.
+      type: bool
+    port:
+      description: For V(path_blocked), each port, with commas between them.
+      type: str
+      sample: 4789/udp
+    mtu:
+      description: For V(path_mtu), the largest packet that passes, which is the MTU to give the networks.
+      type: int
+paths:
+  description:
+    - One entry for each direction between two nodes that was probed, with C(from), C(to), C(from_id) and C(to_id).
+    - C(tested) and C(blocked) list ports. C(loss_percent), C(rtt_ms) and C(mtu) are null unless they were measured.
+    - C(mtu_is_at_least) says that no larger packet could be tried, and C(mtu_too_small) that an overlay sends larger.
+  returned: with O(probes)
+  type: list
+  elements: dict
+probed_services:
+  description: Each C(target) of a C(service) that was tried, with the nodes that it C(answers_on) and C(fails_on).
+  returned: with O(probes)
+  type: list
+  elements: dict
+probe:
+  description: This node's part of a probe, after the first round.
+  returned: when O(start_probe=true)
+  type: str
 nodes:
   description:
     - Each node's C(id), C(hostname), C(address), C(role), C(state) and C(availability), and whether it was C(surveyed).
@@ -144,6 +190,8 @@ OPTIONS: Spec = {
     "settle_time": {"type": "int", "default": 10},
     "survey_only": {"type": "bool", "default": False},
     "surveys": {"type": "list", "elements": "dict", "default": []},
+    "start_probe": {"type": "bool", "default": False},
+    "probes": {"type": "list", "elements": "str", "default": []},
 }
 
 

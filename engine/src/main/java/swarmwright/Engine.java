@@ -12,9 +12,15 @@ import swarmwright.protocol.Request;
 import swarmwright.protocol.Result;
 import swarmwright.run.Session;
 import swarmwright.wait.Time;
+import swarmwright.wire.KernelWire;
+import swarmwright.wire.Wire;
 
 /** Serves one request: JSON in, exactly one JSON object out. */
-public record Engine(Dialer dialer, Time time, Map<String, String> environment) {
+public record Engine(Dialer dialer, Time time, Wire wire, Map<String, String> environment) {
+  public Engine(Dialer dialer, Time time, Map<String, String> environment) {
+    this(dialer, time, new KernelWire(), environment);
+  }
+
   /** Returns the exit status. */
   public int serve(InputStream in, PrintStream out, Consumer<String> progress) {
     Result result = new Result();
@@ -24,7 +30,7 @@ public record Engine(Dialer dialer, Time time, Map<String, String> environment) 
       Operation operation = Operations.named(request.module());
       Args args = Args.bind(Operations.optionsOf(operation), request.args(), environment);
       result.hide(args.secrets());
-      try (Session session = new Session(request, args, result, dialer, time, progress)) {
+      try (Session session = new Session(request, args, result, dialer, time, wire, progress)) {
         operation.perform(session);
       }
     } catch (RuntimeException | OutOfMemoryError e) {

@@ -13,6 +13,7 @@ import swarmwright.module.SwarmGwbridge;
 import swarmwright.module.SwarmIngress;
 import swarmwright.module.SwarmMember;
 import swarmwright.module.SwarmNetworkInfo;
+import swarmwright.module.SwarmNetworkProbe;
 import swarmwright.module.SwarmPrune;
 import swarmwright.module.TrafficCheck;
 import swarmwright.protocol.Failure;
@@ -36,7 +37,8 @@ final class Operations {
         new DockerNetworks(),
         new SwarmMember(),
         new SwarmPrune(),
-        new SwarmNetworkInfo());
+        new SwarmNetworkInfo(),
+        new SwarmNetworkProbe());
   }
 
   static Operation named(String name) {

@@ -57,17 +57,23 @@ class ArchitectureTest {
           "host",
           "docker",
           "cluster",
+          "path",
           "plan",
           "planner",
           "wait",
           "observe",
+          "wire",
           "action",
           "run",
           "audit",
           "module");
 
   private static final String[] PURE = {
-    "swarmwright.address", "swarmwright.cluster", "swarmwright.plan", "swarmwright.planner"
+    "swarmwright.address",
+    "swarmwright.cluster",
+    "swarmwright.path",
+    "swarmwright.plan",
+    "swarmwright.planner"
   };
 
   @Test
@@ -93,6 +99,7 @@ class ArchitectureTest {
     "org.bouncycastle.., swarmwright.docker",
     "org.apache.commons.text.., swarmwright.protocol",
     "org.apache.commons.exec.., swarmwright.host",
+    "com.sun.jna.., swarmwright.host",
     "inet.ipaddr.., swarmwright.address"
   })
   void eachLibraryStaysInItsPackage(String library, String home) {

@@ -5,6 +5,9 @@ swarm_audit_report: swarm-audit.html
 # never, error or warning: the least severity that fails the run.
 swarm_audit_fail_on: never
 
+# Whether to test the paths between the nodes with real packets.
+swarm_audit_probe: false
+
 swarm_audit_reserved_subnets: "{{ swarm_network_reserved_subnets | default([], true) }}"
 swarm_audit_expected_nodes: []
 swarm_audit_system_labels:

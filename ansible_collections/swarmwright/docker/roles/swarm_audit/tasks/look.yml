@@ -9,6 +9,7 @@
     - name: Survey each node
       swarmwright.docker.swarm_network_info:
         survey_only: true
+        start_probe: "{{ swarm_audit_probes_now }}"
       register: swarm_audit_own
       failed_when: false
       ignore_unreachable: true
@@ -36,11 +37,16 @@
         fail_msg: "{{ swarm_audit_unread | map(attribute='msg') | join(' ') }}"
         quiet: true
 
+    - name: Probe the paths
+      ansible.builtin.include_tasks: probe.yml
+      when: swarm_audit_probes_now
+
     - name: Judge the surveys
       swarmwright.docker.swarm_network_info:
         surveys: >-
           {{ ansible_play_hosts | reject('eq', inventory_hostname) | map('extract', hostvars, 'swarm_audit_own')
              | selectattr('survey', 'defined') | map(attribute='survey') | list }}
+        probes: "{{ swarm_audit_probes if swarm_audit_probe | bool else omit }}"
         reserved_subnets: "{{ swarm_audit_reserved_subnets }}"
         expected_nodes: "{{ swarm_audit_expected_nodes }}"
         settle_time: 0

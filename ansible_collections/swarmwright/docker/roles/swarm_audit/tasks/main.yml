@@ -8,6 +8,8 @@
 
 - name: Look at the swarm
   ansible.builtin.import_tasks: look.yml
+  vars:
+    swarm_audit_probes_now: "{{ swarm_audit_probe | bool }}"
 
 # The nodes are read before the manager, so a swarm that is changing can look wrong for a moment.
 - name: Confirm the faults that may pass
@@ -25,6 +27,8 @@
 
     - name: Look again
       ansible.builtin.include_tasks: look.yml
+      vars:
+        swarm_audit_probes_now: false
 
 - name: Report
   run_once: true  # noqa: run-once[task]

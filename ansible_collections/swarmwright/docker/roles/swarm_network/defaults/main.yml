@@ -19,5 +19,7 @@ swarm_network_reserved_subnets: []
 swarm_network_wait_timeout: 120
 # Whether to connect to the published TCP ports on each node, before and after.
 swarm_network_check_traffic: true
+# Whether to probe the paths between the nodes with real packets, before a change and after it.
+swarm_network_check_paths: true
 # Connection options, such as docker_host, for a daemon that is not at the default socket.
 swarm_network_connection: {}

@@ -7,6 +7,7 @@
     answers: "{{ swarm_network_answers }}"
     ingress: "{{ swarm_network_ingress_args if swarm_network_manage_ingress | bool else omit }}"
     check_traffic: "{{ swarm_network_check_traffic }}"
+    check_paths: "{{ swarm_network_check_paths }}"
   module_defaults:
     swarmwright.docker.swarm_converge: "{{ swarm_network_turn_args }}"
   when: inventory_hostname in swarm_network_turns[0].hosts

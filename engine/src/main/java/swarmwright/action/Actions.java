@@ -17,6 +17,7 @@ import swarmwright.plan.Act.AwaitDetached;
 import swarmwright.plan.Act.AwaitMesh;
 import swarmwright.plan.Act.AwaitReleased;
 import swarmwright.plan.Act.AwaitTasks;
+import swarmwright.plan.Act.CollectProbes;
 import swarmwright.plan.Act.ConfirmDead;
 import swarmwright.plan.Act.ConnectContainers;
 import swarmwright.plan.Act.CreateNetwork;
@@ -31,13 +32,16 @@ import swarmwright.plan.Act.LeaveSwarm;
 import swarmwright.plan.Act.MeshMember;
 import swarmwright.plan.Act.NotePorts;
 import swarmwright.plan.Act.PromoteNode;
+import swarmwright.plan.Act.ProvePaths;
 import swarmwright.plan.Act.ProvePorts;
 import swarmwright.plan.Act.RebuildBridge;
 import swarmwright.plan.Act.RemoveEndpoint;
 import swarmwright.plan.Act.RemoveNetwork;
 import swarmwright.plan.Act.RemoveNode;
 import swarmwright.plan.Act.ReopenNode;
+import swarmwright.plan.Act.RequirePaths;
 import swarmwright.plan.Act.RestartDaemon;
+import swarmwright.plan.Act.SendProbes;
 import swarmwright.plan.Act.SettleServices;
 import swarmwright.plan.Act.StartContainers;
 import swarmwright.plan.Act.StartDaemon;
@@ -62,7 +66,13 @@ public final class Actions {
   public static void perform(Act act, Site site) {
     if (act instanceof StopSlowServices) {
       new Detaching(site).stopSlow();
-    } else if (act instanceof DetachServices) { new Detaching(site).detach(); } else if (act instanceof AwaitDetached) { new Detaching(site).awaitDetached(); } else if (act instanceof AwaitReleased) { Meshing.awaitReleased(site.observer(), site.networkChange().doomedIds()); } else if (act instanceof DisconnectContainers step) {
+    } else if (act instanceof DetachServices) {
+      new Detaching(site).detach();
+    } else if (act instanceof AwaitDetached) {
+      new Detaching(site).awaitDetached();
+    } else if (act instanceof AwaitReleased) {
+      Meshing.awaitReleased(site.observer(), site.networkChange().doomedIds());
+    } else if (act instanceof DisconnectContainers step) {
       new Connecting(site).disconnect(step);
     } else if (act instanceof RemoveNetwork step) {
       new Swapping(site).remove(step.network(), step.networkId());
@@ -126,6 +136,14 @@ public final class Actions {
       new Meshing(site).notePorts(step.ports());
     } else if (act instanceof ProvePorts) {
       new Meshing(site).provePorts();
+    } else if (act instanceof SendProbes step) {
+      new Probing(site).send(step.roster());
+    } else if (act instanceof CollectProbes step) {
+      new Probing(site).collect(step.roster());
+    } else if (act instanceof RequirePaths step) {
+      new Probing(site).require(step.roster(), step.reliance());
+    } else if (act instanceof ProvePaths step) {
+      new Probing(site).prove(step.roster(), step.reliance());
     } else {
       throw new IllegalStateException("no action for " + act);
     }
@@ -147,7 +165,8 @@ public final class Actions {
           site.change() instanceof Rebuild ? QUORUM_AT_RISK : NO_QUORUM,
           obstacles);
     }
-    if (act instanceof RemoveNetwork && site.change().takesLock()
+    if (act instanceof RemoveNetwork
+        && site.change().takesLock()
         && site.change().needsJournal()
         && !site.isUndoing()) {
       SwarmNetworkGuards.checkWayBack(

@@ -117,7 +117,9 @@ record MemberChecking(Site site) {
                             ? ""
                             : ". Set require_mesh: false if the swarm has no ingress network"))
             .toList());
-    note("it holds the ingress network");
+    note(
+        "it holds the ingress network"
+            + (new OverlayChecking(site).check() ? ", and packets cross it to other nodes" : ""));
   }
 
   private void note(String mesh) {

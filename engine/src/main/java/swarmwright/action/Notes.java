@@ -1,13 +1,12 @@
 package swarmwright.action;
 
-import java.util.TreeSet;
-
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NodeState;
 
@@ -25,17 +24,26 @@ public record Notes(
     Set<String> shortfalls,
     Map<String, MeshEvidence.Verified> nodes,
     Map<String, NodeState> reports,
-    Map<String, List<Integer>> answered, Set<String> connected) {
+    Map<String, List<Integer>> answered,
+    Set<String> connected,
+    PathNotes paths) {
   public static Notes none() {
     return new Notes(
-        new LinkedHashSet<>(), new LinkedHashMap<>(), new LinkedHashMap<>(), new TreeMap<>(), new TreeSet<>());
+        new LinkedHashSet<>(),
+        new LinkedHashMap<>(),
+        new LinkedHashMap<>(),
+        new TreeMap<>(),
+        new TreeSet<>(),
+        PathNotes.none());
   }
 
   public void addAll(Notes others) {
     shortfalls.addAll(others.shortfalls);
     nodes.putAll(others.nodes);
     reports.putAll(others.reports);
-    answered.putAll(others.answered); connected.addAll(others.connected);
+    answered.putAll(others.answered);
+    connected.addAll(others.connected);
+    paths.addAll(others.paths);
   }
 
   void verified(MeshEvidence.Verified node) {

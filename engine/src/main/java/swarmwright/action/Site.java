@@ -8,6 +8,7 @@ import swarmwright.plan.Change;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Rebuild;
 import swarmwright.wait.Waiter;
+import swarmwright.wire.Wire;
 
 /** What the runner gives to a step. */
 public interface Site {
@@ -28,6 +29,9 @@ public interface Site {
   boolean isUndoing();
 
   Notes notes();
+
+  /** Empty where no packet may be sent. */
+  Optional<Wire> wire();
 
   void warn(String warning);
 

@@ -18,13 +18,14 @@ import swarmwright.docker.Docker;
 import swarmwright.docker.DockerCode;
 import swarmwright.docker.DockerException;
 import swarmwright.observe.Observer;
+import swarmwright.path.Paths;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Result;
 import swarmwright.run.Runner;
 import swarmwright.wait.Time;
 
 /** Gathers the evidence for an audit, as often as it takes to tell a fault from a passing state. */
-public record Auditor(Observer observer, List<String> systemLabels) {
+public record Auditor(Observer observer, List<String> systemLabels, Optional<Paths> paths) {
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
   private record Look(Audit audit, List<Finding> findings, boolean hasCluster) {}
@@ -59,6 +60,12 @@ public record Auditor(Observer observer, List<String> systemLabels) {
     }
     result.put("findings", findings.stream().map(Finding::describe).toList());
     look.audit().report(result);
+    paths.ifPresent(
+        probed -> {
+          result.put("paths", new PathTable(probed).rows());
+          result.put("probed_services", new PathTable(probed).services());
+          probed.untested().forEach(result::warn);
+        });
   }
 
   private Look look(List<Survey> given, List<Claim> reserved, List<String> expected) {
@@ -85,6 +92,7 @@ public record Auditor(Observer observer, List<String> systemLabels) {
         managers.stream().findFirst().flatMap(manager -> cluster(manager, findings));
     Audit audit = new Audit(new Evidence(cluster, List.copyOf(surveys.values())), reserved);
     findings.addAll(audit.findings(expected));
+    paths.ifPresent(probed -> new PathChecks(probed).amend(findings));
     findings.sort(
         Comparator.comparing((Finding finding) -> finding.fault().severity())
             .thenComparing(Finding::fault));

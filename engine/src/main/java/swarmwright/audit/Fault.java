@@ -6,6 +6,9 @@ import swarmwright.protocol.Code;
 enum Fault implements Code {
   NO_QUORUM(Severity.ERROR, Course.MAY_PASS),
   MISSING_NODE(Severity.ERROR, Course.MAY_PASS),
+  PATH_BLOCKED(Severity.ERROR, Course.LASTING),
+  PATH_MTU(Severity.ERROR, Course.LASTING),
+  SERVICE_UNREACHABLE(Severity.ERROR, Course.LASTING),
   NODE_DOWN(Severity.WARNING, Course.LASTING),
   DOWN_TWIN(Severity.WARNING, Course.LASTING),
   NODE_WITHOUT_MESH(Severity.ERROR, Course.MAY_PASS),

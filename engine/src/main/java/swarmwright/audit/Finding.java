@@ -11,14 +11,26 @@ import swarmwright.protocol.Words;
  *
  * @param subject tells this finding from others of its kind, from one look to the next
  * @param nodes the hostnames of the nodes that it concerns
+ * @param details further keys of its entry in a result
  */
-record Finding(Fault fault, String subject, List<String> nodes, String message, String remedy) {
+record Finding(
+    Fault fault,
+    String subject,
+    List<String> nodes,
+    String message,
+    String remedy,
+    Map<String, Object> details) {
+  Finding(Fault fault, String subject, List<String> nodes, String message, String remedy) {
+    this(fault, subject, nodes, message, remedy, Map.of());
+  }
+
   String id() {
     return fault.text() + ":" + subject;
   }
 
   Map<String, Object> describe() {
-    return new TreeMap<>(
+    Map<String, Object> entry = new TreeMap<>(details);
+    entry.putAll(
         Map.of(
             "id",
             id(),
@@ -34,5 +46,6 @@ record Finding(Fault fault, String subject, List<String> nodes, String message, 
             Words.sentence(message),
             "remedy",
             Words.sentence(remedy)));
+    return entry;
   }
 }

@@ -26,6 +26,13 @@ public final class Inspections {
         .map(network -> new Detail(network, backends(network)));
   }
 
+  /** The path of a container's network namespace; empty if it has none, or is gone. */
+  public String namespaceOf(String containerId) {
+    return api.find("/containers/" + Api.escape(containerId) + "/json")
+        .map(raw -> Json.text(raw, "/NetworkSettings/SandboxKey"))
+        .orElse("");
+  }
+
   /** The labels of every image that has some, by image ID. */
   public Map<String, Map<String, String>> imageLabels() {
     Map<String, Map<String, String>> labels = new HashMap<>();

@@ -5,6 +5,7 @@ import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +17,13 @@ import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
 import swarmwright.docker.Connection;
 import swarmwright.observe.Observer;
+import swarmwright.path.Member;
+import swarmwright.path.Roster;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
 import swarmwright.planner.Intent;
 import swarmwright.planner.NodeGuards;
+import swarmwright.planner.PathProof;
 import swarmwright.planner.Planner;
 import swarmwright.planner.TrafficProof;
 import swarmwright.protocol.Args;
@@ -43,6 +47,7 @@ public final class SwarmConverge implements Operation {
       Option.documents("answers").orElse(List.of());
   private static final Option<Map<String, Object>> INGRESS = Option.document("ingress");
   private static final Option<Boolean> CHECK_TRAFFIC = Option.flag("check_traffic").orElse(true);
+  private static final Option<Boolean> CHECK_PATHS = Option.flag("check_paths").orElse(true);
 
   @Override
   public String name() {
@@ -58,6 +63,7 @@ public final class SwarmConverge implements Operation {
         ANSWERS,
         INGRESS,
         CHECK_TRAFFIC,
+        CHECK_PATHS,
         RunOptions.RESTART_COMMAND,
         RunOptions.UNLOCK_KEY,
         RunOptions.STATE_DIR,
@@ -184,8 +190,37 @@ public final class SwarmConverge implements Operation {
                                           NetworkSettings.describe(swap.to()))))
                   .toList());
     }
+    if (args.get(CHECK_PATHS) && PathProof.appliesTo(plan)) {
+      plan = withProbes(plan, session, observer, seen, hosts.values());
+    }
     dispatch.start(
         args.get(CHECK_TRAFFIC) ? TrafficProof.around(plan, seen) : plan,
         new Dispatch.Play(List.copyOf(hosts.keySet()), managers, unread, patience.toSeconds()));
+  }
+
+  private static Plan withProbes(
+      Plan plan,
+      Session session,
+      Observer observer,
+      Observation seen,
+      Collection<SwarmGwbridge.Reply> hosts) {
+    if (!session.isOnNode()) {
+      session
+          .result()
+          .warn(
+              "The paths between the nodes are not probed: that needs tasks that run on the"
+                  + " nodes.");
+      return plan;
+    }
+    List<Member> surveyed = new ArrayList<>();
+    hosts.forEach(
+        host -> surveyed.add(Member.of(host.survey().info(), host.survey().joinedWith())));
+    int dataPort =
+        observer
+            .waiter()
+            .read("the swarm's settings", observer.daemons().manager().swarm()::settings)
+            .dataPathPort();
+    return PathProof.around(
+        plan, Roster.of(seen.cluster().orElseThrow(), dataPort, List.of()).with(surveyed));
   }
 }

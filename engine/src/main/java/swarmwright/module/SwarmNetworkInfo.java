@@ -3,13 +3,18 @@ package swarmwright.module;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import swarmwright.address.Claim;
 import swarmwright.audit.Auditor;
 import swarmwright.audit.Survey;
+import swarmwright.observe.Introductions;
+import swarmwright.path.Paths;
+import swarmwright.path.Probe;
 import swarmwright.plan.Obstacles;
 import swarmwright.planner.AddressGuards;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
+import swarmwright.run.Envelope;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Session;
 
@@ -24,6 +29,7 @@ public final class SwarmNetworkInfo implements Operation {
   private static final Option<Boolean> SURVEY_ONLY = Option.flag("survey_only").orElse(false);
   private static final Option<List<Map<String, Object>>> SURVEYS =
       Option.documents("surveys").orElse(List.of());
+  private static final Option<Boolean> START_PROBE = Option.flag("start_probe").orElse(false);
 
   @Override
   public String name() {
@@ -39,7 +45,9 @@ public final class SwarmNetworkInfo implements Operation {
         SYSTEM_LABELS,
         SETTLE_TIME,
         SURVEY_ONLY,
-        SURVEYS);
+        SURVEYS,
+        START_PROBE,
+        SwarmNetworkProbe.PROBES);
   }
 
   @Override
@@ -48,7 +56,12 @@ public final class SwarmNetworkInfo implements Operation {
     Obstacles obstacles = new Obstacles();
     List<Claim> reserved = AddressGuards.reserved(args.get(NetworkSettings.RESERVED), obstacles);
     obstacles.refuseIfAny("audit the swarm");
-    Auditor auditor = new Auditor(session.observer(), args.get(SYSTEM_LABELS));
+    Auditor auditor = new Auditor(session.observer(), args.get(SYSTEM_LABELS), paths(session));
+    if (args.get(START_PROBE)) {
+      session
+          .result()
+          .put("probe", Envelope.wrap(Introductions.of(session.observer().daemons().node())));
+    }
     if (args.get(SURVEY_ONLY)) {
       session.result().put("survey", auditor.ownSurvey());
     } else {
@@ -62,5 +75,17 @@ public final class SwarmNetworkInfo implements Operation {
           args.get(SETTLE_TIME),
           session.result());
     }
+  }
+
+  /** What the probes show of the swarm that this daemon is in. */
+  private static Optional<Paths> paths(Session session) {
+    List<Probe> all = SwarmNetworkProbe.given(session.args());
+    if (all.isEmpty()) {
+      return Optional.empty();
+    }
+    String id = session.observer().daemons().node().info().nodeId();
+    Probe own =
+        all.stream().filter(probe -> probe.self().id().equals(id)).findFirst().orElse(all.get(0));
+    return Optional.of(own.paths(all));
   }
 }

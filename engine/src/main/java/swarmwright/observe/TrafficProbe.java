@@ -99,6 +99,11 @@ public record TrafficProbe(Docker docker, Waiter waiter) {
     }
   }
 
+  /** One try, from the node itself. */
+  public static boolean answers(String address, int port) {
+    return probe(address, port, true) == Reply.ANSWERED;
+  }
+
   /**
    * The mesh forwards the handshake itself, so a connection that leaves the host has reached a
    * task. One that stays has met the socket with which dockerd reserves the port: the forwarding

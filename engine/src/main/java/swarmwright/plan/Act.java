@@ -8,6 +8,8 @@ import swarmwright.cluster.Role;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Swarm;
+import swarmwright.path.Reliance;
+import swarmwright.path.Roster;
 
 /**
  * The kinds of step. Each is safe to repeat: it reads the state, writes what is missing, and
@@ -108,4 +110,12 @@ public sealed interface Act {
   record NotePorts(List<Integer> ports) implements Act, Check {}
 
   record ProvePorts() implements Act, Check {}
+
+  record SendProbes(Roster roster) implements Act, Check {}
+
+  record CollectProbes(Roster roster) implements Act, Check {}
+
+  record RequirePaths(Roster roster, Reliance reliance) implements Act, Check {}
+
+  record ProvePaths(Roster roster, Reliance reliance) implements Act, Check {}
 }

@@ -13,6 +13,8 @@ public enum ErrorCode implements Code {
   HOSTS_MISSING,
   GHOST_INGRESS,
   BROKEN_GWBRIDGE,
+  PATH_BLOCKED,
+  PATH_MTU,
   // A network's settings.
   INVALID_SUBNET,
   INVALID_GATEWAY,

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import swarmwright.action.Notes;
+import swarmwright.action.PathNotes;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.docker.DockerCode;
 import swarmwright.plan.Act.AwaitMesh;
@@ -130,6 +131,7 @@ public final class Dispatch {
   /** One step for every node, or all that follow each other on this one. */
   private Reply work(Worksite site, Progress progress) {
     try {
+      PathNotes given = progress.notes.paths().copy();
       boolean isAlone = isAt(progress, Step.Location.NODE);
       do {
         site.perform(progress.step().orElseThrow());
@@ -140,6 +142,7 @@ public final class Dispatch {
           .noneMatch(step -> step.location() == Step.Location.NODE)) {
         site.dropFromNode();
       }
+      progress.notes.paths().dropWhatIsIn(given);
       return new Reply(progress.part(), progress.step, progress.notes, "", "", Optional.empty());
     } catch (RuntimeException e) {
       Failure failure = Failure.of(e);

@@ -19,6 +19,7 @@ import swarmwright.protocol.Request;
 import swarmwright.protocol.Result;
 import swarmwright.wait.Time;
 import swarmwright.wait.Waiter;
+import swarmwright.wire.Wire;
 
 /** One request being served: its options, its daemons, its clock and its result. */
 public final class Session implements AutoCloseable {
@@ -27,17 +28,25 @@ public final class Session implements AutoCloseable {
   private final Result result;
   private final Dialer dialer;
   private final Time time;
+  private final Wire wire;
   private final Consumer<String> log;
   private final Map<String, Docker> daemons = new HashMap<>();
   private final List<DockerHttpClient> clients = new ArrayList<>();
 
   public Session(
-      Request request, Args args, Result result, Dialer dialer, Time time, Consumer<String> log) {
+      Request request,
+      Args args,
+      Result result,
+      Dialer dialer,
+      Time time,
+      Wire wire,
+      Consumer<String> log) {
     this.request = request;
     this.args = args;
     this.result = result;
     this.dialer = dialer;
     this.time = time;
+    this.wire = wire;
     this.log = log;
   }
 
@@ -73,6 +82,16 @@ public final class Session implements AutoCloseable {
             managerHost,
             args.get(RunOptions.NODES)),
         new Waiter(time, patience, this::progress));
+  }
+
+  /** For sending packets. Empty in check mode, which sends none. */
+  public Optional<Wire> wire() {
+    return isCheckMode() ? Optional.empty() : Optional.of(wire);
+  }
+
+  /** Whether the engine runs on the node at {@code docker_host}, and so could send from there. */
+  public boolean isOnNode() {
+    return wire.startsAt(observer().daemons().node());
   }
 
   boolean isCheckMode() {

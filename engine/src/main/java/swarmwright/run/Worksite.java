@@ -1,7 +1,5 @@
 package swarmwright.run;
 
-import swarmwright.cluster.NodeState;
-
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -10,6 +8,7 @@ import swarmwright.action.Actions;
 import swarmwright.action.Notes;
 import swarmwright.action.Site;
 import swarmwright.cluster.Diagnosis;
+import swarmwright.cluster.NodeState;
 import swarmwright.observe.Observer;
 import swarmwright.plan.Act;
 import swarmwright.plan.Act.DemoteNode;
@@ -20,6 +19,7 @@ import swarmwright.plan.Rebuild;
 import swarmwright.plan.Step;
 import swarmwright.protocol.Args;
 import swarmwright.wait.Waiter;
+import swarmwright.wire.Wire;
 
 /**
  * Takes the steps of a run on one host: guard, journal, act. It is what a step sees of the runner.
@@ -109,16 +109,19 @@ final class Worksite implements Site, AutoCloseable {
   }
 
   /** Whether an undo depends on how the part's node stands. */
-boolean needsDiagnosis() {
-  return change() instanceof NetworkChange change ? !change.first().network().inSwarm() : progress.part().isApart() && change() instanceof Rebuild;
-}
+  boolean needsDiagnosis() {
+    return change() instanceof NetworkChange change
+        ? !change.first().network().inSwarm()
+        : progress.part().isApart() && change() instanceof Rebuild;
+  }
 
   Optional<Diagnosis> diagnosis() {
     if (!needsDiagnosis()) {
-  return Optional.empty();
-}
-NodeState node = waiter().read("the node's state", observer()::own);
-return Optional.of(new Diagnosis(node, change() instanceof Rebuild ? ingressId() : Optional.empty()));
+      return Optional.empty();
+    }
+    NodeState node = waiter().read("the node's state", observer()::own);
+    return Optional.of(
+        new Diagnosis(node, change() instanceof Rebuild ? ingressId() : Optional.empty()));
   }
 
   @Override
@@ -159,6 +162,11 @@ return Optional.of(new Diagnosis(node, change() instanceof Rebuild ? ingressId()
   @Override
   public Notes notes() {
     return progress.notes;
+  }
+
+  @Override
+  public Optional<Wire> wire() {
+    return session.wire();
   }
 
   @Override

@@ -49,6 +49,13 @@ public final class FakeDaemon {
     return "198.18.0." + number;
   }
 
+  /**
+   * What it says its address is, and a probe knows it by. A connection there stays on this machine.
+   */
+  public String advertised() {
+    return "127.0.0." + number;
+  }
+
   /** Empty outside a swarm. */
   public String nodeId() {
     return membership.node == null ? "" : membership.node.id;

@@ -93,7 +93,7 @@ public final class FakeEngine {
 
   public Answer serve(byte[] request) {
     dead = false;
-    return Answer.of(new Engine(this::dial, swarm.time, Map.of()), request);
+    return Answer.of(new Engine(this::dial, swarm.time, swarm.wire, Map.of()), request);
   }
 
   public List<String> writes() {

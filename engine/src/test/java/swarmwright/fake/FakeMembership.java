@@ -115,7 +115,7 @@ final class FakeMembership {
     }
     // A traffic check connects to this address, so it stays on the loopback interface.
     info.put("NodeID", node.id)
-        .put("NodeAddr", "127.0.0." + daemon.number)
+        .put("NodeAddr", daemon.advertised())
         .put("LocalNodeState", "active")
         .set(
             "RemoteManagers",

@@ -8,6 +8,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * Docker daemons and their swarm in memory, with as much of the Engine API as the modules use.
@@ -34,6 +35,7 @@ public final class FakeSwarm {
   }
 
   public final FakeTime time = new FakeTime();
+  public final FakeWire wire = new FakeWire(this::memberAddresses);
   final List<FakeDaemon> daemons = new ArrayList<>();
   final List<FakeCluster> clusters = new ArrayList<>();
   private final Map<String, FakeWorkload> workloads = new HashMap<>();
@@ -65,6 +67,14 @@ public final class FakeSwarm {
 
   public FakeDaemon node(int number) {
     return daemons.get(number - 1);
+  }
+
+  private List<String> memberAddresses() {
+    return IntStream.rangeClosed(1, size())
+        .mapToObj(this::node)
+        .filter(daemon -> daemon.isUp() && !daemon.nodeId().isEmpty())
+        .map(FakeDaemon::advertised)
+        .toList();
   }
 
   public int size() {

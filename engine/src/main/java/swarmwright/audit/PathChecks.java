@@ -1,0 +1,134 @@
+package swarmwright.audit;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import swarmwright.path.Blockage;
+import swarmwright.path.Bottleneck;
+import swarmwright.path.Channel;
+import swarmwright.path.Member;
+import swarmwright.path.Paths;
+import swarmwright.path.Remedies;
+import swarmwright.path.Roster;
+import swarmwright.path.Target;
+import swarmwright.protocol.Words;
+
+/** Findings that come of real packets. */
+record PathChecks(Paths paths) {
+  /** What a node that is cut off also shows. */
+  private static final Set<Fault> OF_A_LOST_NODE =
+      Set.of(Fault.NODE_DOWN, Fault.MISSING_NODE, Fault.DEAD_BACKEND);
+
+  private static final Set<Fault> OF_A_BROKEN_MESH =
+      Set.of(Fault.NODE_WITHOUT_MESH, Fault.BROKEN_GWBRIDGE, Fault.GHOST_NETWORK);
+
+  /** Adds the findings, and takes out those that are only their symptoms. */
+  void amend(List<Finding> findings) {
+    Roster roster = paths.roster();
+    boolean carriesTraffic = true;
+    for (Blockage blockage : paths.blockages()) {
+      if (blockage.extent() == Blockage.Extent.CUT_OFF) {
+        Member lost = roster.at(blockage.cutOff()).orElseThrow();
+        findings.removeIf(other -> OF_A_LOST_NODE.contains(other.fault()) && isAbout(other, lost));
+      }
+      findings.add(blocked(blockage));
+      carriesTraffic &= blockage.channels().equals(Set.of(Channel.CONTROL));
+    }
+    paths.bottleneck(roster.overlayMtu()).map(this::narrow).ifPresent(findings::add);
+    // A service has tasks on many nodes, so one broken path can fail it on all.
+    if (carriesTraffic
+        && findings.stream().noneMatch(other -> other.fault() == Fault.DEAD_BACKEND)) {
+      findings.addAll(unreachable(findings));
+    }
+  }
+
+  private static boolean isAbout(Finding finding, Member node) {
+    return List.of(node.id(), node.hostname(), node.address()).contains(finding.subject())
+        || finding.subject().endsWith("/" + node.dataAddress());
+  }
+
+  private Finding blocked(Blockage blockage) {
+    Roster roster = paths.roster();
+    String port = String.join(", ", blockage.ports(roster));
+    return new Finding(
+        Fault.PATH_BLOCKED,
+        String.join(",", blockage.from()) + ">" + String.join(",", blockage.to()) + "/" + port,
+        roster.names(blockage.nodes()),
+        blockage.describe(roster),
+        new Remedies(paths).of(blockage),
+        Map.of(
+            "from", roster.names(blockage.from()),
+            "to", roster.names(blockage.to()),
+            "both_ways", blockage.isMutual(),
+            "port", port));
+  }
+
+  private Finding narrow(Bottleneck bottleneck) {
+    Roster roster = paths.roster();
+    Set<String> nodes = new TreeSet<>(bottleneck.from());
+    nodes.addAll(bottleneck.to());
+    return new Finding(
+        Fault.PATH_MTU,
+        "swarm",
+        roster.names(nodes),
+        bottleneck.describe(roster),
+        bottleneck.remedy(roster),
+        Map.of(
+            "from", roster.names(bottleneck.from()),
+            "to", roster.names(bottleneck.to()),
+            "mtu", bottleneck.mtu()));
+  }
+
+  /** Targets that fail on the same nodes are one finding. */
+  private List<Finding> unreachable(List<Finding> others) {
+    Set<String> withoutMesh = new HashSet<>();
+    others.stream()
+        .filter(other -> OF_A_BROKEN_MESH.contains(other.fault()))
+        .forEach(other -> withoutMesh.addAll(other.nodes()));
+    Map<Target, Set<String>> failing = new LinkedHashMap<>();
+    Set<Target> working = new HashSet<>();
+    paths
+        .sent()
+        .forEach(
+            (node, sent) -> {
+              boolean isExplained = withoutMesh.containsAll(paths.roster().names(Set.of(node)));
+              for (Target target : sent.tried()) {
+                if (!sent.failed().contains(target)) {
+                  working.add(target);
+                } else if (!isExplained || target.kind() != Target.Kind.PORT) {
+                  failing.computeIfAbsent(target, unused -> new TreeSet<>()).add(node);
+                }
+              }
+            });
+    Map<Set<String>, List<Target>> groups = new LinkedHashMap<>();
+    failing.forEach(
+        (target, nodes) -> groups.computeIfAbsent(nodes, unused -> new ArrayList<>()).add(target));
+    List<Finding> findings = new ArrayList<>();
+    groups.forEach(
+        (nodes, targets) -> {
+          List<String> names = paths.roster().names(nodes);
+          findings.add(
+              new Finding(
+                  Fault.SERVICE_UNREACHABLE,
+                  String.join(",", nodes),
+                  names,
+                  "On "
+                      + Words.list(names)
+                      + ", "
+                      + Words.list(targets)
+                      + (targets.size() == 1 ? " does" : " do")
+                      + " not answer, though the paths between the nodes work",
+                  working.containsAll(targets)
+                      ? "Other nodes get an answer. Check that net.ipv4.ip_forward is 1 there, and"
+                          + " that no firewall has dropped Docker's rules; then drain the node and"
+                          + " restart its Docker daemon"
+                      : "No node gets an answer. Check that the tasks listen on the target port,"
+                          + " and that net.ipv4.ip_forward is 1 on the nodes"));
+        });
+    return findings;
+  }
+}

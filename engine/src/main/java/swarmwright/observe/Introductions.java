@@ -1,0 +1,49 @@
+package swarmwright.observe;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import swarmwright.cluster.ClusterState;
+import swarmwright.docker.Docker;
+import swarmwright.docker.DockerException;
+import swarmwright.docker.Info;
+import swarmwright.docker.StoredJoin;
+import swarmwright.path.Member;
+import swarmwright.path.Probe;
+import swarmwright.path.Roster;
+import swarmwright.path.Target;
+
+/** The first round of a probe, which sends nothing: a node says who it is. */
+public final class Introductions {
+  private Introductions() {}
+
+  public static Probe of(Docker docker) {
+    Info info = docker.info();
+    Member self =
+        Member.of(
+            info,
+            docker.connection().isLocal()
+                ? StoredJoin.read(Path.of(info.rootDir()))
+                : Optional.empty());
+    return new Probe(
+        self,
+        info.managers().keySet(),
+        info.isWorkingManager() ? roster(docker) : Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
+  }
+
+  private static Optional<Roster> roster(Docker manager) {
+    try {
+      ClusterState cluster =
+          Observer.cluster(manager, Observer.Depth.EVERYTHING, manager.nodes().list());
+      List<Target> targets = Target.sample(Target.allOf(cluster));
+      return Optional.of(Roster.of(cluster, manager.swarm().settings().dataPathPort(), targets));
+    } catch (DockerException e) {
+      if (!e.isTransient()) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+}
