@@ -98,5 +98,5 @@ load_guest_modules() {
   # This kernel loads nothing on demand.
   modprobe --dirname /run/kernel --all overlay bridge br_netfilter veth vxlan xfrm_user nf_conntrack_netlink \
     ip_vs ip_vs_rr ip_set_hash_net ip{,6}table_{filter,nat,raw} iptable_mangle \
-    xt_{addrtype,conntrack,ipvs,mark,MASQUERADE,nat,REDIRECT,set,state,tcpudp}
+    xt_{addrtype,conntrack,CT,ipvs,mark,MASQUERADE,nat,REDIRECT,set,state,tcpudp}
 }

@@ -31,7 +31,7 @@ def untruths(result: Result, change: Change, before: State, now: State, engine_k
             yield from compare("nodes", "leftovers")
         if not result.changed:
             yield "it reported no change"
-    elif result.outcome == "rolled_back":
+    elif result.outcome in ("rolled_back", "detour_unusable"):
         yield from compare("subnets", "networks", "services", "nodes")
     elif result.changed is False:
         yield from compare("subnets", "network_ids", "services", "nodes")

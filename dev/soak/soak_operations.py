@@ -94,9 +94,9 @@ def local(target: Target) -> Change:
     return Change(network, subnet, _network(LOCAL_NETWORK, subnet))
 
 
-def bridge(strategy: str, target: Target) -> Change:
+def bridge(strategy: str, target: Target, keep_ports: bool = False) -> Change:
     manager = tcp_host(next(node for node in MANAGERS if node != target.node))
-    settings = _bridge_settings(target)
+    settings = {**_bridge_settings(target), "keep_ports": keep_ports}
     request = _module("swarm_gwbridge", **settings, strategy=strategy, manager_host=manager, state_dir=STATE_DIR)
     return Change(f"n{target.node}/docker_gwbridge", target.fresh_subnet, request)
 
@@ -112,11 +112,15 @@ OPERATIONS = {
     "ingress-rolling": Operation(partial(ingress, "rolling"), MANAGERS, events=30, has_state_dir=False),
     "ingress-stop-role": Operation(partial(ingress_by_role, "stop"), MANAGERS, events=20),
     "ingress-rolling-role": Operation(partial(ingress_by_role, "rolling"), MANAGERS, events=30),
+    "ingress-detour": Operation(partial(ingress, "detour"), MANAGERS, events=90, has_state_dir=False),
+    "ingress-detour-role": Operation(partial(ingress_by_role, "detour"), MANAGERS, events=90),
     "overlay-stop": Operation(partial(overlay, "stop"), MANAGERS, events=12),
     "overlay-rolling": Operation(partial(overlay, "rolling"), MANAGERS, events=20),
+    "overlay-detour": Operation(partial(overlay, "detour"), MANAGERS, events=40),
     "local": Operation(local, NODES, events=3),
     "bridge-restart": Operation(partial(bridge, "restart"), NODES, events=12),
     "bridge-rejoin": Operation(partial(bridge, "rejoin"), NODES, events=16),
+    "bridge-keep-ports": Operation(partial(bridge, "restart", keep_ports=True), NODES, events=24),
     "bridge-restart-role": Operation(partial(bridge_by_role, "restart"), NODES, events=12),
     "bridge-rejoin-role": Operation(partial(bridge_by_role, "rejoin"), NODES, events=16),
 }

@@ -63,6 +63,10 @@ def _add_node(state: State, lab: Lab, node: int) -> None:
                 },
             }
     state.leftovers += [f"file {name} on n{node}" for name in lab.shell(node, f"ls -A {STATE_DIR}").splitlines()]
+    images = lab.api(node, "/images/json")
+    state.leftovers += [f"image {name} on n{node}" for image in images for name in image["RepoTags"] or []]
+    if "SWARMWRIGHT" in lab.shell(node, "iptables-save"):
+        state.leftovers.append(f"firewall rules on n{node}")
 
 
 def _add_network(state: State, name: str, network: Any) -> None:

@@ -34,5 +34,5 @@ NETWORK_OPTIONS: Spec = {
     "labels": {"type": "dict", "default": {}},
     "config_only": {"type": "bool"},
     "config_from": {"type": "str"},
-    "strategy": {"type": "str", "default": "refuse", "choices": ["refuse", "stop", "rolling"]},
+    "strategy": {"type": "str", "default": "refuse", "choices": ["refuse", "stop", "rolling", "detour"]},
 }

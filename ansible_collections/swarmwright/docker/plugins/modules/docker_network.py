@@ -129,9 +129,10 @@ options:
       - What to do when services use a network that must be recreated.
       - V(refuse) fails and names them. V(stop) stops and starts each once. V(rolling) keeps them running, at the
         cost of two rolling restarts.
+      - V(detour) also keeps them in reach of each other, over a temporary overlay, at the cost of four.
     type: str
     default: refuse
-    choices: [refuse, stop, rolling]
+    choices: [refuse, stop, rolling, detour]
   nodes:
     description: Addresses of other nodes' daemons, written like O(docker_host). These nodes are checked directly.
     type: list

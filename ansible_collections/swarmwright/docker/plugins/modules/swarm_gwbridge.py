@@ -22,6 +22,10 @@ options:
     type: str
     choices: [restart, rejoin]
     default: restart
+  keep_ports:
+    description: Whether another node serves this node's published ports, at this node's address, during the rebuild.
+    type: bool
+    default: false
   advertise_addr:
     description: The address to advertise after a rejoin, if not the present one.
     type: str
@@ -154,6 +158,7 @@ OPTIONS: Spec = {
     **SETTINGS,
     **REBUILD,
     "strategy": {"type": "str", "choices": ["restart", "rejoin"], "default": "restart"},
+    "keep_ports": {"type": "bool", "default": False},
     "advertise_addr": {"type": "str"},
     "listen_addr": {"type": "str"},
     "data_path_addr": {"type": "str"},

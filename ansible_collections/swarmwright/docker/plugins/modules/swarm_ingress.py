@@ -35,12 +35,14 @@ options:
     default: []
   strategy:
     description:
-      - What to do about services that publish ports. Those ports do not answer during a replacement.
+      - What to do about services that publish ports. Only under V(detour) do those ports answer during a replacement.
       - V(refuse) names the services and changes nothing.
       - V(stop) stops and starts each once, all at the same time.
       - V(rolling) keeps them running for clients on other networks, at the cost of two rolling restarts.
+      - V(detour) is V(rolling) with the published ports served another way meanwhile. It needs every daemon in
+        O(nodes), or the role C(swarm_network).
     type: str
-    choices: [refuse, stop, rolling]
+    choices: [refuse, stop, rolling, detour]
     default: refuse
   nodes:
     description: Addresses of other nodes' daemons, written like O(docker_host). These nodes are checked directly.
@@ -150,7 +152,7 @@ OPTIONS: Spec = {
     "encrypted": {"type": "bool"},
     "labels": {"type": "dict", "default": {}},
     "remove_labels": {"type": "list", "elements": "str", "default": []},
-    "strategy": {"type": "str", "choices": ["refuse", "stop", "rolling"], "default": "refuse"},
+    "strategy": {"type": "str", "choices": ["refuse", "stop", "rolling", "detour"], "default": "refuse"},
     "nodes": {"type": "list", "elements": "str", "default": []},
     "node_reports": {"type": "list", "elements": "dict", "default": []},
     "stage": {"type": "str", "choices": ["all", "detach", "replace", "finish", "undo"], "default": "all"},

@@ -235,7 +235,8 @@ class ArchitectureTest {
                 call ->
                     call.getTarget()
                             .getFullName()
-                            .matches("swarmwright\\.docker\\.Api\\.(post|delete|trigger)\\(.*")
+                            .matches(
+                                "swarmwright\\.docker\\.Api\\.(post|upload|delete|trigger)\\(.*")
                         || call.getTarget()
                             .resolveMember()
                             .filter(next -> writes(next, depth - 1))

@@ -1,7 +1,7 @@
 ---
 # Settings of swarm_ingress, such as subnet and mtu. What is left out is kept.
 swarm_network_ingress: {}
-# What to do about services that publish ports: refuse, stop or rolling.
+# What to do about services that publish ports: refuse, stop, rolling or detour, which implies keep_ports.
 swarm_network_strategy: refuse
 # False leaves the ingress network alone.
 swarm_network_manage_ingress: true

@@ -14,6 +14,7 @@ swarm_network_gwbridge_args: >-
   {{ (swarm_network_connection or {}) | combine(
        swarm_network_shared_args,
        {'strategy': swarm_network_gwbridge_strategy, 'restart_command': swarm_network_restart_command, 'state_dir': swarm_network_state_dir},
+       {'keep_ports': swarm_network_strategy == 'detour'},
        swarm_network_gwbridge or {}, swarm_network_gwbridge_overrides or {}) }}
 swarm_network_turn_args: "{{ swarm_network_gwbridge_args | dict2items | selectattr('key', 'in', swarm_network_turn_keys) | items2dict }}"
 swarm_network_turn_keys: "{{ (swarm_network_connection or {}) | list + ['docker_host', 'restart_command', 'state_dir', 'unlock_key', 'wait_timeout'] }}"

@@ -1,5 +1,15 @@
 package swarmwright.action;
 
+import swarmwright.plan.Act.ReturnPorts;
+import swarmwright.plan.Act.CheckSteering;
+import swarmwright.plan.Act.RemoveTransits;
+import swarmwright.plan.Act.RemoveTools;
+import swarmwright.plan.Act.RemoveRelay;
+import swarmwright.plan.Act.SteerPorts;
+import swarmwright.plan.Act.StartRelay;
+import swarmwright.plan.Act.LeaveTransits;
+import swarmwright.plan.Act.JoinTransits;
+import swarmwright.plan.Act.CreateTransits;
 import static swarmwright.protocol.ErrorCode.NO_QUORUM;
 import static swarmwright.protocol.ErrorCode.QUORUM_AT_RISK;
 import static swarmwright.protocol.ErrorCode.STALE_PLAN;
@@ -92,7 +102,17 @@ public final class Actions {
       new Attaching(site).settle();
     } else if (act instanceof VerifyNetwork) {
       new Verifying(site).verify();
-    } else if (act instanceof DrainNode) {
+    } else if (act instanceof CheckSteering) { new PortSteering(site).check();
+} else if (act instanceof CreateTransits) { new Transiting(site).create();
+} else if (act instanceof JoinTransits) { new Transiting(site).join();
+} else if (act instanceof StartRelay) { new Relaying(site).start();
+} else if (act instanceof SteerPorts) { new PortSteering(site).steer();
+} else if (act instanceof ReturnPorts) { new PortSteering(site).giveBack();
+} else if (act instanceof RemoveRelay) { new Relaying(site).remove();
+} else if (act instanceof LeaveTransits step) { new Transiting(site).leave(step.serviceIds());
+} else if (act instanceof RemoveTransits) { new Transiting(site).remove();
+} else if (act instanceof RemoveTools) { new PortSteering(site).removeTools();
+} else if (act instanceof DrainNode) {
       new Draining(site).drain();
     } else if (act instanceof ReopenNode step) {
       new Draining(site).reopen(step.awaitsNode());

@@ -19,6 +19,7 @@ import swarmwright.cluster.NodeState;
  * @param reports of the nodes that were seen to hold the new ingress network, by ID
  * @param answered the ports that answered before the change, by host
  * @param connected a network's name and a container's ID, for each that was seen to be connected
+ * @param cleared the IDs of the nodes that were seen to have no detour's rules
  */
 public record Notes(
     Set<String> shortfalls,
@@ -26,6 +27,7 @@ public record Notes(
     Map<String, NodeState> reports,
     Map<String, List<Integer>> answered,
     Set<String> connected,
+    Set<String> cleared,
     PathNotes paths) {
   public static Notes none() {
     return new Notes(
@@ -33,6 +35,7 @@ public record Notes(
         new LinkedHashMap<>(),
         new LinkedHashMap<>(),
         new TreeMap<>(),
+        new TreeSet<>(),
         new TreeSet<>(),
         PathNotes.none());
   }
@@ -43,6 +46,7 @@ public record Notes(
     reports.putAll(others.reports);
     answered.putAll(others.answered);
     connected.addAll(others.connected);
+    cleared.addAll(others.cleared);
     paths.addAll(others.paths);
   }
 

@@ -6,6 +6,7 @@ import inet.ipaddr.IPAddressString;
 import inet.ipaddr.IPAddressStringParameters;
 import java.math.BigInteger;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -149,6 +150,22 @@ public final class Subnet {
   /** The longest IPv4 prefix that has room for this many addresses. */
   public static int prefixFor(long addresses) {
     return 32 - BigInteger.valueOf(addresses - 1).bitLength();
+  }
+
+  /** Its first part with this prefix length that overlaps none of {@code taken}. */
+  public Optional<Subnet> firstFree(int length, Collection<Subnet> taken) {
+    if (length < prefixLength()) {
+      return Optional.empty();
+    }
+    List<Subnet> rivals = taken.stream().filter(this::overlaps).toList();
+    for (IPAddress start = block.getLower().withoutPrefixLength(); block.contains(start); ) {
+      Subnet part = new Subnet(start.setPrefixLength(length));
+      if (rivals.stream().noneMatch(part::overlaps)) {
+        return Optional.of(part);
+      }
+      start = part.block.getUpper().withoutPrefixLength().increment(1);
+    }
+    return Optional.empty();
   }
 
   /** The next subnet of this size that overlaps none of {@code taken}, within one private range. */

@@ -29,6 +29,7 @@ final class Audit {
                 .map(cluster -> MemberChecks.of(evidence, cluster, expectedNodes))
                 .orElse(List.of()),
             MeshChecks.of(evidence),
+            DetourChecks.of(evidence),
             NetworkChecks.of(evidence, networks),
             addressMap.findings(),
             CapacityChecks.of(evidence, networks, users),

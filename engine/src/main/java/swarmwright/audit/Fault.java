@@ -23,6 +23,7 @@ enum Fault implements Code {
   MTU_ABOVE_LINK(Severity.WARNING, Course.LASTING),
   DEAD_BACKEND(Severity.ERROR, Course.MAY_PASS),
   STALE_ENDPOINT(Severity.WARNING, Course.MAY_PASS),
+  DETOUR_LEFT(Severity.WARNING, Course.LASTING),
   UNFINISHED_JOURNAL(Severity.ERROR, Course.LASTING);
 
   enum Severity {

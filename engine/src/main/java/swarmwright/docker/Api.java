@@ -135,6 +135,14 @@ final class Api {
     return call(Request.Method.POST, path, Json.write(body), Json::read);
   }
 
+  String text(String path) {
+    return call(Request.Method.GET, path, null, body -> new String(body.readAllBytes(), UTF_8));
+  }
+
+  JsonNode upload(String path, byte[] tar) {
+    return call(Request.Method.POST, path, "application/x-tar", tar, Json::read);
+  }
+
   /** A POST without a body. The transport may repeat it, so it must be harmless to repeat. */
   void trigger(String path) {
     call(Request.Method.POST, path, null, Json::read);
@@ -152,12 +160,17 @@ final class Api {
   }
 
   private <T> T call(Request.Method method, String path, byte @Nullable [] body, Reader<T> reader) {
+    return call(method, path, "application/json", body, reader);
+  }
+
+  private <T> T call(
+      Request.Method method, String path, String type, byte @Nullable [] body, Reader<T> reader) {
     Call call = new Call(method.name(), path);
     observer.accept(call);
     Request.Builder request = Request.builder().method(method).path("/v1." + minor + path);
     if (body != null) {
       // The transport silently repeats a write that got 503, unless its body is a stream.
-      request.putHeader("Content-Type", "application/json").body(new ByteArrayInputStream(body));
+      request.putHeader("Content-Type", type).body(new ByteArrayInputStream(body));
     }
     try (Response response = client.execute(request.build())) {
       if (response.getStatusCode() >= 300 && response.getStatusCode() != 304) {

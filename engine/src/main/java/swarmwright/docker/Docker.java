@@ -51,6 +51,10 @@ public final class Docker {
     return new Configs(api.atDaemonVersion());
   }
 
+  public Images images() {
+    return new Images(api);
+  }
+
   public Containers containers() {
     return new Containers(api);
   }

@@ -64,7 +64,7 @@ public Map<String, Choices> all(String containerId) {
 
 /** Whether one of a container's networks, under this key and with this ID, is {@code network}. */
   public static boolean refersTo(String key, String id, Network network) {
-    return id.isEmpty() || network.id().isEmpty() ? key.equals(network.name()) || key.equals(network.id())
+    return (id.isEmpty() || network.id().isEmpty()) ? key.equals(network.name()) || key.equals(network.id())
         : id.equals(network.id());
   }
 

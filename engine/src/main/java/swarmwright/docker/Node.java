@@ -54,6 +54,11 @@ public record Node(
     return hostname.isEmpty() ? id : hostname;
   }
 
+  /** Where other nodes reach it. A leader may see itself connect from no address at all. */
+  public String reachedAt() {
+    return isManager() ? managerAddress.replaceFirst(":\\d+$", "") : address;
+  }
+
   public boolean isReady() {
     return state.equals("ready");
   }

@@ -3,9 +3,11 @@ package swarmwright.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import swarmwright.json.Json;
@@ -101,6 +103,27 @@ public final class ServiceSpec {
 
   public boolean writesToMounts() {
     return mounts().stream().anyMatch(mount -> !mount.readOnly() && !mount.type().equals("tmpfs"));
+  }
+
+  /** Its image may have one too, which a spec does not show. */
+  public boolean hasHealthCheck() {
+    return !raw.at(CONTAINER + "/Healthcheck/Test/0").asText("NONE").equals("NONE");
+  }
+
+  public List<String> command() {
+    return Json.each(raw.at(CONTAINER + "/Command"), JsonNode::asText);
+  }
+
+  /** What could be host names in its command, environment and health check. Some may be secrets. */
+  public Set<String> words() {
+    Set<String> words = new HashSet<>();
+    for (String field : List.of("/Command", "/Args", "/Env", "/Healthcheck/Test")) {
+      for (JsonNode text : raw.at(CONTAINER + field)) {
+        words.addAll(List.of(text.asText().split("[^\\w.-]+", -1)));
+        words.addAll(List.of(text.asText().split("[^\\w-]+", -1)));
+      }
+    }
+    return words;
   }
 
   public boolean reservesResources() {

@@ -18,6 +18,15 @@ public final class Services {
         .toList();
   }
 
+  /** Fails as a conflict if the name is taken. */
+  public void create(ServiceSpec spec) {
+    api.post("/services/create", spec.raw());
+  }
+
+  public void remove(String id) {
+    api.delete("/services/" + Api.escape(id));
+  }
+
   /** Fails as transient if the service has changed since it was read. */
   public void update(Service service, ServiceSpec spec) {
     api.post(

@@ -1,5 +1,6 @@
 package swarmwright.module;
 
+import swarmwright.plan.Strategy;
 import static swarmwright.protocol.ErrorCode.UNFINISHED;
 
 import java.util.ArrayList;
@@ -276,7 +277,7 @@ final class NetworkTask {
                 "",
                 SwarmGwbridge.survey(session.args(), observer, seen.own()),
                 wish,
-                SwarmGwbridge.rules(session.args(), wish.isForced(), Rebuild.Method.RESTART),
+                SwarmGwbridge.rules(session.args(), wish.isForced(), Rebuild.Method.RESTART, wish.args().get(NetworkOptions.STRATEGY) == Strategy.DETOUR),
                 seen.ingressId(),
                 true,
                 entry.journal()));

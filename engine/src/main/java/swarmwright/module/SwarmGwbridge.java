@@ -30,6 +30,7 @@ import swarmwright.planner.Wish;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
+import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Result;
 import swarmwright.run.Dispatch;
 import swarmwright.run.Envelope;
@@ -47,6 +48,7 @@ public final class SwarmGwbridge implements Operation {
   private static final Option<Stages.OfBridge> STAGE =
       Option.choice("stage", Stages.OfBridge.class).orElse("all");
 
+  private static final Option<Boolean> KEEP_PORTS = Option.flag("keep_ports").orElse(false);
   private static final Option<String> HOST = Option.text("host");
 
   /** The options that say how a bridge may be rebuilt, which docker_network has too. */
@@ -77,6 +79,7 @@ public final class SwarmGwbridge implements Operation {
     return Operation.all(
         Stream.concat(NetworkSettings.OPTIONS.stream(), REBUILD.stream()).toList(),
         STRATEGY,
+        KEEP_PORTS,
         MemberOptions.ADVERTISE_ADDR,
         MemberOptions.LISTEN_ADDR,
         MemberOptions.DATA_PATH_ADDR,
@@ -87,12 +90,14 @@ public final class SwarmGwbridge implements Operation {
         RunOptions.JOIN_TOKEN);
   }
 
-  static Intent.BridgeRules rules(Args args, boolean force, Rebuild.Method method) {
+  static Intent.BridgeRules rules(
+      Args args, boolean force, Rebuild.Method method, boolean keepsPorts) {
     return new Intent.BridgeRules(
         force,
         method,
         args.get(RESTART_CONTAINERS),
         args.get(ALLOW_DOWNTIME),
+        keepsPorts,
         args.get(NetworkSettings.RESERVED),
         MemberOptions.addresses(args));
   }
@@ -109,7 +114,14 @@ public final class SwarmGwbridge implements Operation {
     boolean onManager = stage == Stages.OfBridge.DRAIN || stage == Stages.OfBridge.RESTORE;
     Runner runner =
         new Runner(session, args.find(RunOptions.MANAGER_HOST).filter(unused -> !onManager));
-    Intent.BridgeRules rules = rules(args, args.get(NetworkSettings.FORCE), args.get(STRATEGY));
+    Intent.BridgeRules rules =
+        rules(args, args.get(NetworkSettings.FORCE), args.get(STRATEGY), args.get(KEEP_PORTS));
+    if (rules.keepsPorts() && stage != Stages.OfBridge.ALL && stage != Stages.OfBridge.SURVEY) {
+      throw new Failure(
+          RequestCode.INVALID_OPTION,
+          "Option \"keep_ports\" does not go with \"stage\". Set manager_host, or use the role"
+              + " swarm_network.");
+    }
     SettingsWish wish =
         NetworkSettings.wish(
             args,

@@ -13,6 +13,7 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.observe.Observer;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Plan;
+import swarmwright.plan.Strategy;
 import swarmwright.plan.Unfinished;
 import swarmwright.planner.Intent;
 import swarmwright.planner.NetworkOptions;
@@ -20,7 +21,9 @@ import swarmwright.planner.Planner;
 import swarmwright.planner.SettingsWish;
 import swarmwright.planner.Wish;
 import swarmwright.protocol.Args;
+import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
+import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Result;
 import swarmwright.run.Outcome;
 import swarmwright.run.RunOptions;
@@ -92,6 +95,13 @@ public final class SwarmIngress implements Operation {
     Runner runner = new Runner(session, Optional.empty());
     List<NodeState> reports =
         args.documents(REPORTS, NodeState.class, "a \"report\" that swarm_node_check returned");
+    if (args.get(NetworkOptions.STRATEGY) == Strategy.DETOUR
+        && (stage != Stages.OfIngress.ALL || !reports.isEmpty())) {
+      throw new Failure(
+          RequestCode.INVALID_OPTION,
+          "The strategy detour does not go with \"stage\" or \"node_reports\". List every daemon in"
+              + " \"nodes\", or use the role swarm_network.");
+    }
     Optional<Plan> later = Stages.ofIngress(session, runner, stage, reports);
     if (stage == Stages.OfIngress.UNDO && later.isEmpty()) {
       NetworkSettings.report(session, "ingress", Optional.empty(), Optional.empty());

@@ -16,6 +16,7 @@ import swarmwright.docker.Info;
 import swarmwright.docker.StoredJoin;
 import swarmwright.docker.Swarm;
 import swarmwright.host.Command;
+import swarmwright.plan.Detour;
 import swarmwright.protocol.Spelling;
 
 /** Finds out on a node whether its daemon could be restarted, and what that would stop. */
@@ -61,7 +62,11 @@ public final class BridgeSurveyor {
             .map(Endpoint::key)
             .collect(Collectors.toSet());
     return docker.containers().list().stream()
-        .filter(container -> container.isUp() && !container.isTask())
+        .filter(
+            container ->
+                container.isUp()
+                    && !container.isTask()
+                    && !container.labels().containsKey(Detour.LABEL))
         .map(
             container ->
                 new BridgeSurvey.Standalone(

@@ -29,7 +29,10 @@ public sealed interface Act {
   /** Once it has begun, the node serves again only after a restart or a join. */
   interface TakesApart {}
 
-  default boolean changes() {
+  /** It builds a detour, which an undo only takes down. */
+interface BuildsDetour {}
+
+default boolean changes() {
     return !(this instanceof Check);
   }
 
@@ -61,7 +64,27 @@ public sealed interface Act {
 
   record VerifyNetwork() implements Act, Check, NotUndone {}
 
-  record DrainNode() implements Act {}
+  record CheckSteering() implements Act, BuildsDetour {}
+
+record CreateTransits() implements Act, BuildsDetour {}
+
+record JoinTransits() implements Act, BuildsDetour {}
+
+record StartRelay() implements Act, BuildsDetour {}
+
+record SteerPorts() implements Act, BuildsDetour {}
+
+record ReturnPorts() implements Act, NotUndone {}
+
+record RemoveRelay() implements Act, NotUndone {}
+
+record LeaveTransits(List<String> serviceIds) implements Act, NotUndone {}
+
+record RemoveTransits() implements Act, NotUndone {}
+
+record RemoveTools() implements Act, NotUndone {}
+
+record DrainNode() implements Act {}
 
   record PromoteNode(String nodeId) implements Act {}
 

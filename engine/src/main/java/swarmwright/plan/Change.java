@@ -32,7 +32,10 @@ default Optional<Swap> replaces() { return swaps().stream().findFirst(); }
     return Optional.empty();
   }
 
-  /** What to run if it is left unfinished. */
+  /** The published ports that are sent another way meanwhile. */
+default Optional<Steering> steering() { return Optional.empty(); }
+
+/** What to run if it is left unfinished. */
   default String remedy() {
     return "run the same request again.";
   }

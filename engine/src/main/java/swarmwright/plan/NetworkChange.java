@@ -11,7 +11,12 @@ import swarmwright.protocol.Words;
  *
  * @param networks several only if the swarm relies on each; the ingress network is then the first
  */
-public record NetworkChange(List<Replacement> networks, Strategy strategy, List<SavedService> services, List<Pin> pins) implements Change {
+public record NetworkChange(List<Replacement> networks, Strategy strategy, List<SavedService> services, List<Pin> pins, Optional<Detour> detour) implements Change {
+public NetworkChange(List<Replacement> networks, Strategy strategy, List<SavedService> services, List<Pin> pins) {
+ this(networks, strategy, services, pins, Optional.empty());
+}
+
+
   public Replacement first() {
     return networks.get(0);
   }
@@ -21,14 +26,18 @@ public record NetworkChange(List<Replacement> networks, Strategy strategy, List<
   }
 
   public NetworkChange with(List<Replacement> networks) {
-    return new NetworkChange(networks, strategy, services, pins);
+    return new NetworkChange(networks, strategy, services, pins, detour);
   }
 
   public NetworkChange withServices(List<SavedService> services, List<Pin> pins) {
-    return new NetworkChange(networks, strategy, services, pins);
+    return new NetworkChange(networks, strategy, services, pins, detour);
   }
 
-  /** The IDs of the networks that must go. */
+  public NetworkChange withDetour(Detour way) { return new NetworkChange(networks, strategy, services, pins, Optional.of(way)); }
+
+@Override public Optional<Steering> steering() { return detour.filter(way -> !way.routes().isEmpty()).map(Detour::steering); }
+
+/** The IDs of the networks that must go. */
   public List<String> doomedIds() {
     return networks.stream().map(Replacement::swap).filter(Swap::removes).map(Swap::doomedId).toList();
   }
@@ -91,7 +100,7 @@ public record NetworkChange(List<Replacement> networks, Strategy strategy, List<
 
   @Override
   public String stranded() {
-    return "Now " + title() + " may be missing or incomplete" + (users().isEmpty() ? "." : ", and " + users() + " may be off it.");
+    return "Now " + title() + " may be missing or incomplete" + (users().isEmpty() ? "." : ", and " + users() + " may be off it.") + (steering().isPresent() ? " Where the detour stands, it keeps serving." : "");
   }
 
   private String users() {

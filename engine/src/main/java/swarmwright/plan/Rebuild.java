@@ -14,14 +14,21 @@ import swarmwright.protocol.Words;
  * @param ids each that the node has been seen with, in order: a rejoin gives it a new one
  * @param drain the half that needs a manager
  * @param bridge the half that needs the node
+ * @param steering the ports that its peers serve meanwhile
  */
 public record Rebuild(
     Method method,
     List<String> ids,
     String hostname,
     Optional<Drain> drain,
-    Optional<Bridge> bridge)
-    implements Change {
+    Optional<Bridge> bridge, Optional<Steering> steering) implements Change {
+public Rebuild(Method method, List<String> ids, String hostname, Optional<Drain> drain, Optional<Bridge> bridge) {
+ this(method, ids, hostname, drain, bridge, Optional.empty());
+}
+
+public Rebuild keeping(Steering ports) { return new Rebuild(method, ids, hostname, drain, bridge, Optional.of(ports)); }
+
+
   /** How a node gets its ingress sandbox back. */
   public enum Method {
     RESTART,
@@ -51,7 +58,7 @@ public record Rebuild(
   }
 
   public Rebuild with(Optional<Drain> drain, Optional<Bridge> bridge) {
-    return new Rebuild(method, ids, hostname, drain, bridge);
+    return new Rebuild(method, ids, hostname, drain, bridge, steering);
   }
 
   public String firstId() {
@@ -66,7 +73,7 @@ public record Rebuild(
     return id.isEmpty() || ids.contains(id)
         ? this
         : new Rebuild(
-            method, Stream.concat(ids.stream(), Stream.of(id)).toList(), hostname, drain, bridge);
+            method, Stream.concat(ids.stream(), Stream.of(id)).toList(), hostname, drain, bridge, steering);
   }
 
   public boolean isDisruptive() {

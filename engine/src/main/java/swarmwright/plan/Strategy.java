@@ -4,5 +4,11 @@ package swarmwright.plan;
 public enum Strategy {
   REFUSE,
   STOP,
-  ROLLING
+  ROLLING,
+  DETOUR;
+
+  /** Whether tasks are replaced one by one. */
+  public boolean rolls() {
+    return this == ROLLING || this == DETOUR;
+  }
 }

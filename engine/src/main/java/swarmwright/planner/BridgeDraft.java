@@ -88,7 +88,8 @@ final class BridgeDraft implements Draft {
                 obstacles.warn(
                     found.account()
                         + " The node may be drained. This request takes that work over."));
-    change = unfinished.map(this::resumed).or(this::fresh).map(this::drained);
+    change =
+        unfinished.map(this::resumed).or(this::fresh).map(this::drained).map(this::keepingPorts);
     part = change.map(this::partOf).or(() -> onNode.map(this::dropping));
   }
 
@@ -269,6 +270,12 @@ final class BridgeDraft implements Draft {
         : rebuild.with(drain(rebuild, new Obstacles()), rebuild.bridge());
   }
 
+  private Rebuild keepingPorts(Rebuild rebuild) {
+    return asked.rules().keepsPorts() && inSwarm.isEmpty() && rebuild.drain().isPresent()
+        ? DetourGuards.keepPorts(rebuild, seen.cluster().orElseThrow(), obstacles)
+        : rebuild;
+  }
+
   private Optional<Drain> drain(Rebuild rebuild, Obstacles found) {
     return seen.cluster()
         .filter(unused -> asked.drains() && disrupts(rebuild))
@@ -289,6 +296,11 @@ final class BridgeDraft implements Draft {
   private Part partOf(Rebuild rebuild) {
     List<Step> steps = new ArrayList<>();
     if (rebuild.drain().isPresent() && disrupts(rebuild)) {
+      if (unfinished
+          .filter(begun -> begun.steering().isPresent() && !isUntouched(begun))
+          .isEmpty()) {
+        steps.addAll(DetourSteps.build(rebuild));
+      }
       steps.addAll(RebuildSteps.takeOut(rebuild, seen.cluster().orElseThrow()));
     }
     steps.addAll(RebuildSteps.onNode(rebuild, diagnosis));

@@ -7,7 +7,9 @@ import swarmwright.plan.Strategy;
 /** How a strategy moves a service's tasks off the old network and onto the new one. */
 public interface Handover {
   static Handover of(Strategy strategy) {
-    return strategy == Strategy.ROLLING ? new RollingHandover() : new StopHandover();
+    return strategy.rolls()
+        ? new RollingHandover(strategy == Strategy.ROLLING)
+        : new StopHandover();
   }
 
   /**

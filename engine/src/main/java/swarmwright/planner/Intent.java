@@ -62,6 +62,7 @@ public record Intent(
       Rebuild.Method method,
       boolean restartsContainers,
       boolean allowsDowntime,
+      boolean keepsPorts,
       List<String> reserved,
       Swarm.Addresses addresses) {}
 }

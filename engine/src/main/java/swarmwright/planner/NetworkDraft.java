@@ -120,7 +120,7 @@ private Optional<Replacement> shareOf(Unfinished work) {
 boolean keepsDriver = sides.stream().map(NetworkSpec::driver).distinct().count() == 1;
 Replacement one = new Replacement(network, swap.removes() && target.isPresent(), swap, before, keepsDriver ? after : ContainerMoves.withoutMacAddresses(after));
 NetworkChange draft = new NetworkChange(List.of(one), swaps ? asked.strategy() : Strategy.REFUSE, List.of(), List.of());
-    return seen.cluster().map(cluster -> ServiceGuards.save(draft, cluster)).orElse(draft);
+    return DetourLayout.plan(seen.cluster().map(cluster -> ServiceGuards.save(draft, cluster)).orElse(draft), seen, asked.reserved());
   }
 
   private NetworkChange resumed(Replacement begun) {
@@ -219,8 +219,9 @@ return journalled.orElseThrow().with(List.of(begun.with(swap, after)));
         "An unfinished run has yet to put "
             + Words.named("service", change.serviceNames())
             + " back on it. Finish that first");
-    if (unfinished.isEmpty()) {
-      seen.cluster().ifPresent(cluster -> checkSwarm(cluster, all, found));
+    if (run.unread().isEmpty() || (unfinished.isPresent() && run.unread().get().isEmpty())) { DetourGuards.checkReach(change, seen, found); }
+if (unfinished.isEmpty() && change.detour().isPresent()) { DetourGuards.checkRange(change, intended.get(), found); }
+if (unfinished.isEmpty()) { seen.cluster().ifPresent(cluster -> checkSwarm(cluster, all, found));
     }
     return found;
   }

@@ -50,7 +50,8 @@ public final class NetworkSteps {
    */
   public static List<Step> of(NetworkChange change, Predicate<NetworkRef> exists, boolean isMidway) {
     NetworkSteps plan = new NetworkSteps(change, exists, isMidway);
-    change.networks().forEach(plan::disconnect);
+    if (!change.doomedIds().isEmpty()) { plan.steps.addAll(DetourSteps.build(change)); }
+change.networks().forEach(plan::disconnect);
     if (!change.doomedIds().isEmpty()) {
       plan.vacate();
     }
@@ -124,8 +125,8 @@ public final class NetworkSteps {
     if (change.hasIngress()) {
       steps.add(Step.onEveryNode(new AwaitMesh(), first.filter(NetworkSpec::ingress).isPresent() ? "Check on each node that it holds the ingress network" : "Check on each node that it has no ingress network"));
     }
-    if (!change.services().isEmpty()) {
-      here(new SettleServices(), "Give the services their own settings back, and make \"docker service rollback\" harmless; this restarts nothing", List.of());
+    steps.addAll(DetourSteps.dismantle(change));
+if (!change.services().isEmpty()) { here(new SettleServices(), "Give the services their own settings back, and make \"docker service rollback\" harmless; this restarts nothing", List.of());
     }
     if (change.isReliedOn() || isMidway || !change.first().network().hostname().isEmpty() || locationOf(change.first().after()) == Step.Location.EVERY_NODE) {
       here(new VerifyNetwork(), isIngressAlone() ? "Verify every node" : "Verify " + change.title() + " and what uses it", List.of());

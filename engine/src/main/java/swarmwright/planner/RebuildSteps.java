@@ -210,6 +210,7 @@ public final class RebuildSteps {
                         "Start the standalone "
                             + Words.named("container", bridge.containerNames())
                             + " again")));
+    steps.addAll(DetourSteps.dismantle(rebuild));
     return steps;
   }
 }

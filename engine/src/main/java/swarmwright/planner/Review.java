@@ -38,10 +38,11 @@ public final class Review {
                           obstacles));
       obstacles.addIf(
           drain.isEmpty(), FOREIGN_NODE, "The swarm no longer has node " + rebuild.firstId());
-      return part.with(rebuild.with(drain, rebuild.bridge()), part.steps());
+      Rebuild drained = rebuild.with(drain, rebuild.bridge());
+return part.with(rebuild.steering().isPresent() ? DetourGuards.keepPorts(drained, cluster, obstacles) : drained, part.steps());
     }
     if (part.change() instanceof NetworkChange planned && !planned.doomedIds().isEmpty()) {
-      NetworkChange change = ServiceGuards.save(planned, cluster);
+      NetworkChange change = DetourLayout.review(ServiceGuards.save(planned, cluster), cluster);
       if (change.isReliedOn()) {
         NodeGuards.checkReady(cluster, Set.of(), obstacles);
         ServiceGuards.check(change, cluster, patience, obstacles);

@@ -14,6 +14,17 @@ final class RollingHandover implements Handover {
   /** A large service moves this share of its tasks at a time. */
   private static final int BATCHES = 4;
 
+  /** False where a detour adds restarts of its own. */
+  private final boolean countsRestarts;
+
+  RollingHandover(boolean countsRestarts) {
+    this.countsRestarts = countsRestarts;
+  }
+
+  private String count(int restart) {
+    return countsRestarts ? " (rolling restart " + restart + " of 2)" : "";
+  }
+
   @Override
   public boolean mayDetach(ServiceSpec spec, boolean hasLiveTasks) {
     return true;
@@ -51,12 +62,12 @@ final class RollingHandover implements Handover {
 
   @Override
   public String describeLeaving(String services, String loss) {
-    return "Restart the tasks of " + services + " one by one (rolling restart 1 of 2), and " + loss;
+    return "Restart the tasks of " + services + " one by one" + count(1) + ", and " + loss;
   }
 
   @Override
   public String describeEntering(String services, String gain) {
-    return "Restart the tasks of " + services + " one by one (rolling restart 2 of 2), " + gain;
+    return "Restart the tasks of " + services + " one by one" + count(2) + ", " + gain;
   }
 
   /** Whether a task's successor can find a place, and do no harm, while the task still runs. */

@@ -79,8 +79,7 @@ public final class ServiceGuards {
             + Words.named("service", change.serviceNames())
             + (change.hasIngress() ? " to publish ports. " : ". ")
             + (canFollow
-                ? "Set strategy: stop to stop and start them once, or strategy: rolling to keep"
-                    + " them running"
+                ? "Set strategy: stop to stop and start them once, strategy: rolling to keep them running, or strategy: detour to keep them in reach"
                 : "No strategy can move a service to nothing, or to another kind of network. Take"
                     + " them off it first"));
     Map<String, List<Task>> byService = Tasks.byService(cluster.tasks());
@@ -126,6 +125,7 @@ public final class ServiceGuards {
                           + " s. Set it above that"));
     }
     warn(change, users, obstacles);
+DetourGuards.check(change, users, cluster, obstacles);
   }
 
   private static boolean keepsKind(Swap swap) {
@@ -190,7 +190,7 @@ private static boolean hasFinished(ServiceSpec spec, List<Task> tasks, ClusterSt
         Service::canRollBack,
         "Afterwards, \"docker service rollback\" no longer brings back the previous version of"
             + " %s.");
-    if (change.strategy() == Strategy.ROLLING) {
+    if (change.strategy().rolls()) {
       Set<String> single =
           change.services().stream()
               .filter(saved -> saved.running() == 1)
@@ -202,7 +202,7 @@ private static boolean hasFinished(ServiceSpec spec, List<Task> tasks, ClusterSt
                   && !RollingHandover.canOverlap(service.spec(), service.spec().updatePolicy(), 1),
           "The only task of %s cannot run twice at once, so it stops briefly at each restart.");
       about.accept(
-          service -> !change.hasIngress(),
+          service -> !change.hasIngress() && change.strategy() == Strategy.ROLLING,
           "Between the two restarts there is no " + change.title()
               + " for %s. A task whose health check needs it goes down until then.");
     }

@@ -1,5 +1,6 @@
 package swarmwright.planner;
 
+import swarmwright.plan.Act;
 import java.util.ArrayList;
 import java.util.function.Function;
 import java.util.HashSet;
@@ -43,7 +44,9 @@ public static Optional<Part> of(Part part, NetworkChange change, Function<Networ
     aims.add(one.with(back, one.before()));
     ways.add(new Replacement(one.network(), one.recreates(), back, known, one.before()));
   }
-  return isIntact ? Optional.empty() : Optional.of(part.with(change.with(aims), NetworkSteps.of(change.with(ways), existing::contains, true)));
+  List<Step> steps = new ArrayList<>(NetworkSteps.of(change.with(ways), existing::contains, true));
+steps.removeIf(step -> step.act() instanceof Act.BuildsDetour);
+return isIntact ? Optional.empty() : Optional.of(part.with(change.with(aims), steps));
 }
 
   /**

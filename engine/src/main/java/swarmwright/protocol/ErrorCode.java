@@ -58,6 +58,7 @@ public enum ErrorCode implements Code {
   STALE_PLAN,
   TIMEOUT,
   NOT_ALLOCATED,
+  DETOUR_UNUSABLE,
   NOT_AS_REQUESTED,
   NOT_VERIFIED,
   PORT_SILENT,

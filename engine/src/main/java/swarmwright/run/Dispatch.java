@@ -180,7 +180,7 @@ public final class Dispatch {
         takeOverFrom(lost.get(0), site, progress);
       } else {
         if (progress.hasBegun && site.change().takesLock()) {
-          site.lock.resume();
+          execution.resumeLock();
         }
         if (!baton.workers().isEmpty()) {
           absorb(answers, execution);

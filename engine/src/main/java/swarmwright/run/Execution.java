@@ -1,5 +1,7 @@
 package swarmwright.run;
 
+import swarmwright.docker.DockerException;
+import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
 import static swarmwright.protocol.ErrorCode.LOCKED;
 import static swarmwright.protocol.ErrorCode.LOCK_LOST;
@@ -100,7 +102,12 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
     progress.hasBegun = true;
   }
 
-  private void end() {
+  /** Goes on with the lock that an earlier turn has left. */
+void resumeLock() {
+ try { site.lock.resume(); } catch (DockerException e) { throw strand(UNFINISHED, e.reason()); }
+}
+
+private void end() {
     Change change = site.change();
     List<String> shortfalls = List.copyOf(progress.notes.shortfalls());
     if (progress.part().resumes().isPresent() || slice.keepsJournal()) {
@@ -126,11 +133,7 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
           : strand(UNFINISHED, (progress.cause + " " + e.reason()).strip());
     }
     if (site.isUndoing()) {
-      throw stop(
-          ROLLED_BACK,
-          progress.cause
-              + " "
-              + change.restored()
+      throw stop(progress.isRefused ? DETOUR_UNUSABLE : ROLLED_BACK, progress.cause + " " + (progress.isRefused ? "The detour was taken down, and no service was touched." : change.restored())
               + shortfalls.stream().map(each -> " But: " + each).collect(Collectors.joining()));
     }
     if (!shortfalls.isEmpty() && !slice.keepsJournal()) {

@@ -1,5 +1,6 @@
 package swarmwright.run;
 
+import swarmwright.plan.Act;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,9 @@ final class Progress {
 
   /** Why the present part is being undone; empty while it is not. */
   String cause = "";
+
+/** Whether that is a detour that could not be built, before any service was touched. */
+boolean isRefused;
 
   final List<Change> done = new ArrayList<>();
   Notes notes = Notes.none();
@@ -62,6 +66,7 @@ final class Progress {
   }
 
   void turnBack(Part back, String why) {
+isRefused = part().resumes().isEmpty() && step().isPresent() && part().steps().subList(0, step + 1).stream().allMatch(each -> each.act() instanceof Act.BuildsDetour && each.interrupts().isEmpty());
     set(back);
     step = 0;
     cause = why;

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** One request to a fake daemon. */
 record Call(String method, List<String> segments, String query, JsonNode body) {
   private static final Set<String> WITH_IDS =
-      Set.of("networks", "containers", "nodes", "services", "configs");
+      Set.of("networks", "containers", "images", "nodes", "services", "configs");
 
   /** {@code line} is a method and a path, such as "GET /nodes". */
   static Call parse(String line, JsonNode body) {
@@ -28,7 +28,7 @@ record Call(String method, List<String> segments, String query, JsonNode body) {
   String id() {
     return segments.size() > 1
             && WITH_IDS.contains(segments.get(0))
-            && !Set.of("create", "json").contains(segments.get(1))
+            && !Set.of("create", "json", "load").contains(segments.get(1))
         ? URLDecoder.decode(segments.get(1), UTF_8)
         : "";
   }

@@ -2,6 +2,7 @@ package swarmwright.fake;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -17,11 +18,18 @@ final class FakeContainer {
   /** Its settings for each network that it is set to use, by name. */
   final Map<String, ObjectNode> networks = new TreeMap<>();
 
+  final String image;
+  final List<String> command;
   boolean running;
+  int exitCode;
+  String output = "";
 
   FakeContainer(String id, String name, JsonNode spec) {
     this.id = id;
     this.name = name;
+    image = spec.path("Image").asText();
+    command =
+        spec.path(spec.has("Cmd") ? "Cmd" : "Command").valueStream().map(JsonNode::asText).toList();
     labels = Trees.copy(spec.path("Labels"));
     hostConfig = Trees.copy(spec.path("HostConfig"));
   }
@@ -42,7 +50,11 @@ final class FakeContainer {
 
   ObjectNode inspect() {
     ObjectNode shown = common().put("Name", "/" + name);
-    shown.putObject("State").put("Status", state()).put("Running", running);
+    shown
+        .putObject("State")
+        .put("Status", state())
+        .put("Running", running)
+        .put("ExitCode", exitCode);
     shown.putObject("Config").set("Labels", labels);
     return shown.set("HostConfig", hostConfig);
   }

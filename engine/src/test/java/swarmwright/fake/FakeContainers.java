@@ -28,6 +28,9 @@ final class FakeContainers {
   }
 
   FakeContainer create(String name, JsonNode spec) {
+    if (find(name).isPresent()) {
+      throw new Rejection(409, "the container name " + name + " is in use");
+    }
     FakeContainer container = new FakeContainer(daemon.world.nextHexId(), name, spec);
     String mode = spec.at("/HostConfig/NetworkMode").asText("bridge");
     note(container, reachable(mode), spec.at("/NetworkingConfig/EndpointsConfig").path(mode));
@@ -41,7 +44,7 @@ final class FakeContainers {
         new FakeContainer(
             daemon.world.nextHexId(),
             task.service.id + "." + task.slot + "." + task.id,
-            Trees.object());
+            task.template.spec().path("ContainerSpec"));
     container
         .labels
         .put(FakeContainer.TASK_LABEL, task.id)
@@ -58,6 +61,10 @@ final class FakeContainers {
   }
 
   void start(FakeContainer container) {
+    if (container.labels.has("swarmwright.detour")) {
+      daemon.steering.run(container);
+      return;
+    }
     if (container.running) {
       return;
     }

@@ -21,6 +21,8 @@ public final class FakeDaemon {
   final FakeNetworks networks;
   final FakeContainers containers;
   final FakeMembership membership;
+  final FakeImages images = new FakeImages(this);
+  final FakeSteering steering = new FakeSteering(this);
 
   private boolean up = true;
   private boolean failsToStart;
@@ -105,6 +107,11 @@ public final class FakeDaemon {
   /** The node stays Ready, and never sets up an ingress network again. */
   public void wedge() {
     networks.wedged = true;
+  }
+
+  /** From now on the script that steers published ports fails here, with these words. */
+  public void failSteering(String why) {
+    steering.fault = why;
   }
 
   /** As {@code default-network-opts} for bridges in daemon.json. */

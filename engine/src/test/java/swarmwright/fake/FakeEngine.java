@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.dockerjava.transport.DockerHttpClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.ProxySelector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -62,6 +63,10 @@ public final class FakeEngine {
   private final List<Hook> after = new ArrayList<>();
   private final Set<Integer> unreachable = new HashSet<>();
   private boolean dead;
+
+  static {
+    ProxySelector.setDefault(new NoWayOut());
+  }
 
   public FakeEngine(FakeSwarm swarm) {
     this.swarm = swarm;
@@ -188,7 +193,9 @@ public final class FakeEngine {
             : new BufferedResponse(
                 reply.status(),
                 Map.of("Api-Version", List.of("1.45")),
-                reply.body().toString().getBytes(UTF_8));
+                !reply.body().isTextual()
+                    ? reply.body().toString().getBytes(UTF_8)
+                    : reply.body().asText().getBytes(UTF_8));
       }
 
       @Override
@@ -198,9 +205,13 @@ public final class FakeEngine {
 
   private static JsonNode body(DockerHttpClient.Request request) {
     try {
-      return request.body() == null
+      String text =
+          request.body() == null ? "{}" : new String(request.body().readAllBytes(), UTF_8);
+      // Of an image's archive only its name counts.
+      return request.path().contains("/images/load")
           ? Trees.object()
-          : TestJson.parse(new String(request.body().readAllBytes(), UTF_8));
+              .put("Name", text.replaceFirst("(?s).*\"RepoTags\":\\[\"([^\"]*).*", "$1"))
+          : TestJson.parse(text);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

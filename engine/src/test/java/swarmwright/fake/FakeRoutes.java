@@ -18,6 +18,8 @@ record FakeRoutes(FakeDaemon daemon) {
       case "POST containers/ID/start" -> containers.start(containers.get(call.id()));
       case "POST containers/ID/stop" -> containers.stop(containers.get(call.id()));
       case "DELETE containers/ID" -> removeContainer(containers.get(call.id()), call.flag("force"));
+      case "POST images/load" -> daemon.images.names.add(call.body().path("Name").asText());
+      case "DELETE images/ID" -> daemon.images.remove(call.id());
       case "POST swarm/init" -> daemon.membership.init(call.body());
       case "POST swarm/join" -> daemon.membership.join(call.body());
       case "POST swarm/leave" -> daemon.membership.leave(call.flag("force"));
@@ -34,6 +36,9 @@ record FakeRoutes(FakeDaemon daemon) {
       case "GET _ping" -> Trees.object();
       case "GET info" -> daemon.info();
       case "GET images/json" -> Trees.array(Stream.empty());
+      case "GET images/ID/json" -> daemon.images.inspect(call.id());
+      case "GET containers/ID/logs" ->
+          Trees.object().textNode(daemon.containers.get(call.id()).output);
       case "GET networks" -> listNetworks();
       case "GET networks/ID" -> inspectNetwork(call.id());
       case "POST networks/create" -> Trees.object().put("Id", createNetwork(call.body()).id);

@@ -1,5 +1,6 @@
 package swarmwright.fake;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -21,6 +22,10 @@ final class FakeTask {
   final int slot;
 
   final Map<FakeNetwork, String> addresses = new LinkedHashMap<>();
+
+  /** Its service's ports when it was made. */
+  final JsonNode published;
+
   FakeNode node;
   String state = "new";
   String desired = "running";
@@ -46,6 +51,7 @@ final class FakeTask {
     this.node = node;
     id = cluster.world.nextId("task");
     template = service.template;
+    published = service.endpoint.path("Ports");
     time = cluster.time;
     updatedAt = time.now();
     for (String networkId : service.networks) {

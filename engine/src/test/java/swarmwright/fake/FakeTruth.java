@@ -129,6 +129,35 @@ public record FakeTruth(FakeSwarm swarm) {
     return state;
   }
 
+  /**
+   * Whether a request to this node's own address would be served. {@code port} is such as
+   * "tcp/8080".
+   */
+  public boolean answers(int node, String port) {
+    return swarm.node(node).steering.answers(port);
+  }
+
+  /**
+   * The rules, images and overlays of a detour. Its containers and its relay show in {@link
+   * #state}.
+   */
+  public List<String> detour() {
+    List<String> parts = new ArrayList<>();
+    for (FakeDaemon daemon : swarm.daemons) {
+      daemon.images.names.forEach(image -> parts.add(image + " on " + daemon.hostname()));
+      if (!daemon.steering.target.isEmpty()) {
+        parts.add("rules on " + daemon.hostname());
+      }
+    }
+    swarm
+        .cluster()
+        .overlays
+        .list()
+        .filter(network -> network.path("Labels").has("swarmwright.detour"))
+        .forEach(network -> parts.add(network.path("Name").asText()));
+    return parts;
+  }
+
   /** The node holds the swarm's ingress network and no other, with the sandbox on its bridge. */
   public void assertMeshed(int node) {
     FakeNetwork ingress = swarm.cluster().overlays.ingress().orElseThrow();
@@ -153,6 +182,7 @@ public record FakeTruth(FakeSwarm swarm) {
     }
     swarm.daemons.stream().filter(FakeDaemon::isUp).forEach(FakeTruth::assertNoStaleNetworks);
     assertThat(journals()).as("journals").isEmpty();
+    assertThat(detour()).as("parts of a detour").isEmpty();
     assertThat(everLostQuorum()).as("quorum was lost").isFalse();
   }
 

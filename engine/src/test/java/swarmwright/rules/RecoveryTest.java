@@ -112,7 +112,8 @@ class RecoveryTest {
     assertThat(engine.hasFired()).isTrue();
     if (answer.status() == 0) {
       trial.assertDone().run();
-    } else if (answer.json().path("code").asText().equals("rolled_back")
+    } else if (Set.of("rolled_back", "detour_unusable")
+            .contains(answer.json().path("code").asText())
         || !answer.json().path("changed").asBoolean()) {
       assertThat(answer.msg()).contains("rejected on purpose");
       trial.assertUndone().run();

@@ -20,8 +20,12 @@ import swarmwright.fake.FakeTruth;
 enum Scenario {
   INGRESS_STOP,
   INGRESS_ROLLING,
+  INGRESS_DETOUR,
   OVERLAY_STOP,
   OVERLAY_ROLLING,
+  OVERLAY_DETOUR,
+  KEEP_PORTS,
+  ROLE_WITH_DETOURS,
   RESTART_A_WORKER,
   RESTART_A_MANAGER,
   REJOIN_A_WORKER,
@@ -55,6 +59,14 @@ enum Scenario {
     return switch (this) {
       case INGRESS_STOP -> ingress(new RandomCluster(random, managers, workers), "stop");
       case INGRESS_ROLLING -> ingress(new RandomCluster(random, managers, workers), "rolling");
+      case INGRESS_DETOUR -> ingress(new RandomCluster(random, managers, workers), "detour");
+      case OVERLAY_DETOUR -> overlay(new RandomCluster(random, managers, workers), "detour");
+      case KEEP_PORTS -> keepPorts(new RandomCluster(random, managers, 1 + workers));
+      case ROLE_WITH_DETOURS ->
+          role(
+              new RandomCluster(random, managers == 2 ? 3 : managers, workers),
+              "restart",
+              "detour");
       case OVERLAY_STOP -> overlay(new RandomCluster(random, managers, workers), "stop");
       case OVERLAY_ROLLING -> overlay(new RandomCluster(random, managers, workers), "rolling");
       case RESTART_A_WORKER ->
@@ -70,9 +82,9 @@ enum Scenario {
       case LOCAL_NETWORK -> localNetwork(new RandomCluster(random, managers, workers));
       case IDLE_OVERLAY -> idleOverlay(new RandomCluster(random, managers, workers));
       case ROLE_WITH_RESTARTS ->
-          role(new RandomCluster(random, managers == 2 ? 3 : managers, workers), "restart");
+          role(new RandomCluster(random, managers == 2 ? 3 : managers, workers), "restart", "stop");
       case ROLE_WITH_REJOINS ->
-          role(new RandomCluster(random, Math.max(2, managers), workers), "rejoin");
+          role(new RandomCluster(random, Math.max(2, managers), workers), "rejoin", "stop");
       case REVIVE -> revive(new RandomCluster(random, managers, 1 + workers));
       case INIT -> init(new FakeSwarm(1, 0));
       case UNLOCK -> unlock(new RandomCluster(random, 3, workers));
@@ -97,7 +109,11 @@ enum Scenario {
         "swarm_ingress",
         cluster.anyManager(),
         cluster.anyManager(),
-        subnet -> args(subnetKey(subnet), "strategy: '" + strategy + "'"),
+        subnet ->
+            args(
+                subnetKey(subnet),
+                "strategy: '" + strategy + "'",
+                strategy.equals("detour") ? "nodes: " + cluster.swarm.hosts() : ""),
         () -> cluster.truth.overlay("ingress"),
         OnAFakeSwarm.NEW_INGRESS);
   }
@@ -116,6 +132,15 @@ enum Scenario {
 
   private static Trial bridgeOfAWorker(RandomCluster cluster, String strategy) {
     return bridge(cluster, cluster.anyWorker(), strategy, managerKey(cluster.anyManager()));
+  }
+
+  private static Trial keepPorts(RandomCluster cluster) {
+    cluster.cli.service("front", 2, port(7000));
+    return bridge(
+        cluster,
+        cluster.anyWorker(),
+        cluster.random.nextBoolean() ? "restart" : "rejoin",
+        managerKey(cluster.anyManager()) + ", keep_ports: true");
   }
 
   private static Trial bridgeOfAManager(RandomCluster cluster, String strategy) {
@@ -176,7 +201,7 @@ enum Scenario {
   }
 
   /** The ingress network moves, and then one node's bridge. */
-  private static Trial role(RandomCluster cluster, String strategy) {
+  private static Trial role(RandomCluster cluster, String strategy, String ofIngress) {
     int node = 1 + cluster.random.nextInt(cluster.swarm.size());
     cluster.cli.service("front", 1, port(7000));
     cluster.addStandaloneContainers(node);
@@ -193,10 +218,11 @@ enum Scenario {
                         + args(
                             subnetKey(subnet),
                             "strategy: '" + strategy + "'",
-                            "restart_containers: true"),
+                            "restart_containers: true",
+                            "keep_ports: " + ofIngress.equals("detour")),
                     "ingress: "
                         + args(
-                            "strategy: 'stop'",
+                            "strategy: '" + ofIngress + "'",
                             subnetKey(
                                 subnet.equals(OnAFakeSwarm.NEW_BRIDGE)
                                     ? OnAFakeSwarm.NEW_INGRESS

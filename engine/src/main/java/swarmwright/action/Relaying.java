@@ -1,0 +1,168 @@
+package swarmwright.action;
+
+import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import swarmwright.address.Subnet;
+import swarmwright.cluster.Tasks;
+import swarmwright.docker.Docker;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Services;
+import swarmwright.docker.Task;
+import swarmwright.plan.Detour;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+
+/**
+ * Starts and removes the relay: a task on each node that forwards published ports to the services'
+ * addresses on overlays.
+ */
+record Relaying(Site site) {
+  private Detour detour() {
+    return site.networkChange().detour().orElseThrow();
+  }
+
+  void start() {
+    Docker manager = site.manager();
+    List<String> peers = new ArrayList<>();
+    site.waiter()
+        .until(
+            "the relay to run",
+            () -> {
+              List<Service> services = manager.services().list();
+              ServiceSpec wanted = spec(services);
+              Optional<Service> relay = relayAmong(services);
+              if (relay.isEmpty()) {
+                manager.services().create(wanted);
+              } else if (!Set.copyOf(routesOf(relay.get().spec())).containsAll(routesOf(wanted))) {
+                remove(relay.get());
+              } else {
+                peers.clear();
+                return lacking(relay.get(), peers);
+              }
+              return List.of("it has yet to start");
+            });
+    site.amend(site.networkChange().withDetour(detour().withPeers(peers)));
+  }
+
+  /** Adds the nodes where it runs to {@code peers}. */
+  private List<String> lacking(Service relay, List<String> peers) {
+    List<Task> tasks =
+        Tasks.byService(site.manager().services().tasks()).getOrDefault(relay.id(), List.of());
+    List<String> outstanding = new ArrayList<>();
+    for (Node node : site.manager().nodes().listSettled()) {
+      List<Task> there = tasks.stream().filter(task -> task.nodeId().equals(node.id())).toList();
+      if (Tasks.running(there) > 0) {
+        peers.add(node.reachedAt());
+      } else if (node.takesTasks()) {
+        outstanding.add("it does not run on " + node.name() + Tasks.trouble(there));
+      }
+    }
+    return peers.isEmpty() && outstanding.isEmpty() ? List.of("no node is active") : outstanding;
+  }
+
+  /** A service that is not on its overlay yet has no address there, and no route. */
+  private ServiceSpec spec(List<Service> services) {
+    Map<String, String> networkIds = new HashMap<>();
+    site.manager()
+        .networks()
+        .inCluster(network -> true)
+        .forEach(network -> networkIds.put(network.name(), network.id()));
+    Map<String, Map<String, String>> addresses = new HashMap<>();
+    services.forEach(service -> addresses.put(service.id(), service.virtualIps()));
+    Set<String> networks = new TreeSet<>();
+    List<String> routes = new ArrayList<>();
+    for (Detour.Route route : detour().routes()) {
+      String networkId = networkIds.get(route.network());
+      if (networkId == null) {
+        continue;
+      }
+      networks.add(networkId);
+      Subnet.address(
+              addresses.getOrDefault(route.serviceId(), Map.of()).getOrDefault(networkId, ""))
+          .ifPresent(
+              address ->
+                  route
+                      .ports()
+                      .forEach(
+                          port ->
+                              routes.add(
+                                  port.protocol()
+                                      + "/"
+                                      + port.published()
+                                      + "/"
+                                      + address
+                                      + ":"
+                                      + port.target())));
+    }
+    return Script.RELAY
+        .on(site.manager(), routes)
+        .asGlobalService(Detour.RELAY, List.copyOf(networks), Map.of("net.ipv4.ip_forward", "1"));
+  }
+
+  private static List<String> routesOf(ServiceSpec relay) {
+    return relay.command().stream().filter(word -> word.matches("\\w+/\\d+/\\S+")).toList();
+  }
+
+  /** A node that has not given its ports back needs the relay, if only a peer's. */
+  void remove() {
+    List<String> steering = new ArrayList<>();
+    for (Node node : site.waiter().read("the list of nodes", site.manager().nodes()::list)) {
+      if (!detour().peers().isEmpty() && !site.notes().cleared().contains(node.id())) {
+        steering.add(node.name());
+      }
+    }
+    if (!steering.isEmpty()) {
+      throw new Failure(
+          HOSTS_MISSING,
+          "The relay stays, since "
+              + Words.list(steering)
+              + " may still send published ports to it and could not be asked");
+    }
+    site.waiter()
+        .persist(
+            "the relay to be removed",
+            () -> relayAmong(site.manager().services().list()).ifPresent(this::remove));
+  }
+
+  private void remove(Service relay) {
+    Services services = site.manager().services();
+    services.remove(relay.id());
+    site.waiter()
+        .until(
+            "the relay to stop",
+            () -> {
+              Set<String> up =
+                  site.manager().nodes().list().stream()
+                      .filter(Node::isReady)
+                      .map(Node::id)
+                      .collect(Collectors.toSet());
+              return services.tasks().stream()
+                  .filter(
+                      task ->
+                          task.serviceId().equals(relay.id())
+                              && task.isLive()
+                              && up.contains(task.nodeId()))
+                  .map(task -> "a task is " + task.state())
+                  .toList();
+            });
+  }
+
+  private static Optional<Service> relayAmong(List<Service> services) {
+    return services.stream()
+        .filter(
+            service ->
+                service.name().equals(Detour.RELAY)
+                    && service.spec().labels().containsKey(Detour.LABEL))
+        .findFirst();
+  }
+}

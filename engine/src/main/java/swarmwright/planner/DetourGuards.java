@@ -1,0 +1,205 @@
+package swarmwright.planner;
+
+import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
+import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import swarmwright.address.AddressSpace;
+import swarmwright.address.Subnet;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Observation;
+import swarmwright.cluster.Tasks;
+import swarmwright.docker.Node;
+import swarmwright.docker.Port;
+import swarmwright.docker.Service;
+import swarmwright.docker.Task;
+import swarmwright.plan.Detour;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.SavedContainer;
+import swarmwright.plan.Steering;
+import swarmwright.protocol.Words;
+
+/** What stands in the way of a detour, and what it still costs. */
+final class DetourGuards {
+  private DetourGuards() {}
+
+  /**
+   * A node that was left out would lose its ports, or go on sending them to a relay that is gone.
+   */
+  static void checkReach(NetworkChange change, Observation seen, Obstacles obstacles) {
+    List<String> lacking = new ArrayList<>();
+    for (Node node : seen.cluster().map(ClusterState::nodes).orElse(List.of())) {
+      if (node.isReady() && !seen.nodes().containsKey(node.id())) {
+        lacking.add(node.name());
+      }
+    }
+    obstacles.addIf(
+        change.steering().isPresent() && !lacking.isEmpty(),
+        HOSTS_MISSING,
+        "A detour has a part on every node, and "
+            + Words.list(lacking)
+            + " cannot be reached from here. List every daemon in nodes, or use the role"
+            + " swarm_network");
+  }
+
+  static void checkRange(NetworkChange change, AddressSpace intended, Obstacles obstacles) {
+    for (Detour.Transit transit : change.detour().map(Detour::transits).orElse(List.of())) {
+      for (Subnet subnet : transit.network().subnets()) {
+        intended.claims().stream()
+            .filter(claim -> claim.subnet().overlaps(subnet))
+            .forEach(
+                claim ->
+                    obstacles.add(
+                        DETOUR_UNUSABLE,
+                        "The detour needs "
+                            + subnet
+                            + ", which overlaps "
+                            + claim
+                            + ". Move that in a run of its own first"));
+      }
+    }
+  }
+
+  static void check(
+      NetworkChange change, List<Service> users, ClusterState cluster, Obstacles obstacles) {
+    if (!DetourLayout.isAskedFor(change) || users.isEmpty()) {
+      return;
+    }
+    obstacles.addIf(
+        change.swaps().stream()
+            .anyMatch(swap -> !swap.from().orElseThrow().driver().equals("overlay")),
+        DETOUR_UNUSABLE,
+        "Only an overlay can have a detour. Use strategy: rolling");
+    Detour detour = change.detour().orElse(null);
+    if (detour == null
+        || detour.transits().stream().anyMatch(transit -> transit.network().pools().isEmpty())) {
+      obstacles.add(
+          DETOUR_UNUSABLE,
+          "The detour's temporary overlays need a /16 that is free on every node and not reserved,"
+              + " and must fit in it. Use strategy: rolling");
+      return;
+    }
+    if (change.steering().isPresent()) {
+      checkNodes(cluster.nodes(), obstacles);
+    }
+    warnOfRestarts(change, detour, obstacles);
+    warnOfHealth(users, obstacles);
+    if (change.steering().isPresent()) {
+      obstacles.warn(
+          "Long-lived connections end when their task or the relay stops, as in any deploy."
+              + " Meanwhile a service sees connections come from an address of its overlay, not of"
+              + " the ingress network.");
+    }
+    if (change.services().stream().anyMatch(saved -> !saved.seats().isEmpty())) {
+      obstacles.warn(
+          "Each service's address changes twice. A client that keeps an address or a connection"
+              + " must look the name up again, as after any deploy of a new service.");
+      List<SavedContainer> containers =
+          change.networks().stream().flatMap(one -> one.before().stream()).toList();
+      if (!containers.isEmpty()) {
+        obstacles.warn(
+            "The detour does not carry the standalone "
+                + Words.named("container", SavedContainer.names(containers))
+                + ", which cannot reach the services until they are on the new network.");
+      }
+    }
+  }
+
+  private static void checkNodes(List<Node> nodes, Obstacles obstacles) {
+    for (Node node : nodes) {
+      obstacles.addIf(
+          node.os().equals("windows")
+              || !Subnet.around(node.reachedAt()).map(Subnet::isIpv4).orElse(true),
+          DETOUR_UNUSABLE,
+          "A detour needs Linux and an IPv4 address on each node, and "
+              + node.name()
+              + " lacks one of them");
+    }
+  }
+
+  private static void warnOfRestarts(NetworkChange change, Detour detour, Obstacles obstacles) {
+    List<String> twice = DetourSteps.names(change, id -> !detour.hasOnTransit(id));
+    List<String> fourTimes = DetourSteps.names(change, detour::hasOnTransit);
+    if (!twice.isEmpty()) {
+      obstacles.warn("Each task of " + Words.named("service", twice) + " is replaced twice.");
+    }
+    if (!fourTimes.isEmpty()) {
+      obstacles.warn(
+          "Each task of "
+              + Words.named("service", fourTimes)
+              + " is replaced four times, since it needs a temporary overlay.");
+    }
+  }
+
+  private static void warnOfHealth(List<Service> services, Obstacles obstacles) {
+    List<String> unchecked =
+        services.stream()
+            .filter(service -> !service.spec().hasHealthCheck())
+            .map(Service::name)
+            .toList();
+    if (!unchecked.isEmpty()) {
+      obstacles.warn(
+          "There is no health check in the spec of "
+              + Words.named("service", unchecked)
+              + ". Unless the image has one, a new task gets requests before it listens.");
+    }
+  }
+
+  /**
+   * The rebuild with its node's published ports served by the other nodes, if there are any of
+   * both.
+   */
+  static Rebuild keepPorts(Rebuild rebuild, ClusterState cluster, Obstacles obstacles) {
+    Map<String, List<Task>> tasks = Tasks.byService(cluster.tasks());
+    List<Port> ports = new ArrayList<>();
+    List<Service> moved = new ArrayList<>();
+    List<String> onlyHere = new ArrayList<>();
+    for (Service service : cluster.services()) {
+      List<Task> running =
+          tasks.getOrDefault(service.id(), List.of()).stream().filter(Task::isRunning).toList();
+      if (running.isEmpty() || !service.spec().usesIngress()) {
+        continue;
+      }
+      service.ports().stream().filter(Port::usesIngress).forEach(ports::add);
+      long here =
+          running.stream().filter(task -> task.nodeId().equals(rebuild.currentId())).count();
+      if (here > 0) {
+        moved.add(service);
+      }
+      if (here == running.size()) {
+        onlyHere.add(service.name());
+      }
+    }
+    List<Node> peers =
+        cluster.nodesBut(rebuild.currentId()).stream().filter(Node::isReady).toList();
+    if (ports.isEmpty()) {
+      return rebuild;
+    }
+    if (peers.isEmpty()) {
+      obstacles.warn(
+          "No other node is ready, so the published ports of "
+              + rebuild.hostname()
+              + " cannot be kept.");
+      return rebuild;
+    }
+    checkNodes(cluster.nodes(), obstacles);
+    if (!onlyHere.isEmpty()) {
+      obstacles.warn(
+          "Every task of "
+              + Words.named("service", onlyHere)
+              + " is on "
+              + rebuild.hostname()
+              + ", and a drain stops a task before it starts the next. Until then its ports answer"
+              + " on no node.");
+    }
+    warnOfHealth(moved, obstacles);
+    obstacles.warn(
+        "Long-lived connections through a node end when its bridge is rebuilt. Meanwhile its peer's"
+            + " firewall sees that node's address in place of the client's.");
+    return rebuild.keeping(new Steering(ports, peers.stream().map(Node::reachedAt).toList()));
+  }
+}

@@ -1,0 +1,223 @@
+#!/bin/bash
+# steer VERB VIA TARGET MESH OWN PROTOCOL/PORT...
+# Sends a node's published ports to TARGET, which VIA says is a "relay" or a "peer", or gives them back.
+# MESH is the address of the node's ingress sandbox, or "none", and OWN is the node's.
+# The rules belong to the node, and outlive this container and the daemon.
+#
+# Exit status 75 asks for another try. What is printed on success is a warning.
+set -euo pipefail
+export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin TMPDIR=/run
+verb=$1 via=$2 target=$3 mesh=$4 own=$5
+shift 5
+CHAIN=SWARMWRIGHT-DETOUR
+# A conntrack zone. In it, a UDP flow that was running is routed afresh.
+ZONE=21335
+
+tcp=() udp=()
+for port; do
+  case $port in
+    tcp/*) tcp+=("${port#*/}") ;;
+    udp/*) udp+=("${port#*/}") ;;
+  esac
+done
+ports=("$@")
+
+fail() { echo "$2" && exit "$1"; }
+
+list() { iptables -w -t "$1" -S; }
+
+# answering ADDRESS PORT...: prints the ports that take three connections in a row, as backends take turns.
+answering() {
+  local port count=0
+  [[ $1 != none ]] || return 0
+  for port in "${@:2}"; do
+    # shellcheck disable=SC2016 # for the inner shell
+    { timeout 6 bash -c 'for _ in 1 2 3; do exec 3<>"/dev/tcp/$0/$1" || exit; done' "$1" "$port" 2>/dev/null &&
+      printf '%s ' "$port"; } &
+    ((++count % 32)) || wait
+  done
+  wait
+}
+
+# prove NEW NAME OLD: each port that answers at OLD must answer at NEW. Sets proved to those that do.
+prove() {
+  local port lost silent=()
+  read -r -a proved <<<"$(answering "$1" "${tcp[@]}")"
+  for port in "${tcp[@]}"; do
+    [[ " ${proved[*]} " == *" $port "* ]] || silent+=("$port")
+  done
+  ((${#silent[@]})) || return 0
+  lost=$(answering "$3" "${silent[@]}")
+  [[ ! $lost ]] || fail 75 "TCP port ${lost% } does not answer through $2"
+  echo "nothing answers on TCP port ${silent[*]}, so the detour is not proved for it"
+}
+
+# unhook RULES: the commands that delete each jump to our chains.
+unhook() {
+  local rule
+  while read -r rule; do
+    [[ $rule != "-A "*" -j $CHAIN"* ]] || echo "-D ${rule#-A }"
+  done <<<"$1"
+}
+
+# begin TABLE: opens a table for iptables-restore, with our chain empty and unhooked.
+begin() {
+  echo "*$1"
+  echo ":$CHAIN - [0:0]"
+  unhook "$(list "$1")"
+}
+
+# Which rule of FORWARD, not counting ours, is the jump to DOCKER-USER.
+user_position() {
+  local rule position=0
+  while read -r rule; do
+    [[ $rule == "-A FORWARD "* && $rule != *"$CHAIN" ]] || continue
+    position=$((position + 1))
+    [[ $rule != *"-j DOCKER-USER" ]] || { echo "$position" && return; }
+  done <<<"$filter"
+}
+
+# Refuses a user's rule that would judge a packet on the detour otherwise than one in the mesh.
+check_user_rules() {
+  local rule next chains=(DOCKER-USER) i
+  for ((i = 0; i < ${#chains[@]}; i++)); do
+    while read -r rule; do
+      [[ $rule == "-A ${chains[i]} "* ]] || continue
+      if [[ $rule == *" $mesh/32 "* ]] || [[ $via == peer && $rule =~ \ -[do]\ |--dst-range ]]; then
+        fail 1 "the rule \"$rule\" depends on where a packet is sent, which the detour changes"
+      fi
+      [[ $rule =~ \ -[jg]\ ([^ ]+) ]] || continue
+      next=${BASH_REMATCH[1]}
+      [[ " ${chains[*]} " == *" $next "* ]] || chains+=("$next")
+    done <<<"$filter"
+  done
+}
+
+rules() {
+  local port local_only="-m addrtype --dst-type LOCAL"
+  begin filter
+  echo "-I FORWARD $((position + 1)) -j $CHAIN"
+  for port in "${ports[@]}"; do
+    echo "-A $CHAIN -m conntrack --ctstate DNAT --ctproto ${port%/*} --ctorigdstport ${port#*/} --ctreplsrcport ${port#*/} -j ACCEPT"
+  done
+  echo COMMIT
+
+  # Docker 29 puts its own rule first again a moment before its balancer works. Without the
+  # reset, a client sends its SYN once more and is served.
+  begin mangle
+  echo "-I PREROUTING -p tcp -j $CHAIN"
+  for port in "${tcp[@]}"; do
+    echo "-A $CHAIN ! -s $target -p tcp --sport $port --tcp-flags RST RST -m conntrack --ctstate DNAT ! --ctstatus ASSURED -j DROP"
+  done
+  echo COMMIT
+
+  begin nat
+  echo ":$CHAIN-SNAT - [0:0]"
+  echo "-I PREROUTING $local_only -j $CHAIN"
+  # A packet from the loopback address cannot leave the machine.
+  if [[ $via == peer ]]; then
+    echo "-I OUTPUT ! -d 127.0.0.0/8 $local_only -j $CHAIN"
+  else
+    echo "-I OUTPUT $local_only -j $CHAIN"
+  fi
+  echo "-I POSTROUTING -d $target -m conntrack --ctstate DNAT -j $CHAIN-SNAT"
+  for port in "${ports[@]}"; do
+    echo "-A $CHAIN -p ${port%/*} --dport ${port#*/} -j DNAT --to-destination $target"
+    echo "-A $CHAIN-SNAT -p ${port%/*} --dport ${port#*/} -j MASQUERADE"
+  done
+  echo COMMIT
+
+  ((${#udp[@]})) || return 0
+  begin raw
+  echo "-I PREROUTING -p udp $local_only -j $CHAIN"
+  echo "-I OUTPUT -p udp $local_only -j $CHAIN"
+  for port in "${udp[@]}"; do echo "-A $CHAIN -p udp --dport $port -j CT --zone-orig $ZONE"; done
+  echo COMMIT
+}
+
+# remove TABLE...
+remove() {
+  local table present chain
+  for table; do
+    # A kernel need not have the table raw, and then we have nothing in it.
+    present=$(list "$table" 2>/dev/null) || [[ $table == raw ]]
+    [[ $present == *"-N $CHAIN"* ]] || continue
+    {
+      echo "*$table"
+      unhook "$present"
+      for chain in "$CHAIN" "$CHAIN-SNAT"; do
+        [[ $present != *"-N $chain"* ]] || printf -- '-F %s\n-X %s\n' "$chain" "$chain"
+      done
+      echo COMMIT
+    } | iptables-restore -w --noflush
+  done
+}
+
+check() {
+  local program
+  for program in iptables iptables-restore timeout sleep; do
+    command -v "$program" >/dev/null || fail 1 "it has no program $program under /usr"
+  done
+  filter=$(list filter)
+  position=$(user_position)
+  [[ $position ]] || fail 1 "Docker does not manage its firewall with iptables, which the detour needs"
+  check_user_rules
+}
+
+# How many connections our rules have sent on.
+steered() {
+  local packets total=0
+  while read -r packets _; do
+    [[ ! $packets =~ ^[0-9]+$ ]] || total=$((total + packets))
+  done <<<"$(iptables -w -t nat -vxnL "$CHAIN")"
+  echo "$total"
+}
+
+turn_on() {
+  local nat answered
+  check
+  prove "$target" "the $via at $target" "$mesh"
+  nat=$(list nat)
+  rules | iptables-restore -w --noflush
+  read -r -a answered <<<"$(answering "$own" "${proved[@]}")"
+  if ((${#answered[@]} < ${#proved[@]} || $(steered) < ${#proved[@]})); then
+    [[ $nat == *"-N $CHAIN"* ]] || remove nat raw mangle filter
+    fail 75 "connections to $own do not pass through the $via at $target"
+  fi
+}
+
+# No answer can be asked of a UDP port. Docker adds its rule once it knows a task.
+await_udp_rules() {
+  local port nat deadline=$((SECONDS + 20))
+  [[ -e /proc/net/ip_vs ]] || return 0
+  nat=$(list nat)
+  for port in "${udp[@]}"; do
+    until [[ $nat == *"-A DOCKER-INGRESS -p udp -m udp --dport $port "* ]]; do
+      ((SECONDS < deadline)) || { echo "the routing mesh has no rule for UDP port $port" && break; }
+      sleep 1
+      nat=$(list nat)
+    done
+  done
+}
+
+turn_off() {
+  local nat
+  nat=$(list nat)
+  if [[ $nat =~ -A\ $CHAIN\ [^$'\n']*--to-destination\ ([0-9.]+) ]]; then
+    prove "$mesh" "the routing mesh" "${BASH_REMATCH[1]}"
+    await_udp_rules
+    remove nat raw mangle
+    # Requests that are on the detour finish there.
+    sleep 3
+  fi
+  remove nat raw mangle filter
+}
+
+case $verb in
+  check)
+    check
+    rules | iptables-restore -w --noflush --test
+    ;;
+  on) turn_on ;;
+  off) turn_off ;;
+esac

@@ -1,0 +1,129 @@
+package swarmwright.fake;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Where one node sends its published ports: what the steering script does to it, and whether a
+ * request would be served.
+ */
+final class FakeSteering {
+  private final FakeDaemon daemon;
+
+  /** The address of a relay or a peer; empty while the node has no rules. */
+  String target = "";
+
+  /** What the script finds wrong with the node, if anything. */
+  String fault = "";
+
+  FakeSteering(FakeDaemon daemon) {
+    this.daemon = daemon;
+  }
+
+  /** Runs to its end at once. Its arguments follow "bash -c SCRIPT NAME". */
+  void run(FakeContainer script) {
+    List<String> words = script.command.subList(4, script.command.size());
+    String verb = words.get(0);
+    List<String> ports = words.subList(5, words.size());
+    script.exitCode = 0;
+    if (!fault.isEmpty()) {
+      script.exitCode = 1;
+      script.output = fault;
+    } else if (verb.equals("on") || verb.equals("off")) {
+      String next = verb.equals("on") ? words.get(2) : "";
+      if (ports.stream()
+          .anyMatch(port -> answersThrough(target, port) && !answersThrough(next, port))) {
+        script.exitCode = 75;
+        script.output = "a port does not answer";
+      } else {
+        target = next;
+      }
+    }
+  }
+
+  /** {@code port} is such as "tcp/8080". */
+  boolean answers(String port) {
+    return answersThrough(target, port);
+  }
+
+  private boolean answersThrough(String address, String port) {
+    if (address.isEmpty()) {
+      return meshAnswers(port);
+    }
+    for (FakeDaemon peer : daemon.world.daemons) {
+      if (peer.address().equals(address)) {
+        return peer.steering.answers(port);
+      }
+    }
+    return relayAnswers(address, port);
+  }
+
+  private boolean meshAnswers(String port) {
+    FakeNetwork ingress = daemon.networks.ingress().orElse(null);
+    boolean hasGateway =
+        daemon
+            .networks
+            .find(FakeNetworks.GWBRIDGE)
+            .filter(bridge -> daemon.networks.endpoints.on(bridge).containsKey("ingress-sbox"))
+            .isPresent();
+    return ingress != null
+        && hasGateway
+        && running()
+            .anyMatch(
+                task ->
+                    task.addresses.containsKey(ingress)
+                        && task.published
+                            .valueStream()
+                            .anyMatch(
+                                each ->
+                                    port.equals(
+                                        each.path("Protocol").asText()
+                                            + "/"
+                                            + each.path("PublishedPort").asText())));
+  }
+
+  private boolean relayAnswers(String address, String port) {
+    Map<String, ObjectNode> gateways =
+        daemon
+            .networks
+            .find(FakeNetworks.GWBRIDGE)
+            .map(daemon.networks.endpoints::on)
+            .orElse(Map.of());
+    for (FakeContainer relay : daemon.containers.all) {
+      if (gateways.containsKey(relay.id)
+          && gateways.get(relay.id).path("IPv4Address").asText().startsWith(address + "/")) {
+        return relay.command.stream()
+            .filter(route -> route.startsWith(port + "/"))
+            .anyMatch(route -> hasBackend(relay, route.replaceAll(".*/|:.*", "")));
+      }
+    }
+    return false;
+  }
+
+  private boolean hasBackend(FakeContainer relay, String virtualIp) {
+    return running()
+        .anyMatch(
+            task ->
+                task.service
+                    .endpoint
+                    .path("VirtualIPs")
+                    .valueStream()
+                    .anyMatch(
+                        vip ->
+                            vip.path("Addr").asText().startsWith(virtualIp + "/")
+                                && task.addresses.keySet().stream()
+                                    .anyMatch(
+                                        network ->
+                                            network.id.equals(vip.path("NetworkID").asText())
+                                                && relay.networks.containsKey(network.name))));
+  }
+
+  private Stream<FakeTask> running() {
+    FakeCluster cluster = daemon.world.cluster();
+    return cluster.services.all().stream()
+        .flatMap(service -> cluster.tasks.of(service).stream())
+        .filter(FakeTask::isRunning);
+  }
+}
