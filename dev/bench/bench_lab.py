@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[2]
-ENV = {**os.environ, "LAB": f"bench{os.getpid()}", "ANSIBLE_COLLECTIONS_PATH": str(PROJECT)}
+ENV = {**os.environ, "LAB": os.environ.get("LAB", f"bench{os.getpid()}"), "ANSIBLE_COLLECTIONS_PATH": str(PROJECT)}
 
 
 def run(*command: str, stdin: str = "") -> str:

@@ -1,53 +1,107 @@
-"""An HTTP client that owes nothing to the collection.
+"""A client that owes nothing to the collection. It never tries a request again.
 
-client.py ready ADDRESS...           waits until each address serves the page
-client.py watch STOP_FILE ADDRESS... asks each again and again until STOP_FILE exists, and prints the counts
+client.py ready URL...           waits until each answers
+client.py watch STOP_FILE URL... asks each ten times a second until STOP_FILE exists, and prints what it saw
+
+An http:// URL gets a new connection for each request. A udp:// one gets DNS queries, all from one port.
 """
 
 import http.client
 import json
+import socket
 import sys
+import threading
 import time
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
-PORT = 8080
-
-
-def fetch(address):
-    """What went wrong, or None. A guest that is restarting a daemon can be slow to answer."""
-    connection = http.client.HTTPConnection(address, PORT, timeout=30)
-    try:
-        connection.request("GET", "/")
-        page = connection.getresponse().read()
-    except (OSError, http.client.HTTPException) as error:
-        return f"{time.strftime('%X')} {error!r}"
-    finally:
-        connection.close()
-    return None if page == b"ok\n" else f"unexpected page {page!r}"
+PERIOD = 0.1
+# A guest that is restarting a daemon can be slow to answer.
+TIMEOUT = 20
+QUESTION = b"\x01\x00\x00\x01\x00\x00\x00\x00\x00\x00\x02ok\x00\x00\x01\x00\x01"
 
 
-def ready(*addresses):
-    deadline = time.monotonic() + 300
-    for address in addresses:
-        while error := fetch(address):
-            if time.monotonic() > deadline:
-                sys.exit(f"{address}:{PORT} does not serve: {error}")
-            time.sleep(1)
+class Target:
+    def __init__(self, url: str) -> None:
+        parts = urlsplit(url)
+        self._address = (str(parts.hostname), int(parts.port or 80))
+        self._flow = socket.socket(type=socket.SOCK_DGRAM) if parts.scheme == "udp" else None
+        self._queries: list[threading.Event] = []
+        self.served: list[float] = []
+        self.errors: list[str] = []
+        if self._flow:
+            self._flow.bind(("", 0))
+            threading.Thread(target=self._receive, args=(self._flow,), daemon=True).start()
 
-
-def watch(stop_file, *addresses):
-    counts = {address: {"served": 0, "errors": []} for address in addresses}
-    while True:
-        for address, count in counts.items():
-            if error := fetch(address):
-                count["errors"].append(error)
+    def ask(self) -> None:
+        began = time.strftime("%X")
+        try:
+            if self._flow:
+                self._query(self._flow)
             else:
-                count["served"] += 1
-        if Path(stop_file).exists():
-            break
-        time.sleep(1)
-    print(json.dumps(counts))
+                self._fetch()
+        except (OSError, http.client.HTTPException) as error:
+            self.errors.append(f"{began} {error!r}")
+        else:
+            self.served.append(time.monotonic())
+
+    def _fetch(self) -> None:
+        connection = http.client.HTTPConnection(*self._address, timeout=TIMEOUT)
+        try:
+            connection.request("GET", "/")
+            if (page := connection.getresponse().read()) != b"ok\n":
+                raise OSError(f"unexpected page {page!r}")
+        finally:
+            connection.close()
+
+    def _query(self, flow: socket.socket) -> None:
+        answered = threading.Event()
+        self._queries.append(answered)
+        flow.sendto(self._queries.index(answered).to_bytes(2, "big") + QUESTION, self._address)
+        if not answered.wait(TIMEOUT / 4):
+            raise TimeoutError("no answer")
+
+    def _receive(self, flow: socket.socket) -> None:
+        while True:
+            self._queries[int.from_bytes(flow.recv(512)[:2], "big")].set()
+
+    def report(self, began: float, ended: float) -> dict[str, Any]:
+        gap = max(later - earlier for earlier, later in pairwise(sorted([began, *self.served, ended])))
+        return {"served": len(self.served), "errors": sorted(self.errors), "longest_gap": round(gap, 1)}
+
+
+def ready(*urls: str) -> None:
+    deadline = time.monotonic() + 300
+    for url in urls:
+        target = Target(url)
+        while not target.served:
+            if time.monotonic() > deadline:
+                sys.exit(f"{url} does not answer: {target.errors[-1:]}")
+            target.ask()
+            time.sleep(0 if target.served else 1)
+
+
+def watch(stop_file: str, *urls: str) -> None:
+    """Each request has a thread, so a slow answer does not lower the rate."""
+    targets = {url: Target(url) for url in urls}
+    requests: list[threading.Thread] = []
+    began = due = time.monotonic()
+    while not requests or not (Path(stop_file).exists() or due > began + 3600):
+        for target in targets.values():
+            requests.append(threading.Thread(target=target.ask))
+            requests[-1].start()
+        due += PERIOD
+        time.sleep(max(0, due - time.monotonic()))
+    ended = time.monotonic()
+    for request in requests:
+        request.join()
+    print(json.dumps({url: target.report(began, ended) for url, target in targets.items()}))
 
 
 if __name__ == "__main__":
-    {"ready": ready, "watch": watch}[sys.argv[1]](*sys.argv[2:])
+    if sys.argv[1] == "ready":
+        ready(*sys.argv[2:])
+    else:
+        watch(*sys.argv[2:])
