@@ -1,15 +1,5 @@
 package swarmwright.action;
 
-import swarmwright.plan.Act.ReturnPorts;
-import swarmwright.plan.Act.CheckSteering;
-import swarmwright.plan.Act.RemoveTransits;
-import swarmwright.plan.Act.RemoveTools;
-import swarmwright.plan.Act.RemoveRelay;
-import swarmwright.plan.Act.SteerPorts;
-import swarmwright.plan.Act.StartRelay;
-import swarmwright.plan.Act.LeaveTransits;
-import swarmwright.plan.Act.JoinTransits;
-import swarmwright.plan.Act.CreateTransits;
 import static swarmwright.protocol.ErrorCode.NO_QUORUM;
 import static swarmwright.protocol.ErrorCode.QUORUM_AT_RISK;
 import static swarmwright.protocol.ErrorCode.STALE_PLAN;
@@ -27,10 +17,12 @@ import swarmwright.plan.Act.AwaitDetached;
 import swarmwright.plan.Act.AwaitMesh;
 import swarmwright.plan.Act.AwaitReleased;
 import swarmwright.plan.Act.AwaitTasks;
+import swarmwright.plan.Act.CheckSteering;
 import swarmwright.plan.Act.CollectProbes;
 import swarmwright.plan.Act.ConfirmDead;
 import swarmwright.plan.Act.ConnectContainers;
 import swarmwright.plan.Act.CreateNetwork;
+import swarmwright.plan.Act.CreateTransits;
 import swarmwright.plan.Act.DemoteNode;
 import swarmwright.plan.Act.DetachServices;
 import swarmwright.plan.Act.DisconnectContainers;
@@ -38,7 +30,9 @@ import swarmwright.plan.Act.DrainNode;
 import swarmwright.plan.Act.InitSwarm;
 import swarmwright.plan.Act.JoinMesh;
 import swarmwright.plan.Act.JoinSwarm;
+import swarmwright.plan.Act.JoinTransits;
 import swarmwright.plan.Act.LeaveSwarm;
+import swarmwright.plan.Act.LeaveTransits;
 import swarmwright.plan.Act.MeshMember;
 import swarmwright.plan.Act.NotePorts;
 import swarmwright.plan.Act.PromoteNode;
@@ -48,13 +42,19 @@ import swarmwright.plan.Act.RebuildBridge;
 import swarmwright.plan.Act.RemoveEndpoint;
 import swarmwright.plan.Act.RemoveNetwork;
 import swarmwright.plan.Act.RemoveNode;
+import swarmwright.plan.Act.RemoveRelay;
+import swarmwright.plan.Act.RemoveTools;
+import swarmwright.plan.Act.RemoveTransits;
 import swarmwright.plan.Act.ReopenNode;
 import swarmwright.plan.Act.RequirePaths;
 import swarmwright.plan.Act.RestartDaemon;
+import swarmwright.plan.Act.ReturnPorts;
 import swarmwright.plan.Act.SendProbes;
 import swarmwright.plan.Act.SettleServices;
 import swarmwright.plan.Act.StartContainers;
 import swarmwright.plan.Act.StartDaemon;
+import swarmwright.plan.Act.StartRelay;
+import swarmwright.plan.Act.SteerPorts;
 import swarmwright.plan.Act.StopContainers;
 import swarmwright.plan.Act.StopSlowServices;
 import swarmwright.plan.Act.UnlockSwarm;
@@ -102,17 +102,27 @@ public final class Actions {
       new Attaching(site).settle();
     } else if (act instanceof VerifyNetwork) {
       new Verifying(site).verify();
-    } else if (act instanceof CheckSteering) { new PortSteering(site).check();
-} else if (act instanceof CreateTransits) { new Transiting(site).create();
-} else if (act instanceof JoinTransits) { new Transiting(site).join();
-} else if (act instanceof StartRelay) { new Relaying(site).start();
-} else if (act instanceof SteerPorts) { new PortSteering(site).steer();
-} else if (act instanceof ReturnPorts) { new PortSteering(site).giveBack();
-} else if (act instanceof RemoveRelay) { new Relaying(site).remove();
-} else if (act instanceof LeaveTransits step) { new Transiting(site).leave(step.serviceIds());
-} else if (act instanceof RemoveTransits) { new Transiting(site).remove();
-} else if (act instanceof RemoveTools) { new PortSteering(site).removeTools();
-} else if (act instanceof DrainNode) {
+    } else if (act instanceof CheckSteering) {
+      new PortSteering(site).check();
+    } else if (act instanceof CreateTransits) {
+      new Transiting(site).create();
+    } else if (act instanceof JoinTransits) {
+      new Transiting(site).join();
+    } else if (act instanceof StartRelay) {
+      new Relaying(site).start();
+    } else if (act instanceof SteerPorts) {
+      new PortSteering(site).steer();
+    } else if (act instanceof ReturnPorts) {
+      new PortSteering(site).giveBack();
+    } else if (act instanceof RemoveRelay) {
+      new Relaying(site).remove();
+    } else if (act instanceof LeaveTransits step) {
+      new Transiting(site).leave(step.serviceIds());
+    } else if (act instanceof RemoveTransits) {
+      new Transiting(site).remove();
+    } else if (act instanceof RemoveTools) {
+      new PortSteering(site).removeTools();
+    } else if (act instanceof DrainNode) {
       new Draining(site).drain();
     } else if (act instanceof ReopenNode step) {
       new Draining(site).reopen(step.awaitsNode());

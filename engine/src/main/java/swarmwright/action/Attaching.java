@@ -1,7 +1,5 @@
 package swarmwright.action;
 
-import swarmwright.plan.Replacement;
-
 import static swarmwright.protocol.ErrorCode.TIMEOUT;
 
 import java.util.ArrayList;
@@ -21,6 +19,7 @@ import swarmwright.docker.Port;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
 import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedService;
 import swarmwright.planner.Binding;
 import swarmwright.planner.Handover;
@@ -44,10 +43,10 @@ record Attaching(Site site) {
   }
 
   void attach() {
-Map<String, String> ids = new HashMap<>();
-for (Replacement one : site.networkChange().networks()) {
-  ids.put(one.network().name(), new Swapping(site).present(one.network()).id());
-}
+    Map<String, String> ids = new HashMap<>();
+    for (Replacement one : site.networkChange().networks()) {
+      ids.put(one.network().name(), new Swapping(site).present(one.network()).id());
+    }
     ServiceUpdates updates = new ServiceUpdates(site);
     site.waiter()
         .until(
@@ -68,7 +67,10 @@ for (Replacement one : site.networkChange().networks()) {
                   .saved(all)
                   .forEach(
                       (saved, service) ->
-                          advance(saved, service, ids,
+                          advance(
+                                  saved,
+                                  service,
+                                  ids,
                                   saved.published().stream()
                                       .filter(
                                           port ->
@@ -113,7 +115,8 @@ for (Replacement one : site.networkChange().networks()) {
    * A service that cannot start is no reason to interrupt the others again, unless the network is
    * why.
    */
-  void awaitTasks() { String ingressId = ingressId();
+  void awaitTasks() {
+    String ingressId = ingressId();
     List<Gap> gaps = new ArrayList<>();
     site.waiter()
         .tryUntil(
@@ -132,19 +135,19 @@ for (Replacement one : site.networkChange().networks()) {
   }
 
   /** Empty unless the ingress network is among the change's. */
-String ingressId() {
-  NetworkChange change = site.networkChange();
-  return change.hasIngress() ? new Swapping(site).present(change.first().network()).id() : "";
-}
+  String ingressId() {
+    NetworkChange change = site.networkChange();
+    return change.hasIngress() ? new Swapping(site).present(change.first().network()).id() : "";
+  }
 
-/** If it {@code heals}, updates that have paused for nothing are resumed. */
+  /** If it {@code heals}, updates that have paused for nothing are resumed. */
   List<Gap> gaps(String ingressId, boolean heals) {
     ServiceUpdates updates = new ServiceUpdates(site);
     List<Service> services = updates.all();
     Map<String, List<Task>> byService = Tasks.byService(site.manager().services().tasks());
     List<Node> nodes = site.manager().nodes().listSettled();
     Set<String> up = nodes.stream().filter(Node::isReady).map(Node::id).collect(Collectors.toSet());
-    
+
     List<Gap> gaps = new ArrayList<>();
     updates
         .saved(services)

@@ -1,21 +1,16 @@
 package swarmwright.action;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import swarmwright.plan.Act.ConnectContainers;
-import swarmwright.plan.Act.DisconnectContainers;
-import java.util.HashMap;
-import java.util.Map;
-import swarmwright.plan.NetworkRef;
-import swarmwright.docker.NetworkSpec;
-import java.util.Optional;
-
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
 import static swarmwright.protocol.ErrorCode.NOT_AS_REQUESTED;
 
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import swarmwright.cluster.Holders;
@@ -24,8 +19,12 @@ import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Endpoints;
 import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.observe.DeadEndpoints;
+import swarmwright.plan.Act.ConnectContainers;
+import swarmwright.plan.Act.DisconnectContainers;
 import swarmwright.plan.Act.RemoveEndpoint;
+import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.SavedContainer;
 import swarmwright.protocol.Failure;
@@ -36,59 +35,97 @@ import swarmwright.protocol.Failure;
  */
 record Connecting(Site site) {
   void disconnect(DisconnectContainers step) {
-  onEachNode(step.containers(), (docker, containers) -> {
+    onEachNode(
+        step.containers(),
+        (docker, containers) -> {
+          Endpoints endpoints = new Endpoints(docker);
+          for (Network network : find(step.network(), containers).stream().toList()) {
+            for (SavedContainer each : containers) {
+              ensure(
+                  () -> endpoints.find(each.id(), network).isEmpty(),
+                  () -> endpoints.disconnect(each.id(), network),
+                  "Container " + each.name() + " is still connected to " + network.name() + ".");
+            }
+          }
+        });
+  }
+
+  void connect(ConnectContainers step) {
+    onEachNode(
+        step.containers(),
+        (docker, containers) -> {
+          connect(
+              docker,
+              find(step.network(), containers)
+                  .orElseGet(() -> new Swapping(site).present(step.network())),
+              containers);
+          containers.forEach(
+              each -> site.notes().connected().add(step.network().name() + " " + each.id()));
+        });
+  }
+
+  private void connect(Docker docker, Network network, List<SavedContainer> containers) {
     Endpoints endpoints = new Endpoints(docker);
-    for (Network network : find(step.network(), containers).stream().toList()) {
-      for (SavedContainer each : containers) {
-        ensure(() -> endpoints.find(each.id(), network).isEmpty(), () -> endpoints.disconnect(each.id(), network), "Container " + each.name() + " is still connected to " + network.name() + ".");
+    Set<String> existing =
+        site.waiter().read("the containers", docker.containers()::list).stream()
+            .map(Container::id)
+            .collect(Collectors.toSet());
+    // Fixed addresses first, or Docker might hand one to another container.
+    List<SavedContainer> inOrder = new ArrayList<>(containers);
+    inOrder.sort(Comparator.comparing(one -> one.choices().fixedAddresses().isEmpty()));
+    for (SavedContainer each : inOrder) {
+      if (existing.contains(each.id())) {
+        Optional<List<String>> fixed = Optional.of(each.choices().fixedAddresses());
+        ensure(
+            () ->
+                endpoints
+                    .find(each.id(), network)
+                    .map(Endpoints.Choices::fixedAddresses)
+                    .equals(fixed),
+            () -> endpoints.connect(each.id(), network, each.choices()),
+            "Container "
+                + each.name()
+                + " is not connected to "
+                + network.name()
+                + " as it should be.");
+      } else {
+        site.warn("Container " + each.name() + " was removed during the run.");
       }
     }
-  });
-}
-
-void connect(ConnectContainers step) {
-  onEachNode(step.containers(), (docker, containers) -> {
-    connect(docker, find(step.network(), containers).orElseGet(() -> new Swapping(site).present(step.network())), containers);
-    containers.forEach(each -> site.notes().connected().add(step.network().name() + " " + each.id()));
-  });
-}
-
-private void connect(Docker docker, Network network, List<SavedContainer> containers) {
-  Endpoints endpoints = new Endpoints(docker);
-  Set<String> existing = site.waiter().read("the containers", docker.containers()::list).stream().map(Container::id).collect(Collectors.toSet());
-  // Fixed addresses first, or Docker might hand one to another container.
-  List<SavedContainer> inOrder = new ArrayList<>(containers);
-  inOrder.sort(Comparator.comparing(one -> one.choices().fixedAddresses().isEmpty()));
-  for (SavedContainer each : inOrder) {
-    if (existing.contains(each.id())) {
-      Optional<List<String>> fixed = Optional.of(each.choices().fixedAddresses());
-      ensure(() -> endpoints.find(each.id(), network).map(Endpoints.Choices::fixedAddresses).equals(fixed), () -> endpoints.connect(each.id(), network, each.choices()), "Container " + each.name() + " is not connected to " + network.name() + " as it should be.");
-    } else {
-      site.warn("Container " + each.name() + " was removed during the run.");
-    }
   }
-}
 
-/** Gives each daemon that can be reached from here the containers that are its own. */
-private void onEachNode(List<SavedContainer> all, BiConsumer<Docker, List<SavedContainer>> work) {
-  if (all.get(0).nodeId().isEmpty()) {
-    work.accept(site.node(), all);
-    return;
-  }
-  Map<String, Docker> daemons = new HashMap<>();
-  site.waiter().read("the nodes", () -> site.observer().daemons().readEach(!site.isUndoing(), docker -> Map.entry(docker.info().nodeId(), docker))).forEach(entry -> daemons.put(entry.getKey(), entry.getValue()));
-  daemons.forEach((nodeId, docker) -> {
-    List<SavedContainer> own = all.stream().filter(each -> each.nodeId().equals(nodeId)).toList();
-    if (!own.isEmpty()) {
-      work.accept(docker, own);
+  /** Gives each daemon that can be reached from here the containers that are its own. */
+  private void onEachNode(List<SavedContainer> all, BiConsumer<Docker, List<SavedContainer>> work) {
+    if (all.get(0).nodeId().isEmpty()) {
+      work.accept(site.node(), all);
+      return;
     }
-  });
-}
+    Map<String, Docker> daemons = new HashMap<>();
+    site.waiter()
+        .read(
+            "the nodes",
+            () ->
+                site.observer()
+                    .daemons()
+                    .readEach(
+                        !site.isUndoing(), docker -> Map.entry(docker.info().nodeId(), docker)))
+        .forEach(entry -> daemons.put(entry.getKey(), entry.getValue()));
+    daemons.forEach(
+        (nodeId, docker) -> {
+          List<SavedContainer> own =
+              all.stream().filter(each -> each.nodeId().equals(nodeId)).toList();
+          if (!own.isEmpty()) {
+            work.accept(docker, own);
+          }
+        });
+  }
 
-/** A worker knows an overlay only while it has a container there, but it can always name one. */
-private Optional<Network> find(NetworkRef network, List<SavedContainer> containers) {
-  return containers.get(0).nodeId().isEmpty() ? site.observer().read(network) : Optional.of(new Network("", NetworkSpec.blank(network.name(), "overlay", false)));
-}
+  /** A worker knows an overlay only while it has a container there, but it can always name one. */
+  private Optional<Network> find(NetworkRef network, List<SavedContainer> containers) {
+    return containers.get(0).nodeId().isEmpty()
+        ? site.observer().read(network)
+        : Optional.of(new Network("", NetworkSpec.blank(network.name(), "overlay", false)));
+  }
 
   private void ensure(BooleanSupplier isDone, Runnable write, String complaint) {
     try {

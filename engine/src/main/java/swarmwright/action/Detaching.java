@@ -37,9 +37,7 @@ record Detaching(Site site) {
             () -> {
               List<Service> services =
                   updates.all().stream().filter(service -> slow.contains(service.id())).toList();
-              List<String> outstanding =
-                  new ArrayList<>(
-                      unbind(services, id -> true));
+              List<String> outstanding = new ArrayList<>(unbind(services, id -> true));
               List<Task> tasks = site.manager().services().tasks();
               services.forEach(
                   service ->
@@ -65,8 +63,8 @@ record Detaching(Site site) {
    * at any moment.
    */
   void awaitDetached() {
-List<String> doomed = site.networkChange().doomedIds();
-Predicate<Task> isOnOld = task -> doomed.stream().anyMatch(task::isOn);
+    List<String> doomed = site.networkChange().doomedIds();
+    Predicate<Task> isOnOld = task -> doomed.stream().anyMatch(task::isOn);
     ServiceUpdates updates = new ServiceUpdates(site);
     site.waiter()
         .until(
@@ -88,15 +86,15 @@ Predicate<Task> isOnOld = task -> doomed.stream().anyMatch(task::isOn);
                                               node.id().equals(task.nodeId()) && node.isReady()))
                       .toList();
               List<String> outstanding =
-                  new ArrayList<>(
-                      unbind(services, Tasks.byService(attached)::containsKey));
+                  new ArrayList<>(unbind(services, Tasks.byService(attached)::containsKey));
               Map<String, String> names =
                   services.stream().collect(Collectors.toMap(Service::id, Service::name));
               Map<String, List<Task>> byService = Tasks.byService(tasks);
               services.stream()
                   .filter(
                       service ->
-                          doomed.stream().anyMatch(service.virtualIps()::containsKey) || mustLeave(service))
+                          doomed.stream().anyMatch(service.virtualIps()::containsKey)
+                              || mustLeave(service))
                   .forEach(
                       service -> outstanding.add("service " + service.name() + " is still on it"));
               for (Task task : attached) {
@@ -126,15 +124,14 @@ Predicate<Task> isOnOld = task -> doomed.stream().anyMatch(task::isOn);
   }
 
   private boolean mustLeave(Service service) {
-  return site.networkChange().networks().stream().anyMatch(one -> one.evicts(service.spec()));
-}
+    return site.networkChange().networks().stream().anyMatch(one -> one.evicts(service.spec()));
+  }
 
   private List<String> unbind(List<Service> all, Predicate<String> hasLiveTasks) {
     List<Service> users = all.stream().filter(this::mustLeave).toList();
     Map<String, SavedService> saved = new LinkedHashMap<>();
     site.networkChange().services().forEach(each -> saved.put(each.id(), each));
-    users.forEach(
-        service -> saved.put(service.id(), save(service, saved.get(service.id()))));
+    users.forEach(service -> saved.put(service.id(), save(service, saved.get(service.id()))));
     site.amend(
         site.networkChange()
             .withServices(List.copyOf(saved.values()), site.networkChange().pins()));
@@ -151,7 +148,8 @@ Predicate<Task> isOnOld = task -> doomed.stream().anyMatch(task::isOn);
               .orElse(service.spec());
       if (handover.mayDetach(spec, hasLiveTasks.test(service.id()))) {
         updates
-            .update(service, handover.leave(new Binding(own).detach(spec, site.networkChange()), own))
+            .update(
+                service, handover.leave(new Binding(own).detach(spec, site.networkChange()), own))
             .ifPresent(outstanding::add);
       } else if (!handover.mayDetach(spec, false)) {
         updates
@@ -172,7 +170,8 @@ Predicate<Task> isOnOld = task -> doomed.stream().anyMatch(task::isOn);
             "Service "
                 + service.name()
                 + " began to use "
-                + site.networkChange().title() + " during the run");
+                + site.networkChange().title()
+                + " during the run");
       }
       site.warn(
           "Service "

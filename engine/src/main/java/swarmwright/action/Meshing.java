@@ -101,17 +101,15 @@ public record Meshing(Site site) {
     }
   }
 
-  
-
   /**
    * Gossip knows of containers whose tasks have no record any more, and a node drops a port's rule
    * only on its word. Its entries can go stale, so it can only delay.
    */
   public static void awaitReleased(Observer observer, List<String> networkIds) {
-  networkIds.forEach(id -> awaitReleased(observer, id));
-}
+    networkIds.forEach(id -> awaitReleased(observer, id));
+  }
 
-private static void awaitReleased(Observer observer, String networkId) {
+  private static void awaitReleased(Observer observer, String networkId) {
     // A daemon that is not there at all is not waited for.
     observer.daemons().node();
     observer

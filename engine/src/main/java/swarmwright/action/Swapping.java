@@ -28,7 +28,8 @@ record Swapping(Site site) {
 
   private static final Duration USUAL_ALLOCATION = Duration.ofMillis(4);
 
-  /** One of the change's networks, as it is now. */ Network present(NetworkRef network) {
+  /** One of the change's networks, as it is now. */
+  Network present(NetworkRef network) {
     return site.observer()
         .read(network)
         .orElseThrow(() -> new Failure(INCOMPLETE, "Somebody else has deleted " + network));

@@ -1,24 +1,21 @@
 package swarmwright.action;
 
-import swarmwright.plan.Replacement;
-import swarmwright.plan.SavedContainer;
-
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
 import swarmwright.docker.Docker;
-import swarmwright.docker.Network;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
 import swarmwright.observe.Observer;
 import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Replacement;
+import swarmwright.plan.SavedContainer;
 import swarmwright.plan.SavedService;
 import swarmwright.protocol.Failure;
 
@@ -30,24 +27,40 @@ record Verifying(Site site) {
   void verify() {
     NetworkChange change = site.networkChange();
     change.networks().forEach(this::checkNetwork);
-if (change.first().swap().to().isPresent() && !change.services().isEmpty()) {
-  checkServices();
-}
-if (change.hasIngress()) {
-  checkNodes(change.first());
-}
-}
-
-private void checkNetwork(Replacement one) {
-  if (!one.swap().isMetBy(site.observer().read(one.network()).map(NetworkCopy::of))) {
-    throw new Failure(INCOMPLETE, "Somebody else has changed " + one.network() + " during the run, or Docker has ignored a setting");
-  }
-  for (SavedContainer each : one.after()) {
-    if (!each.nodeId().isEmpty() && !site.notes().connected().contains(one.network().name() + " " + each.id())) {
-      site.notes().shortfalls().add("Node " + each.nodeId() + " was not reached, so connect its container " + each.name() + " to " + one.network() + " by hand, with the settings " + each.choices().json() + ".");
+    if (change.first().swap().to().isPresent() && !change.services().isEmpty()) {
+      checkServices();
+    }
+    if (change.hasIngress()) {
+      checkNodes(change.first());
     }
   }
-}
+
+  private void checkNetwork(Replacement one) {
+    if (!one.swap().isMetBy(site.observer().read(one.network()).map(NetworkCopy::of))) {
+      throw new Failure(
+          INCOMPLETE,
+          "Somebody else has changed "
+              + one.network()
+              + " during the run, or Docker has ignored a setting");
+    }
+    for (SavedContainer each : one.after()) {
+      if (!each.nodeId().isEmpty()
+          && !site.notes().connected().contains(one.network().name() + " " + each.id())) {
+        site.notes()
+            .shortfalls()
+            .add(
+                "Node "
+                    + each.nodeId()
+                    + " was not reached, so connect its container "
+                    + each.name()
+                    + " to "
+                    + one.network()
+                    + " by hand, with the settings "
+                    + each.choices().json()
+                    + ".");
+      }
+    }
+  }
 
   private void checkNodes(Replacement change) {
     Docker manager = site.manager();
@@ -83,7 +96,7 @@ private void checkNetwork(Replacement one) {
   }
 
   private void checkServices() {
-Attaching attaching = new Attaching(site);
+    Attaching attaching = new Attaching(site);
     site.waiter()
         .read("the tasks", () -> attaching.gaps(attaching.ingressId(), false))
         .forEach(

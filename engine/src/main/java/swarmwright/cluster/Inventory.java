@@ -20,7 +20,12 @@ import swarmwright.protocol.Words;
  * @param choices by container ID, and then by the key of the network in the container's own list
  * @param nodeIds by container ID, if the containers are those of several nodes
  */
-public record Inventory(int apiMinor, List<Network> networks, List<Container> containers, Map<String, Map<String, Endpoints.Choices>> choices, Map<String, String> nodeIds) {
+public record Inventory(
+    int apiMinor,
+    List<Network> networks,
+    List<Container> containers,
+    Map<String, Map<String, Endpoints.Choices>> choices,
+    Map<String, String> nodeIds) {
   /** Docker's short ID. Anything shorter could be a name, and is only ever that. */
   private static final int SHORT_ID = 12;
 
@@ -33,11 +38,11 @@ public record Inventory(int apiMinor, List<Network> networks, List<Container> co
   }
 
   public Endpoints.Choices choicesOf(Container container, Network network) {
-  Map<String, Endpoints.Choices> own = choices.getOrDefault(container.id(), Map.of());
-  return container.keyOf(network).map(own::get).orElse(Endpoints.Choices.NONE);
-}
+    Map<String, Endpoints.Choices> own = choices.getOrDefault(container.id(), Map.of());
+    return container.keyOf(network).map(own::get).orElse(Endpoints.Choices.NONE);
+  }
 
-public Optional<Container> container(String nameOrId) {
+  public Optional<Container> container(String nameOrId) {
     return one(
         "container", nameOrId.replaceFirst("^/", ""), containers, Container::name, Container::id);
   }

@@ -1,9 +1,8 @@
 package swarmwright.docker;
 
-import java.util.Optional;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import swarmwright.json.Json;
@@ -42,12 +41,17 @@ public record Container(
   }
 
   /** Whether it is set to use the network, running or not. */
-  public boolean isOn(Network network) { return keyOf(network).isPresent(); }
+  public boolean isOn(Network network) {
+    return keyOf(network).isPresent();
+  }
 
-/** Its key for the network in {@link #networks}. */
-public Optional<String> keyOf(Network network) {
-  return networks.entrySet().stream().filter(entry -> Endpoints.refersTo(entry.getKey(), entry.getValue(), network)).map(Map.Entry::getKey).findFirst();
-}
+  /** Its key for the network in {@link #networks}. */
+  public Optional<String> keyOf(Network network) {
+    return networks.entrySet().stream()
+        .filter(entry -> Endpoints.refersTo(entry.getKey(), entry.getValue(), network))
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
 
   public boolean isTask() {
     return labels.containsKey("com.docker.swarm.task.id");

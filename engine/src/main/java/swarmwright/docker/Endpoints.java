@@ -1,14 +1,13 @@
 package swarmwright.docker;
 
-import java.util.Map;
-import java.util.TreeMap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import swarmwright.json.Json;
 
@@ -56,15 +55,21 @@ public final class Endpoints {
   }
 
   /** The container's choices on each of its networks, by its key for them. */
-public Map<String, Choices> all(String containerId) {
-  Map<String, Choices> all = new TreeMap<>();
-  api.find("/containers/" + Api.escape(containerId) + "/json").ifPresent(container -> container.at("/NetworkSettings/Networks").forEachEntry((key, endpoint) -> all.put(key, choices((ObjectNode) endpoint))));
-  return all;
-}
+  public Map<String, Choices> all(String containerId) {
+    Map<String, Choices> all = new TreeMap<>();
+    api.find("/containers/" + Api.escape(containerId) + "/json")
+        .ifPresent(
+            container ->
+                container
+                    .at("/NetworkSettings/Networks")
+                    .forEachEntry((key, endpoint) -> all.put(key, choices((ObjectNode) endpoint))));
+    return all;
+  }
 
-/** Whether one of a container's networks, under this key and with this ID, is {@code network}. */
+  /** Whether one of a container's networks, under this key and with this ID, is {@code network}. */
   public static boolean refersTo(String key, String id, Network network) {
-    return (id.isEmpty() || network.id().isEmpty()) ? key.equals(network.name()) || key.equals(network.id())
+    return (id.isEmpty() || network.id().isEmpty())
+        ? key.equals(network.name()) || key.equals(network.id())
         : id.equals(network.id());
   }
 
@@ -88,12 +93,10 @@ public Map<String, Choices> all(String containerId) {
   }
 
   public void disconnect(String containerId, Network network) {
-    api.post(
-        path(network) + "/disconnect",
-        Json.object().put("Container", containerId));
+    api.post(path(network) + "/disconnect", Json.object().put("Container", containerId));
   }
 
-private static String path(Network network) {
-  return "/networks/" + Api.escape(network.id().isEmpty() ? network.name() : network.id());
-}
+  private static String path(Network network) {
+    return "/networks/" + Api.escape(network.id().isEmpty() ? network.name() : network.id());
+  }
 }

@@ -18,12 +18,12 @@ public final class Network {
   }
 
   /** A network that is known from elsewhere. With an empty ID, it is addressed by its name. */
-public Network(String id, NetworkSpec spec) {
-  this.raw = Json.object().put("Id", id);
-  this.spec = spec;
-}
+  public Network(String id, NetworkSpec spec) {
+    this.raw = Json.object().put("Id", id);
+    this.spec = spec;
+  }
 
-public String id() {
+  public String id() {
     return Json.text(raw, "/Id");
   }
 

@@ -1,7 +1,5 @@
 package swarmwright.module;
 
-import swarmwright.plan.Replacement;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +11,7 @@ import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.plan.Change;
 import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Replacement;
 import swarmwright.plan.Swap;
 import swarmwright.planner.ContainerMoves;
 import swarmwright.planner.Differences;
@@ -47,8 +46,10 @@ record NetworkReport(
   }
 
   private Stream<Replacement> ofNetwork() {
-  return change.orElse(null) instanceof NetworkChange network ? network.networks().stream() : Stream.empty();
-}
+    return change.orElse(null) instanceof NetworkChange network
+        ? network.networks().stream()
+        : Stream.empty();
+  }
 
   private List<String> actions() {
     List<String> actions = new ArrayList<>();

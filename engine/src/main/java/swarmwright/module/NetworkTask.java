@@ -1,6 +1,5 @@
 package swarmwright.module;
 
-import swarmwright.plan.Strategy;
 import static swarmwright.protocol.ErrorCode.UNFINISHED;
 
 import java.util.ArrayList;
@@ -27,6 +26,7 @@ import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
+import swarmwright.plan.Strategy;
 import swarmwright.plan.Unfinished;
 import swarmwright.planner.Differences;
 import swarmwright.planner.Intent;
@@ -277,7 +277,11 @@ final class NetworkTask {
                 "",
                 SwarmGwbridge.survey(session.args(), observer, seen.own()),
                 wish,
-                SwarmGwbridge.rules(session.args(), wish.isForced(), Rebuild.Method.RESTART, wish.args().get(NetworkOptions.STRATEGY) == Strategy.DETOUR),
+                SwarmGwbridge.rules(
+                    session.args(),
+                    wish.isForced(),
+                    Rebuild.Method.RESTART,
+                    wish.args().get(NetworkOptions.STRATEGY) == Strategy.DETOUR),
                 seen.ingressId(),
                 true,
                 entry.journal()));

@@ -219,10 +219,10 @@ public record Observer(Daemons daemons, Waiter waiter) {
     List<Container> containers = withContainers ? docker.containers().list() : List.of();
     Map<String, Map<String, Endpoints.Choices>> choices = new HashMap<>();
     for (Container container : containers) {
-  if (!container.isTask() && mayGo.stream().anyMatch(container::isOn)) {
-    choices.put(container.id(), new Endpoints(docker).all(container.id()));
+      if (!container.isTask() && mayGo.stream().anyMatch(container::isOn)) {
+        choices.put(container.id(), new Endpoints(docker).all(container.id()));
+      }
+    }
+    return new Inventory(docker.apiMinor(), networks, containers, choices, Map.of());
   }
-}
-return new Inventory(docker.apiMinor(), networks, containers, choices, Map.of());
-}
 }

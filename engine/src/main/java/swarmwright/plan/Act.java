@@ -30,9 +30,9 @@ public sealed interface Act {
   interface TakesApart {}
 
   /** It builds a detour, which an undo only takes down. */
-interface BuildsDetour {}
+  interface BuildsDetour {}
 
-default boolean changes() {
+  default boolean changes() {
     return !(this instanceof Check);
   }
 
@@ -66,25 +66,25 @@ default boolean changes() {
 
   record CheckSteering() implements Act, BuildsDetour {}
 
-record CreateTransits() implements Act, BuildsDetour {}
+  record CreateTransits() implements Act, BuildsDetour {}
 
-record JoinTransits() implements Act, BuildsDetour {}
+  record JoinTransits() implements Act, BuildsDetour {}
 
-record StartRelay() implements Act, BuildsDetour {}
+  record StartRelay() implements Act, BuildsDetour {}
 
-record SteerPorts() implements Act, BuildsDetour {}
+  record SteerPorts() implements Act, BuildsDetour {}
 
-record ReturnPorts() implements Act, NotUndone {}
+  record ReturnPorts() implements Act, NotUndone {}
 
-record RemoveRelay() implements Act, NotUndone {}
+  record RemoveRelay() implements Act, NotUndone {}
 
-record LeaveTransits(List<String> serviceIds) implements Act, NotUndone {}
+  record LeaveTransits(List<String> serviceIds) implements Act, NotUndone {}
 
-record RemoveTransits() implements Act, NotUndone {}
+  record RemoveTransits() implements Act, NotUndone {}
 
-record RemoveTools() implements Act, NotUndone {}
+  record RemoveTools() implements Act, NotUndone {}
 
-record DrainNode() implements Act {}
+  record DrainNode() implements Act {}
 
   record PromoteNode(String nodeId) implements Act {}
 

@@ -1,7 +1,6 @@
 package swarmwright.plan;
 
 import java.util.List;
-
 import java.util.Optional;
 
 /** What a part of a plan aims at. A journal stores the aim, never progress. */
@@ -23,19 +22,25 @@ public sealed interface Change
     return Optional.empty();
   }
 
-  default List<Swap> swaps() { return List.of(); }
+  default List<Swap> swaps() {
+    return List.of();
+  }
 
-/** The first of its {@link #swaps}. */
-default Optional<Swap> replaces() { return swaps().stream().findFirst(); }
+  /** The first of its {@link #swaps}. */
+  default Optional<Swap> replaces() {
+    return swaps().stream().findFirst();
+  }
 
   default Optional<Drain> drain() {
     return Optional.empty();
   }
 
   /** The published ports that are sent another way meanwhile. */
-default Optional<Steering> steering() { return Optional.empty(); }
+  default Optional<Steering> steering() {
+    return Optional.empty();
+  }
 
-/** What to run if it is left unfinished. */
+  /** What to run if it is left unfinished. */
   default String remedy() {
     return "run the same request again.";
   }

@@ -23,8 +23,10 @@ public record Fingerprint(Map<String, String> facts) {
     Set<String> relevant = new HashSet<>();
     for (Change change : changes) {
       for (Swap swap : change.swaps()) {
-  swap.from().filter(old -> swap.removes() && old.isSwarmScoped()).ifPresent(old -> relevant.add("network " + old.name()));
-}
+        swap.from()
+            .filter(old -> swap.removes() && old.isSwarmScoped())
+            .ifPresent(old -> relevant.add("network " + old.name()));
+      }
       if (change.takesLock() && change.needsJournal()) {
         relevant.add(MEMBERS);
       }

@@ -11,11 +11,17 @@ import swarmwright.protocol.Words;
  *
  * @param networks several only if the swarm relies on each; the ingress network is then the first
  */
-public record NetworkChange(List<Replacement> networks, Strategy strategy, List<SavedService> services, List<Pin> pins, Optional<Detour> detour) implements Change {
-public NetworkChange(List<Replacement> networks, Strategy strategy, List<SavedService> services, List<Pin> pins) {
- this(networks, strategy, services, pins, Optional.empty());
-}
-
+public record NetworkChange(
+    List<Replacement> networks,
+    Strategy strategy,
+    List<SavedService> services,
+    List<Pin> pins,
+    Optional<Detour> detour)
+    implements Change {
+  public NetworkChange(
+      List<Replacement> networks, Strategy strategy, List<SavedService> services, List<Pin> pins) {
+    this(networks, strategy, services, pins, Optional.empty());
+  }
 
   public Replacement first() {
     return networks.get(0);
@@ -33,13 +39,22 @@ public NetworkChange(List<Replacement> networks, Strategy strategy, List<SavedSe
     return new NetworkChange(networks, strategy, services, pins, detour);
   }
 
-  public NetworkChange withDetour(Detour way) { return new NetworkChange(networks, strategy, services, pins, Optional.of(way)); }
+  public NetworkChange withDetour(Detour way) {
+    return new NetworkChange(networks, strategy, services, pins, Optional.of(way));
+  }
 
-@Override public Optional<Steering> steering() { return detour.filter(way -> !way.routes().isEmpty()).map(Detour::steering); }
+  @Override
+  public Optional<Steering> steering() {
+    return detour.filter(way -> !way.routes().isEmpty()).map(Detour::steering);
+  }
 
-/** The IDs of the networks that must go. */
+  /** The IDs of the networks that must go. */
   public List<String> doomedIds() {
-    return networks.stream().map(Replacement::swap).filter(Swap::removes).map(Swap::doomedId).toList();
+    return networks.stream()
+        .map(Replacement::swap)
+        .filter(Swap::removes)
+        .map(Swap::doomedId)
+        .toList();
   }
 
   public List<String> serviceNames() {
@@ -50,7 +65,9 @@ public NetworkChange(List<Replacement> networks, Strategy strategy, List<SavedSe
     return pins.stream().filter(pin -> pin.serviceId().equals(serviceId)).findFirst();
   }
 
-  /** Whether the swarm's nodes or services depend on it, so that they are waited for and verified. */
+  /**
+   * Whether the swarm's nodes or services depend on it, so that they are waited for and verified.
+   */
   public boolean isReliedOn() {
     return hasIngress() || !services.isEmpty();
   }
@@ -63,13 +80,17 @@ public NetworkChange(List<Replacement> networks, Strategy strategy, List<SavedSe
   @Override
   public String summary() {
     Swap swap = first().swap();
-    String verb = swap.to().isEmpty() ? "remove" : first().recreates() ? "replace" : swap.from().isEmpty() ? "create" : "converge";
+    String verb =
+        swap.to().isEmpty()
+            ? "remove"
+            : first().recreates() ? "replace" : swap.from().isEmpty() ? "create" : "converge";
     return verb + " " + title();
   }
 
   @Override
   public boolean takesLock() {
-    return first().network().inSwarm() && (needsJournal() || !first().swap().from().equals(first().swap().to()));
+    return first().network().inSwarm()
+        && (needsJournal() || !first().swap().from().equals(first().swap().to()));
   }
 
   @Override
@@ -90,21 +111,34 @@ public NetworkChange(List<Replacement> networks, Strategy strategy, List<SavedSe
 
   @Override
   public String remedy() {
-    return "run the same request again" + (first().network().inSwarm() ? ", on any manager," : "") + " to finish it, or ask for the old settings to undo it.";
+    return "run the same request again"
+        + (first().network().inSwarm() ? ", on any manager," : "")
+        + " to finish it, or ask for the old settings to undo it.";
   }
 
   @Override
   public String restored() {
-    return "Everything was put back: " + Words.list(networks.stream().map(Replacement::restored).toList()) + (users().isEmpty() ? "." : ", with " + users() + " restored.");
+    return "Everything was put back: "
+        + Words.list(networks.stream().map(Replacement::restored).toList())
+        + (users().isEmpty() ? "." : ", with " + users() + " restored.");
   }
 
   @Override
   public String stranded() {
-    return "Now " + title() + " may be missing or incomplete" + (users().isEmpty() ? "." : ", and " + users() + " may be off it.") + (steering().isPresent() ? " Where the detour stands, it keeps serving." : "");
+    return "Now "
+        + title()
+        + " may be missing or incomplete"
+        + (users().isEmpty() ? "." : ", and " + users() + " may be off it.")
+        + (steering().isPresent() ? " Where the detour stands, it keeps serving." : "");
   }
 
   private String users() {
-    List<String> containers = networks.stream().flatMap(each -> each.before().stream()).map(SavedContainer::name).distinct().toList();
+    List<String> containers =
+        networks.stream()
+            .flatMap(each -> each.before().stream())
+            .map(SavedContainer::name)
+            .distinct()
+            .toList();
     List<String> users = new ArrayList<>();
     if (!services.isEmpty()) {
       users.add(Words.named("service", serviceNames()));

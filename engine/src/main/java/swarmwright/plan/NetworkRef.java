@@ -23,6 +23,8 @@ public record NetworkRef(String name, boolean isIngress, boolean inSwarm, String
 
   @Override
   public String toString() {
-    return isIngress ? "the ingress network" : "network " + name + (hostname.isEmpty() ? "" : " on " + hostname);
+    return isIngress
+        ? "the ingress network"
+        : "network " + name + (hostname.isEmpty() ? "" : " on " + hostname);
   }
 }

@@ -21,13 +21,21 @@ public record Rebuild(
     List<String> ids,
     String hostname,
     Optional<Drain> drain,
-    Optional<Bridge> bridge, Optional<Steering> steering) implements Change {
-public Rebuild(Method method, List<String> ids, String hostname, Optional<Drain> drain, Optional<Bridge> bridge) {
- this(method, ids, hostname, drain, bridge, Optional.empty());
-}
+    Optional<Bridge> bridge,
+    Optional<Steering> steering)
+    implements Change {
+  public Rebuild(
+      Method method,
+      List<String> ids,
+      String hostname,
+      Optional<Drain> drain,
+      Optional<Bridge> bridge) {
+    this(method, ids, hostname, drain, bridge, Optional.empty());
+  }
 
-public Rebuild keeping(Steering ports) { return new Rebuild(method, ids, hostname, drain, bridge, Optional.of(ports)); }
-
+  public Rebuild keeping(Steering ports) {
+    return new Rebuild(method, ids, hostname, drain, bridge, Optional.of(ports));
+  }
 
   /** How a node gets its ingress sandbox back. */
   public enum Method {
@@ -73,7 +81,12 @@ public Rebuild keeping(Steering ports) { return new Rebuild(method, ids, hostnam
     return id.isEmpty() || ids.contains(id)
         ? this
         : new Rebuild(
-            method, Stream.concat(ids.stream(), Stream.of(id)).toList(), hostname, drain, bridge, steering);
+            method,
+            Stream.concat(ids.stream(), Stream.of(id)).toList(),
+            hostname,
+            drain,
+            bridge,
+            steering);
   }
 
   public boolean isDisruptive() {
@@ -101,7 +114,9 @@ public Rebuild keeping(Steering ports) { return new Rebuild(method, ids, hostnam
   }
 
   @Override
-  public List<Swap> swaps() { return bridge.map(Bridge::swap).stream().toList(); }
+  public List<Swap> swaps() {
+    return bridge.map(Bridge::swap).stream().toList();
+  }
 
   @Override
   public String remedy() {

@@ -1,17 +1,23 @@
 package swarmwright.plan;
 
 import java.util.List;
-import swarmwright.docker.ServiceSpec;
 import java.util.stream.Stream;
+import swarmwright.docker.ServiceSpec;
 
 /**
  * One network's share of a change.
  *
- * @param recreates whether it set out to put one network in the place of another, however far it has got
+ * @param recreates whether it set out to put one network in the place of another, however far it
+ *     has got
  * @param before the standalone containers that are on it
  * @param after those that are to be
  */
-public record Replacement(NetworkRef network, boolean recreates, Swap swap, List<SavedContainer> before, List<SavedContainer> after) {
+public record Replacement(
+    NetworkRef network,
+    boolean recreates,
+    Swap swap,
+    List<SavedContainer> before,
+    List<SavedContainer> after) {
   public Replacement with(Swap swap, List<SavedContainer> after) {
     return new Replacement(network, recreates, swap, before, after);
   }
@@ -19,7 +25,8 @@ public record Replacement(NetworkRef network, boolean recreates, Swap swap, List
   /** Whether an unfinished one is what a request for {@code asked} takes over. */
   public boolean concerns(NetworkRef asked) {
     return (asked.isIngress() ? network.isIngress() : asked.name().equals(network.name()))
-        || Stream.concat(swap.from().stream(), swap.to().stream()).anyMatch(side -> side.name().equals(asked.name()));
+        || Stream.concat(swap.from().stream(), swap.to().stream())
+            .anyMatch(side -> side.name().equals(asked.name()));
   }
 
   /** Whether the service must leave the network that is to go. */
@@ -28,6 +35,7 @@ public record Replacement(NetworkRef network, boolean recreates, Swap swap, List
   }
 
   String restored() {
-    return network + swap.from().map(old -> " is back as " + old.brief()).orElse(" is absent as before");
+    return network
+        + swap.from().map(old -> " is back as " + old.brief()).orElse(" is absent as before");
   }
 }

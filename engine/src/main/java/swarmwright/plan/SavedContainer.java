@@ -8,7 +8,8 @@ import swarmwright.docker.Endpoints;
  *
  * @param nodeId the node that it is on; empty for the one where the network is changed
  */
-public record SavedContainer(String id, String name, boolean isUp, Endpoints.Choices choices, String nodeId) {
+public record SavedContainer(
+    String id, String name, boolean isUp, Endpoints.Choices choices, String nodeId) {
   public SavedContainer with(Endpoints.Choices choices) {
     return new SavedContainer(id, name, isUp, choices, nodeId);
   }

@@ -1,10 +1,10 @@
 package swarmwright.plan;
 
-import java.util.ArrayList;
-import swarmwright.docker.Attachment;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import swarmwright.docker.Attachment;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
@@ -19,7 +19,17 @@ import swarmwright.docker.UpdatePolicy;
  * @param running how many tasks ran, which is how many must run again
  * @param isSlow whether its tasks may take longer to stop than Docker's default allows
  */
-public record SavedService(String id, String name, List<Port> ports, List<Port> published, List<Seat> seats, int replicas, boolean hadPlacement, Optional<UpdatePolicy> updatePolicy, int running, boolean isSlow) {
+public record SavedService(
+    String id,
+    String name,
+    List<Port> ports,
+    List<Port> published,
+    List<Seat> seats,
+    int replicas,
+    boolean hadPlacement,
+    Optional<UpdatePolicy> updatePolicy,
+    int running,
+    boolean isSlow) {
   public static final Duration USUAL_GRACE = Duration.ofSeconds(10);
 
   /** How it was attached to the overlay of this name, and where in its list. */
@@ -37,12 +47,23 @@ public record SavedService(String id, String name, List<Port> ports, List<Port> 
       }
     }
     boolean onIngress = change.hasIngress() && change.first().evicts(spec);
-    return new SavedService(service.id(), service.name(), onIngress ? spec.ports() : List.of(), service.ports().stream().filter(port -> onIngress && port.usesIngress()).toList(), seats, spec.replicas(), spec.hasPlacement(), spec.updatePolicy(), running, running > 0 && spec.stopGracePeriod().orElse(USUAL_GRACE).compareTo(USUAL_GRACE) > 0);
+    return new SavedService(
+        service.id(),
+        service.name(),
+        onIngress ? spec.ports() : List.of(),
+        service.ports().stream().filter(port -> onIngress && port.usesIngress()).toList(),
+        seats,
+        spec.replicas(),
+        spec.hasPlacement(),
+        spec.updatePolicy(),
+        running,
+        running > 0 && spec.stopGracePeriod().orElse(USUAL_GRACE).compareTo(USUAL_GRACE) > 0);
   }
 
   /** With what others have edited since it was saved. */
   public SavedService with(List<Port> ports, int replicas) {
-    return new SavedService(id, name, ports, published, seats, replicas, hadPlacement, updatePolicy, running, isSlow);
+    return new SavedService(
+        id, name, ports, published, seats, replicas, hadPlacement, updatePolicy, running, isSlow);
   }
 
   public boolean isOnIngress() {

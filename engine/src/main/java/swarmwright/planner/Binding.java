@@ -1,11 +1,9 @@
 package swarmwright.planner;
 
-import swarmwright.plan.NetworkChange;
-import java.util.Objects;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -13,6 +11,7 @@ import swarmwright.docker.Attachment;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
+import swarmwright.plan.NetworkChange;
 import swarmwright.plan.SavedService;
 
 /** Takes what ties a service to the network out of its spec, and puts it back. */
@@ -46,10 +45,14 @@ public record Binding(SavedService saved) {
   }
 
   public ServiceSpec detach(ServiceSpec spec, NetworkChange change) {
-  List<String> doomed = change.doomedIds();
-  ServiceSpec marked = without(spec, each -> isPassing(each) || doomed.contains(each.target())).withLabel(MARK, DETACHED);
-  return change.hasIngress() && change.first().evicts(spec) ? marked.withPorts(spec.ports().stream().filter(port -> !port.usesIngress()).toList()) : marked;
-}
+    List<String> doomed = change.doomedIds();
+    ServiceSpec marked =
+        without(spec, each -> isPassing(each) || doomed.contains(each.target()))
+            .withLabel(MARK, DETACHED);
+    return change.hasIngress() && change.first().evicts(spec)
+        ? marked.withPorts(spec.ports().stream().filter(port -> !port.usesIngress()).toList())
+        : marked;
+  }
 
   /** The saved ports with what others have added or removed since, less those that are taken. */
   public List<Port> ports(ServiceSpec spec, List<Port> taken) {
@@ -95,19 +98,22 @@ public record Binding(SavedService saved) {
   }
 
   /** {@code ids} are those of the change's networks now, by name. */
-public ServiceSpec attach(ServiceSpec spec, Map<String, String> ids, List<Port> taken) {
-  ServiceSpec whole = without(spec, Binding::isPassing);
-  for (SavedService.Seat seat : saved.seats()) {
-    String id = Objects.requireNonNull(ids.get(seat.network()));
-    List<Attachment> attachments = new ArrayList<>(whole.attachments());
-    if (!whole.uses(id, false)) {
-      Attachment old = seat.attachment();
-      attachments.add(Math.min(seat.position(), attachments.size()), new Attachment(id, old.aliases(), old.driverOptions()));
-      whole = whole.withAttachments(attachments);
+  public ServiceSpec attach(ServiceSpec spec, Map<String, String> ids, List<Port> taken) {
+    ServiceSpec whole = without(spec, Binding::isPassing);
+    for (SavedService.Seat seat : saved.seats()) {
+      String id = Objects.requireNonNull(ids.get(seat.network()));
+      List<Attachment> attachments = new ArrayList<>(whole.attachments());
+      if (!whole.uses(id, false)) {
+        Attachment old = seat.attachment();
+        attachments.add(
+            Math.min(seat.position(), attachments.size()),
+            new Attachment(id, old.aliases(), old.driverOptions()));
+        whole = whole.withAttachments(attachments);
+      }
     }
+    return (saved.isOnIngress() ? whole.withPorts(ports(spec, taken)) : whole)
+        .withLabel(MARK, ATTACHED);
   }
-  return (saved.isOnIngress() ? whole.withPorts(ports(spec, taken)) : whole).withLabel(MARK, ATTACHED);
-}
 
   private static boolean isPassing(Attachment attachment) {
     return attachment.driverOptions().containsKey(MARK);

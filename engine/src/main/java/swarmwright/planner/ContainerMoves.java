@@ -1,19 +1,16 @@
 package swarmwright.planner;
 
-import swarmwright.cluster.Inventory;
-import swarmwright.plan.Replacement;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import swarmwright.cluster.Inventory;
 import swarmwright.docker.Container;
 import swarmwright.docker.Endpoints;
 import swarmwright.docker.Network;
-import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Obstacles;
+import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedContainer;
 import swarmwright.protocol.Spelling;
 
@@ -25,18 +22,19 @@ public final class ContainerMoves {
   private ContainerMoves() {}
 
   static List<SavedContainer> members(Intent.OfNetwork asked, Optional<Network> network) {
-  List<SavedContainer> members = new ArrayList<>();
-  if (asked.inventory().isPresent() && network.isPresent()) {
-    Inventory inventory = asked.inventory().get();
-    for (Container container : inventory.containers()) {
-      if (!container.isTask() && container.isOn(network.get())) {
-        members.add(saved(container, inventory).with(inventory.choicesOf(container, network.get())));
+    List<SavedContainer> members = new ArrayList<>();
+    if (asked.inventory().isPresent() && network.isPresent()) {
+      Inventory inventory = asked.inventory().get();
+      for (Container container : inventory.containers()) {
+        if (!container.isTask() && container.isOn(network.get())) {
+          members.add(
+              saved(container, inventory).with(inventory.choicesOf(container, network.get())));
+        }
       }
     }
+    members.sort(Comparator.comparing(SavedContainer::name));
+    return members;
   }
-  members.sort(Comparator.comparing(SavedContainer::name));
-  return members;
-}
 
   /**
    * Those that are to be on the network. A stopped one holds no endpoint, and is always carried
@@ -44,13 +42,18 @@ public final class ContainerMoves {
    */
   static List<SavedContainer> wanted(
       Intent.OfNetwork asked, List<SavedContainer> members, Obstacles obstacles) {
-    if (!(asked.wish() instanceof TaskWish task)) { return members; }
-if (!task.isPresent()) { return List.of(); }
-Inventory inventory = asked.inventory().orElseThrow();
+    if (!(asked.wish() instanceof TaskWish task)) {
+      return members;
+    }
+    if (!task.isPresent()) {
+      return List.of();
+    }
+    Inventory inventory = asked.inventory().orElseThrow();
     List<String> names = task.args().get(NetworkOptions.CONNECTED);
     List<SavedContainer> listed = new ArrayList<>();
     for (String name : names) {
-      inventory.container(name)
+      inventory
+          .container(name)
           .filter(
               container ->
                   !container.isTask()
@@ -91,14 +94,15 @@ Inventory inventory = asked.inventory().orElseThrow();
   }
 
   static List<SavedContainer> withoutMacAddresses(List<SavedContainer> containers) {
-    return containers.stream()
-        .map(
-            each ->
-                each.with(each.choices().withoutMacAddress()))
-        .toList();
+    return containers.stream().map(each -> each.with(each.choices().withoutMacAddress())).toList();
   }
 
   private static SavedContainer saved(Container container, Inventory inventory) {
-  return new SavedContainer(container.id(), container.name(), container.isUp(), Endpoints.Choices.NONE, inventory.nodeIds().getOrDefault(container.id(), ""));
-}
+    return new SavedContainer(
+        container.id(),
+        container.name(),
+        container.isUp(),
+        Endpoints.Choices.NONE,
+        inventory.nodeIds().getOrDefault(container.id(), ""));
+  }
 }

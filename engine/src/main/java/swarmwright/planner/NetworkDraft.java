@@ -1,7 +1,5 @@
 package swarmwright.planner;
 
-import swarmwright.plan.Replacement;
-
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
 
 import java.util.List;
@@ -25,6 +23,7 @@ import swarmwright.plan.NetworkChange;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
+import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedContainer;
 import swarmwright.plan.Step;
 import swarmwright.plan.Strategy;
@@ -40,8 +39,8 @@ final class NetworkDraft implements Draft {
   private final Obstacles obstacles = new Obstacles();
   private final Optional<Network> present;
   private final Optional<NetworkChange> journalled;
-private final Optional<Replacement> unfinished;
-private final Replacement own;
+  private final Optional<Replacement> unfinished;
+  private final Replacement own;
   private final NetworkChange change;
   private final List<Step> steps;
   private final Move move;
@@ -50,24 +49,28 @@ private final Replacement own;
     this.asked = asked;
     this.run = run;
     this.seen = seen;
-    Optional<Unfinished> found = asked.journal().or(() -> journal).filter(each -> shareOf(each).isPresent());
-found.ifPresent(each -> obstacles.warn(each.account() + " Unless it still runs, this request takes that work over."));
-journalled = found.map(each -> (NetworkChange) each.change());
-unfinished = found.flatMap(this::shareOf);
-present = find(unfinished.map(Replacement::network).orElse(asked.network()));
-change = unfinished.map(this::resumed).orElseGet(this::fresh);
-own = change.first();
-steps = NetworkSteps.of(change, network -> present.isPresent(), unfinished.isPresent());
-move = Move.of(own.swap(), present.map(Network::spec), seen.own());
-}
-
-/** Only a run that has every network in hand can take over a change of several. */
-private Optional<Replacement> shareOf(Unfinished work) {
-  if (work.change() instanceof NetworkChange begun && begun.networks().size() == 1) {
-    return begun.networks().stream().filter(each -> each.concerns(asked.network())).findFirst();
+    Optional<Unfinished> found =
+        asked.journal().or(() -> journal).filter(each -> shareOf(each).isPresent());
+    found.ifPresent(
+        each ->
+            obstacles.warn(
+                each.account() + " Unless it still runs, this request takes that work over."));
+    journalled = found.map(each -> (NetworkChange) each.change());
+    unfinished = found.flatMap(this::shareOf);
+    present = find(unfinished.map(Replacement::network).orElse(asked.network()));
+    change = unfinished.map(this::resumed).orElseGet(this::fresh);
+    own = change.first();
+    steps = NetworkSteps.of(change, network -> present.isPresent(), unfinished.isPresent());
+    move = Move.of(own.swap(), present.map(Network::spec), seen.own());
   }
-  return Optional.empty();
-}
+
+  /** Only a run that has every network in hand can take over a change of several. */
+  private Optional<Replacement> shareOf(Unfinished work) {
+    if (work.change() instanceof NetworkChange begun && begun.networks().size() == 1) {
+      return begun.networks().stream().filter(each -> each.concerns(asked.network())).findFirst();
+    }
+    return Optional.empty();
+  }
 
   /** The cluster's copy counts, and never a ghost. */
   private Optional<Network> find(NetworkRef network) {
@@ -116,11 +119,27 @@ private Optional<Replacement> shareOf(Unfinished work) {
         asked.wish() instanceof TaskWish
             ? swaps && sides.stream().anyMatch(NetworkSpec::ingress)
             : asked.network().isIngress();
-    NetworkRef network = new NetworkRef(asked.network().name(), isIngress, isIngress || sides.stream().anyMatch(NetworkSpec::isSwarmScoped), asked.network().hostname());
-boolean keepsDriver = sides.stream().map(NetworkSpec::driver).distinct().count() == 1;
-Replacement one = new Replacement(network, swap.removes() && target.isPresent(), swap, before, keepsDriver ? after : ContainerMoves.withoutMacAddresses(after));
-NetworkChange draft = new NetworkChange(List.of(one), swaps ? asked.strategy() : Strategy.REFUSE, List.of(), List.of());
-    return DetourLayout.plan(seen.cluster().map(cluster -> ServiceGuards.save(draft, cluster)).orElse(draft), seen, asked.reserved());
+    NetworkRef network =
+        new NetworkRef(
+            asked.network().name(),
+            isIngress,
+            isIngress || sides.stream().anyMatch(NetworkSpec::isSwarmScoped),
+            asked.network().hostname());
+    boolean keepsDriver = sides.stream().map(NetworkSpec::driver).distinct().count() == 1;
+    Replacement one =
+        new Replacement(
+            network,
+            swap.removes() && target.isPresent(),
+            swap,
+            before,
+            keepsDriver ? after : ContainerMoves.withoutMacAddresses(after));
+    NetworkChange draft =
+        new NetworkChange(
+            List.of(one), swaps ? asked.strategy() : Strategy.REFUSE, List.of(), List.of());
+    return DetourLayout.plan(
+        seen.cluster().map(cluster -> ServiceGuards.save(draft, cluster)).orElse(draft),
+        seen,
+        asked.reserved());
   }
 
   private NetworkChange resumed(Replacement begun) {
@@ -128,8 +147,11 @@ NetworkChange draft = new NetworkChange(List.of(one), swaps ? asked.strategy() :
         begun
             .swap()
             .aimedAt(asked.wish().aimOf(begun.swap(), obstacles), present.map(NetworkCopy::of));
-    List<SavedContainer> after = asked.inventory().isEmpty() ? begun.after() : ContainerMoves.wanted(asked, begun.before(), obstacles);
-return journalled.orElseThrow().with(List.of(begun.with(swap, after)));
+    List<SavedContainer> after =
+        asked.inventory().isEmpty()
+            ? begun.after()
+            : ContainerMoves.wanted(asked, begun.before(), obstacles);
+    return journalled.orElseThrow().with(List.of(begun.with(swap, after)));
   }
 
   private boolean swaps() {
@@ -186,9 +208,7 @@ return journalled.orElseThrow().with(List.of(begun.with(swap, after)));
   @Override
   public Obstacles check(Supplier<AddressSpace> intended, List<Draft> all) {
     Obstacles found = new Obstacles();
-    if (own.network().inSwarm()
-        && seen.cluster().isEmpty()
-        && (swaps() || change.hasIngress())) {
+    if (own.network().inSwarm() && seen.cluster().isEmpty() && (swaps() || change.hasIngress())) {
       NodeGuards.explainNoCluster(seen, found);
     }
     found.addAll("", obstacles);
@@ -219,9 +239,14 @@ return journalled.orElseThrow().with(List.of(begun.with(swap, after)));
         "An unfinished run has yet to put "
             + Words.named("service", change.serviceNames())
             + " back on it. Finish that first");
-    if (run.unread().isEmpty() || (unfinished.isPresent() && run.unread().get().isEmpty())) { DetourGuards.checkReach(change, seen, found); }
-if (unfinished.isEmpty() && change.detour().isPresent()) { DetourGuards.checkRange(change, intended.get(), found); }
-if (unfinished.isEmpty()) { seen.cluster().ifPresent(cluster -> checkSwarm(cluster, all, found));
+    if (run.unread().isEmpty() || (unfinished.isPresent() && run.unread().get().isEmpty())) {
+      DetourGuards.checkReach(change, seen, found);
+    }
+    if (unfinished.isEmpty() && change.detour().isPresent()) {
+      DetourGuards.checkRange(change, intended.get(), found);
+    }
+    if (unfinished.isEmpty()) {
+      seen.cluster().ifPresent(cluster -> checkSwarm(cluster, all, found));
     }
     return found;
   }

@@ -1,7 +1,11 @@
 package swarmwright.planner;
 
-import swarmwright.plan.Act;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.plan.Act;
 import swarmwright.plan.Act.AttachServices;
 import swarmwright.plan.Act.AwaitDetached;
 import swarmwright.plan.Act.AwaitMesh;
@@ -12,24 +16,23 @@ import swarmwright.plan.Act.CreateNetwork;
 import swarmwright.plan.Act.DetachServices;
 import swarmwright.plan.Act.DisconnectContainers;
 import swarmwright.plan.Act.JoinMesh;
-import java.util.List;
+import swarmwright.plan.Act.RemoveNetwork;
+import swarmwright.plan.Act.SettleServices;
+import swarmwright.plan.Act.StopSlowServices;
+import swarmwright.plan.Act.VerifyNetwork;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.NetworkRef;
-import swarmwright.docker.NetworkSpec;
-import java.util.Optional;
-import java.util.function.Predicate;
-import swarmwright.plan.Act.RemoveNetwork;
 import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedContainer;
 import swarmwright.plan.SavedService;
-import swarmwright.plan.Act.SettleServices;
 import swarmwright.plan.Step;
-import swarmwright.plan.Act.StopSlowServices;
 import swarmwright.plan.Strategy;
-import swarmwright.plan.Act.VerifyNetwork;
 import swarmwright.protocol.Words;
 
-/** The steps that take networks from where they stand to their change's aim. Starting, resuming and undoing are this one computation. */
+/**
+ * The steps that take networks from where they stand to their change's aim. Starting, resuming and
+ * undoing are this one computation.
+ */
 public final class NetworkSteps {
   private final NetworkChange change;
   private final Predicate<NetworkRef> exists;
@@ -48,10 +51,13 @@ public final class NetworkSteps {
    * @param exists whether there is such a network now
    * @param isMidway whether a run has been at work on it, so that any container may be on or off
    */
-  public static List<Step> of(NetworkChange change, Predicate<NetworkRef> exists, boolean isMidway) {
+  public static List<Step> of(
+      NetworkChange change, Predicate<NetworkRef> exists, boolean isMidway) {
     NetworkSteps plan = new NetworkSteps(change, exists, isMidway);
-    if (!change.doomedIds().isEmpty()) { plan.steps.addAll(DetourSteps.build(change)); }
-change.networks().forEach(plan::disconnect);
+    if (!change.doomedIds().isEmpty()) {
+      plan.steps.addAll(DetourSteps.build(change));
+    }
+    change.networks().forEach(plan::disconnect);
     if (!change.doomedIds().isEmpty()) {
       plan.vacate();
     }
@@ -66,29 +72,54 @@ change.networks().forEach(plan::disconnect);
   private void disconnect(Replacement one) {
     List<SavedContainer> leaving = ContainerMoves.leaving(one, isMidway);
     if (exists.test(one.network()) && !leaving.isEmpty()) {
-      steps.add(new Step(new DisconnectContainers(one.network(), leaving), locationOf(leaving), "Disconnect " + Words.named("container", SavedContainer.names(leaving)) + " from " + one.network(), SavedContainer.names(leaving.stream().filter(SavedContainer::isUp).toList())));
+      steps.add(
+          new Step(
+              new DisconnectContainers(one.network(), leaving),
+              locationOf(leaving),
+              "Disconnect "
+                  + Words.named("container", SavedContainer.names(leaving))
+                  + " from "
+                  + one.network(),
+              SavedContainer.names(leaving.stream().filter(SavedContainer::isUp).toList())));
     }
   }
 
   private void vacate() {
     if (!change.services().isEmpty()) {
-      List<String> slow = change.services().stream().filter(SavedService::isSlow).map(SavedService::name).toList();
-      if (change.strategy() == Strategy.STOP && !slow.isEmpty() && slow.size() < change.services().size()) {
-        here(new StopSlowServices(), "Stop " + Words.named("service", slow) + " first, so that a long grace period does not lengthen the others' outage", slow);
+      List<String> slow =
+          change.services().stream().filter(SavedService::isSlow).map(SavedService::name).toList();
+      if (change.strategy() == Strategy.STOP
+          && !slow.isEmpty()
+          && slow.size() < change.services().size()) {
+        here(
+            new StopSlowServices(),
+            "Stop "
+                + Words.named("service", slow)
+                + " first, so that a long grace period does not lengthen the others' outage",
+            slow);
       }
-      String loss = isIngressAlone() ? "withdraw their published ports" : "take them off " + change.title();
-      here(new DetachServices(), Handover.of(change.strategy()).describeLeaving(services(), loss), change.serviceNames());
+      String loss =
+          isIngressAlone() ? "withdraw their published ports" : "take them off " + change.title();
+      here(
+          new DetachServices(),
+          Handover.of(change.strategy()).describeLeaving(services(), loss),
+          change.serviceNames());
     }
     if (change.isReliedOn()) {
       here(new AwaitDetached(), "Wait until no task is left on " + change.title(), List.of());
       // A node tries its teardown only once, so nothing may still be attached.
-      steps.add(Step.onEveryNode(new AwaitReleased(), "Check on each node that nothing is still attached"));
+      steps.add(
+          Step.onEveryNode(
+              new AwaitReleased(), "Check on each node that nothing is still attached"));
     }
   }
 
   private void remove(Replacement one) {
     if (one.swap().removes()) {
-      here(new RemoveNetwork(one.network(), one.swap().doomedId()), "Remove " + one.network(), List.of());
+      here(
+          new RemoveNetwork(one.network(), one.swap().doomedId()),
+          "Remove " + one.network(),
+          List.of());
     }
   }
 
@@ -100,36 +131,81 @@ change.networks().forEach(plan::disconnect);
     for (NetworkSpec wanted : one.swap().to().stream().toList()) {
       String place = one.network().hostname().isEmpty() ? "" : " on " + one.network().hostname();
       if (creates(one)) {
-        here(new CreateNetwork(one.network(), wanted), "Create " + (wanted.ingress() ? "the ingress " : "") + "network " + wanted.brief() + " with driver " + wanted.driver() + place, List.of());
+        here(
+            new CreateNetwork(one.network(), wanted),
+            "Create "
+                + (wanted.ingress() ? "the ingress " : "")
+                + "network "
+                + wanted.brief()
+                + " with driver "
+                + wanted.driver()
+                + place,
+            List.of());
       }
       if (wanted.ingress() && one.network().isIngress()) {
-        here(new JoinMesh(), "Make the nodes join the ingress network, by touching a node label", List.of());
+        here(
+            new JoinMesh(),
+            "Make the nodes join the ingress network, by touching a node label",
+            List.of());
       }
     }
   }
 
   private void connect(Replacement one) {
-    List<SavedContainer> arriving = one.after().stream().filter(each -> creates(one) || isMidway || !each.isAmong(one.before())).toList();
+    List<SavedContainer> arriving =
+        one.after().stream()
+            .filter(each -> creates(one) || isMidway || !each.isAmong(one.before()))
+            .toList();
     if (one.swap().to().isPresent() && !arriving.isEmpty()) {
-      steps.add(new Step(new ConnectContainers(one.network(), arriving), locationOf(arriving), "Connect " + Words.named("container", SavedContainer.names(arriving)) + " to " + one.network(), List.of()));
+      steps.add(
+          new Step(
+              new ConnectContainers(one.network(), arriving),
+              locationOf(arriving),
+              "Connect "
+                  + Words.named("container", SavedContainer.names(arriving))
+                  + " to "
+                  + one.network(),
+              List.of()));
     }
   }
 
   private void finish() {
     Optional<NetworkSpec> first = change.first().swap().to();
     if (!change.services().isEmpty() && first.isPresent()) {
-      String gain = isIngressAlone() ? "published ports" : change.hasIngress() ? "ports and aliases" : "aliases";
-      here(new AttachServices(), Handover.of(change.strategy()).describeEntering(services(), "with the same " + gain), change.strategy() == Strategy.STOP ? List.of() : change.serviceNames());
+      String gain =
+          isIngressAlone()
+              ? "published ports"
+              : change.hasIngress() ? "ports and aliases" : "aliases";
+      here(
+          new AttachServices(),
+          Handover.of(change.strategy()).describeEntering(services(), "with the same " + gain),
+          change.strategy() == Strategy.STOP ? List.of() : change.serviceNames());
       here(new AwaitTasks(), "Wait until their tasks run", List.of());
     }
     if (change.hasIngress()) {
-      steps.add(Step.onEveryNode(new AwaitMesh(), first.filter(NetworkSpec::ingress).isPresent() ? "Check on each node that it holds the ingress network" : "Check on each node that it has no ingress network"));
+      steps.add(
+          Step.onEveryNode(
+              new AwaitMesh(),
+              first.filter(NetworkSpec::ingress).isPresent()
+                  ? "Check on each node that it holds the ingress network"
+                  : "Check on each node that it has no ingress network"));
     }
     steps.addAll(DetourSteps.dismantle(change));
-if (!change.services().isEmpty()) { here(new SettleServices(), "Give the services their own settings back, and make \"docker service rollback\" harmless; this restarts nothing", List.of());
+    if (!change.services().isEmpty()) {
+      here(
+          new SettleServices(),
+          "Give the services their own settings back, and make \"docker service rollback\""
+              + " harmless; this restarts nothing",
+          List.of());
     }
-    if (change.isReliedOn() || isMidway || !change.first().network().hostname().isEmpty() || locationOf(change.first().after()) == Step.Location.EVERY_NODE) {
-      here(new VerifyNetwork(), isIngressAlone() ? "Verify every node" : "Verify " + change.title() + " and what uses it", List.of());
+    if (change.isReliedOn()
+        || isMidway
+        || !change.first().network().hostname().isEmpty()
+        || locationOf(change.first().after()) == Step.Location.EVERY_NODE) {
+      here(
+          new VerifyNetwork(),
+          isIngressAlone() ? "Verify every node" : "Verify " + change.title() + " and what uses it",
+          List.of());
     }
   }
 

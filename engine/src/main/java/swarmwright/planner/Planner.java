@@ -160,8 +160,7 @@ public final class Planner {
 
   private static boolean needs(Draft draft, Draft other) {
     boolean isIngress =
-        draft.part().orElseThrow().change() instanceof NetworkChange change
-            && change.hasIngress();
+        draft.part().orElseThrow().change() instanceof NetworkChange change && change.hasIngress();
     return !draft.equals(other)
         && draft.rank() != Draft.Rank.UNFINISHED
         && (other.rank() == Draft.Rank.UNFINISHED

@@ -39,7 +39,11 @@ public final class Review {
       obstacles.addIf(
           drain.isEmpty(), FOREIGN_NODE, "The swarm no longer has node " + rebuild.firstId());
       Rebuild drained = rebuild.with(drain, rebuild.bridge());
-return part.with(rebuild.steering().isPresent() ? DetourGuards.keepPorts(drained, cluster, obstacles) : drained, part.steps());
+      return part.with(
+          rebuild.steering().isPresent()
+              ? DetourGuards.keepPorts(drained, cluster, obstacles)
+              : drained,
+          part.steps());
     }
     if (part.change() instanceof NetworkChange planned && !planned.doomedIds().isEmpty()) {
       NetworkChange change = DetourLayout.review(ServiceGuards.save(planned, cluster), cluster);

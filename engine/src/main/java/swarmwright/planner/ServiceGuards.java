@@ -1,9 +1,5 @@
 package swarmwright.planner;
 
-import java.util.Comparator;
-import swarmwright.docker.NetworkSpec;
-import swarmwright.plan.Swap;
-
 import static swarmwright.protocol.ErrorCode.JOB_ATTACHED;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
 import static swarmwright.protocol.ErrorCode.NOWHERE_TO_RUN;
@@ -11,6 +7,7 @@ import static swarmwright.protocol.ErrorCode.SLOW_TO_STOP;
 import static swarmwright.protocol.ErrorCode.UPDATE_IN_PROGRESS;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +18,7 @@ import java.util.stream.Collectors;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
@@ -30,6 +28,7 @@ import swarmwright.plan.Obstacles;
 import swarmwright.plan.Pin;
 import swarmwright.plan.SavedService;
 import swarmwright.plan.Strategy;
+import swarmwright.plan.Swap;
 import swarmwright.protocol.Words;
 
 /**
@@ -41,7 +40,10 @@ public final class ServiceGuards {
 
   private static List<Service> users(NetworkChange change, ClusterState cluster) {
     return cluster.networks().stream()
-        .filter(network -> change.doomedIds().contains(network.id())).flatMap(network -> cluster.usersOf(network).stream()).distinct().sorted(Comparator.comparing(Service::name))
+        .filter(network -> change.doomedIds().contains(network.id()))
+        .flatMap(network -> cluster.usersOf(network).stream())
+        .distinct()
+        .sorted(Comparator.comparing(Service::name))
         .toList();
   }
 
@@ -53,7 +55,9 @@ public final class ServiceGuards {
         users.stream()
             .map(
                 service ->
-                    SavedService.of(service, change,
+                    SavedService.of(
+                        service,
+                        change,
                         Tasks.running(tasks.getOrDefault(service.id(), List.of()))))
             .toList(),
         users.stream()
@@ -79,7 +83,8 @@ public final class ServiceGuards {
             + Words.named("service", change.serviceNames())
             + (change.hasIngress() ? " to publish ports. " : ". ")
             + (canFollow
-                ? "Set strategy: stop to stop and start them once, strategy: rolling to keep them running, or strategy: detour to keep them in reach"
+                ? "Set strategy: stop to stop and start them once, strategy: rolling to keep them"
+                    + " running, or strategy: detour to keep them in reach"
                 : "No strategy can move a service to nothing, or to another kind of network. Take"
                     + " them off it first"));
     Map<String, List<Task>> byService = Tasks.byService(cluster.tasks());
@@ -125,15 +130,16 @@ public final class ServiceGuards {
                           + " s. Set it above that"));
     }
     warn(change, users, obstacles);
-DetourGuards.check(change, users, cluster, obstacles);
+    DetourGuards.check(change, users, cluster, obstacles);
   }
 
   private static boolean keepsKind(Swap swap) {
-  Optional<Boolean> isIngress = swap.to().filter(NetworkSpec::isSwarmScoped).map(NetworkSpec::ingress);
-  return isIngress.isPresent() && isIngress.equals(swap.from().map(NetworkSpec::ingress));
-}
+    Optional<Boolean> isIngress =
+        swap.to().filter(NetworkSpec::isSwarmScoped).map(NetworkSpec::ingress);
+    return isIngress.isPresent() && isIngress.equals(swap.from().map(NetworkSpec::ingress));
+  }
 
-private static boolean hasFinished(ServiceSpec spec, List<Task> tasks, ClusterState cluster) {
+  private static boolean hasFinished(ServiceSpec spec, List<Task> tasks, ClusterState cluster) {
     return !spec.restartCondition().equals("any")
         && tasks.stream().filter(Task::isWanted).count()
             < (spec.isGlobal() ? Placement.room(spec, cluster.nodes()) : spec.replicas());
@@ -203,7 +209,8 @@ private static boolean hasFinished(ServiceSpec spec, List<Task> tasks, ClusterSt
           "The only task of %s cannot run twice at once, so it stops briefly at each restart.");
       about.accept(
           service -> !change.hasIngress() && change.strategy() == Strategy.ROLLING,
-          "Between the two restarts there is no " + change.title()
+          "Between the two restarts there is no "
+              + change.title()
               + " for %s. A task whose health check needs it goes down until then.");
     }
   }

@@ -1,7 +1,5 @@
 package swarmwright.planner;
 
-import swarmwright.plan.Swap;
-
 import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 import static swarmwright.protocol.ErrorCode.NOT_ALLOCATED;
 
@@ -17,6 +15,7 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Pool;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Obstacles;
+import swarmwright.plan.Swap;
 import swarmwright.protocol.Spelling;
 import swarmwright.protocol.Words;
 
@@ -42,7 +41,8 @@ public final class SwarmNetworkGuards {
                   other ->
                       other.spec().name().equals(wanted.name())
                           && !other.id().equals(change.first().swap().doomedId())
-                          && !(other.spec().isSwarmScoped() && change.first().network().is(other.spec()))),
+                          && !(other.spec().isSwarmScoped()
+                              && change.first().network().is(other.spec()))),
           INVALID_SETTING,
           "Another network is named " + wanted.name() + " on " + node.hostname());
     }
@@ -54,7 +54,8 @@ public final class SwarmNetworkGuards {
       seen.cluster().stream()
           .flatMap(cluster -> cluster.networks().stream())
           .filter(
-              other -> !change.first().network().is(other.spec()) && vxlanIds(other.spec()).contains(id))
+              other ->
+                  !change.first().network().is(other.spec()) && vxlanIds(other.spec()).contains(id))
           .forEach(
               other ->
                   obstacles.add(
@@ -86,10 +87,16 @@ public final class SwarmNetworkGuards {
             .map(Network::name)
             .toList();
     boolean freesSubnet = false;
-for (Swap swap : change.swaps()) {
-  freesSubnet |= swap.removes() && swap.to().isPresent() && swap.from().filter(old -> old.isSwarmScoped() && !old.pools().isEmpty()).isPresent();
-}
-obstacles.addIf(freesSubnet && !waiting.isEmpty(),
+    for (Swap swap : change.swaps()) {
+      freesSubnet |=
+          swap.removes()
+              && swap.to().isPresent()
+              && swap.from()
+                  .filter(old -> old.isSwarmScoped() && !old.pools().isEmpty())
+                  .isPresent();
+    }
+    obstacles.addIf(
+        freesSubnet && !waiting.isEmpty(),
         NOT_ALLOCATED,
         "The swarm never allocated "
             + Words.named("network", waiting)

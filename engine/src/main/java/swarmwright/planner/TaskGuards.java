@@ -72,7 +72,9 @@ record TaskGuards(
     present
         .filter(unused -> swaps && change.first().swap().removes())
         .ifPresent(old -> checkRemoval(old, run));
-    change.first().swap()
+    change
+        .first()
+        .swap()
         .to()
         .ifPresent(
             spec -> {
@@ -83,7 +85,8 @@ record TaskGuards(
               if (swaps) {
                 Pools.check(
                     spec.pools(),
-                    change.first().swap().removes() && inventory.apiMinor() >= API_THAT_CHECKS_POOLS,
+                    change.first().swap().removes()
+                        && inventory.apiMinor() >= API_THAT_CHECKS_POOLS,
                     obstacles);
                 checkKind(spec, others);
                 checkConfig(spec, config.isPresent());
@@ -212,7 +215,9 @@ record TaskGuards(
   /** Checks that every arrival can be connected to {@code network}, which has these pools. */
   private void checkArrivals(NetworkSpec network, List<Pool> pools) {
     List<SavedContainer> arriving =
-        change.first().after().stream().filter(each -> swaps || !each.isAmong(change.first().before())).toList();
+        change.first().after().stream()
+            .filter(each -> swaps || !each.isAmong(change.first().before()))
+            .toList();
     if (arriving.isEmpty()) {
       return;
     }

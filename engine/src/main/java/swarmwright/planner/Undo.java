@@ -1,23 +1,22 @@
 package swarmwright.planner;
 
-import swarmwright.plan.Act;
 import java.util.ArrayList;
-import java.util.function.Function;
 import java.util.HashSet;
-import swarmwright.plan.NetworkRef;
-import swarmwright.plan.Replacement;
-import java.util.Set;
-
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.NetworkCopy;
+import swarmwright.plan.Act;
 import swarmwright.plan.Act.ReopenNode;
 import swarmwright.plan.Change;
 import swarmwright.plan.NetworkChange;
+import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Part;
 import swarmwright.plan.Rebuild;
+import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedContainer;
 import swarmwright.plan.Step;
 import swarmwright.plan.Swap;
@@ -26,28 +25,33 @@ import swarmwright.plan.Swap;
 public final class Undo {
   private Undo() {}
 
-  /** Empty if the networks and their containers are as they were. {@code now} gives each as it is. */
-public static Optional<Part> of(Part part, NetworkChange change, Function<NetworkRef, Optional<NetworkCopy>> now) {
-  List<Replacement> aims = new ArrayList<>();
-  List<Replacement> ways = new ArrayList<>();
-  Set<NetworkRef> existing = new HashSet<>();
-  // A journal on another host goes only when that host takes a step.
-  boolean isIntact = part.resumes().isEmpty() && part.host().isEmpty() && !change.isReliedOn();
-  for (Replacement one : change.networks()) {
-    Optional<NetworkCopy> present = now.apply(one.network());
-    present.ifPresent(unused -> existing.add(one.network()));
-    Swap back = one.swap().turnedBack(present);
-    // For the steps, those that were to arrive are the ones to send away.
-    List<SavedContainer> known = new ArrayList<>(one.before());
-    one.after().stream().filter(each -> !each.isAmong(one.before())).forEach(known::add);
-    isIntact &= known.isEmpty() && present.map(NetworkCopy::id).orElse("").equals(one.swap().doomedId());
-    aims.add(one.with(back, one.before()));
-    ways.add(new Replacement(one.network(), one.recreates(), back, known, one.before()));
+  /**
+   * Empty if the networks and their containers are as they were. {@code now} gives each as it is.
+   */
+  public static Optional<Part> of(
+      Part part, NetworkChange change, Function<NetworkRef, Optional<NetworkCopy>> now) {
+    List<Replacement> aims = new ArrayList<>();
+    List<Replacement> ways = new ArrayList<>();
+    Set<NetworkRef> existing = new HashSet<>();
+    // A journal on another host goes only when that host takes a step.
+    boolean isIntact = part.resumes().isEmpty() && part.host().isEmpty() && !change.isReliedOn();
+    for (Replacement one : change.networks()) {
+      Optional<NetworkCopy> present = now.apply(one.network());
+      present.ifPresent(unused -> existing.add(one.network()));
+      Swap back = one.swap().turnedBack(present);
+      // For the steps, those that were to arrive are the ones to send away.
+      List<SavedContainer> known = new ArrayList<>(one.before());
+      one.after().stream().filter(each -> !each.isAmong(one.before())).forEach(known::add);
+      isIntact &=
+          known.isEmpty() && present.map(NetworkCopy::id).orElse("").equals(one.swap().doomedId());
+      aims.add(one.with(back, one.before()));
+      ways.add(new Replacement(one.network(), one.recreates(), back, known, one.before()));
+    }
+    List<Step> steps =
+        new ArrayList<>(NetworkSteps.of(change.with(ways), existing::contains, true));
+    steps.removeIf(step -> step.act() instanceof Act.BuildsDetour);
+    return isIntact ? Optional.empty() : Optional.of(part.with(change.with(aims), steps));
   }
-  List<Step> steps = new ArrayList<>(NetworkSteps.of(change.with(ways), existing::contains, true));
-steps.removeIf(step -> step.act() instanceof Act.BuildsDetour);
-return isIntact ? Optional.empty() : Optional.of(part.with(change.with(aims), steps));
-}
 
   /**
    * {@code node} is how the node stands, if it has been taken apart. With no old bridge, Docker's

@@ -1,6 +1,5 @@
 package swarmwright.run;
 
-import swarmwright.docker.DockerException;
 import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
 import static swarmwright.protocol.ErrorCode.LOCKED;
@@ -18,6 +17,7 @@ import java.util.stream.Collectors;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.NetworkCopy;
+import swarmwright.docker.DockerException;
 import swarmwright.observe.Observer;
 import swarmwright.plan.Act;
 import swarmwright.plan.Act.DemoteNode;
@@ -103,11 +103,15 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
   }
 
   /** Goes on with the lock that an earlier turn has left. */
-void resumeLock() {
- try { site.lock.resume(); } catch (DockerException e) { throw strand(UNFINISHED, e.reason()); }
-}
+  void resumeLock() {
+    try {
+      site.lock.resume();
+    } catch (DockerException e) {
+      throw strand(UNFINISHED, e.reason());
+    }
+  }
 
-private void end() {
+  private void end() {
     Change change = site.change();
     List<String> shortfalls = List.copyOf(progress.notes.shortfalls());
     if (progress.part().resumes().isPresent() || slice.keepsJournal()) {
@@ -133,7 +137,13 @@ private void end() {
           : strand(UNFINISHED, (progress.cause + " " + e.reason()).strip());
     }
     if (site.isUndoing()) {
-      throw stop(progress.isRefused ? DETOUR_UNUSABLE : ROLLED_BACK, progress.cause + " " + (progress.isRefused ? "The detour was taken down, and no service was touched." : change.restored())
+      throw stop(
+          progress.isRefused ? DETOUR_UNUSABLE : ROLLED_BACK,
+          progress.cause
+              + " "
+              + (progress.isRefused
+                  ? "The detour was taken down, and no service was touched."
+                  : change.restored())
               + shortfalls.stream().map(each -> " But: " + each).collect(Collectors.joining()));
     }
     if (!shortfalls.isEmpty() && !slice.keepsJournal()) {
@@ -229,10 +239,13 @@ private void end() {
     Part part = progress.part();
     if (part.change() instanceof NetworkChange change) {
       if (change.first().network().inSwarm()) {
-  return Undo.of(part, change, network -> site.observer().read(network).map(NetworkCopy::of));
-}
-List<NetworkCopy> held = node.get().orElseThrow().node().networks();
-return Undo.of(part, change, network -> held.stream().filter(each -> network.is(each.spec())).findFirst());
+        return Undo.of(part, change, network -> site.observer().read(network).map(NetworkCopy::of));
+      }
+      List<NetworkCopy> held = node.get().orElseThrow().node().networks();
+      return Undo.of(
+          part,
+          change,
+          network -> held.stream().filter(each -> network.is(each.spec())).findFirst());
     }
     if (part.change() instanceof Rebuild change) {
       return Optional.of(Undo.of(part, change, node.get()));

@@ -1,17 +1,15 @@
 package swarmwright.run;
 
-import swarmwright.docker.Attachment;
-import swarmwright.docker.Port;
-import swarmwright.plan.Replacement;
-import swarmwright.docker.UpdatePolicy;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import swarmwright.docker.Attachment;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.NodeSpec;
+import swarmwright.docker.Port;
 import swarmwright.docker.Swarm;
+import swarmwright.docker.UpdatePolicy;
 import swarmwright.json.Documents;
 import swarmwright.json.Json;
 import swarmwright.plan.Change;
@@ -19,6 +17,7 @@ import swarmwright.plan.Drain;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Rebuild;
+import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedService;
 import swarmwright.plan.Strategy;
 import swarmwright.plan.Swap;
@@ -29,20 +28,45 @@ final class FormatOne {
 
   private record Subject(String overlayName) {}
 
-  private record Saved(String id, String name, List<Port> ports, List<Port> published, Optional<Attachment> attachment, int position, int replicas, boolean hadPlacement, Optional<UpdatePolicy> updatePolicy, int running) {
-  SavedService on(String network) {
-    List<SavedService.Seat> seats = attachment.map(own -> new SavedService.Seat(network, own, position)).stream().toList();
-    return new SavedService(id, name, ports, published, seats, replicas, hadPlacement, updatePolicy, running, false);
+  private record Saved(
+      String id,
+      String name,
+      List<Port> ports,
+      List<Port> published,
+      Optional<Attachment> attachment,
+      int position,
+      int replicas,
+      boolean hadPlacement,
+      Optional<UpdatePolicy> updatePolicy,
+      int running) {
+    SavedService on(String network) {
+      List<SavedService.Seat> seats =
+          attachment.map(own -> new SavedService.Seat(network, own, position)).stream().toList();
+      return new SavedService(
+          id, name, ports, published, seats, replicas, hadPlacement, updatePolicy, running, false);
+    }
   }
-}
 
-private record OfNetwork(Subject subject, Strategy strategy, String doomedId, Optional<NetworkSpec> from, Optional<NetworkSpec> to, List<Saved> services) {
-  Change change() {
-    String name = subject.overlayName();
-    Replacement one = new Replacement(new NetworkRef(name, name.isEmpty(), true), !doomedId.isEmpty() && to.isPresent(), new Swap(doomedId, from, to), List.of(), List.of());
-    return new NetworkChange(List.of(one), strategy, services.stream().map(each -> each.on(name)).toList(), List.of());
+  private record OfNetwork(
+      Subject subject,
+      Strategy strategy,
+      String doomedId,
+      Optional<NetworkSpec> from,
+      Optional<NetworkSpec> to,
+      List<Saved> services) {
+    Change change() {
+      String name = subject.overlayName();
+      Replacement one =
+          new Replacement(
+              new NetworkRef(name, name.isEmpty(), true),
+              !doomedId.isEmpty() && to.isPresent(),
+              new Swap(doomedId, from, to),
+              List.of(),
+              List.of());
+      return new NetworkChange(
+          List.of(one), strategy, services.stream().map(each -> each.on(name)).toList(), List.of());
+    }
   }
-}
 
   private record InSwarm(
       Rebuild.Method method,

@@ -1,10 +1,10 @@
 package swarmwright.run;
 
-import swarmwright.plan.Act;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import swarmwright.action.Notes;
+import swarmwright.plan.Act;
 import swarmwright.plan.Change;
 import swarmwright.plan.Fingerprint;
 import swarmwright.plan.Part;
@@ -28,8 +28,8 @@ final class Progress {
   /** Why the present part is being undone; empty while it is not. */
   String cause = "";
 
-/** Whether that is a detour that could not be built, before any service was touched. */
-boolean isRefused;
+  /** Whether that is a detour that could not be built, before any service was touched. */
+  boolean isRefused;
 
   final List<Change> done = new ArrayList<>();
   Notes notes = Notes.none();
@@ -66,11 +66,17 @@ boolean isRefused;
   }
 
   void turnBack(Part back, String why) {
-isRefused = part().resumes().isEmpty() && step().isPresent() && part().steps().subList(0, step + 1).stream().allMatch(each -> each.act() instanceof Act.BuildsDetour && each.interrupts().isEmpty());
+    isRefused =
+        part().resumes().isEmpty()
+            && step().isPresent()
+            && part().steps().subList(0, step + 1).stream()
+                .allMatch(
+                    each -> each.act() instanceof Act.BuildsDetour && each.interrupts().isEmpty());
     set(back);
     step = 0;
     cause = why;
-    notes.shortfalls().clear(); notes.connected().clear();
+    notes.shortfalls().clear();
+    notes.connected().clear();
     notes.reports().clear();
   }
 

@@ -1,19 +1,16 @@
 package swarmwright.run;
 
-import java.util.HashSet;
-import swarmwright.plan.NetworkRef;
-import swarmwright.plan.Replacement;
-import java.util.Set;
-
 import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.LOCK_LOST;
 import static swarmwright.protocol.ErrorCode.OTHER_WORK_UNFINISHED;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Consumer;
 import swarmwright.action.Notes;
 import swarmwright.cluster.NetworkCopy;
@@ -25,10 +22,12 @@ import swarmwright.plan.Act.StartDaemon;
 import swarmwright.plan.Change;
 import swarmwright.plan.Fingerprint;
 import swarmwright.plan.NetworkChange;
+import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
+import swarmwright.plan.Replacement;
 import swarmwright.plan.Step;
 import swarmwright.plan.Unfinished;
 import swarmwright.planner.NetworkSteps;
@@ -150,14 +149,15 @@ public final class Runner {
   /** The steps that are left of a journalled change of a network. */
   public Part rest(NetworkChange begun) {
     List<Replacement> aims = new ArrayList<>();
-Set<NetworkRef> existing = new HashSet<>();
-for (Replacement one : begun.networks()) {
-  Optional<NetworkCopy> present = observer.read(one.network()).map(NetworkCopy::of);
-  present.ifPresent(unused -> existing.add(one.network()));
-  aims.add(one.with(one.swap().aimedAt(one.swap().to(), present), one.after()));
-}
-NetworkChange change = begun.with(aims);
-return new Part(change, NetworkSteps.of(change, existing::contains, true), "", Optional.of(begun), false);
+    Set<NetworkRef> existing = new HashSet<>();
+    for (Replacement one : begun.networks()) {
+      Optional<NetworkCopy> present = observer.read(one.network()).map(NetworkCopy::of);
+      present.ifPresent(unused -> existing.add(one.network()));
+      aims.add(one.with(one.swap().aimedAt(one.swap().to(), present), one.after()));
+    }
+    NetworkChange change = begun.with(aims);
+    return new Part(
+        change, NetworkSteps.of(change, existing::contains, true), "", Optional.of(begun), false);
   }
 
   /** Nodes' reports that were made after the new ingress network was, and so can vouch for it. */

@@ -56,9 +56,12 @@ class StoredJournalTest {
     assertThat(Journal.parse(again, "copy")).isEqualTo(journal);
     assertThat(journal.startedBy()).isEqualTo(sample.path("started_by").asText());
     assertThat(values("", TestJson.parse(again).path("change")).toList())
-        .containsAll(values("", sample.path(sample.has("work") ? "work" : "change"))
-// Format 1 had these for a service on the ingress network, to say that it had no seat.
-.filter(value -> !value.equals("attachment=null") && !value.equals("position=-1")).toList());
+        .containsAll(
+            values("", sample.path(sample.has("work") ? "work" : "change"))
+                // Format 1 had these for a service on the ingress network, to say that it had no
+                // seat.
+                .filter(value -> !value.equals("attachment=null") && !value.equals("position=-1"))
+                .toList());
   }
 
   /** Each value with its key. Two keys of format 1 have other names now. */
