@@ -118,7 +118,12 @@ final class ServiceTrials {
   private static boolean resolves(Target target) throws IOException {
     String name = target.service() + "." + target.network();
     InetAddress vip = InetAddress.getByName(target.vip());
-    return Resolver.gives(name, vip) || Resolver.gives(name, vip);
+    for (int i = 0; i < IN_A_ROW; i++) {
+      if (Resolver.gives(name, vip)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean balances(Target target) {
