@@ -5,7 +5,7 @@
 # The rules belong to the node, and outlive this container and the daemon.
 #
 # Exit status 75 asks for another try. What is printed on success is a warning.
-set -euo pipefail
+set -eo pipefail
 export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin TMPDIR=/run
 verb=$1 via=$2 target=$3 mesh=$4 own=$5
 shift 5
@@ -135,6 +135,13 @@ rules() {
   echo COMMIT
 }
 
+# The rules are made first: the older iptables-restore holds a lock that reading a table needs.
+apply() {
+  local text
+  text=$(rules)
+  iptables-restore -w --noflush "$@" <<<"$text"
+}
+
 # remove TABLE...
 remove() {
   local table present chain
@@ -178,7 +185,7 @@ turn_on() {
   check
   prove "$target" "the $via at $target" "$mesh"
   nat=$(list nat)
-  rules | iptables-restore -w --noflush
+  apply
   read -r -a answered <<<"$(answering "$own" "${proved[@]}")"
   if ((${#answered[@]} < ${#proved[@]} || $(steered) < ${#proved[@]})); then
     [[ $nat == *"-N $CHAIN"* ]] || remove nat raw mangle filter
@@ -216,7 +223,7 @@ turn_off() {
 case $verb in
   check)
     check
-    rules | iptables-restore -w --noflush --test
+    apply --test
     ;;
   on) turn_on ;;
   off) turn_off ;;
