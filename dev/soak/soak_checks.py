@@ -21,29 +21,40 @@ def untruths(result: Result, change: Change, before: State, now: State, engine_k
         for part in parts:
             yield from differences(part, getattr(before, part), getattr(now, part))
 
-    subnet = now.subnets.get(change.network)
     if result.outcome in _DEFECTS or (result.outcome in (NO_RESULT, "engine_died") and not engine_killed):
         yield result.message
     elif result.outcome in (SUCCESS, "incomplete"):
-        yield from differences(f"the subnet of {change.network}", change.subnet, subnet)
+        # A renumbering that ends in "incomplete" has stopped after the change that fell short.
+        if result.outcome == SUCCESS or len(change.ranges) == 1:
+            yield from _unmoved(change, now)
         yield from compare("services")
         if result.outcome == SUCCESS:
             yield from compare("nodes", "leftovers")
         if not result.changed:
             yield "it reported no change"
     elif result.outcome in ("rolled_back", "detour_unusable"):
-        yield from compare("subnets", "networks", "services", "nodes")
+        yield from compare("networks", "services", "nodes")
+        if "Before that" not in result.message:
+            yield from compare("subnets")
     elif result.changed is False:
         yield from compare("subnets", "network_ids", "services", "nodes")
         if result.refused:
             yield from compare("leftovers")
 
 
+def _unmoved(change: Change, now: State) -> Iterator[str]:
+    for network, goal in change.ranges.items():
+        if not change.is_met(network, now.subnets.get(network)):
+            yield f"{network} should be in {goal}, and is {now.subnets.get(network)}"
+
+
 def harm(lab: Lab, change: Change, before: State, now: State) -> Iterator[str]:
     """Whether the change is made, and everything else is as it was."""
     expected = asdict(before)
-    expected["subnets"][change.network] = change.subnet
-    expected["network_ids"][change.network] = now.network_ids.get(change.network)
+    yield from _unmoved(change, now)
+    for network in change.ranges:
+        expected["subnets"][network] = now.subnets.get(network)
+        expected["network_ids"][network] = now.network_ids.get(network)
     for part, found in asdict(now).items():
         yield from differences(part, expected[part], found)
     if (runs := one_shot_runs(lab)) != 1:
@@ -100,7 +111,7 @@ def _short_services(lab: Lab, leader: int) -> Iterator[str]:
     for service in lab.api(leader, "/services"):
         name = service["Spec"]["Name"]
         states = [task["Status"]["State"] for task in tasks if task["ServiceID"] == service["ID"]]
-        if running[name] != RUNNING.get(name) or states != ["running"] * running[name]:
+        if running[name] != RUNNING.get(name, 0) or states != ["running"] * running[name]:
             yield f"{name} has {running[name]} containers for {RUNNING.get(name)}, and the tasks {states}"
         if (update := service.get("UpdateStatus", {}).get("State")) not in (None, "completed", "rollback_completed"):
             yield f"the update of {name} is {update}"

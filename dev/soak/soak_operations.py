@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from ipaddress import ip_network
 from typing import Any
 
 from soak_lab import MANAGERS, NODES, STATE_DIR, tcp_host
@@ -29,9 +30,15 @@ class Role:
 
 @dataclass(frozen=True)
 class Change:
-    network: str  # As the checks name it: "ingress", or "n2/docker_gwbridge" for a local one.
-    subnet: str
+    # The range that each network is to end in. A name is such as "ingress", or "n2/docker_gwbridge" for a local one.
+    ranges: dict[str, str]
     request: Module | Role
+
+    def is_met(self, network: str, subnet: str | None) -> bool:
+        goal = self.ranges[network]
+        return (
+            subnet == goal if len(self.ranges) == 1 else bool(subnet and ip_network(subnet).overlaps(ip_network(goal)))
+        )
 
 
 @dataclass(frozen=True)
@@ -74,16 +81,16 @@ def _bridge_settings(target: Target) -> dict[str, Any]:
 
 def ingress(strategy: str, target: Target) -> Change:
     subnet, others = target.fresh_subnet, [tcp_host(node) for node in NODES if node != target.node]
-    return Change("ingress", subnet, _module("swarm_ingress", subnet=subnet, strategy=strategy, nodes=others))
+    return Change({"ingress": subnet}, _module("swarm_ingress", subnet=subnet, strategy=strategy, nodes=others))
 
 
 def ingress_by_role(strategy: str, target: Target) -> Change:
     subnet = target.fresh_subnet
-    return Change("ingress", subnet, _role("replace_ingress", {}, ingress={"subnet": subnet}, strategy=strategy))
+    return Change({"ingress": subnet}, _role("replace_ingress", {}, ingress={"subnet": subnet}, strategy=strategy))
 
 
 def overlay(strategy: str, target: Target) -> Change:
-    return Change(OVERLAY, target.fresh_subnet, _network(OVERLAY, target.fresh_subnet, strategy=strategy))
+    return Change({OVERLAY: target.fresh_subnet}, _network(OVERLAY, target.fresh_subnet, strategy=strategy))
 
 
 def local(target: Target) -> Change:
@@ -91,23 +98,46 @@ def local(target: Target) -> Change:
     network = f"n{target.node}/{LOCAL_NETWORK}"
     choices = [subnet for bits in range(17, 25) if (subnet := f"{LOCAL_BASE}/{bits}") != target.subnets[network]]
     subnet = choices[target.seed % len(choices)]
-    return Change(network, subnet, _network(LOCAL_NETWORK, subnet))
+    return Change({network: subnet}, _network(LOCAL_NETWORK, subnet))
 
 
 def bridge(strategy: str, target: Target, keep_ports: bool = False) -> Change:
     manager = tcp_host(next(node for node in MANAGERS if node != target.node))
     settings = {**_bridge_settings(target), "keep_ports": keep_ports}
     request = _module("swarm_gwbridge", **settings, strategy=strategy, manager_host=manager, state_dir=STATE_DIR)
-    return Change(f"n{target.node}/docker_gwbridge", target.fresh_subnet, request)
+    return Change({f"n{target.node}/docker_gwbridge": target.fresh_subnet}, request)
 
 
 def bridge_by_role(strategy: str, target: Target) -> Change:
     overrides = {"swarm_network_gwbridge_overrides": _bridge_settings(target)}
     request = _role("rebuild_gwbridge", overrides, gwbridge_strategy=strategy)
-    return Change(f"n{target.node}/docker_gwbridge", target.fresh_subnet, request)
+    return Change({f"n{target.node}/docker_gwbridge": target.fresh_subnet}, request)
+
+
+def renumber(by_role: bool, target: Target) -> Change:
+    """Reserves the subnets of both swarm networks, and of each bridge that an earlier round has moved on this node."""
+    bridge_name = f"n{target.node}/docker_gwbridge"
+    names = ["ingress", OVERLAY]
+    if by_role and list(target.subnets.values()).count(target.subnets[bridge_name]) == 1:
+        names.append(bridge_name)
+    pool = f"100.{64 + target.seed // 64 % 32}.{target.seed % 64 * 4}.0/22"
+    strategy = ("stop", "rolling")[target.seed % 2]
+    goal: dict[str, Any] = {
+        "reserved_subnets": [target.subnets[name] for name in names],
+        "pool": [pool],
+        "strategy": strategy,
+    }
+    ranges = dict.fromkeys(names, pool)
+    if by_role:
+        return Change(ranges, _role("renumber", {}, **goal, gwbridge={"allow_downtime": True}, way_back=""))
+    return Change(
+        ranges, _module("swarm_renumber", **goal, state_dir=STATE_DIR, nodes=[tcp_host(node) for node in NODES])
+    )
 
 
 OPERATIONS = {
+    "renumber": Operation(partial(renumber, False), MANAGERS, events=30),
+    "renumber-role": Operation(partial(renumber, True), MANAGERS, events=30),
     "ingress-stop": Operation(partial(ingress, "stop"), MANAGERS, events=20, has_state_dir=False),
     "ingress-rolling": Operation(partial(ingress, "rolling"), MANAGERS, events=30, has_state_dir=False),
     "ingress-stop-role": Operation(partial(ingress_by_role, "stop"), MANAGERS, events=20),

@@ -7,6 +7,7 @@ from typing import Any
 from soak_lab import NODES, STATE_DIR, Lab
 
 _SETTINGS = ("Driver", "Scope", "Internal", "Attachable", "Ingress", "EnableIPv6", "Labels")
+_PLACEHOLDER = "swarmwright.reserved"  # A renumbering leaves these on purpose.
 _ALLOCATED = "com.docker.network.driver.overlay.vxlanid_list"
 
 
@@ -24,10 +25,12 @@ class State:
 def read_state(lab: Lab) -> State:
     state, leader = State(), lab.leader()
     for network in lab.api(leader, "/networks"):
-        if network["Scope"] == "swarm":
+        if network["Scope"] == "swarm" and _PLACEHOLDER not in (network["Labels"] or {}):
             _add_network(state, network["Name"], network)
     names = {identifier: name for name, identifier in state.network_ids.items()}
     for service in lab.api(leader, "/services"):
+        if _PLACEHOLDER in service["Spec"]["Labels"]:
+            continue
         for attachment in service["Spec"]["TaskTemplate"].get("Networks", []):
             attachment["Target"] = names.get(attachment["Target"], attachment["Target"])
         ports = sorted(service["Endpoint"].get("Ports", []), key=lambda port: port.get("PublishedPort", 0))

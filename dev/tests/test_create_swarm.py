@@ -34,7 +34,7 @@ def members(lab):
 
 def test_no_swarm_is_made_while_a_manager_is_left_out(lab):
     played = lab.play(CREATE, "--limit", "n2", variables=SETTINGS, check=False)
-    assert "n1 was not reached" in played.result("Make sure that no second swarm is made", "n2")["msg"]
+    assert "n1 is not in this play" in played.result("Make sure that no second swarm is made", "n2")["msg"]
     assert lab.docker(2, "info", "--format", "{{.Swarm.LocalNodeState}}") == "inactive"
 
 
@@ -63,3 +63,18 @@ def test_a_second_run_completes_the_swarm_and_changes_no_other_host(lab, oldest_
             network = lab.inspect(node, "network", name)
             assert network["IPAM"]["Config"][0]["Subnet"] == subnet
             assert "ingress-sbox" in network["Containers"]
+
+
+def test_a_swarm_comes_up_on_a_node_whose_docker0_is_where_dockers_ingress_network_would_be(start_lab):
+    alone = start_lab(1, 0)
+    (alone.dir / "n1/etc/daemon.json").write_text('{"bip": "10.0.0.1/24"}')
+    alone("restart", 1)
+    managers = alone.dir / "managers.ini"
+    managers.write_text("[swarm_managers]\nn1\n")
+    address = {"swarm_cluster_advertise_addr": "{{ lab_address }}"}
+
+    refused = alone.play(CREATE, "--inventory", managers, variables=address, check=False)
+    assert "overlaps network bridge (10.0.0.0/24)" in refused.result("Make the swarm")["msg"]
+
+    alone.play(CREATE, "--inventory", managers, variables={**address, "swarm_network_ingress": {"subnet": "10.40.0.0/22"}})
+    assert alone.inspect(1, "network", "ingress")["Containers"]["ingress-sbox"]["IPv4Address"].startswith("10.40.0.")

@@ -1,11 +1,12 @@
 ---
-# One run moves the ingress network and every bridge of three managers and two workers.
+# One run moves the ingress network and both bridges of a manager and a worker. Then a broken bridge is repaired.
 ansible:
   env:
-    LAB_NODES: "5"
-    LAB_MANAGERS: "3"
+    LAB_NODES: "2"
   playbooks:
+    prepare: ../shared/services.yml
     converge: ../../playbooks/replace_ingress.yml
+    verify: ../shared/verify.yml
 provisioner:
   name: ansible
   inventory:
@@ -14,9 +15,8 @@ provisioner:
         swarm_network_ingress: {subnet: 10.40.0.0/22, mtu: 1400}
         swarm_network_strategy: stop
         swarm_network_gwbridge: {subnet: 10.41.0.0/24}
-        swarm_network_restart_command: [/usr/local/bin/timed-restart]
         expected_bridge: 10.41.0.0/24
     host_vars:
-      n5:
+      n2:
         swarm_network_gwbridge_overrides: {subnet: 10.42.0.0/24}
         expected_bridge: 10.42.0.0/24

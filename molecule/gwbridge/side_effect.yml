@@ -1,6 +1,6 @@
 ---
 - name: Break one worker's bridge
-  hosts: n4
+  hosts: n2
   gather_facts: false
   tasks:
     - name: Disconnect the ingress sandbox

@@ -14,6 +14,7 @@ action_groups:
     - swarm_network_probe
     - swarm_node_check
     - swarm_prune
+    - swarm_renumber
     - swarm_traffic_check
 
 plugin_routing:
@@ -39,6 +40,8 @@ plugin_routing:
     swarm_node_check:
       action_plugin: swarmwright.docker.engine
     swarm_prune:
+      action_plugin: swarmwright.docker.engine
+    swarm_renumber:
       action_plugin: swarmwright.docker.engine
     swarm_traffic_check:
       action_plugin: swarmwright.docker.engine

@@ -11,6 +11,7 @@ options:
     description:
       - The IPv4 subnet, in CIDR notation.
       - If left out, the present one is kept, and for a new network Docker picks one.
+      - V(auto) keeps it if it has room and overlaps nothing, and otherwise picks one from O(pool).
     type: str
   gateway:
     description: The gateway's address. If left out, the present one is kept while it lies in the subnet.
@@ -31,11 +32,6 @@ options:
     description: Make the network anew even if it matches.
     type: bool
     default: false
-  reserved_subnets:
-    description: Ranges that the subnet must not overlap and that no node's main routing table shows, such as a VPN's.
-    type: list
-    elements: str
-    default: []
   wait_timeout:
     description: How many seconds a wait may go without progress.
     type: int

@@ -13,6 +13,7 @@ SETTINGS: Spec = {
     "remove_driver_options": {"type": "list", "elements": "str", "default": []},
     "force": {"type": "bool", "default": False},
     "reserved_subnets": {"type": "list", "elements": "str", "default": []},
+    "pool": {"type": "list", "elements": "str", "default": []},
     "wait_timeout": {"type": "int", "default": 120},
     "run_id": {"type": "str"},
 }
@@ -26,9 +27,11 @@ REBUILD: Spec = {
     "state_dir": {"type": "path", "default": "/var/lib/swarmwright"},
 }
 
+DAEMON_CONFIG: Spec = {"daemon_config": {"type": "path", "default": "/etc/docker/daemon.json"}}
+
 # What holds for a whole task of docker_network or docker_networks.
 TASK: Spec = {
     **REBUILD,
     "nodes": {"type": "list", "elements": "str", "default": []},
-    "wait_timeout": SETTINGS["wait_timeout"],
+    **{name: SETTINGS[name] for name in ("reserved_subnets", "pool", "wait_timeout")},
 }

@@ -73,6 +73,7 @@ options:
       subnet:
         description:
           - The pool, in CIDR notation. Every entry needs one.
+          - V(auto) keeps the present one if it has room and overlaps nothing, and otherwise picks one from O(pool).
         type: str
       iprange:
         description:
@@ -145,6 +146,7 @@ options:
     type: int
     default: 120
 extends_documentation_fragment:
+  - swarmwright.docker.ranges
   - swarmwright.docker.connection
   - swarmwright.docker.rebuild
   - swarmwright.docker.attributes

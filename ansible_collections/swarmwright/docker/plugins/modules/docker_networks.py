@@ -79,6 +79,7 @@ options:
           subnet:
             description:
               - The pool, in CIDR notation. Every entry needs one.
+              - V(auto) keeps the present one if it has room and overlaps nothing, and otherwise picks one from O(pool).
             type: str
           iprange:
             description:
@@ -151,6 +152,7 @@ options:
     type: int
     default: 120
 extends_documentation_fragment:
+  - swarmwright.docker.ranges
   - swarmwright.docker.connection
   - swarmwright.docker.rebuild
   - swarmwright.docker.attributes

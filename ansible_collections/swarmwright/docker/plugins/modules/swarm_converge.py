@@ -33,6 +33,19 @@ options:
   ingress:
     description: Options of M(swarmwright.docker.swarm_ingress). Without this, the ingress network is left alone.
     type: dict
+  renumber:
+    description: The options of M(swarmwright.docker.swarm_renumber) that say what is to become of the swarm, from
+      C(reserved_subnets) to C(apply_plan).
+    type: dict
+    default: {}
+  plan_only:
+    description: Return the plan, and take no step.
+    type: bool
+    default: false
+  daemon_config:
+    description: This node's C(daemon.json).
+    type: path
+    default: /etc/docker/daemon.json
   check_traffic:
     description: Whether to connect to the published TCP ports on each node, before and after.
     type: bool
@@ -82,10 +95,14 @@ EXAMPLES = r"""
 
 RETURN = r"""
 plan:
-  description: The steps, each with C(step) in plain words, its C(kind), where it runs (C(on)) and what it C(interrupts).
+  description: Each C(step) in plain words, with its C(kind), where it runs (C(on)) and what it C(interrupts).
   returned: the first turn, unless refused
   type: list
   elements: dict
+saved_plan:
+  description: As M(swarmwright.docker.swarm_renumber) returns it, with C(way_back) and C(to_update).
+  returned: the first turn, unless refused
+  type: dict
 parts:
   description: How many changes the plan has.
   returned: the first turn, if there is work and this is not check mode
@@ -127,7 +144,7 @@ code:
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
 from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import REBUILD, SETTINGS
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import DAEMON_CONFIG, REBUILD, SETTINGS
 
 OPTIONS: Spec = {
     "host": {"type": "str", "required": True},
@@ -135,6 +152,9 @@ OPTIONS: Spec = {
     "handover": {"type": "str"},
     "answers": {"type": "list", "elements": "dict", "default": []},
     "ingress": {"type": "dict"},
+    "renumber": {"type": "dict", "default": {}},
+    "plan_only": {"type": "bool", "default": False},
+    **DAEMON_CONFIG,
     "check_traffic": {"type": "bool", "default": True},
     "check_paths": {"type": "bool", "default": True},
     "wait_timeout": SETTINGS["wait_timeout"],

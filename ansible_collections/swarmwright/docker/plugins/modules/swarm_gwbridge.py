@@ -47,6 +47,10 @@ options:
   host:
     description: This host's name in the play, for O(stage=survey).
     type: str
+  daemon_config:
+    description: This node's C(daemon.json), for O(stage=survey), and to finish a renumbering that was killed.
+    type: path
+    default: /etc/docker/daemon.json
   node_id:
     description: The node to drain or restore, in those two stages.
     type: str
@@ -61,6 +65,7 @@ version_added: 0.1.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.ranges
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
   - swarmwright.docker.settings
@@ -152,11 +157,12 @@ code:
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
 from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import REBUILD, SETTINGS
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import DAEMON_CONFIG, REBUILD, SETTINGS
 
 OPTIONS: Spec = {
     **SETTINGS,
     **REBUILD,
+    **DAEMON_CONFIG,
     "strategy": {"type": "str", "choices": ["restart", "rejoin"], "default": "restart"},
     "keep_ports": {"type": "bool", "default": False},
     "advertise_addr": {"type": "str"},

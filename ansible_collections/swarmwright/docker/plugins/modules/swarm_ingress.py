@@ -64,6 +64,7 @@ version_added: 0.1.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.ranges
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
   - swarmwright.docker.settings

@@ -15,6 +15,7 @@ import swarmwright.module.SwarmMember;
 import swarmwright.module.SwarmNetworkInfo;
 import swarmwright.module.SwarmNetworkProbe;
 import swarmwright.module.SwarmPrune;
+import swarmwright.module.SwarmRenumber;
 import swarmwright.module.TrafficCheck;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
@@ -30,6 +31,7 @@ final class Operations {
         new SwarmIngress(),
         new SwarmGwbridge(),
         new SwarmConverge(),
+        new SwarmRenumber(),
         new NodeCheck(),
         new TrafficCheck(),
         new DockerNetwork(),

@@ -30,9 +30,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import swarmwright.action.Actions;
 import swarmwright.action.Site;
 import swarmwright.docker.Configs;
+import swarmwright.docker.DaemonFile;
 import swarmwright.docker.Docker;
 import swarmwright.docker.StoredJoin;
 import swarmwright.host.Command;
+import swarmwright.host.DaemonProcess;
 import swarmwright.host.HostNetwork;
 import swarmwright.host.ProcessMark;
 import swarmwright.plan.Act;
@@ -60,6 +62,7 @@ class ArchitectureTest {
           "path",
           "plan",
           "planner",
+          "renumber",
           "wait",
           "observe",
           "wire",
@@ -73,7 +76,8 @@ class ArchitectureTest {
     "swarmwright.cluster",
     "swarmwright.path",
     "swarmwright.plan",
-    "swarmwright.planner"
+    "swarmwright.planner",
+    "swarmwright.renumber"
   };
 
   @Test
@@ -134,6 +138,8 @@ class ArchitectureTest {
                         HostNetwork.class,
                         ProcessMark.class,
                         StoredJoin.class,
+                        DaemonFile.class,
+                        DaemonProcess.class,
                         Docker.class,
                         Result.class)))
         .orShould()

@@ -22,7 +22,7 @@
     swarm_cluster_doubts: >-
       {%- for host in (groups.swarm_managers | default([]) + ansible_play_hosts) | unique if host != swarm_cluster_seed -%}
         {%- if host not in ansible_play_hosts -%}
-          {{ host }} was not reached.{{ ' ' }}
+          {{ host }} {{ 'was not reached' if host in ansible_play_hosts_all else 'is not in this play: leave out --limit' }}.{{ ' ' }}
         {%- else -%}
           {%- set view = hostvars[host].swarm_cluster_before.survey.report -%}
           {%- if view.manager or (host in groups.swarm_managers | default([]) and view.state != 'inactive') -%}
@@ -57,6 +57,8 @@
         default_addr_pool: "{{ swarm_cluster_default_addr_pool }}"
         subnet_size: "{{ swarm_cluster_subnet_size or omit }}"
         data_path_port: "{{ swarm_cluster_data_path_port or omit }}"
+      # Docker's own ingress network may not fit this node. The next task replaces it, and checks the mesh.
+        require_mesh: "{{ swarm_cluster_ingress | length == 0 }}"
       register: swarm_cluster_init
 
     # Likewise, replacing the ingress network under other nodes is left to swarm_network.

@@ -2,8 +2,8 @@
 - name: Build the swarm
   module_defaults:
     group/swarmwright.docker.docker: "{{ swarm_cluster_connection }}"
-    swarmwright.docker.swarm_gwbridge: "{{ {'reserved_subnets': swarm_cluster_reserved_subnets} | combine(swarm_cluster_gwbridge) }}"
-    swarmwright.docker.swarm_ingress: "{{ {'reserved_subnets': swarm_cluster_reserved_subnets} | combine(swarm_cluster_ingress) }}"
+    swarmwright.docker.swarm_gwbridge: "{{ swarm_cluster_ranges | combine(swarm_cluster_gwbridge) }}"
+    swarmwright.docker.swarm_ingress: "{{ swarm_cluster_ranges | combine(swarm_cluster_ingress) }}"
     swarmwright.docker.swarm_member:
       advertise_addr: "{{ swarm_cluster_advertise_addr or omit }}"
       listen_addr: "{{ swarm_cluster_listen_addr or omit }}"

@@ -1,6 +1,10 @@
 ---
 swarm_cluster_role: "{{ 'manager' if 'swarm_managers' in group_names else 'worker' }}"
 
+swarm_cluster_ranges:
+  reserved_subnets: "{{ swarm_cluster_reserved_subnets }}"
+  pool: "{{ swarm_network_pool | default([], true) }}"
+
 # The connection options, as the Docker CLI takes them.
 swarm_cluster_cli_flags:
   docker_host: --host

@@ -15,7 +15,22 @@ swarm_network_gwbridge_strategy: restart
 swarm_network_restart_command: [systemctl, restart, docker]
 swarm_network_state_dir: /var/lib/swarmwright
 
+# No network may move into these. With a pool, every network that overlaps them moves out.
 swarm_network_reserved_subnets: []
+# Ranges from which new subnets are picked.
+swarm_network_pool: []
+# A number or auto: the MTU of every network, and of those to come.
+swarm_network_mtu:
+# Options of docker_network, for the overlays that they name.
+swarm_network_overlays: []
+swarm_network_daemon_config: /etc/docker/daemon.json
+
+# Paths on the controller. The first changes nothing, and writes the plan and a page beside it.
+swarm_network_save_plan:
+swarm_network_apply_plan:
+# Where a renumbering writes the plan that reverses it, before its first change. Empty for nowhere.
+swarm_network_way_back: "swarm-way-back-{{ swarm_network_outcome.way_back.made_at | replace(':', '') }}.json"
+
 swarm_network_wait_timeout: 120
 # Whether to connect to the published TCP ports on each node, before and after.
 swarm_network_check_traffic: true

@@ -41,6 +41,11 @@
   when: swarm_network_outcome.plan | length > 0
   run_once: true # noqa: run-once[task]
 
+- name: Save the plan, or the way back
+  ansible.builtin.include_tasks: save.yml
+  when: swarm_network_save_plan is truthy or ('way_back' in swarm_network_outcome and swarm_network_way_back is truthy and not ansible_check_mode)
+  run_once: true # noqa: run-once[task]
+
 # Ansible has no open-ended loop, and includes cannot nest without end. So turns nest only within one part of the plan.
 - name: Carry the plan out
   ansible.builtin.include_tasks: part.yml

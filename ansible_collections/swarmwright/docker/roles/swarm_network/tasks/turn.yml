@@ -6,6 +6,8 @@
     handover: "{{ swarm_network_outcome.handover | default(omit) }}"
     answers: "{{ swarm_network_answers }}"
     ingress: "{{ swarm_network_ingress_args if swarm_network_manage_ingress | bool else omit }}"
+    renumber: "{{ omit if 'handover' in swarm_network_outcome else swarm_network_renumber_args }}"
+    plan_only: "{{ swarm_network_save_plan is truthy }}"
     check_traffic: "{{ swarm_network_check_traffic }}"
     check_paths: "{{ swarm_network_check_paths }}"
   module_defaults:

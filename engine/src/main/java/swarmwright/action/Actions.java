@@ -27,6 +27,8 @@ import swarmwright.plan.Act.DemoteNode;
 import swarmwright.plan.Act.DetachServices;
 import swarmwright.plan.Act.DisconnectContainers;
 import swarmwright.plan.Act.DrainNode;
+import swarmwright.plan.Act.EditDaemonConfig;
+import swarmwright.plan.Act.HoldRange;
 import swarmwright.plan.Act.InitSwarm;
 import swarmwright.plan.Act.JoinMesh;
 import swarmwright.plan.Act.JoinSwarm;
@@ -39,6 +41,7 @@ import swarmwright.plan.Act.PromoteNode;
 import swarmwright.plan.Act.ProvePaths;
 import swarmwright.plan.Act.ProvePorts;
 import swarmwright.plan.Act.RebuildBridge;
+import swarmwright.plan.Act.ReleaseRange;
 import swarmwright.plan.Act.RemoveEndpoint;
 import swarmwright.plan.Act.RemoveNetwork;
 import swarmwright.plan.Act.RemoveNode;
@@ -48,6 +51,7 @@ import swarmwright.plan.Act.RemoveTransits;
 import swarmwright.plan.Act.ReopenNode;
 import swarmwright.plan.Act.RequirePaths;
 import swarmwright.plan.Act.RestartDaemon;
+import swarmwright.plan.Act.RetirePredecessors;
 import swarmwright.plan.Act.ReturnPorts;
 import swarmwright.plan.Act.SendProbes;
 import swarmwright.plan.Act.SettleServices;
@@ -57,6 +61,7 @@ import swarmwright.plan.Act.StartRelay;
 import swarmwright.plan.Act.SteerPorts;
 import swarmwright.plan.Act.StopContainers;
 import swarmwright.plan.Act.StopSlowServices;
+import swarmwright.plan.Act.TryOverlay;
 import swarmwright.plan.Act.UnlockSwarm;
 import swarmwright.plan.Act.VerifyBridge;
 import swarmwright.plan.Act.VerifyMember;
@@ -84,6 +89,8 @@ public final class Actions {
       Meshing.awaitReleased(site.observer(), site.networkChange().doomedIds());
     } else if (act instanceof DisconnectContainers step) {
       new Connecting(site).disconnect(step);
+    } else if (act instanceof TryOverlay step) {
+      new Connecting(site).tryOverlay(step);
     } else if (act instanceof RemoveNetwork step) {
       new Swapping(site).remove(step.network(), step.networkId());
     } else if (act instanceof CreateNetwork step) {
@@ -132,6 +139,8 @@ public final class Actions {
       new NodeRecords(site).demote(step.nodeId());
     } else if (act instanceof AdoptNode) {
       new NodeRecords(site).adopt();
+    } else if (act instanceof RetirePredecessors) {
+      new NodeRecords(site).retirePredecessors();
     } else if (act instanceof ConfirmDead step) {
       new NodeRecords(site).confirmDead(step);
     } else if (act instanceof RemoveNode step) {
@@ -144,8 +153,16 @@ public final class Actions {
       new Rebuilding(site).setRunning(step.ids(), true);
     } else if (act instanceof RebuildBridge) {
       new Rebuilding(site).swap();
-    } else if (act instanceof RestartDaemon || act instanceof StartDaemon) {
-      new Rebuilding(site).restart();
+    } else if (act instanceof RestartDaemon) {
+      new Restarting(site).restart();
+    } else if (act instanceof StartDaemon) {
+      new Restarting(site).revive();
+    } else if (act instanceof EditDaemonConfig) {
+      site.access().daemonFile().write(site.rebuild().daemon().orElseThrow().after());
+    } else if (act instanceof HoldRange step) {
+      new Reserving(site).hold(step.subnet());
+    } else if (act instanceof ReleaseRange step) {
+      new Reserving(site).release(step.subnet());
     } else if (act instanceof VerifyBridge) {
       new Rebuilding(site).verify();
     } else if (act instanceof InitSwarm step) {

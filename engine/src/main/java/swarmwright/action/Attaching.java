@@ -32,7 +32,7 @@ record Attaching(Site site) {
    * A task that is missing. There is one for each, so that a long rolling update counts as
    * progress.
    */
-  record Gap(String words, boolean isNetworksFault) {}
+  record Gap(String words, boolean isNetworksFault, boolean isStuck) {}
 
   static String redeployed(Service service) {
     return "Service " + service.name() + " was redeployed during the run. Its new spec is kept.";
@@ -119,6 +119,7 @@ record Attaching(Site site) {
     String ingressId = ingressId();
     List<Gap> gaps = new ArrayList<>();
     site.waiter()
+        .unless(() -> !gaps.isEmpty() && gaps.stream().allMatch(Gap::isStuck))
         .tryUntil(
             "the tasks to run",
             () -> {
@@ -157,6 +158,7 @@ record Attaching(Site site) {
               int expected = Placement.expectedTasks(service.spec(), saved.running(), nodes);
               if (heals) {
                 updates.resumeIfHealed(service, tasks, expected);
+                updates.noteIfDown(saved, tasks);
               }
               List<Task> running =
                   tasks.stream()
@@ -182,10 +184,14 @@ record Attaching(Site site) {
                               + expected
                               + " tasks on the network"
                               + Tasks.trouble(tasks),
-                          Tasks.areHeldUpByNetwork(tasks))));
+                          Tasks.areHeldUpByNetwork(tasks),
+                          behind == 0 && Tasks.areStuck(tasks))));
               if (service.spec().ports().size() != service.ports().size()) {
                 gaps.add(
-                    new Gap("service " + service.name() + " has not been given its ports", false));
+                    new Gap(
+                        "service " + service.name() + " has not been given its ports",
+                        false,
+                        false));
               }
             });
     return gaps;

@@ -1,5 +1,6 @@
 package swarmwright.action;
 
+import static swarmwright.protocol.ErrorCode.CANNOT_CONNECT;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
 import static swarmwright.protocol.ErrorCode.NOT_AS_REQUESTED;
 
@@ -24,6 +25,7 @@ import swarmwright.observe.DeadEndpoints;
 import swarmwright.plan.Act.ConnectContainers;
 import swarmwright.plan.Act.DisconnectContainers;
 import swarmwright.plan.Act.RemoveEndpoint;
+import swarmwright.plan.Act.TryOverlay;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.SavedContainer;
@@ -125,6 +127,34 @@ record Connecting(Site site) {
     return containers.get(0).nodeId().isEmpty()
         ? site.observer().read(network)
         : Optional.of(new Network("", NetworkSpec.blank(network.name(), "overlay", false)));
+  }
+
+  void tryOverlay(TryOverlay step) {
+    Endpoints endpoints = new Endpoints(site.node());
+    Network network = new Network("", NetworkSpec.blank(step.name(), "overlay", false));
+    site.waiter()
+        .atMost(Holders.RELEASE)
+        .persist(
+            "the managers' answer",
+            () -> {
+              try {
+                if (endpoints.find(step.containerId(), network).isEmpty()) {
+                  endpoints.connect(step.containerId(), network, Endpoints.Choices.NONE);
+                }
+              } catch (DockerException e) {
+                if (e.getMessage().contains("not manually attachable")) {
+                  throw new Failure(
+                      CANNOT_CONNECT,
+                      "The swarm has a network "
+                          + step.name()
+                          + ", which is not attachable, and a local one would hide it. Nothing was"
+                          + " changed.");
+                }
+                if (!e.isNotFound() && !e.getMessage().endsWith("not found")) {
+                  throw e;
+                }
+              }
+            });
   }
 
   private void ensure(BooleanSupplier isDone, Runnable write, String complaint) {

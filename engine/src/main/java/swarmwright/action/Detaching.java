@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +67,10 @@ record Detaching(Site site) {
     List<String> doomed = site.networkChange().doomedIds();
     Predicate<Task> isOnOld = task -> doomed.stream().anyMatch(task::isOn);
     ServiceUpdates updates = new ServiceUpdates(site);
+    // The others' ports stay withdrawn for as long as this waits.
+    AtomicBoolean stuck = new AtomicBoolean();
     site.waiter()
+        .unless(stuck::get)
         .until(
             "the old network to be released",
             () -> {
@@ -97,11 +101,25 @@ record Detaching(Site site) {
                               || mustLeave(service))
                   .forEach(
                       service -> outstanding.add("service " + service.name() + " is still on it"));
+              Set<String> down =
+                  nodes.stream()
+                      .filter(node -> node.state().equals("down"))
+                      .map(Node::id)
+                      .collect(Collectors.toSet());
+              stuck.set(false);
               for (Task task : attached) {
                 List<Task> successors =
                     byService.getOrDefault(task.serviceId(), List.of()).stream()
                         .filter(isOnOld.negate())
                         .toList();
+                boolean hasNoPlace =
+                    task.isRunning()
+                        && Tasks.areStuck(successors)
+                        && successors.stream()
+                            .anyMatch(other -> other.isWanted() && !other.isRunning());
+                if (!site.isUndoing() && (down.contains(task.nodeId()) || hasNoPlace)) {
+                  stuck.set(true);
+                }
                 outstanding.add(
                     "a task of "
                         + names.getOrDefault(task.serviceId(), "a removed service")
@@ -114,11 +132,14 @@ record Detaching(Site site) {
               updates
                   .saved(services)
                   .forEach(
-                      (saved, service) ->
-                          updates.resumeIfHealed(
-                              service,
-                              byService.getOrDefault(service.id(), List.of()),
-                              Placement.expectedTasks(service.spec(), saved.running(), nodes)));
+                      (saved, service) -> {
+                        List<Task> own = byService.getOrDefault(service.id(), List.of());
+                        updates.resumeIfHealed(
+                            service,
+                            own,
+                            Placement.expectedTasks(service.spec(), saved.running(), nodes));
+                        updates.noteIfDown(saved, own);
+                      });
               return outstanding;
             });
   }
@@ -128,7 +149,8 @@ record Detaching(Site site) {
   }
 
   private List<String> unbind(List<Service> all, Predicate<String> hasLiveTasks) {
-    List<Service> users = all.stream().filter(this::mustLeave).toList();
+    List<Service> users =
+        new Witnessing(site).dismiss(all).stream().filter(this::mustLeave).toList();
     Map<String, SavedService> saved = new LinkedHashMap<>();
     site.networkChange().services().forEach(each -> saved.put(each.id(), each));
     users.forEach(service -> saved.put(service.id(), save(service, saved.get(service.id()))));

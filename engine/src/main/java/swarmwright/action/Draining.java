@@ -3,6 +3,7 @@ package swarmwright.action;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
@@ -28,7 +29,9 @@ record Draining(Site site) {
   void drain() {
     String id = nodeId();
     pin();
+    AtomicBoolean stuck = new AtomicBoolean();
     site.waiter()
+        .unless(stuck::get)
         .until(
             "the node to be drained",
             () -> {
@@ -42,7 +45,8 @@ record Draining(Site site) {
               }
               List<Task> tasks = site.manager().services().tasks();
               List<String> outstanding =
-                  new ArrayList<>(saved().allowsDowntime() ? List.of() : shortOfTasks(tasks, id));
+                  new ArrayList<>(
+                      saved().allowsDowntime() ? List.of() : shortOfTasks(tasks, id, stuck));
               tasks.stream()
                   .filter(task -> task.isLive() && task.nodeId().equals(id))
                   .forEach(
@@ -109,9 +113,12 @@ record Draining(Site site) {
                         spec.availability().equals("drain")
                             ? spec.withAvailability(saved().spec().availability())
                             : spec));
+    AtomicBoolean stuck = new AtomicBoolean();
     site.waiter()
+        .unless(stuck::get)
         .tryUntil(
-            "the services to be whole", () -> shortOfTasks(site.manager().services().tasks(), ""))
+            "the services to be whole",
+            () -> shortOfTasks(site.manager().services().tasks(), "", stuck))
         .forEach(
             lack ->
                 site.notes()
@@ -126,7 +133,10 @@ record Draining(Site site) {
     }
   }
 
-  private List<String> shortOfTasks(List<Task> tasks, String withoutNode) {
+  /** Sets {@code stuck} if waiting can help none of them. */
+  private List<String> shortOfTasks(List<Task> tasks, String withoutNode, AtomicBoolean stuck) {
+    Map<String, List<Task>> everywhere = Tasks.byService(tasks);
+    boolean areAllStuck = true;
     List<Node> nodes =
         site.manager().nodes().listSettled().stream()
             .filter(node -> !node.id().equals(withoutNode))
@@ -143,6 +153,7 @@ record Draining(Site site) {
           Placement.expectedTasks(
               service.spec(), saved().running().getOrDefault(service.id(), 0), nodes);
       if (Tasks.running(own) < expected) {
+        areAllStuck &= Tasks.areStuck(everywhere.getOrDefault(service.id(), List.of()));
         outstanding.add(
             "service "
                 + service.name()
@@ -154,6 +165,7 @@ record Draining(Site site) {
                 + Tasks.trouble(own));
       }
     }
+    stuck.set(areAllStuck && !outstanding.isEmpty());
     return outstanding;
   }
 }

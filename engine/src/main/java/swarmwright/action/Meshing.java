@@ -169,7 +169,14 @@ public record Meshing(Site site) {
             ingressId.isPresent()
                 ? "the node to hold the ingress network"
                 : "the node to let go of the ingress network",
-            () -> observer.own().meshFault(ingressId).stream().toList());
+            () -> {
+              NodeState node = observer.own();
+              return node
+                  .meshFault(ingressId)
+                  .map(fault -> fault + " (" + node.evidence() + ")")
+                  .stream()
+                  .toList();
+            });
     return observer.own();
   }
 

@@ -5,6 +5,7 @@ import static swarmwright.protocol.ErrorCode.NODE_NOT_READY;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import swarmwright.cluster.Quorum;
 import swarmwright.docker.Node;
 import swarmwright.docker.NodeSpec;
 import swarmwright.docker.Nodes;
@@ -68,6 +69,17 @@ record NodeRecords(Site site) {
     rebuild.ids().stream()
         .filter(id -> !id.equals(rebuild.currentId()))
         .forEach(id -> remove(id, true));
+  }
+
+  /** Such a record goes on voting, and looks reachable because its successor answers. */
+  void retirePredecessors() {
+    String own = site.waiter().read("the node's ID", site.node()::info).nodeId();
+    for (Node old :
+        Quorum.of(site.waiter().read("the list of nodes", nodes()::list)).predecessorsOf(own)) {
+      demote(old.id());
+      remove(old.id(), true);
+      site.warn("The earlier record " + old.id() + " of this manager was demoted and removed.");
+    }
   }
 
   void confirmDead(ConfirmDead step) {

@@ -1,7 +1,6 @@
 package swarmwright.action;
 
 import static swarmwright.protocol.ErrorCode.NOT_AS_REQUESTED;
-import static swarmwright.protocol.ErrorCode.RESTART_FAILED;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -11,15 +10,15 @@ import java.util.Set;
 import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
+import swarmwright.docker.AddressPool;
 import swarmwright.docker.Container;
 import swarmwright.docker.Containers;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Networks;
-import swarmwright.host.Command;
+import swarmwright.plan.DaemonEdit;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Swap;
 import swarmwright.protocol.Failure;
-import swarmwright.protocol.Spelling;
 
 /** The steps of a rebuild on the node itself. */
 record Rebuilding(Site site) {
@@ -100,36 +99,20 @@ record Rebuilding(Site site) {
             });
   }
 
-  void restart() {
-    Command command = new Command(site.access().restartCommand());
-    (command.isExecutable() ? command.run(site.waiter().patience()) : Optional.of("cannot run"))
-        .ifPresent(
-            problem -> {
-              throw new Failure(
-                  RESTART_FAILED, "The restart_command " + Spelling.quote(command) + " " + problem);
-            });
-    List<String> silence =
-        site.waiter()
-            .tryUntil(
-                "the daemon to answer",
-                () -> {
-                  if (site.node().info().state().equals("locked")) {
-                    site.node()
-                        .swarm()
-                        .unlock(
-                            site.access()
-                                .unlockKey()
-                                .orElseThrow(
-                                    () ->
-                                        new Failure(
-                                            RESTART_FAILED,
-                                            "The daemon is locked. Set unlock_key")));
-                  }
-                  return List.of();
-                });
-    if (!silence.isEmpty()) {
+  private void verifyDaemon(DaemonEdit edit, NodeState node) {
+    List<AddressPool> pools =
+        site.waiter().read("the daemon's settings", site.node()::info).addressPools();
+    boolean changesPools = !edit.after().addressPools().equals(edit.before().addressPools());
+    if (!edit.isLoadedBy(node) || (changesPools && !pools.equals(edit.after().addressPools()))) {
       throw new Failure(
-          RESTART_FAILED, "The daemon did not come back after its restart. " + silence.get(0));
+          NOT_AS_REQUESTED,
+          "The daemon of "
+              + node.hostname()
+              + " runs without the change of "
+              + edit.describe()
+              + ". Check that it reads "
+              + site.access().daemonFile().path()
+              + ", and that restart_command restarts it");
     }
   }
 
@@ -152,6 +135,7 @@ record Rebuilding(Site site) {
                   : List.of("its bridge is not the one asked for");
             });
     NodeState node = site.waiter().read("the node's state", site.observer()::own);
+    rebuild.daemon().ifPresent(edit -> verifyDaemon(edit, node));
     site.notes().nodes().remove(rebuild.firstId());
     site.notes().verified(MeshEvidence.ofBridge(node, site.ingressId()));
     site.amend(rebuild.seenAs(node.id()));

@@ -16,6 +16,7 @@ import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
 import swarmwright.plan.Pin;
 import swarmwright.plan.SavedService;
+import swarmwright.plan.Strategy;
 import swarmwright.planner.Binding;
 import swarmwright.protocol.Words;
 
@@ -64,6 +65,15 @@ record ServiceUpdates(Site site) {
         && Tasks.running(tasks) >= expected
         && tasks.stream().allMatch(task -> task.isRunning() || !task.isWanted())) {
       update(service, service.spec());
+    }
+  }
+
+  /** Only "stop" is meant to leave a service with no task. */
+  void noteIfDown(SavedService saved, List<Task> tasks) {
+    if (site.networkChange().strategy() != Strategy.STOP
+        && saved.running() > 0
+        && tasks.stream().noneMatch(task -> task.state().equals("running"))) {
+      site.warn("Service " + saved.name() + " was down for a while, with no running task.");
     }
   }
 

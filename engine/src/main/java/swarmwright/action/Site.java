@@ -2,6 +2,7 @@ package swarmwright.action;
 
 import java.util.List;
 import java.util.Optional;
+import swarmwright.docker.DaemonFile;
 import swarmwright.docker.Docker;
 import swarmwright.observe.Observer;
 import swarmwright.plan.Change;
@@ -14,7 +15,10 @@ import swarmwright.wire.Wire;
 public interface Site {
   /** What a node's steps need, and no plan or journal may hold. */
   record Access(
-      List<String> restartCommand, Optional<String> unlockKey, Optional<String> joinToken) {}
+      List<String> restartCommand,
+      Optional<String> unlockKey,
+      Optional<String> joinToken,
+      DaemonFile daemonFile) {}
 
   Observer observer();
 

@@ -16,6 +16,7 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Networks;
 import swarmwright.observe.DeadEndpoints;
 import swarmwright.observe.Observer;
+import swarmwright.plan.NetworkChange;
 import swarmwright.plan.NetworkRef;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
@@ -37,9 +38,11 @@ record Swapping(Site site) {
 
   /** An old network that nothing relies on is given up on sooner. */
   private Waiter waiter() {
-    return site.networkChange().isReliedOn()
-        ? site.waiter()
-        : site.waiter().atMost(Holders.RELEASE);
+    return isReliedOn() ? site.waiter() : site.waiter().atMost(Holders.RELEASE);
+  }
+
+  private boolean isReliedOn() {
+    return site.change() instanceof NetworkChange change && change.isReliedOn();
   }
 
   void remove(NetworkRef network, String id) {
@@ -164,7 +167,7 @@ record Swapping(Site site) {
                         : List.of("no driver yet"));
     if (!lack.isEmpty()) {
       // The undo of a network that is relied on removes it, with the care that that needs.
-      if (!site.networkChange().isReliedOn()) {
+      if (!isReliedOn()) {
         networks.remove(id);
       }
       throw new Failure(

@@ -2,14 +2,19 @@ package swarmwright.action;
 
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
 import swarmwright.docker.Docker;
+import swarmwright.docker.Node;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
 import swarmwright.observe.Observer;
@@ -74,7 +79,7 @@ record Verifying(Site site) {
                     Observer.cluster(
                         manager, Observer.Depth.NETWORKS_AND_NODES, manager.nodes().listSettled()));
     site.notes().nodes().clear();
-    for (MeshEvidence.Verdict verdict : cluster.verdicts(reports)) {
+    for (MeshEvidence.Verdict verdict : witnessed(cluster.verdicts(reports), cluster)) {
       site.notes().verified(verdict.describe());
       verdict
           .fault()
@@ -93,6 +98,38 @@ record Verifying(Site site) {
                 }
               });
     }
+  }
+
+  /**
+   * A node can be a peer before it has its sandbox. One that takes no tasks can give no better
+   * evidence.
+   */
+  private List<MeshEvidence.Verdict> witnessed(
+      List<MeshEvidence.Verdict> verdicts, ClusterState cluster) {
+    Set<String> unseen =
+        verdicts.stream()
+            .filter(verdict -> !verdict.direct() && verdict.node().takesTasks())
+            .map(verdict -> verdict.node().id())
+            .collect(Collectors.toSet());
+    Map<String, Optional<String>> answers =
+        cluster.usableIngressId().map(id -> new Witnessing(site).ask(id, unseen)).orElse(Map.of());
+    List<MeshEvidence.Verdict> better = new ArrayList<>();
+    for (MeshEvidence.Verdict verdict : verdicts) {
+      Node node = verdict.node();
+      Optional<String> fault =
+          answers
+              .getOrDefault(node.id(), Optional.empty())
+              .map(why -> node.name() + " could not set up the ingress network (" + why + ")");
+      better.add(
+          answers.containsKey(node.id())
+              ? new MeshEvidence.Verdict(
+                  node,
+                  false,
+                  fault,
+                  "it set up a task on the ingress network, which takes the sandbox")
+              : verdict);
+    }
+    return better;
   }
 
   private void checkServices() {

@@ -19,6 +19,11 @@ public record Demand(int fixed, int nodes, int services, int containers, int spa
     return fixed + nodes + services + containers + spare;
   }
 
+  /** Whether it takes four fifths of a network of this size, or more. */
+  public boolean crowds(long size) {
+    return total() * 5L >= size * 4;
+  }
+
   public String arithmetic() {
     return "%d fixed + %d for nodes + %d for services + %d for tasks and containers%s = %d"
         .formatted(

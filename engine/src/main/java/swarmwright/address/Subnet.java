@@ -4,9 +4,11 @@ import inet.ipaddr.AddressStringParameters.RangeParameters;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
 import inet.ipaddr.IPAddressStringParameters;
+import inet.ipaddr.ipv4.IPv4Address;
+import inet.ipaddr.ipv6.IPv6Address;
 import java.math.BigInteger;
 import java.util.Collection;
-import java.util.List;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -152,20 +154,60 @@ public final class Subnet {
     return 32 - BigInteger.valueOf(addresses - 1).bitLength();
   }
 
-  /** Its first part with this prefix length that overlaps none of {@code taken}. */
-  public Optional<Subnet> firstFree(int length, Collection<Subnet> taken) {
-    if (length < prefixLength()) {
+  /** The part that lies in both, if they overlap. */
+  public Optional<Subnet> shared(Subnet other) {
+    return overlaps(other) ? Optional.of(contains(other) ? other : this) : Optional.empty();
+  }
+
+  /** The lowest subnet of this one with that prefix length that overlaps none of {@code taken}. */
+  public Optional<Subnet> firstFree(int prefixLength, Collection<Subnet> taken) {
+    if (prefixLength < prefixLength()) {
       return Optional.empty();
     }
-    List<Subnet> rivals = taken.stream().filter(this::overlaps).toList();
-    for (IPAddress start = block.getLower().withoutPrefixLength(); block.contains(start); ) {
-      Subnet part = new Subnet(start.setPrefixLength(length));
-      if (rivals.stream().noneMatch(part::overlaps)) {
-        return Optional.of(part);
+    BigInteger step = BigInteger.ONE.shiftLeft(block.getBitCount() - prefixLength);
+    BigInteger first = start();
+    for (Subnet other :
+        taken.stream()
+            .filter(this::overlaps)
+            .sorted(Comparator.comparing(Subnet::start))
+            .toList()) {
+      if (other.start().compareTo(first.add(step)) >= 0) {
+        break;
       }
-      start = part.block.getUpper().withoutPrefixLength().increment(1);
+      BigInteger last = other.start().add(other.size()).subtract(BigInteger.ONE);
+      first = first.max(last.divide(step).add(BigInteger.ONE).multiply(step));
     }
-    return Optional.empty();
+    return first.compareTo(start().add(size())) < 0
+        ? Optional.of(new Subnet(at(first).setPrefixLength(prefixLength)))
+        : Optional.empty();
+  }
+
+  /**
+   * An address or a range of this subnet, at the same place in {@code next}. Any other text stays
+   * as it is.
+   */
+  public String carry(String text, Subnet next) {
+    Optional<IPAddress> own = read(text.split("/", -1)[0]).filter(block::contains);
+    if (own.isEmpty()) {
+      return text;
+    }
+    BigInteger moved = own.get().getValue().subtract(start()).add(next.start());
+    return next.at(moved).toCanonicalString() + text.replaceFirst("^[^/]*", "");
+  }
+
+  /** The longest prefix at which {@link #carry} still gives a host's address for this one. */
+  public int prefixKeeping(String address) {
+    return read(address)
+        .filter(block::contains)
+        .map(
+            own ->
+                block.getBitCount()
+                    - own.getValue().subtract(start()).add(BigInteger.ONE).bitLength())
+        .orElse(block.getBitCount());
+  }
+
+  private IPAddress at(BigInteger value) {
+    return isIpv4() ? new IPv4Address(value.intValue()) : new IPv6Address(value);
   }
 
   /** The next subnet of this size that overlaps none of {@code taken}, within one private range. */

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import swarmwright.cluster.Inventory;
 import swarmwright.docker.Backend;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Node;
@@ -144,7 +145,7 @@ final class AddressChecks {
       boolean isStandalone = task.serviceId().isEmpty();
       String words =
           isStandalone
-              ? "container " + task.containerId()
+              ? "container " + Inventory.shortId(task.containerId())
               : "task " + task.id() + " of service " + users.serviceName(task);
       task.addresses()
           .getOrDefault(network.id(), List.of())

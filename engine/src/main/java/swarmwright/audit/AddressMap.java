@@ -37,7 +37,11 @@ final class AddressMap {
               node.map(Survey::key).orElse(""),
               node.map(Survey::hostname).orElse(""))
           .stream()
-          .filter(claim -> claim.kind() != Claim.Kind.OTHER_NETWORK && !evidence.isGhost(network))
+          .filter(
+              claim ->
+                  claim.kind() != Claim.Kind.OTHER_NETWORK
+                      && !evidence.isGhost(network)
+                      && !network.spec().isPlaceholder())
           .forEach(
               claim -> {
                 claims.add(claim);

@@ -14,9 +14,11 @@ final class Audit {
   private final List<AuditedNetwork> networks;
   private final NetworkUsers users;
   private final AddressMap addressMap;
+  private final List<Claim> reserved;
 
   Audit(Evidence evidence, List<Claim> reserved) {
     this.evidence = evidence;
+    this.reserved = reserved;
     this.networks = evidence.networks();
     this.users = new NetworkUsers(evidence.cluster());
     this.addressMap = new AddressMap(evidence, networks, reserved);
@@ -32,6 +34,7 @@ final class Audit {
             DetourChecks.of(evidence),
             NetworkChecks.of(evidence, networks),
             addressMap.findings(),
+            PoolChecks.of(evidence, reserved),
             CapacityChecks.of(evidence, networks, users),
             AddressChecks.of(evidence, networks, users))
         .flatMap(List::stream)

@@ -8,7 +8,6 @@ import swarmwright.protocol.Words;
 
 /** A network, with what is attached to it on each surveyed node that holds it. */
 record AuditedNetwork(String id, NetworkSpec spec, List<AuditedNetwork.Copy> copies) {
-  private static final int DEFAULT_MTU = 1500;
 
   record Copy(Survey survey, List<Endpoint> endpoints) {}
 
@@ -42,8 +41,7 @@ record AuditedNetwork(String id, NetworkSpec spec, List<AuditedNetwork.Copy> cop
   }
 
   int mtu() {
-    String option = spec.options().getOrDefault(NetworkSpec.MTU, "");
-    return option.matches("[1-9]\\d{0,5}") ? Integer.parseInt(option) : DEFAULT_MTU;
+    return spec.mtu();
   }
 
   /** How to give this network another setting, such as "a larger subnet". */
@@ -55,7 +53,9 @@ record AuditedNetwork(String id, NetworkSpec spec, List<AuditedNetwork.Copy> cop
       return "Give it " + setting + " with swarm_gwbridge";
     }
     if (name().equals("bridge")) {
-      return "Give it " + setting + " in daemon.json, and restart Docker";
+      return "Give it "
+          + setting
+          + " with the playbook renumber, which edits daemon.json and restarts Docker";
     }
     return "Give it "
         + setting

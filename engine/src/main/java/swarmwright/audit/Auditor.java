@@ -90,7 +90,11 @@ public record Auditor(Observer observer, List<String> systemLabels, Optional<Pat
     List<Finding> findings = new ArrayList<>();
     Optional<ClusterState> cluster =
         managers.stream().findFirst().flatMap(manager -> cluster(manager, findings));
-    Audit audit = new Audit(new Evidence(cluster, List.copyOf(surveys.values())), reserved);
+    List<String> pool =
+        cluster.isEmpty() || reserved.isEmpty()
+            ? List.of()
+            : managers.get(0).swarm().settings().addressPools();
+    Audit audit = new Audit(new Evidence(cluster, List.copyOf(surveys.values()), pool), reserved);
     findings.addAll(audit.findings(expected));
     paths.ifPresent(probed -> new PathChecks(probed).amend(findings));
     findings.sort(

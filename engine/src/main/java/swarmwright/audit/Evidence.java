@@ -15,8 +15,9 @@ import swarmwright.docker.Node;
  * One look at a swarm. Every finding is a pure function of it.
  *
  * @param cluster empty unless a manager answered
+ * @param swarmPool read only if there are reserved ranges to compare it with
  */
-record Evidence(Optional<ClusterState> cluster, List<Survey> surveys) {
+record Evidence(Optional<ClusterState> cluster, List<Survey> surveys, List<String> swarmPool) {
   /** The surveys of the nodes that the cluster has, or of all that say they are in one. */
   List<Survey> members() {
     Optional<Set<String>> ids =

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import swarmwright.address.Subnet;
+import swarmwright.cluster.Inventory;
 import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NodeState;
 import swarmwright.docker.Endpoint;
@@ -154,7 +155,7 @@ final class Explanation {
       if (!task.serviceId().isEmpty()) {
         holders.add("tasks of service " + users.serviceName(task) + place);
       } else if (!containers.containsKey(task.nodeId())) {
-        holders.add("container " + task.containerId() + place);
+        holders.add("container " + Inventory.shortId(task.containerId()) + place);
       }
     }
     for (Map<String, String> endpoint : endpoints) {

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Quorum;
 import swarmwright.docker.Node;
 
 /** Findings about who is in the swarm. */
@@ -20,7 +21,12 @@ final class MemberChecks {
     cluster.nodes().stream()
         .filter(node -> node.state().equals("down") || node.hostname().isEmpty())
         .filter(node -> !node.isReady())
-        .forEach(node -> findings.add(down(node, ready)));
+        .forEach(
+            node ->
+                findings.add(
+                    Quorum.of(cluster.nodes()).isDisplaced(node)
+                        ? voter(node, cluster)
+                        : down(node, ready)));
 
     // Each name uses up a node, so a hostname that is expected twice needs two.
     List<Node> unclaimed = new ArrayList<>(ready);
@@ -48,6 +54,21 @@ final class MemberChecks {
       }
     }
     return findings;
+  }
+
+  private static Finding voter(Node node, ClusterState cluster) {
+    return new Finding(
+        Fault.DEAD_VOTER,
+        node.id(),
+        List.of(node.hostname()),
+        "Manager record "
+            + node.id()
+            + " ("
+            + node.hostname()
+            + ") is Down, and looks reachable only because another manager has its address. It"
+            + " still counts towards quorum: "
+            + Quorum.of(cluster.nodes()),
+        "Run swarm_prune on a manager");
   }
 
   private static Finding down(Node node, List<Node> ready) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import swarmwright.address.Subnet;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NodeState;
@@ -43,11 +44,30 @@ final class MeshChecks {
               ? evidence.cluster().get().usableIngressId()
               : survey.report().ownIngressId();
       if (ingress.isPresent() && !survey.report().hasJoined(ingress.get())) {
+        List<Subnet> subnets =
+            evidence
+                .cluster()
+                .flatMap(ClusterState::ingress)
+                .map(network -> network.spec().subnets())
+                .orElse(List.of());
         findings.add(
-            withoutMesh(
-                survey.key(),
-                survey.hostname(),
-                survey.hostname() + " has not joined the ingress network"));
+            survey
+                .report()
+                .clashWith(subnets)
+                .map(
+                    why ->
+                        new Finding(
+                            Fault.NODE_WITHOUT_MESH,
+                            survey.key(),
+                            List.of(survey.hostname()),
+                            why,
+                            "Give the ingress network a free subnet with swarm_ingress"))
+                .orElseGet(
+                    () ->
+                        withoutMesh(
+                            survey.key(),
+                            survey.hostname(),
+                            survey.hostname() + " has not joined the ingress network")));
       } else if (ingress.isPresent()) {
         survey
             .report()

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import swarmwright.docker.Endpoint;
+import swarmwright.docker.Network;
 import swarmwright.host.Link;
 import swarmwright.protocol.Words;
 
@@ -20,6 +21,11 @@ final class NetworkChecks {
 
   static List<Finding> of(Evidence evidence, List<AuditedNetwork> networks) {
     Set<String> members = evidence.members().stream().map(Survey::key).collect(Collectors.toSet());
+    Set<String> shared =
+        evidence.cluster().stream()
+            .flatMap(cluster -> cluster.networks().stream())
+            .map(Network::name)
+            .collect(Collectors.toSet());
     List<Finding> findings = new ArrayList<>();
     for (AuditedNetwork network : networks) {
       if (evidence.isGhost(network)) {
@@ -29,10 +35,22 @@ final class NetworkChecks {
             .forEach(survey -> findings.add(ghost(network, survey)));
       } else if (network.isSwarmScoped() && network.spec().driver().isEmpty()) {
         findings.add(unallocated(network));
-      } else if (network.isOverlay()) {
+      } else if (network.isOverlay() && !network.spec().isPlaceholder()) {
         mtu(network, evidence.members()).ifPresent(findings::add);
-      } else if (network.isGwbridge()) {
+      } else if (network.spec().driver().equals("bridge") && !network.isSwarmScoped()) {
         mtu(network, List.of(network.copies().get(0).survey())).ifPresent(findings::add);
+      }
+      if (!network.isSwarmScoped() && shared.contains(network.name())) {
+        findings.add(
+            new Finding(
+                Fault.HIDDEN_NETWORK,
+                network.subject(),
+                network.hostnames(),
+                "The local network "
+                    + network.title()
+                    + " hides the swarm's network of that name, so tasks that need that are"
+                    + " rejected there",
+                "Remove it on that node with docker_network and state: absent"));
       }
       for (AuditedNetwork.Copy copy : network.copies()) {
         copy.endpoints().stream()

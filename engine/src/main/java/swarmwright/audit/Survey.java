@@ -9,10 +9,12 @@ import java.util.stream.Collectors;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Orphans;
+import swarmwright.docker.AddressPool;
 import swarmwright.docker.Backend;
 import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Endpoint;
+import swarmwright.docker.Info;
 import swarmwright.docker.Inspections;
 import swarmwright.observe.Observer;
 
@@ -28,10 +30,12 @@ public record Survey(
     Map<String, List<String>> peers,
     List<Backend> backends,
     List<AuditedContainer> containers,
-    Set<String> orphans) {
+    Set<String> orphans,
+    List<AddressPool> addressPools) {
   /** Makes one request a network, and none for a task or a container. */
   static Survey take(Docker docker, boolean withHost, SystemLabels systemLabels) {
-    NodeState outline = Observer.node(docker, docker.info(), withHost);
+    Info info = docker.info();
+    NodeState outline = Observer.node(docker, info, withHost);
     Inspections inspections = new Inspections(docker);
     List<NetworkCopy> networks = new ArrayList<>();
     List<Backend> backends = new ArrayList<>();
@@ -80,7 +84,8 @@ public record Survey(
                     network.endpoints().stream()
                         .filter(endpoint -> orphans.includes(network, endpoint)))
             .map(Endpoint::id)
-            .collect(Collectors.toSet()));
+            .collect(Collectors.toSet()),
+        info.addressPools());
   }
 
   String hostname() {

@@ -20,6 +20,10 @@ public record BridgeSurvey(
     Optional<String> restartProblem,
     Optional<String> unlockProblem,
     Optional<Swarm.Addresses> joinedWith) {
+  public BridgeSurvey withRestartProblem(String why) {
+    return new BridgeSurvey(node, info, containers, Optional.of(why), unlockProblem, joinedWith);
+  }
+
   /** A running container that is no task. */
   public record Standalone(
       String id,

@@ -33,13 +33,15 @@ public final class Claims {
           .ifPresent(
               subnet ->
                   claims.add(
-                      new Claim(
-                          subnet,
-                          kind,
-                          network.name(),
-                          everywhere ? "" : node,
-                          everywhere ? "" : hostname,
-                          kind == Claim.Kind.OVERLAY && !pool.ipRange().isEmpty())));
+                      network.isPlaceholder()
+                          ? Claim.reserved(subnet)
+                          : new Claim(
+                              subnet,
+                              kind,
+                              network.name(),
+                              everywhere ? "" : node,
+                              everywhere ? "" : hostname,
+                              kind == Claim.Kind.OVERLAY && !pool.ipRange().isEmpty())));
     }
     return claims;
   }

@@ -4,7 +4,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import swarmwright.address.Subnet;
 import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Node;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
@@ -43,6 +45,15 @@ public record ClusterState(
   public List<Service> usersOf(Network network) {
     return services.stream()
         .filter(service -> service.spec().uses(network.id(), network.isIngress()))
+        .toList();
+  }
+
+  /** The ranges that placeholders keep the swarm from handing out. */
+  public List<Subnet> heldRanges() {
+    return networks.stream()
+        .map(Network::spec)
+        .filter(NetworkSpec::isPlaceholder)
+        .flatMap(spec -> spec.subnets().stream())
         .toList();
   }
 

@@ -2,9 +2,12 @@ package swarmwright.cluster;
 
 import java.util.List;
 import java.util.Optional;
+import swarmwright.address.Subnet;
+import swarmwright.docker.Endpoint;
 import swarmwright.docker.Network;
 import swarmwright.host.Link;
 import swarmwright.host.Route;
+import swarmwright.protocol.Words;
 
 /**
  * One node's own view. A role gathers these through the inventory and hands them to a manager.
@@ -40,6 +43,12 @@ public record NodeState(
         .findFirst();
   }
 
+  public Optional<NetworkCopy> docker0() {
+    return networks.stream()
+        .filter(network -> network.spec().name().equals(Network.DOCKER0))
+        .findFirst();
+  }
+
   /** The ingress networks that this node has set up, other than the cluster's present one. */
   public List<NetworkCopy> ghosts(Optional<String> ingressId) {
     return networks.stream()
@@ -62,6 +71,53 @@ public record NodeState(
     return ingressId.filter(id -> !hasJoined(id)).isPresent()
         ? Optional.of(hostname + " has not joined the ingress network")
         : bridgeFault(ingressId);
+  }
+
+  /** What it holds of the mesh, for a message that outlives this state. */
+  public String evidence() {
+    List<String> held =
+        networks.stream()
+            .filter(
+                network ->
+                    network.spec().ingress() || network.spec().name().equals(Network.GWBRIDGE))
+            .map(
+                network ->
+                    network.spec().brief()
+                        + " as "
+                        + Inventory.shortId(network.id())
+                        + " with "
+                        + (network.endpoints().isEmpty()
+                            ? "no endpoint"
+                            : Words.list(
+                                network.endpoints().stream().map(Endpoint::name).toList())))
+            .toList();
+    return "its swarm state is "
+        + state
+        + ", and it has "
+        + (held.isEmpty() ? "neither network" : String.join("; ", held));
+  }
+
+  /**
+   * Why the node can never set up an overlay with these subnets: one of its own bridges is in the
+   * way.
+   */
+  public Optional<String> clashWith(List<Subnet> overlay) {
+    for (NetworkCopy network : networks) {
+      for (Subnet subnet : overlay) {
+        if (network.spec().driver().equals("bridge")
+            && network.spec().subnets().stream().anyMatch(subnet::overlaps)) {
+          return Optional.of(
+              "The ingress subnet "
+                  + subnet
+                  + " overlaps network "
+                  + network.spec().brief()
+                  + " on "
+                  + hostname
+                  + ", so that node cannot join the routing mesh");
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** A worker that cannot ask a manager must take its own ingress network for the cluster's. */

@@ -27,6 +27,25 @@ public record Quorum(List<Node> managers) {
                             && other.managerAddress().equals(manager.managerAddress())));
   }
 
+  /** The other records with that manager's raft address. Only one daemon can be there. */
+  public List<Node> predecessorsOf(String nodeId) {
+    return managers.stream()
+        .filter(own -> own.id().equals(nodeId))
+        .flatMap(
+            own ->
+                managers.stream()
+                    .filter(
+                        other ->
+                            !other.equals(own)
+                                && other.managerAddress().equals(own.managerAddress())))
+        .toList();
+  }
+
+  /** Whether it votes though its machine has since joined as another manager. */
+  public boolean isDisplaced(Node manager) {
+    return manager.isReachable() && !isAlive(manager);
+  }
+
   private long reachable() {
     return managers.stream().filter(this::isAlive).count();
   }

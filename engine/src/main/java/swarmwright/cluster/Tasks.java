@@ -44,6 +44,17 @@ public final class Tasks {
             () -> tasks.stream().anyMatch(task -> task.isWanted() && task.state().equals("new")));
   }
 
+  /**
+   * Whether a service will stay short of tasks by itself: none is starting or stopping, and any
+   * that waits has no node to go to.
+   */
+  public static boolean areStuck(List<Task> tasks) {
+    return tasks.stream()
+        .filter(task -> (task.isLive() || task.isWanted()) && !task.isRunning())
+        .allMatch(
+            task -> task.state().equals("pending") && task.error().startsWith("no suitable node"));
+  }
+
   private static Optional<String> latestError(List<Task> tasks) {
     return tasks.stream()
         .filter(task -> !task.error().isEmpty())

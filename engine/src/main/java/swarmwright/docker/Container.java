@@ -53,6 +53,13 @@ public record Container(
         .findFirst();
   }
 
+  /** Fit to leave its node: its own labels may hold secrets. */
+  public Container withoutOwnLabels() {
+    Map<String, String> kept = new TreeMap<>(labels);
+    kept.keySet().removeIf(key -> !key.startsWith("com.docker.swarm."));
+    return new Container(id, name, imageId, state, kept, networks);
+  }
+
   public boolean isTask() {
     return labels.containsKey("com.docker.swarm.task.id");
   }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import swarmwright.json.Json;
 
@@ -30,6 +31,16 @@ public final class Endpoints {
           .map(pointer -> Json.text(raw, pointer))
           .filter(address -> !address.isEmpty())
           .toList();
+    }
+
+    public Choices withFixedAddresses(UnaryOperator<String> change) {
+      JsonNode raw = Json.read(json);
+      for (String key : List.of("IPv4Address", "IPv6Address")) {
+        if (raw.path("IPAMConfig") instanceof ObjectNode fixed && fixed.has(key)) {
+          fixed.put(key, change.apply(fixed.path(key).asText()));
+        }
+      }
+      return of(raw);
     }
 
     /** Not every driver can set a MAC address. */

@@ -12,6 +12,8 @@ import swarmwright.json.Json;
  * @param state inactive, pending, active, error or locked
  * @param managers the address and port of each manager that it knows, by node ID
  * @param networkDrivers the built-in ones and the enabled plugins
+ * @param addressPools where its new local networks go; none if it uses the built-in ones
+ * @param firewall its back end, such as iptables or nftables; empty before Docker 28
  */
 public record Info(
     String hostname,
@@ -22,7 +24,9 @@ public record Info(
     String error,
     boolean isManager,
     Map<String, String> managers,
-    List<String> networkDrivers) {
+    List<String> networkDrivers,
+    List<AddressPool> addressPools,
+    String firewall) {
 
   static Info of(JsonNode raw) {
     JsonNode swarm = raw.path("Swarm");
@@ -39,7 +43,11 @@ public record Info(
         Json.text(swarm, "/Error"),
         swarm.path("ControlAvailable").asBoolean(),
         managers,
-        Json.each(raw.at("/Plugins/Network"), JsonNode::asText));
+        Json.each(raw.at("/Plugins/Network"), JsonNode::asText),
+        Json.each(
+            raw.path("DefaultAddressPools"),
+            pool -> new AddressPool(Json.text(pool, "/Base"), pool.path("Size").asInt())),
+        Json.text(raw, "/FirewallBackend/Driver"));
   }
 
   /** A manager without a leader reports an error. */

@@ -9,6 +9,9 @@ import swarmwright.json.Json;
 public final class Network {
   public static final String GWBRIDGE = "docker_gwbridge";
 
+  /** The network of the interface docker0. A daemon makes it anew, with a new ID, at each start. */
+  public static final String DOCKER0 = "bridge";
+
   private final JsonNode raw;
   private final NetworkSpec spec;
 

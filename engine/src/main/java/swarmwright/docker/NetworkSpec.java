@@ -33,6 +33,9 @@ public record NetworkSpec(
     Map<String, String> labels) {
   public static final String MTU = "com.docker.network.driver.mtu";
 
+  public static final int USUAL_MTU = 1500;
+  public static final String PLACEHOLDER = "swarmwright.reserved";
+
   /** An overlay is encrypted if it has this option, whatever the value. */
   public static final String ENCRYPTED = "encrypted";
 
@@ -134,6 +137,38 @@ public record NetworkSpec(
             List.of(),
             Map.of(),
             Map.of());
+  }
+
+  /** As Docker reads the option. */
+  public int mtu() {
+    String option = options.getOrDefault(MTU, "");
+    return option.matches("[1-9]\\d{0,5}") ? Integer.parseInt(option) : USUAL_MTU;
+  }
+
+  public NetworkSpec withMtu(int mtu) {
+    Map<String, String> all = new TreeMap<>(options);
+    all.put(MTU, String.valueOf(mtu));
+    return with(name, pools, all, labels);
+  }
+
+  public NetworkSpec withPools(List<Pool> pools) {
+    return with(name, pools, options, labels);
+  }
+
+  /** An address of one of its pools, at the same place in that pool of {@code next}. */
+  public String carry(String address, NetworkSpec next) {
+    for (int i = 0; i < Math.min(subnets().size(), next.subnets().size()); i++) {
+      Subnet old = subnets().get(i);
+      if (old.hasHost(address) && old.isIpv4() == next.subnets().get(i).isIpv4()) {
+        return old.carry(address, next.subnets().get(i));
+      }
+    }
+    return address;
+  }
+
+  /** Whether it only keeps the swarm from handing its subnet out. */
+  public boolean isPlaceholder() {
+    return labels.containsKey(PLACEHOLDER);
   }
 
   /** The network in a few words, for a plan. */

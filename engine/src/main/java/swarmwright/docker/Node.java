@@ -10,6 +10,8 @@ import swarmwright.json.Json;
  *
  * @param address where the managers see it connect from
  * @param managerAddress its raft address and port; empty unless it is a member of the raft group
+ * @param name for messages: the hostname, with the start of the ID if another node has it too, or
+ *     the ID of a node that never gave one
  */
 public record Node(
     String id,
@@ -24,7 +26,8 @@ public record Node(
     String os,
     String architecture,
     Map<String, String> engineLabels,
-    Instant updatedAt) {
+    Instant updatedAt,
+    String name) {
 
   static Node of(JsonNode raw) {
     NodeSpec spec =
@@ -33,11 +36,12 @@ public record Node(
             Json.text(raw, "/Spec/Role"),
             Json.text(raw, "/Spec/Availability"),
             Json.textMap(raw.at("/Spec/Labels")));
+    String hostname = Json.text(raw, "/Description/Hostname");
     return new Node(
         Json.text(raw, "/ID"),
         raw.at("/Version/Index").asLong(),
         spec,
-        Json.text(raw, "/Description/Hostname"),
+        hostname,
         Json.text(raw, "/Status/State"),
         Json.text(raw, "/Status/Addr"),
         Json.text(raw, "/ManagerStatus/Addr"),
@@ -46,12 +50,26 @@ public record Node(
         Json.text(raw, "/Description/Platform/OS"),
         Json.text(raw, "/Description/Platform/Architecture"),
         Json.textMap(raw.at("/Description/Engine/Labels")),
-        Instant.parse(Json.text(raw, "/UpdatedAt")));
+        Instant.parse(Json.text(raw, "/UpdatedAt")),
+        hostname.isEmpty() ? Json.text(raw, "/ID") : hostname);
   }
 
-  /** The hostname, or the ID of a node that never gave one. */
-  public String name() {
-    return hostname.isEmpty() ? id : hostname;
+  Node toldFromNamesakes() {
+    return new Node(
+        id,
+        version,
+        spec,
+        hostname,
+        state,
+        address,
+        managerAddress,
+        isReachable,
+        isLeader,
+        os,
+        architecture,
+        engineLabels,
+        updatedAt,
+        name + " [" + id.substring(0, Math.min(8, id.length())) + "]");
   }
 
   /** Where other nodes reach it. A leader may see itself connect from no address at all. */

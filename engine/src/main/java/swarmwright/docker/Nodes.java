@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import swarmwright.json.Json;
 
 /** A swarm's node records. */
@@ -23,7 +25,11 @@ public final class Nodes {
   }
 
   private List<Node> list(Function<JsonNode, Node> view) {
-    return api.list("/nodes", view).stream()
+    List<Node> all = api.list("/nodes", view);
+    Map<String, Long> names =
+        all.stream().collect(Collectors.groupingBy(Node::name, Collectors.counting()));
+    return all.stream()
+        .map(node -> names.getOrDefault(node.name(), 0L) > 1 ? node.toldFromNamesakes() : node)
         .sorted(Comparator.comparing(Node::name).thenComparing(Node::id))
         .toList();
   }

@@ -3,6 +3,7 @@ package swarmwright.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import swarmwright.address.Subnet;
 import swarmwright.json.Json;
@@ -22,6 +23,14 @@ public record Pool(
   Pool withoutHostBits() {
     UnaryOperator<String> clean = text -> Subnet.around(text).map(Subnet::toString).orElse(text);
     return new Pool(clean.apply(subnet), clean.apply(ipRange), gateway, auxAddresses);
+  }
+
+  /** The same pool in another subnet, with each of its addresses at the same place. */
+  public Pool movedTo(Subnet next) {
+    Subnet old = Subnet.around(subnet).orElseThrow();
+    Map<String, String> auxiliary = new TreeMap<>(auxAddresses);
+    auxiliary.replaceAll((host, address) -> old.carry(address, next));
+    return new Pool(next.toString(), old.carry(ipRange, next), old.carry(gateway, next), auxiliary);
   }
 
   public boolean isIpv6() {

@@ -1,7 +1,10 @@
 package swarmwright.docker;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import swarmwright.json.Json;
 
 /** A swarm's services and their tasks. */
 public final class Services {
@@ -32,6 +35,30 @@ public final class Services {
     api.post(
         "/services/" + Api.escape(service.id()) + "/update?version=" + service.version(),
         spec.raw());
+  }
+
+  /** Creates a service that never has a task, and so needs neither its image nor an address. */
+  public void createIdle(String name, Map<String, String> labels, String networkId) {
+    ObjectNode spec = Json.object().put("Name", name).set("Labels", Json.object(labels));
+    spec.withObject("/TaskTemplate/ContainerSpec").put("Image", "swarmwright-placeholder");
+    spec.withArray("/TaskTemplate/Networks").addObject().put("Target", networkId);
+    spec.withObject("/Mode/Replicated").put("Replicas", 0);
+    spec.putObject("EndpointSpec").put("Mode", "dnsrr");
+    api.post("/services/create", spec);
+  }
+
+  /**
+   * Creates a global service on the ingress network, labelled with its name. Its image is an ID,
+   * which no node pulls or has.
+   */
+  public void createWitness(String name) {
+    ObjectNode spec =
+        Json.object().put("Name", name).set("Labels", Json.object(Map.of(name, "true")));
+    spec.withObject("/TaskTemplate/ContainerSpec").put("Image", "sha256:" + "0".repeat(64));
+    spec.withObject("/TaskTemplate/RestartPolicy").put("Condition", "none");
+    spec.withObject("/Mode/Global");
+    spec.withArray("/EndpointSpec/Ports").add(new Port("", "tcp", 9, 0, "ingress").toJson());
+    api.post("/services/create", spec);
   }
 
   /** Every service's tasks, in one request. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.Inet4Address;
 import java.net.NetworkInterface;
 import java.net.Socket;
 import java.net.SocketException;
@@ -89,7 +90,7 @@ public final class HostNetwork {
       for (NetworkInterface link : NetworkInterface.networkInterfaces().toList()) {
         List<String> addresses =
             link.inetAddresses()
-                .filter(address -> !address.isLinkLocalAddress())
+                .filter(address -> address instanceof Inet4Address || !address.isLinkLocalAddress())
                 .map(address -> address.getHostAddress().replaceFirst("%.*", ""))
                 .toList();
         if (!addresses.isEmpty()) {

@@ -7,8 +7,12 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.PrettyPrinter;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -124,9 +128,26 @@ public final class Json {
     };
   }
 
+  /** For a file that people edit. */
+  public static String pretty(JsonNode tree) {
+    Separators separators =
+        Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER);
+    return new String(
+            write(
+                tree,
+                new DefaultPrettyPrinter(separators)
+                    .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE)),
+            UTF_8)
+        + "\n";
+  }
+
   public static byte[] write(JsonNode tree) {
+    return write(tree, null);
+  }
+
+  private static byte[] write(JsonNode tree, @Nullable PrettyPrinter layout) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator out = STREAMS.createGenerator(bytes);
+    try (JsonGenerator out = STREAMS.createGenerator(bytes).setPrettyPrinter(layout);
         JsonParser in = tree.traverse()) {
       in.nextToken();
       out.copyCurrentStructure(in);

@@ -16,6 +16,7 @@ import swarmwright.plan.Swap;
 import swarmwright.planner.ContainerMoves;
 import swarmwright.planner.Differences;
 import swarmwright.planner.TaskWish;
+import swarmwright.planner.Wish;
 
 /** The result for one network, with community.docker's keys and its rules for when each appears. */
 record NetworkReport(
@@ -72,11 +73,18 @@ record NetworkReport(
     return actions;
   }
 
+  private TaskWish picked() {
+    Optional<NetworkSpec> target = change.flatMap(Change::replaces).flatMap(Swap::to);
+    return wish.addressing() == Wish.Addressing.AUTO && target.isPresent()
+        ? wish.at(target.get())
+        : wish;
+  }
+
   Map<String, @Nullable Object> diff() {
     List<Differences.Difference> differences =
         before
             .filter(unused -> wish.isPresent())
-            .map(spec -> Differences.between(wish, spec))
+            .map(spec -> Differences.between(picked(), spec))
             .orElse(List.of());
     Map<String, @Nullable Object> diff = new LinkedHashMap<>();
     if (wish.isPresent()) {

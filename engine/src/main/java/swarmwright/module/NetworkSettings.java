@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import swarmwright.address.Subnet;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.planner.Intent;
 import swarmwright.planner.SettingsWish;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
@@ -20,6 +21,7 @@ final class NetworkSettings {
   static final Option<Boolean> FORCE = Option.flag("force").orElse(false);
   static final Option<List<String>> RESERVED =
       Option.textList("reserved_subnets").orElse(List.of());
+  static final Option<List<String>> POOL = Option.textList("pool").orElse(List.of());
   private static final Option<String> SUBNET = Option.text("subnet");
   private static final Option<String> GATEWAY = Option.text("gateway");
   private static final Option<Integer> MTU = Option.integer("mtu");
@@ -36,10 +38,16 @@ final class NetworkSettings {
           REMOVE_DRIVER_OPTIONS,
           FORCE,
           RESERVED,
+          POOL,
           RunOptions.WAIT_TIMEOUT,
           RunOptions.RUN_ID);
 
   private NetworkSettings() {}
+
+  /** For a module that moves only the networks that it names. */
+  static Intent.Ranges ranges(Args args) {
+    return new Intent.Ranges(args.get(RESERVED), args.get(POOL), false);
+  }
 
   static SettingsWish wish(
       Args args,

@@ -15,6 +15,7 @@ import swarmwright.cluster.Observation;
 import swarmwright.docker.Connection;
 import swarmwright.docker.Container;
 import swarmwright.docker.DockerException;
+import swarmwright.docker.Info;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Networks;
@@ -31,8 +32,10 @@ import swarmwright.plan.Unfinished;
 import swarmwright.planner.Differences;
 import swarmwright.planner.Intent;
 import swarmwright.planner.NetworkOptions;
+import swarmwright.planner.OverlayTrial;
 import swarmwright.planner.Planner;
 import swarmwright.planner.TaskWish;
+import swarmwright.planner.Wish;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
@@ -59,6 +62,11 @@ final class NetworkTask {
 
     boolean swaps() {
       return !wish.isMetBy(spec()) || (wish.isForced() && existing.isPresent());
+    }
+
+    /** Whether a subnet of "auto" stays is known only once the swarm has been read. */
+    boolean maySwap() {
+      return swaps() || wish.addressing() == Wish.Addressing.AUTO;
     }
 
     boolean hasContainers() {
@@ -91,7 +99,9 @@ final class NetworkTask {
     return Operation.all(
         Stream.concat(own.stream(), SwarmGwbridge.REBUILD.stream()).toList(),
         RunOptions.WAIT_TIMEOUT,
-        RunOptions.NODES);
+        RunOptions.NODES,
+        NetworkSettings.RESERVED,
+        NetworkSettings.POOL);
   }
 
   private boolean namesGwbridge() {
@@ -107,13 +117,45 @@ final class NetworkTask {
     }
     Networks networks = observer.daemons().node().networks();
     List<Network> listed = networks.list();
+    if (triesOverlays(listed)) {
+      listed = networks.list();
+    }
+    converge(listed, publish);
+  }
+
+  /** Returns whether any container may have been connected. */
+  private boolean triesOverlays(List<Network> listed) {
+    List<TaskWish> unseen =
+        wishes.stream()
+            .filter(
+                wish ->
+                    !wish.args().get(NetworkOptions.CONNECTED).isEmpty()
+                        && Inventory.network(wish.name(), listed).isEmpty())
+            .toList();
+    Optional<Info> worker =
+        unseen.stream()
+            .findFirst()
+            .map(unused -> observer.daemons().node().info())
+            .filter(info -> info.isActive() && !info.isManager());
+    if (worker.isEmpty()) {
+      return false;
+    }
+    unseen.forEach(wish -> wish.checkSyntax(Optional.empty()));
+    Inventory inventory = observer.inventory(listed, List.of(), true);
+    unseen.forEach(wish -> OverlayTrial.plan(wish, inventory).ifPresent(runner::run));
+    runner.done().clear();
+    return true;
+  }
+
+  private void converge(List<Network> listed, Consumer<List<NetworkReport>> publish) {
+
     List<Entry> entries = entries(listed);
     Optional<Unfinished> journal = swarmJournal(entries, listed);
     List<Entry> open =
         entries.stream()
             .filter(
                 entry ->
-                    entry.swaps()
+                    entry.maySwap()
                         || entry.hasContainers()
                         || entry.journal().isPresent()
                         || isBridge(entry)
@@ -203,7 +245,7 @@ final class NetworkTask {
   private static boolean isAbout(Change change, Entry entry) {
     return change instanceof NetworkChange network
         ? network.first().concerns(new NetworkRef(entry.name(), false, true))
-        : entry.name().equals(Network.GWBRIDGE);
+        : change instanceof Rebuild && entry.name().equals(Network.GWBRIDGE);
   }
 
   /** Outside a swarm, the gateway bridge is removed like any other network. */
@@ -216,7 +258,7 @@ final class NetworkTask {
 
   private Plan plan(List<Entry> open, List<Network> listed, Optional<Unfinished> journal) {
     List<Network> going =
-        open.stream().filter(Entry::swaps).flatMap(entry -> entry.existing().stream()).toList();
+        open.stream().filter(Entry::maySwap).flatMap(entry -> entry.existing().stream()).toList();
     boolean isDeep =
         going.stream().anyMatch(Network::isSwarmScoped)
             || open.stream().anyMatch(entry -> isBridge(entry) || isBegun(entry, journal));
@@ -225,14 +267,16 @@ final class NetworkTask {
             ? Optional.of(Observer.Depth.EVERYTHING)
             : Optional.of(Observer.Depth.NETWORKS_AND_NODES)
                 .filter(
-                    unused -> open.stream().anyMatch(entry -> entry.swaps() && entry.inSwarm()));
+                    unused -> open.stream().anyMatch(entry -> entry.maySwap() && entry.inSwarm()));
     Observation seen = observer.withNodes(observer.observe(depth), journal.isEmpty(), List.of());
     Inventory inventory =
         observer.inventory(
             listed,
             going,
             open.stream().anyMatch(entry -> entry.existing().isPresent() || entry.hasContainers()));
-    if (!holders(going, inventory.containers(), seen.cluster()).isEmpty()) {
+    List<Network> doomed =
+        open.stream().filter(Entry::swaps).flatMap(entry -> entry.existing().stream()).toList();
+    if (!holders(doomed, inventory.containers(), seen.cluster()).isEmpty()) {
       // The tasks of a service that was just removed take a moment to stop.
       observer
           .waiter()
@@ -241,7 +285,7 @@ final class NetworkTask {
               "the networks to be released",
               () ->
                   holders(
-                      going,
+                      doomed,
                       observer.daemons().node().containers().list(),
                       seen.cluster().map(unused -> observer.cluster(Observer.Depth.EVERYTHING))));
       return plan(
@@ -284,7 +328,8 @@ final class NetworkTask {
                     wish.args().get(NetworkOptions.STRATEGY) == Strategy.DETOUR),
                 seen.ingressId(),
                 true,
-                entry.journal()));
+                entry.journal(),
+                Optional.empty()));
       } else {
         networks.add(
             new Intent.OfNetwork(
@@ -292,9 +337,10 @@ final class NetworkTask {
                 wish,
                 wish.isForced(),
                 wish.args().get(NetworkOptions.STRATEGY),
-                List.of(),
+                session.args().get(NetworkSettings.RESERVED),
                 Optional.of(inventory),
-                entry.journal()));
+                entry.journal(),
+                Optional.empty()));
       }
     }
     return Planner.plan(
@@ -303,7 +349,8 @@ final class NetworkTask {
             bridges,
             Set.of(seen.info().nodeId()),
             Optional.empty(),
-            observer.waiter().patience()),
+            observer.waiter().patience(),
+            NetworkSettings.ranges(session.args())),
         seen,
         bridges.isEmpty() ? journal : seen.cluster().flatMap(unused -> runner.unfinished()));
   }

@@ -1,6 +1,5 @@
 package swarmwright.module;
 
-import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 
 import java.time.Duration;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.cluster.NodeState;
@@ -19,17 +19,15 @@ import swarmwright.docker.Connection;
 import swarmwright.observe.Observer;
 import swarmwright.path.Member;
 import swarmwright.path.Roster;
-import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
-import swarmwright.planner.Intent;
-import swarmwright.planner.NodeGuards;
 import swarmwright.planner.PathProof;
-import swarmwright.planner.Planner;
 import swarmwright.planner.TrafficProof;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.Words;
+import swarmwright.renumber.Estate;
+import swarmwright.renumber.HostSurvey;
 import swarmwright.run.Dispatch;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
@@ -46,6 +44,9 @@ public final class SwarmConverge implements Operation {
   private static final Option<List<Map<String, Object>>> ANSWERS =
       Option.documents("answers").orElse(List.of());
   private static final Option<Map<String, Object>> INGRESS = Option.document("ingress");
+  private static final Option<Map<String, Object>> RENUMBER =
+      Option.document("renumber").orElse(Map.of());
+  private static final Option<Boolean> PLAN_ONLY = Option.flag("plan_only").orElse(false);
   private static final Option<Boolean> CHECK_TRAFFIC = Option.flag("check_traffic").orElse(true);
   private static final Option<Boolean> CHECK_PATHS = Option.flag("check_paths").orElse(true);
 
@@ -62,8 +63,11 @@ public final class SwarmConverge implements Operation {
         HANDOVER,
         ANSWERS,
         INGRESS,
+        RENUMBER,
+        PLAN_ONLY,
         CHECK_TRAFFIC,
         CHECK_PATHS,
+        RunOptions.DAEMON_CONFIG,
         RunOptions.RESTART_COMMAND,
         RunOptions.UNLOCK_KEY,
         RunOptions.STATE_DIR,
@@ -86,11 +90,11 @@ public final class SwarmConverge implements Operation {
   private static void plan(
       Session session, Runner runner, Dispatch dispatch, List<Dispatch.Answer> answers) {
     Args args = session.args();
-    Map<String, SwarmGwbridge.Reply> hosts = new LinkedHashMap<>();
+    Map<String, HostSurvey> hosts = new LinkedHashMap<>();
     Map<String, String> unread = new LinkedHashMap<>();
     for (Dispatch.Answer answer : answers) {
       answer
-          .open(SwarmGwbridge.Reply.class)
+          .open(HostSurvey.class)
           .ifPresentOrElse(
               reply -> hosts.put(answer.host(), reply),
               () -> unread.putIfAbsent(answer.host(), Words.sentence(answer.msg())));
@@ -98,7 +102,7 @@ public final class SwarmConverge implements Operation {
     hosts.keySet().removeAll(unread.keySet());
     List<String> managers =
         hosts.keySet().stream()
-            .filter(host -> Objects.requireNonNull(hosts.get(host)).survey().node().manager())
+            .filter(host -> Objects.requireNonNull(hosts.get(host)).node().manager())
             .toList();
     if (managers.isEmpty()) {
       throw new Failure(
@@ -120,81 +124,26 @@ public final class SwarmConverge implements Operation {
                         given,
                         Map.of()));
     Duration patience = ingress.orElse(args).get(RunOptions.WAIT_TIMEOUT);
+    Args goal = Args.bind(WholeSwarm.GOAL, args.get(RENUMBER), Map.of());
     dispatch.connect();
-    Observer observer = runner.observer();
-    Observation seen =
-        observer.withNodes(
-            observer.observe(Optional.of(Observer.Depth.EVERYTHING)),
-            true,
-            hosts.values().stream().map(host -> host.survey().node()).toList());
-    Obstacles obstacles = new Obstacles();
-    if (seen.cluster().isEmpty()) {
-      NodeGuards.explainNoCluster(seen, obstacles);
-      obstacles.refuseIfAny("converge the networks");
-    }
-    List<Intent.OfBridge> bridges = new ArrayList<>();
-    hosts.forEach(
-        (name, host) ->
-            bridges.add(
-                new Intent.OfBridge(
-                    name,
-                    host.survey(),
-                    host.wish(),
-                    host.rules(),
-                    seen.ingressId(),
-                    true,
-                    host.journal())));
-    Plan plan =
-        Planner.plan(
-            new Intent(
-                ingress.map(SwarmIngress::intent).stream().toList(),
-                bridges,
-                hosts.values().stream()
-                    .map(host -> host.survey().node())
-                    .filter(NodeState::manager)
-                    .map(NodeState::id)
-                    .collect(Collectors.toSet()),
-                Optional.of(unread),
-                patience),
-            seen,
-            runner.unfinished());
-    plan.parts()
-        .forEach(
-            part ->
-                Optional.ofNullable(hosts.get(part.host()))
-                    .flatMap(SwarmGwbridge.Reply::journalProblem)
-                    .ifPresent(why -> obstacles.add(JOURNAL_UNUSABLE, part.host() + ": " + why)));
-    obstacles.refuseIfAny("converge the networks");
-
-    if (plan.parts().isEmpty()) {
-      SwarmIngress.reportNodes(session.result(), seen.cluster().orElseThrow(), seen);
-    } else if (session.wantsDiff()) {
-      session
-          .result()
-          .put(
-              "diff",
-              plan.parts().stream()
-                  .flatMap(
-                      part ->
-                          part.change().replaces().stream()
-                              .map(
-                                  swap ->
-                                      Map.of(
-                                          "before_header",
-                                          part.change().summary(),
-                                          "before",
-                                          NetworkSettings.describe(swap.from()),
-                                          "after_header",
-                                          part.change().summary(),
-                                          "after",
-                                          NetworkSettings.describe(swap.to()))))
-                  .toList());
+    WholeSwarm swarm = new WholeSwarm(session, runner);
+    Estate estate = swarm.estate(hosts, unread);
+    Set<String> managerIds =
+        hosts.values().stream()
+            .map(HostSurvey::node)
+            .filter(NodeState::manager)
+            .map(NodeState::id)
+            .collect(Collectors.toSet());
+    Plan plan = swarm.plan(goal, ingress.map(SwarmIngress::intent), estate, managerIds, patience);
+    if (args.get(PLAN_ONLY)) {
+      runner.show(plan);
+      return;
     }
     if (args.get(CHECK_PATHS) && PathProof.appliesTo(plan)) {
-      plan = withProbes(plan, session, observer, seen, hosts.values());
+      plan = withProbes(plan, session, runner.observer(), estate.seen(), hosts.values());
     }
     dispatch.start(
-        args.get(CHECK_TRAFFIC) ? TrafficProof.around(plan, seen) : plan,
+        args.get(CHECK_TRAFFIC) ? TrafficProof.around(plan, estate.seen()) : plan,
         new Dispatch.Play(List.copyOf(hosts.keySet()), managers, unread, patience.toSeconds()));
   }
 
@@ -203,7 +152,7 @@ public final class SwarmConverge implements Operation {
       Session session,
       Observer observer,
       Observation seen,
-      Collection<SwarmGwbridge.Reply> hosts) {
+      Collection<HostSurvey> hosts) {
     if (!session.isOnNode()) {
       session
           .result()

@@ -13,6 +13,7 @@ import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
+import swarmwright.docker.Connection;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.observe.BridgeSurveyor;
@@ -32,6 +33,7 @@ import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Result;
+import swarmwright.renumber.HostSurvey;
 import swarmwright.run.Dispatch;
 import swarmwright.run.Envelope;
 import swarmwright.run.RunOptions;
@@ -40,9 +42,8 @@ import swarmwright.run.Session;
 
 /** The module {@code swarm_gwbridge}. Settings that are left out are kept. */
 public final class SwarmGwbridge implements Operation {
-  private static final Option<Boolean> RESTART_CONTAINERS =
-      Option.flag("restart_containers").orElse(false);
-  private static final Option<Boolean> ALLOW_DOWNTIME = Option.flag("allow_downtime").orElse(false);
+  static final Option<Boolean> RESTART_CONTAINERS = Option.flag("restart_containers").orElse(false);
+  static final Option<Boolean> ALLOW_DOWNTIME = Option.flag("allow_downtime").orElse(false);
   private static final Option<Rebuild.Method> STRATEGY =
       Option.choice("strategy", Rebuild.Method.class).orElse("restart");
   private static final Option<Stages.OfBridge> STAGE =
@@ -60,14 +61,6 @@ public final class SwarmGwbridge implements Operation {
           RESTART_CONTAINERS,
           ALLOW_DOWNTIME,
           RunOptions.STATE_DIR);
-
-  /** All that a planner on another host needs of this one. */
-  record Reply(
-      BridgeSurvey survey,
-      SettingsWish wish,
-      Intent.BridgeRules rules,
-      Optional<Unfinished> journal,
-      Optional<String> journalProblem) {}
 
   @Override
   public String name() {
@@ -87,7 +80,8 @@ public final class SwarmGwbridge implements Operation {
         HOST,
         MemberOptions.NODE_ID,
         RunOptions.INGRESS_ID,
-        RunOptions.JOIN_TOKEN);
+        RunOptions.JOIN_TOKEN,
+        RunOptions.DAEMON_CONFIG);
   }
 
   static Intent.BridgeRules rules(
@@ -104,7 +98,10 @@ public final class SwarmGwbridge implements Operation {
 
   static BridgeSurvey survey(Args args, Observer observer, NodeState node) {
     return BridgeSurveyor.survey(
-        observer, node, args.get(RunOptions.RESTART_COMMAND), args.find(RunOptions.UNLOCK_KEY));
+        observer,
+        node,
+        RunOptions.restartCommand(args, node.hostname()),
+        args.find(RunOptions.UNLOCK_KEY));
   }
 
   @Override
@@ -135,21 +132,12 @@ public final class SwarmGwbridge implements Operation {
       Stages.restore(runner, () -> args.get(MemberOptions.NODE_ID));
     } else if (stage == Stages.OfBridge.SURVEY) {
       runner.revive();
-      NodeState node = session.observer().own();
-      if (node.manager()) {
+      HostSurvey survey =
+          new WholeSwarm(session, runner).survey(args.get(Connection.HOST), wish, rules);
+      if (survey.node().manager()) {
         session.result().put("next", List.of(Dispatch.turn(List.of(args.get(HOST)), "Plan", -1)));
       }
-      session
-          .result()
-          .put(
-              "reply",
-              Envelope.wrap(
-                  new Reply(
-                      survey(args, session.observer(), node),
-                      wish,
-                      rules,
-                      runner.unfinishedOnNode(Network.GWBRIDGE),
-                      runner.whyNoJournal(Network.GWBRIDGE))));
+      session.result().put("reply", Envelope.wrap(survey));
     } else {
       converge(session, runner, stage, wish, rules);
     }
@@ -208,10 +196,12 @@ public final class SwarmGwbridge implements Operation {
                             rules,
                             diagnosis.ingressId(),
                             isWhole,
-                            own)),
+                            own,
+                            Optional.empty())),
                     Set.of(seen.info().nodeId()),
                     Optional.empty(),
-                    observer.waiter().patience()),
+                    observer.waiter().patience(),
+                    NetworkSettings.ranges(session.args())),
                 seen,
                 seen.cluster().flatMap(unused -> runner.unfinished()));
     Optional<Rebuild> rebuild =
@@ -220,6 +210,11 @@ public final class SwarmGwbridge implements Operation {
     rebuild.ifPresent(
         change -> result.put("strategy", change.method().name().toLowerCase(Locale.ROOT)));
     Optional<Swap> swap = rebuild.flatMap(Rebuild::replaces);
+    if (wish.addressing() == Wish.Addressing.AUTO
+        && own.isEmpty()
+        && swap.filter(each -> !each.from().equals(each.to())).isPresent()) {
+      result.put("reasons", List.of(diagnosis.bridge().isEmpty() ? "missing" : "settings"));
+    }
     Optional<NetworkSpec> before = swap.map(Swap::from).orElse(diagnosis.bridge());
     try {
       if ((runner.run(plan, stage.slice()).isForecast() || stage == Stages.OfBridge.PREPARE)

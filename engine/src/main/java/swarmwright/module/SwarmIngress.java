@@ -85,6 +85,7 @@ public final class SwarmIngress implements Operation {
         args.get(NetworkOptions.STRATEGY),
         args.get(NetworkSettings.RESERVED),
         Optional.empty(),
+        Optional.empty(),
         Optional.empty());
   }
 
@@ -154,7 +155,8 @@ public final class SwarmIngress implements Operation {
                 List.of(),
                 Set.of(),
                 Optional.empty(),
-                observer.waiter().patience()),
+                observer.waiter().patience(),
+                NetworkSettings.ranges(session.args())),
             seen,
             journal);
     if (plan.parts().isEmpty()) {

@@ -26,6 +26,11 @@ public record Daemons(
     return dial.apply(managerHost.orElse(own));
   }
 
+  /** With another of them as the node, and the same manager. */
+  Daemons at(String host) {
+    return new Daemons(dial, host, Optional.of(managerHost.orElse(own)), hosts());
+  }
+
   /** Its own first. */
   public List<String> hosts() {
     return Stream.concat(Stream.of(own), others.stream()).distinct().toList();

@@ -26,9 +26,17 @@ import swarmwright.host.HostNetwork;
 import swarmwright.plan.NetworkRef;
 import swarmwright.wait.Waiter;
 
-/** Reads the cluster and its nodes, through passing errors. */
-public record Observer(Daemons daemons, Waiter waiter) {
+/**
+ * Reads the cluster and its nodes, through passing errors.
+ *
+ * @param isAtHome false if the node is known to be another machine, whatever its address looks like
+ */
+public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
   private static final Duration ELECTION = Duration.ofSeconds(20);
+
+  public Observer(Daemons daemons, Waiter waiter) {
+    this(daemons, waiter, true);
+  }
 
   /** Services and tasks are most of a large cluster, and many changes need neither. */
   public enum Depth {
@@ -125,9 +133,14 @@ public record Observer(Daemons daemons, Waiter waiter) {
     return nodes;
   }
 
+  /** Reads one of the daemons in {@code nodes} as if it were the one at {@code docker_host}. */
+  public Observer at(String host) {
+    return host.equals(daemons.own()) ? this : new Observer(daemons.at(host), waiter, false);
+  }
+
   /** The daemon at {@code docker_host}, and this machine if it runs here. */
   public NodeState own() {
-    return node(daemons.node(), daemons.node().info(), true);
+    return node(daemons.node(), daemons.node().info(), isAtHome);
   }
 
   public static NodeState node(Docker docker, Info info, boolean withHost) {
@@ -199,6 +212,10 @@ public record Observer(Daemons daemons, Waiter waiter) {
   /** One look for a network: the cluster's copy of a swarm's, and never a ghost. */
   public Optional<Network> find(NetworkRef wanted) {
     Networks networks = daemons.node().networks();
+    if (wanted.inSwarm() && !daemons.node().info().isManager()) {
+      // A worker has only its own copy.
+      return networks.list().stream().filter(network -> wanted.is(network.spec())).findFirst();
+    }
     return (wanted.inSwarm()
             ? networks.inCluster(network -> wanted.is(network.spec())).stream().findFirst()
             : Optional.<Network>empty())

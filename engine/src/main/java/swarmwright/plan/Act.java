@@ -46,6 +46,12 @@ public sealed interface Act {
 
   record DisconnectContainers(NetworkRef network, List<SavedContainer> containers) implements Act {}
 
+  /**
+   * A worker cannot list the swarm's networks, so only an attempt shows whether there is one of
+   * this name.
+   */
+  record TryOverlay(String name, String containerId) implements Act {}
+
   record RemoveNetwork(NetworkRef network, String networkId) implements Act {}
 
   record CreateNetwork(NetworkRef network, NetworkSpec spec) implements Act {}
@@ -62,7 +68,7 @@ public sealed interface Act {
 
   record SettleServices() implements Act, NotUndone {}
 
-  record VerifyNetwork() implements Act, Check, NotUndone {}
+  record VerifyNetwork() implements Act, NotUndone {}
 
   record CheckSteering() implements Act, BuildsDetour {}
 
@@ -92,6 +98,8 @@ public sealed interface Act {
 
   record AdoptNode() implements Act, NotUndone {}
 
+  record RetirePredecessors() implements Act, NotUndone {}
+
   record ReopenNode(boolean awaitsNode) implements Act, NotUndone {}
 
   record ConfirmDead(String nodeId, long minAgeSeconds) implements Act, Check {}
@@ -105,6 +113,8 @@ public sealed interface Act {
   record StopContainers(Set<String> ids) implements Act {}
 
   record RebuildBridge() implements Act, TakesApart {}
+
+  record EditDaemonConfig() implements Act, TakesApart {}
 
   record RestartDaemon() implements Act, TakesApart, NotUndone {}
 
@@ -129,6 +139,10 @@ public sealed interface Act {
   record MeshMember() implements Act {}
 
   record VerifyMesh() implements Act, Check {}
+
+  record HoldRange(String subnet) implements Act {}
+
+  record ReleaseRange(String subnet) implements Act {}
 
   record NotePorts(List<Integer> ports) implements Act, Check {}
 

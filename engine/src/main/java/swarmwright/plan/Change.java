@@ -5,7 +5,12 @@ import java.util.Optional;
 
 /** What a part of a plan aims at. A journal stores the aim, never progress. */
 public sealed interface Change
-    permits NetworkChange, Rebuild, Change.Membership, Change.Prune, Change.Checkup {
+    permits NetworkChange,
+        Rebuild,
+        Change.Membership,
+        Change.Prune,
+        Change.Reservation,
+        Change.Checkup {
   /** Completes "began to" and "Cannot". */
   String summary();
 
@@ -76,6 +81,14 @@ public sealed interface Change
 
   /** Something dead goes. If its proof has lapsed by then, it is spared and the run goes on. */
   record Prune(String summary, boolean takesLock, String id) implements Change {}
+
+  /** Placeholders come or go. */
+  record Reservation(String summary) implements Change {
+    @Override
+    public boolean takesLock() {
+      return true;
+    }
+  }
 
   /** Steps that only check. */
   record Checkup(String summary) implements Change {

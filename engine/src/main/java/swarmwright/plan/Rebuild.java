@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import swarmwright.cluster.Diagnosis;
 import swarmwright.docker.Network;
 import swarmwright.docker.Swarm;
 import swarmwright.protocol.Words;
@@ -49,15 +50,28 @@ public record Rebuild(
    * @param disruptive false if nothing is attached, so that the bridge can simply be made anew
    * @param containers the standalone containers to stop and start again, by ID, with their names
    * @param managers where to join again
+   * @param daemon what else the restart is to bring
    */
   public record Bridge(
       boolean disruptive,
       Swap swap,
       Map<String, String> containers,
       Swarm.Addresses addresses,
-      List<String> managers) {
+      List<String> managers,
+      Optional<DaemonEdit> daemon) {
     public Bridge with(Swap swap, Map<String, String> containers) {
-      return new Bridge(disruptive, swap, containers, addresses, managers);
+      return new Bridge(disruptive, swap, containers, addresses, managers, daemon);
+    }
+
+    public Bridge with(Optional<DaemonEdit> daemon) {
+      return new Bridge(disruptive, swap, containers, addresses, managers, daemon);
+    }
+
+    /** Whether the node has the bridge and the daemon's settings, and serves the mesh. */
+    public boolean isDoneOn(Diagnosis now) {
+      return now.serves()
+          && swap.isMetBy(now.node().gwbridge())
+          && daemon.map(edit -> edit.isLoadedBy(now.node())).orElse(true);
     }
 
     public List<String> containerNames() {
@@ -87,6 +101,10 @@ public record Rebuild(
             drain,
             bridge,
             steering);
+  }
+
+  public Optional<DaemonEdit> daemon() {
+    return bridge.flatMap(Bridge::daemon);
   }
 
   public boolean isDisruptive() {

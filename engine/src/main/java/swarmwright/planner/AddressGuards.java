@@ -46,6 +46,24 @@ public final class AddressGuards {
         .toList();
   }
 
+  static List<Subnet> pool(List<String> typed, Obstacles obstacles) {
+    List<Subnet> pool =
+        typed.stream().flatMap(each -> parse(each, "In pool, ", obstacles).stream()).toList();
+    pool.forEach(
+        range ->
+            obstacles.addIf(
+                !range.isRoutable(),
+                INVALID_SUBNET,
+                "The pool "
+                    + range
+                    + " has loopback, link-local, multicast or reserved addresses"));
+    return pool;
+  }
+
+  public static void checkMtu(String mtu, Obstacles obstacles) {
+    checkMtu(mtu, LEAST_MTU, obstacles);
+  }
+
   static void checkMtu(String mtu, int least, Obstacles obstacles) {
     obstacles.addIf(
         !mtu.matches("\\d{1,5}")
@@ -64,7 +82,7 @@ public final class AddressGuards {
   static void checkSettings(Swap swap, Obstacles obstacles) {
     for (NetworkSpec wanted : swap.to().stream().toList()) {
       Optional.ofNullable(wanted.options().get(NetworkSpec.MTU))
-          .ifPresent(mtu -> checkMtu(mtu, LEAST_MTU, obstacles));
+          .ifPresent(mtu -> checkMtu(mtu, obstacles));
       for (Pool pool : wanted.pools()) {
         Subnet.around(pool.subnet())
             .ifPresent(

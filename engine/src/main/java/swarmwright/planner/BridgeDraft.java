@@ -28,6 +28,7 @@ import swarmwright.docker.Node;
 import swarmwright.docker.Swarm;
 import swarmwright.plan.Act.VerifyBridge;
 import swarmwright.plan.Change;
+import swarmwright.plan.DaemonEdit;
 import swarmwright.plan.Drain;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
@@ -49,6 +50,7 @@ final class BridgeDraft implements Draft {
   private final Optional<Rebuild> unfinished;
   private final Optional<Rebuild> change;
   private final Optional<Part> part;
+  private final List<Move> moves;
 
   BridgeDraft(Intent.OfBridge asked, Intent run, Observation seen, Optional<Unfinished> journal) {
     this.asked = asked;
@@ -90,7 +92,18 @@ final class BridgeDraft implements Draft {
                         + " The node may be drained. This request takes that work over."));
     change =
         unfinished.map(this::resumed).or(this::fresh).map(this::drained).map(this::keepingPorts);
+    moves = change.map(this::movesOf).orElse(List.of());
     part = change.map(this::partOf).or(() -> onNode.map(this::dropping));
+  }
+
+  /** The bridge as it is, or as unfinished work will leave it. */
+  Optional<NetworkSpec> basis() {
+    return unfinished.flatMap(Rebuild::replaces).map(Swap::to).orElse(diagnosis.bridge());
+  }
+
+  Demand demand() {
+    return Demand.ofGwbridge(
+        (int) diagnosis.endpoints().stream().filter(each -> !each.isIngressSandbox()).count());
   }
 
   private NodeState node() {
@@ -134,8 +147,10 @@ final class BridgeDraft implements Draft {
   private boolean isUntouched(Rebuild begun) {
     return node().id().equals(begun.firstId())
         && diagnosis.serves()
+        && begun.daemon().map(this::isUnwritten).orElse(true)
         && begun
             .replaces()
+            .filter(swap -> swap.removes() || begun.daemon().isEmpty())
             .map(
                 swap ->
                     node()
@@ -143,6 +158,14 @@ final class BridgeDraft implements Draft {
                         .filter(bridge -> bridge.id().equals(swap.doomedId()))
                         .isPresent())
             .orElse(true);
+  }
+
+  private boolean isUnwritten(DaemonEdit edit) {
+    return !edit.isLoadedBy(node())
+        && asked
+            .daemon()
+            .filter(daemon -> daemon.survey().file().equals(edit.before()))
+            .isPresent();
   }
 
   private Part dropping(Rebuild begun) {
@@ -166,7 +189,8 @@ final class BridgeDraft implements Draft {
     NetworkSpec wanted = target(asked.wish().target(diagnosis.bridge(), obstacles));
     Set<Diagnosis.Reason> reasons =
         diagnosis.reasons(wanted, asked.wish().isMetBy(diagnosis.bridge()), asked.rules().force());
-    if (reasons.isEmpty()) {
+    Optional<DaemonEdit> edit = DaemonGuards.edit(asked);
+    if (reasons.isEmpty() && edit.isEmpty()) {
       return Optional.empty();
     }
     boolean swaps = !diagnosis.faults().containsAll(reasons);
@@ -174,7 +198,8 @@ final class BridgeDraft implements Draft {
     Swap swap =
         swaps
             ? new Swap(node().gwbridge().map(NetworkCopy::id).orElse(""), old, Optional.of(wanted))
-            : new Swap("", old, old.or(() -> Optional.of(wanted)));
+            : new Swap(
+                "", old, old.or(() -> Optional.of(wanted).filter(unused -> !reasons.isEmpty())));
     Rebuild.Method method = asked.rules().method();
     return Optional.of(
         new Rebuild(
@@ -182,7 +207,7 @@ final class BridgeDraft implements Draft {
             List.of(node().id()),
             node().hostname(),
             Optional.empty(),
-            Optional.of(half(isInUse(), swap, method))));
+            Optional.of(half(isInUse() || edit.isPresent(), swap, method).with(edit))));
   }
 
   /**
@@ -217,11 +242,14 @@ final class BridgeDraft implements Draft {
                     ? aim
                     : Optional.of(target(aim)),
                 node().gwbridge());
-    if (!bridge.disruptive() && isInUse() && !swap.isMetBy(node().gwbridge())) {
+    Optional<DaemonEdit> edit = DaemonGuards.resumed(bridge.daemon(), asked);
+    if (!bridge.disruptive()
+        && (edit.isPresent() || (isInUse() && !swap.isMetBy(node().gwbridge())))) {
       bridge = half(true, swap, begun.method());
     }
+    bridge = bridge.with(swap, bridge.containers()).with(edit);
     Map<String, String> containers = new TreeMap<>(bridge.containers());
-    if (bridge.disruptive() && asked.rules().restartsContainers() && !isDone(swap)) {
+    if (bridge.disruptive() && asked.rules().restartsContainers() && !bridge.isDoneOn(diagnosis)) {
       containers.putAll(BridgeGuards.inTheWay(asked.survey().containers(), begun.method()));
     }
     return begun
@@ -249,15 +277,12 @@ final class BridgeDraft implements Draft {
         disruptive && method == Rebuild.Method.REJOIN
             ? BridgeGuards.joinAddresses(asked, obstacles)
             : new Swarm.Addresses("", "", ""),
-        List.copyOf(managers.values()));
-  }
-
-  private boolean isDone(Swap swap) {
-    return diagnosis.serves() && swap.isMetBy(node().gwbridge());
+        List.copyOf(managers.values()),
+        Optional.empty());
   }
 
   private boolean disrupts(Rebuild rebuild) {
-    return rebuild.isDisruptive() && !isDone(rebuild.replaces().orElseThrow());
+    return rebuild.isDisruptive() && !rebuild.bridge().orElseThrow().isDoneOn(diagnosis);
   }
 
   /**
@@ -324,8 +349,18 @@ final class BridgeDraft implements Draft {
   }
 
   @Override
-  public Optional<Move> move() {
-    return change.flatMap(Rebuild::replaces).map(swap -> Move.of(swap, diagnosis.bridge(), node()));
+  public List<Move> moves() {
+    return moves;
+  }
+
+  private List<Move> movesOf(Rebuild rebuild) {
+    List<Move> all = new ArrayList<>();
+    all.add(Move.of(rebuild.replaces().orElseThrow(), diagnosis.bridge(), node()));
+    rebuild
+        .daemon()
+        .flatMap(DaemonEdit::swap)
+        .ifPresent(swap -> all.add(Move.of(swap, swap.from(), node())));
+    return all;
   }
 
   @Override
@@ -362,20 +397,25 @@ final class BridgeDraft implements Draft {
     change.ifPresent(
         rebuild -> {
           Swap swap = rebuild.replaces().orElseThrow();
-          if (unfinished
-              .flatMap(Rebuild::replaces)
-              .filter(begun -> swap.to().equals(begun.to()) || swap.to().equals(begun.from()))
-              .isEmpty()) {
+          rebuild
+              .daemon()
+              .ifPresent(
+                  edit ->
+                      asked
+                          .daemon()
+                          .ifPresent(
+                              daemon ->
+                                  DaemonGuards.check(
+                                      edit, daemon.survey(), rebuild.method(), found)));
+          if (swap.to().isPresent()
+              && unfinished
+                  .flatMap(Rebuild::replaces)
+                  .filter(begun -> swap.to().equals(begun.to()) || swap.to().equals(begun.from()))
+                  .isEmpty()) {
             AddressGuards.checkSettings(swap, found);
-            AddressGuards.checkOverlap(move().orElseThrow(), intended.get(), reserved, found);
-            AddressGuards.checkRoom(
-                swap.to().orElseThrow(),
-                Demand.ofGwbridge(
-                    (int)
-                        diagnosis.endpoints().stream()
-                            .filter(each -> !each.isIngressSandbox())
-                            .count()),
-                found);
+            moves.forEach(
+                move -> AddressGuards.checkOverlap(move, intended.get(), reserved, found));
+            AddressGuards.checkRoom(swap.to().orElseThrow(), demand(), found);
           }
           if (disrupts(rebuild)) {
             BridgeGuards.checkNode(

@@ -36,6 +36,9 @@ public final class DeadNodes {
     }
     String since =
         (neverRegistered ? "it has not registered in " : "it has been Down for ") + age + " s";
+    if (quorum.isDisplaced(node) && quorum.survivesDemotionOf(node.id())) {
+      return new Verdict(node, true, "it is Down, and another manager has its address");
+    }
     if (age < minAge.toSeconds()) {
       return new Verdict(node, false, since + ", and min_age is " + minAge.toSeconds() + " s");
     }

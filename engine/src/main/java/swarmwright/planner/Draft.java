@@ -32,7 +32,7 @@ interface Draft {
   /** Empty if it is as wished. */
   Optional<Part> part();
 
-  Optional<Move> move();
+  List<Move> moves();
 
   Rank rank();
 

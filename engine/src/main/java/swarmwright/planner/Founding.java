@@ -63,6 +63,14 @@ public final class Founding {
                 + ". Use state: left first");
       }
       draft.checkOwnAddresses();
+      draft.checkFirewall();
+      // The first subnet of the pool goes to the ingress network.
+      Subnet pool = Subnet.parse(wish.addressPools().stream().findFirst().orElse("10.0.0.0/8"));
+      if (draft.obstacles.isEmpty()) {
+        draft.checkClash(
+            pool.firstFree(wish.subnetSize(), List.of()).stream().toList(),
+            "Set default_addr_pool, or swarm_network_ingress for the playbook create_swarm");
+      }
       draft.steps.add(
           Step.onNode(
               new InitSwarm(

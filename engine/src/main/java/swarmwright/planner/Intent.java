@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import swarmwright.cluster.BridgeSurvey;
+import swarmwright.cluster.DaemonSurvey;
 import swarmwright.cluster.Inventory;
+import swarmwright.cluster.NodeState;
+import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Swarm;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Rebuild;
@@ -17,8 +20,8 @@ import swarmwright.plan.Unfinished;
  * What a run is asked for: these networks, on these nodes, are to look like this.
  *
  * @param managers the IDs of the managers that can take steps
- * @param unread the hosts of a play that could not be surveyed, with the reason; empty outside a
- *     play
+ * @param unread the hosts of a play that could not be surveyed, with the reason; empty if the run
+ *     is about named networks alone
  * @param patience how long a wait may go without progress
  */
 public record Intent(
@@ -26,8 +29,22 @@ public record Intent(
     List<OfBridge> bridges,
     Set<String> managers,
     Optional<Map<String, String>> unread,
-    Duration patience) {
-  /** {@code journal} is the node's own, for a local network. */
+    Duration patience,
+    Ranges ranges) {
+  /**
+   * Where subnets may not be, and where new ones come from.
+   *
+   * @param evicts whether a subnet that the request leaves out is moved if it overlaps a reserved
+   *     range
+   */
+  public record Ranges(List<String> reserved, List<String> pool, boolean evicts) {}
+
+  /**
+   * One network other than a gateway bridge.
+   *
+   * @param journal the node's own, for a local network
+   * @param home the node of a local network, unless that is the one at {@code docker_host}
+   */
   public record OfNetwork(
       NetworkRef network,
       Wish wish,
@@ -35,13 +52,21 @@ public record Intent(
       Strategy strategy,
       List<String> reserved,
       Optional<Inventory> inventory,
-      Optional<Unfinished> journal) {}
+      Optional<Unfinished> journal,
+      Optional<Home> home) {
+    public OfNetwork with(Wish wish) {
+      return new OfNetwork(network, wish, force, strategy, reserved, inventory, journal, home);
+    }
+  }
+
+  public record Home(String host, NodeState node) {}
 
   /**
-   * {@code journal} is the node's own.
+   * One node's gateway bridge, and its daemon's settings.
    *
    * @param ingressId the cluster's ingress network, as far as it is known
    * @param drains false for a stage that leaves that to another
+   * @param journal the node's own
    */
   public record OfBridge(
       String host,
@@ -50,7 +75,19 @@ public record Intent(
       BridgeRules rules,
       Optional<String> ingressId,
       boolean drains,
-      Optional<Unfinished> journal) {}
+      Optional<Unfinished> journal,
+      Optional<OfDaemon> daemon) {
+    OfBridge with(Wish wish, Optional<OfDaemon> daemon) {
+      return new OfBridge(host, survey, wish, rules, ingressId, drains, journal, daemon);
+    }
+  }
+
+  /** {@code wanted} is empty while there is no reason to touch the daemon. */
+  public record OfDaemon(DaemonSurvey survey, Optional<DaemonSettings> wanted) {
+    DaemonSettings settings() {
+      return wanted.orElse(survey.file());
+    }
+  }
 
   /**
    * How a bridge may be rebuilt.
@@ -65,4 +102,9 @@ public record Intent(
       boolean keepsPorts,
       List<String> reserved,
       Swarm.Addresses addresses) {}
+
+  /** Such a run has every network in hand, and so can replace several at once. */
+  boolean isOfWholeSwarm() {
+    return unread.isPresent();
+  }
 }

@@ -162,6 +162,7 @@ public final class Joining {
 
   private void join(Role role) {
     draft.checkOwnAddresses();
+    draft.checkFirewall();
     draft.advertised().ifPresent(address -> checkNotTaken(address, role));
     // An address that takes no connection would cost Docker 20 s.
     List<HostPort> remotes =
@@ -193,7 +194,11 @@ public final class Joining {
    */
   private void checkNotTaken(String address, Role role) {
     draft.nodes().stream()
-        .filter(each -> draft.hasManagerHost && (each.isReachable() || role == Role.MANAGER))
+        .filter(
+            each ->
+                draft.hasManagerHost
+                    && (each.isReachable()
+                        || (role == Role.MANAGER && !each.hostname().equals(node.name()))))
         .filter(
             each ->
                 HostPort.parse(each.managerAddress())

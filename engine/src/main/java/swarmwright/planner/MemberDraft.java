@@ -3,6 +3,7 @@ package swarmwright.planner;
 import static swarmwright.protocol.ErrorCode.HOLDS_SWARM_STATE;
 import static swarmwright.protocol.ErrorCode.INVALID_ADDRESS;
 import static swarmwright.protocol.ErrorCode.NO_QUORUM;
+import static swarmwright.protocol.ErrorCode.SUBNET_OVERLAP;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,12 +12,14 @@ import swarmwright.address.HostPort;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.MemberSurvey;
+import swarmwright.cluster.Quorum;
 import swarmwright.cluster.Role;
 import swarmwright.docker.Info;
 import swarmwright.docker.Node;
 import swarmwright.plan.Act.DemoteNode;
 import swarmwright.plan.Act.LeaveSwarm;
 import swarmwright.plan.Act.MeshMember;
+import swarmwright.plan.Act.RetirePredecessors;
 import swarmwright.plan.Act.VerifyMember;
 import swarmwright.plan.Act.VerifyMesh;
 import swarmwright.plan.Change;
@@ -149,7 +152,20 @@ public final class MemberDraft {
                         + wanted
                         + ". Only leaving and joining again changes that."));
     steps.add(Step.onNode(new VerifyMember(role), "Verify that " + node.name() + " is a member"));
+    if (role.equals(Optional.of(Role.MANAGER))
+        && (isNew
+            ? args.get(MemberOptions.STATE) == MemberOptions.State.JOINED
+            : !Quorum.of(nodes()).predecessorsOf(node.info().nodeId()).isEmpty())) {
+      steps.add(
+          Step.onManager(
+              new RetirePredecessors(),
+              "Demote and remove any earlier manager record at the address of " + node.name()));
+    }
     if (args.get(MemberOptions.REQUIRE_MESH)) {
+      cluster
+          .flatMap(ClusterState::ingress)
+          .filter(ingress -> !node.node().hasJoined(ingress.id()))
+          .ifPresent(ingress -> checkClash(ingress.spec().subnets(), "Move it with swarm_ingress"));
       if (isNew
           || cluster
               .flatMap(ClusterState::usableIngressId)
@@ -161,6 +177,23 @@ public final class MemberDraft {
                 "Bring " + node.name() + " into the routing mesh, if it has not joined by itself"));
       }
       steps.add(Step.onNode(new VerifyMesh(), "Verify the routing mesh on " + node.name()));
+    }
+  }
+
+  void checkClash(List<Subnet> ingress, String remedy) {
+    node.node()
+        .clashWith(ingress)
+        .filter(unused -> args.get(MemberOptions.REQUIRE_MESH))
+        .ifPresent(why -> obstacles.add(SUBNET_OVERLAP, why + ". " + remedy));
+  }
+
+  /** Docker starts no swarm under nftables unless a feature is set, which the API does not show. */
+  void checkFirewall() {
+    if (node.info().firewall().startsWith("nftables")) {
+      obstacles.warn(
+          node.name()
+              + " uses the nftables firewall back end. Docker refuses swarm mode with that unless"
+              + " daemon.json has the feature swarm-nftables.");
     }
   }
 

@@ -6,14 +6,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.address.AddressSpace;
 import swarmwright.address.Claim;
+import swarmwright.address.Demand;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.Inventory;
 import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
@@ -61,13 +64,50 @@ final class NetworkDraft implements Draft {
     change = unfinished.map(this::resumed).orElseGet(this::fresh);
     own = change.first();
     steps = NetworkSteps.of(change, network -> present.isPresent(), unfinished.isPresent());
-    move = Move.of(own.swap(), present.map(Network::spec), seen.own());
+    move = Move.of(own.swap(), present.map(Network::spec), node());
+  }
+
+  NodeState node() {
+    return asked.home().map(Intent.Home::node).orElse(seen.own());
+  }
+
+  /** The network as it is, or as unfinished work will leave it. */
+  Optional<NetworkSpec> basis() {
+    return unfinished.map(begun -> begun.swap().to()).orElse(present.map(Network::spec));
+  }
+
+  Demand demand() {
+    Optional<ClusterState> cluster = seen.cluster().filter(unused -> own.network().inSwarm());
+    if (cluster.isEmpty() || present.isEmpty()) {
+      return Demand.ofGwbridge(own.before().size());
+    }
+    List<Service> users = cluster.get().usersOf(present.get());
+    int tasks =
+        (int)
+            cluster.get().tasks().stream()
+                .filter(task -> task.isWanted() && task.isOn(present.get().id()))
+                .count();
+    int wanted =
+        Math.max(tasks, users.stream().mapToInt(service -> service.spec().replicas()).sum());
+    int nodes = cluster.get().nodes().size();
+    return Demand.ofOverlay(
+        present.get().isIngress() ? nodes : Math.min(nodes, wanted), users.size(), wanted);
+  }
+
+  List<String> fixedAddresses() {
+    return own.before().stream().flatMap(each -> each.choices().fixedAddresses().stream()).toList();
   }
 
   /** Only a run that has every network in hand can take over a change of several. */
   private Optional<Replacement> shareOf(Unfinished work) {
-    if (work.change() instanceof NetworkChange begun && begun.networks().size() == 1) {
-      return begun.networks().stream().filter(each -> each.concerns(asked.network())).findFirst();
+    if (work.change() instanceof NetworkChange begun
+        && (begun.networks().size() == 1 || run.isOfWholeSwarm())) {
+      return begun.networks().stream()
+          .filter(
+              each ->
+                  each.concerns(asked.network())
+                      && (asked.home().isEmpty() || !each.network().inSwarm()))
+          .findFirst();
     }
     return Optional.empty();
   }
@@ -132,7 +172,7 @@ final class NetworkDraft implements Draft {
             swap.removes() && target.isPresent(),
             swap,
             before,
-            keepsDriver ? after : ContainerMoves.withoutMacAddresses(after));
+            keepsDriver ? carried(after, swap) : ContainerMoves.withoutMacAddresses(after));
     NetworkChange draft =
         new NetworkChange(
             List.of(one), swaps ? asked.strategy() : Strategy.REFUSE, List.of(), List.of());
@@ -151,7 +191,20 @@ final class NetworkDraft implements Draft {
         asked.inventory().isEmpty()
             ? begun.after()
             : ContainerMoves.wanted(asked, begun.before(), obstacles);
-    return journalled.orElseThrow().with(List.of(begun.with(swap, after)));
+    return journalled.orElseThrow().with(List.of(begun.with(swap, carried(after, swap))));
+  }
+
+  private List<SavedContainer> carried(List<SavedContainer> containers, Swap swap) {
+    if (!(asked.wish() instanceof ExactWish)
+        || asked.inventory().isEmpty()
+        || swap.from().isEmpty()
+        || swap.to().isEmpty()) {
+      return containers;
+    }
+    UnaryOperator<String> move = address -> swap.from().get().carry(address, swap.to().get());
+    return containers.stream()
+        .map(each -> each.with(each.choices().withFixedAddresses(move)))
+        .toList();
   }
 
   private boolean swaps() {
@@ -171,7 +224,13 @@ final class NetworkDraft implements Draft {
             || (change.hasIngress() ? lacksMesh() : !steps.isEmpty())
             || ContainerMoves.differ(own);
     return isNeeded
-        ? Optional.of(new Part(change, steps, "", journalled.map(Change.class::cast), false))
+        ? Optional.of(
+            new Part(
+                change,
+                steps,
+                asked.home().map(Intent.Home::host).orElse(""),
+                journalled.map(Change.class::cast),
+                false))
         : Optional.empty();
   }
 
@@ -191,14 +250,15 @@ final class NetworkDraft implements Draft {
   }
 
   @Override
-  public Optional<Move> move() {
-    return Optional.of(move);
+  public List<Move> moves() {
+    return List.of(move);
   }
 
   @Override
   public Rank rank() {
     if (unfinished.isPresent()) {
-      return Rank.UNFINISHED;
+      // Only work that holds the swarm's lock has to be first.
+      return asked.home().isEmpty() ? Rank.UNFINISHED : Rank.REPAIR;
     }
     return own.swap().to().filter(spec -> spec.pools().isEmpty()).isPresent()
         ? Rank.PICKED_SUBNET
@@ -220,8 +280,16 @@ final class NetworkDraft implements Draft {
         unfinished
             .map(begun -> !target.equals(begun.swap().to()) && !target.equals(begun.swap().from()))
             .orElseGet(this::swaps);
-    if (asked.wish() instanceof TaskWish task) {
-      new TaskGuards(task, change, isNewAim, asked.inventory().orElseThrow(), seen, found)
+    if (asked.inventory().isPresent()) {
+      new TaskGuards(
+              Optional.of(asked.wish())
+                  .filter(TaskWish.class::isInstance)
+                  .map(TaskWish.class::cast),
+              change,
+              isNewAim,
+              asked.inventory().orElseThrow(),
+              seen,
+              found)
           .check(present, all);
     }
     if (isNewAim && target.isPresent()) {
@@ -260,7 +328,7 @@ final class NetworkDraft implements Draft {
     if (swaps()) {
       Set<String> going =
           all.stream()
-              .flatMap(draft -> draft.move().stream())
+              .flatMap(draft -> draft.moves().stream())
               .map(each -> each.swap().doomedId())
               .collect(Collectors.toSet());
       SwarmNetworkGuards.checkWayBack(change, cluster, going, found);

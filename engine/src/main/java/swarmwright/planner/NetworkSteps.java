@@ -198,10 +198,10 @@ public final class NetworkSteps {
               + " harmless; this restarts nothing",
           List.of());
     }
-    if (change.isReliedOn()
-        || isMidway
-        || !change.first().network().hostname().isEmpty()
-        || locationOf(change.first().after()) == Step.Location.EVERY_NODE) {
+    boolean isElsewhere =
+        !change.first().network().hostname().isEmpty()
+            || locationOf(change.first().after()) == Step.Location.EVERY_NODE;
+    if (change.isReliedOn() || isMidway || (isElsewhere && !steps.isEmpty())) {
       here(
           new VerifyNetwork(),
           isIngressAlone() ? "Verify every node" : "Verify " + change.title() + " and what uses it",

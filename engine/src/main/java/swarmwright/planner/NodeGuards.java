@@ -8,6 +8,7 @@ import static swarmwright.protocol.ErrorCode.LAST_MANAGER;
 import static swarmwright.protocol.ErrorCode.NODE_NOT_READY;
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 import static swarmwright.protocol.ErrorCode.NO_QUORUM;
+import static swarmwright.protocol.ErrorCode.SUBNET_OVERLAP;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -77,7 +78,7 @@ public final class NodeGuards {
    * A play promises to check every node directly. If {@code allWereRead}, one that is not seen is
    * not in it.
    */
-  static void checkAllInPlay(
+  public static void checkAllInPlay(
       ClusterState cluster,
       Set<String> seen,
       Set<String> cured,
@@ -92,9 +93,10 @@ public final class NodeGuards {
     obstacles.addIf(
         allWereRead && !lacking.isEmpty(),
         HOSTS_MISSING,
-        "It concerns every node, and this play lacks "
+        "It concerns every node, and this run lacks "
             + Words.named("member", lacking)
-            + ". Run the role on all of them at once, without serial or --limit");
+            + ". Run the role on all of them at once, without serial or --limit, or list them all"
+            + " in nodes");
   }
 
   /**
@@ -122,6 +124,10 @@ public final class NodeGuards {
       } else if (change.first().swap().to().filter(NetworkSpec::ingress).isPresent()) {
         // A new ingress network brings a new endpoint and, if need be, a new bridge, but no
         // interface.
+        if (!swaps && ingressId.filter(node::hasJoined).isEmpty()) {
+          node.clashWith(change.first().swap().to().orElseThrow().subnets())
+              .ifPresent(why -> obstacles.add(SUBNET_OVERLAP, why + ". Give it another subnet"));
+        }
         (swaps ? node.deviceFault() : node.bridgeFault(ingressId))
             .ifPresent(
                 why ->

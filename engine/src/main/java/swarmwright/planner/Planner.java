@@ -32,7 +32,10 @@ public final class Planner {
   private Planner() {}
 
   /** {@code journal} is the swarm's unfinished work, if it has any. */
-  public static Plan plan(Intent intent, Observation seen, Optional<Unfinished> journal) {
+  public static Plan plan(Intent asked, Observation seen, Optional<Unfinished> journal) {
+    Obstacles obstacles = new Obstacles();
+    Intent intent = Picking.resolve(asked, seen, journal, obstacles);
+    obstacles.refuseIfAny("pick the subnets");
     List<Draft> drafts = new ArrayList<>();
     intent
         .networks()
@@ -42,7 +45,6 @@ public final class Planner {
         .sorted(Comparator.comparingInt(bridge -> seniority(bridge.survey().node(), seen)))
         .forEach(bridge -> drafts.add(new BridgeDraft(bridge, intent, seen, journal)));
 
-    Obstacles obstacles = new Obstacles();
     Map<String, String> unread = intent.unread().orElse(Map.of());
     if (!unread.isEmpty()
         && drafts.stream().anyMatch(draft -> draft.rank() == Draft.Rank.UNFINISHED)) {
@@ -61,10 +63,13 @@ public final class Planner {
         .forEach(
             each ->
                 obstacles.addIf(
-                    !names.add(each.network().name()),
+                    !names.add(
+                        each.network().name()
+                            + each.home().map(home -> " " + home.host()).orElse("")),
                     CONFLICTING_ENTRIES,
                     "Network " + each.network().name() + " is listed twice. Keep one entry"));
-    List<Part> parts = ordered(drafts, obstacles);
+    List<Part> parts =
+        ordered(intent.isOfWholeSwarm() ? MergedDraft.merge(drafts, seen) : drafts, obstacles);
     obstacles.refuseIfAny(drafts.size() == 1 ? drafts.get(0).summary() : "converge the networks");
 
     boolean resumes = parts.stream().anyMatch(part -> part.resumes().isPresent());
@@ -94,7 +99,7 @@ public final class Planner {
           if (made.isEmpty()) {
             made.add(
                 Move.intended(
-                    seen, drafts.stream().flatMap(draft -> draft.move().stream()).toList()));
+                    seen, drafts.stream().flatMap(draft -> draft.moves().stream()).toList()));
           }
           return made.get(0);
         };
@@ -165,6 +170,7 @@ public final class Planner {
         && draft.rank() != Draft.Rank.UNFINISHED
         && (other.rank() == Draft.Rank.UNFINISHED
             || (isIngress && other.rank() == Draft.Rank.REPAIR)
-            || draft.move().flatMap(move -> other.move().filter(move::needs)).isPresent());
+            || draft.moves().stream()
+                .anyMatch(move -> other.moves().stream().anyMatch(move::needs)));
   }
 }

@@ -47,7 +47,7 @@ public final class Pruning {
                   "id",
                   node.id(),
                   "name",
-                  node.name(),
+                  node.hostname().isEmpty() ? node.id() : node.hostname(),
                   "reason",
                   verdict.reason()));
       if (!verdict.isDead()) {

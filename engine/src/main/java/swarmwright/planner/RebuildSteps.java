@@ -17,6 +17,7 @@ import swarmwright.docker.Network;
 import swarmwright.docker.Node;
 import swarmwright.plan.Act.AdoptNode;
 import swarmwright.plan.Act.DemoteNode;
+import swarmwright.plan.Act.EditDaemonConfig;
 import swarmwright.plan.Act.JoinSwarm;
 import swarmwright.plan.Act.LeaveSwarm;
 import swarmwright.plan.Act.RebuildBridge;
@@ -125,7 +126,7 @@ public final class RebuildSteps {
     Rebuild.Bridge bridge = rebuild.bridge().orElseThrow();
     String name = rebuild.hostname();
     boolean isInPlace = bridge.swap().isMetBy(now.node().gwbridge());
-    boolean disrupts = bridge.disruptive() && !(isInPlace && now.serves());
+    boolean disrupts = bridge.disruptive() && !bridge.isDoneOn(now);
     boolean rejoins = rebuild.method() == Rebuild.Method.REJOIN;
     List<Step> steps = new ArrayList<>();
     if (disrupts && !bridge.containers().isEmpty()) {
@@ -152,6 +153,14 @@ public final class RebuildSteps {
                       .orElse("Remove the bridge of " + name)
                   + (bridge.disruptive() ? "" : "; nothing is attached to it")));
     }
+    bridge
+        .daemon()
+        .ifPresent(
+            edit ->
+                steps.add(
+                    Step.onNode(
+                        new EditDaemonConfig(),
+                        "Set " + edit.describe() + " in the daemon.json of " + name)));
     if (disrupts) {
       steps.add(
           rejoins

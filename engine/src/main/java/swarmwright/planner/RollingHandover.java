@@ -7,7 +7,7 @@ import swarmwright.docker.UpdatePolicy;
 import swarmwright.plan.SavedService;
 
 /** Replaces tasks one by one, twice, under an update policy of its own. */
-final class RollingHandover implements Handover {
+public final class RollingHandover implements Handover {
   /** An odd value, which tells this policy from one that somebody else has set meanwhile. */
   private static final long MONITOR_NANOS = 5_000_000_001L;
 
@@ -71,7 +71,7 @@ final class RollingHandover implements Handover {
   }
 
   /** Whether a task's successor can find a place, and do no harm, while the task still runs. */
-  static boolean canOverlap(ServiceSpec spec, Optional<UpdatePolicy> own, int running) {
+  public static boolean canOverlap(ServiceSpec spec, Optional<UpdatePolicy> own, int running) {
     return !Placement.holdsHostPort(spec)
         && spec.maxReplicasPerNode() == 0
         && !spec.hasLocalVolume()

@@ -41,6 +41,42 @@ public record SettingsWish(
     }
   }
 
+  /** A wish that changes nothing in a network that exists. */
+  public static SettingsWish keeping(NetworkSpec blank) {
+    return bare(Optional.of(blank));
+  }
+
+  public static SettingsWish absent() {
+    return bare(Optional.empty());
+  }
+
+  private static SettingsWish bare(Optional<NetworkSpec> blank) {
+    return new SettingsWish(
+        blank,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Edit.NONE,
+        Edit.NONE);
+  }
+
+  @Override
+  public Addressing addressing() {
+    return subnet
+        .map(typed -> typed.equalsIgnoreCase(AUTO) ? Addressing.AUTO : Addressing.NAMED)
+        .orElse(Addressing.KEPT);
+  }
+
+  /** With this MTU, unless it has one of its own. */
+  public SettingsWish orMtu(int usual) {
+    return mtu.isPresent() || options.set().containsKey(NetworkSpec.MTU)
+        ? this
+        : new SettingsWish(
+            blank, name, subnet, gateway, Optional.of(usual), encrypted, options, labels);
+  }
+
   @Override
   public boolean isMetBy(Optional<NetworkSpec> current) {
     Obstacles obstacles = new Obstacles();
@@ -92,8 +128,9 @@ public record SettingsWish(
 
   private List<Pool> pools(NetworkSpec base, Obstacles obstacles) {
     Optional<Pool> present = base.firstPool();
+    Optional<String> named = subnet.filter(unused -> addressing() == Addressing.NAMED);
     Optional<Subnet> wanted =
-        subnet.flatMap(typed -> AddressGuards.parse(typed, "The subnet ", obstacles));
+        named.flatMap(typed -> AddressGuards.parse(typed, "The subnet ", obstacles));
     if (wanted.filter(each -> !each.isIpv4()).isPresent()) {
       obstacles.add(
           INVALID_SUBNET,
@@ -125,7 +162,7 @@ public record SettingsWish(
                         .map(typed -> Subnet.address(typed).orElse(typed))
                         .orElse(each.gateway()),
                     each.auxAddresses()));
-    return first.equals(present) || wanted.isPresent() != subnet.isPresent()
+    return first.equals(present) || wanted.isPresent() != named.isPresent()
         ? base.pools()
         : Stream.concat(
                 first.stream(),

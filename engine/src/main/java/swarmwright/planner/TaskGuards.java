@@ -27,9 +27,9 @@ import swarmwright.plan.Swap;
 import swarmwright.protocol.Spelling;
 import swarmwright.protocol.Words;
 
-/** What Docker would reject in a task of docker_network, found before anything is removed. */
+/** What Docker would reject in a network or its containers, found before anything is removed. */
 record TaskGuards(
-    TaskWish task,
+    Optional<TaskWish> task,
     NetworkChange change,
     boolean swaps,
     Inventory inventory,
@@ -45,7 +45,7 @@ record TaskGuards(
       return;
     }
     obstacles.addIf(
-        task.args().find(NetworkOptions.ENABLE_IPV4).isPresent()
+        task.flatMap(own -> own.args().find(NetworkOptions.ENABLE_IPV4)).isPresent()
             && inventory.apiMinor() < API_WITH_IPV4_SWITCH,
         DockerCode.UNSUPPORTED_API_VERSION,
         "Docker API version is 1."
@@ -59,7 +59,7 @@ record TaskGuards(
           "Docker makes that network itself, and lets nobody change or remove it");
       return;
     }
-    List<Swap> run = all.stream().flatMap(draft -> draft.move().stream()).map(Move::swap).toList();
+    List<Swap> run = all.stream().flatMap(draft -> draft.moves().stream()).map(Move::swap).toList();
     Set<String> going = run.stream().map(Swap::doomedId).collect(Collectors.toSet());
     List<NetworkSpec> others =
         Stream.concat(
@@ -90,7 +90,7 @@ record TaskGuards(
                     obstacles);
                 checkKind(spec, others);
                 checkConfig(spec, config.isPresent());
-                warnOfLosses(spec, present);
+                task.ifPresent(own -> warnOfLosses(own, spec, present));
               }
               checkArrivals(spec, config.orElse(spec).pools());
             });
@@ -104,9 +104,9 @@ record TaskGuards(
             old.id(),
             inventory.containers(),
             seen.cluster(),
-            task ->
-                !users.contains(task.serviceId())
-                    && (task.serviceId().isEmpty() || !change.isReliedOn()));
+            each ->
+                !users.contains(each.serviceId())
+                    && (each.serviceId().isEmpty() || !change.isReliedOn()));
     obstacles.addIf(
         !holders.isEmpty(),
         NETWORK_IN_USE,
@@ -138,11 +138,16 @@ record TaskGuards(
         "An ingress network is always an overlay in swarm scope. To make it something else, set"
             + " ingress: false");
     refuseIf(spec.ingress() && spec.attachable(), "An ingress network cannot be attachable");
+    refuseIf(spec.ingress() && spec.internal(), "An ingress network cannot be internal");
     refuseIf(isOverlay && !inSwarm, "An overlay cannot have local scope");
     refuseIf(
         inSwarm && !spec.hasSwarmName(),
         "A swarm network's name has at most 63 letters, digits, dashes and underscores, and a"
             + " letter or digit at each end");
+    refuseIf(!spec.enableIpv4() && inSwarm, "A swarm network always has IPv4");
+    refuseIf(
+        !spec.enableIpv4() && inventory.apiMinor() == API_WITH_IPV4_SWITCH,
+        "API 1.47 accepts enable_ipv4: false, and ignores it. That takes Docker 28");
     refuseIf(
         !spec.enableIpv4() && !spec.enableIpv6(), "A network needs enable_ipv4 or enable_ipv6");
     refuseIf(
@@ -183,7 +188,8 @@ record TaskGuards(
       refuseIf(
           !spec.pools().isEmpty()
               || !spec.options().isEmpty()
-              || (!spec.isSwarmScoped() && (!spec.labels().isEmpty() || spec.enableIpv6())),
+              || !spec.labels().isEmpty()
+              || spec.enableIpv6(),
           "With config_from, ipam_config, driver_options, labels and enable_ipv6 belong on network "
               + spec.configFrom());
       // In a swarm, each node that runs a task supplies its own, and the manager need not.
@@ -193,7 +199,7 @@ record TaskGuards(
     }
   }
 
-  private void warnOfLosses(NetworkSpec spec, Optional<Network> present) {
+  private void warnOfLosses(TaskWish task, NetworkSpec spec, Optional<Network> present) {
     present
         .map(old -> Differences.dropped(task, old.spec(), spec))
         .filter(dropped -> !dropped.isEmpty())
@@ -244,6 +250,21 @@ record TaskGuards(
           "Container "
               + each.name()
               + " uses the network mode host or none, which excludes other networks");
+      String nodeId = each.nodeId().isEmpty() ? seen.own().id() : each.nodeId();
+      seen.cluster()
+          .flatMap(cluster -> cluster.node(nodeId))
+          .filter(node -> network.isSwarmScoped() && each.isUp() && !node.takesTasks())
+          .ifPresent(
+              node ->
+                  obstacles.add(
+                      CANNOT_CONNECT,
+                      "The availability of "
+                          + node.name()
+                          + " is "
+                          + node.spec().availability()
+                          + ", so container "
+                          + each.name()
+                          + " could not attach to an overlay. Make the node active first"));
       for (String address : each.choices().fixedAddresses()) {
         obstacles.addIf(
             pools.stream().noneMatch(pool -> Pools.offers(pool, address)),

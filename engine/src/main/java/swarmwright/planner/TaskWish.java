@@ -31,17 +31,37 @@ import swarmwright.docker.Pool;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.SavedContainer;
 import swarmwright.protocol.Args;
+import swarmwright.protocol.Failure;
 
 /** What a task asks of one network, and the network that this gives when one must be created. */
-public record TaskWish(Args args, List<Pool> pools) implements Wish {
+public record TaskWish(Args args, List<Pool> pools, Addressing addressing) implements Wish {
   static final String OVERLAY = "overlay";
   static final String BRIDGE = "bridge";
   static final String SWARM = "swarm";
   static final String CONFIG_ONLY_DRIVER = "null";
 
   public static TaskWish of(Args args) {
-    return new TaskWish(
-        args, args.find(IPAM_CONFIG).orElse(List.of()).stream().map(Pools::read).toList());
+    List<Pool> pools = args.find(IPAM_CONFIG).orElse(List.of()).stream().map(Pools::read).toList();
+    if (pools.stream().noneMatch(pool -> pool.subnet().equalsIgnoreCase(AUTO))) {
+      return new TaskWish(args, pools, pools.isEmpty() ? Addressing.KEPT : Addressing.NAMED);
+    }
+    if (pools.size() > 1 || Pools.fields(pools.get(0)).size() > 1) {
+      throw new Failure(
+          INVALID_SETTING,
+          "With subnet: auto, ipam_config of "
+              + args.get(NAME)
+              + " takes nothing else. Nothing was changed.");
+    }
+    return new TaskWish(args, List.of(), Addressing.AUTO);
+  }
+
+  @Override
+  public TaskWish at(NetworkSpec target) {
+    return new TaskWish(args, target.pools(), Addressing.NAMED);
+  }
+
+  public boolean namesMtu() {
+    return options().containsKey(NetworkSpec.MTU);
   }
 
   /** What the daemon itself shows needs no parsing, which is a tenth of an unchanged run. */

@@ -9,6 +9,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.plan.Act;
 import swarmwright.plan.Act.ReopenNode;
 import swarmwright.plan.Change;
@@ -58,35 +60,38 @@ public final class Undo {
    * own comes back.
    */
   public static Part of(Part part, Rebuild change, Optional<Diagnosis> node) {
+    Optional<NodeState> now = node.map(Diagnosis::node);
     Rebuild back =
         change
-            .seenAs(node.map(seen -> seen.node().id()).orElse(""))
-            .with(
-                change.drain(),
-                change
-                    .bridge()
-                    .map(
-                        bridge -> {
-                          Swap swap = bridge.swap();
-                          Swap whole =
-                              new Swap(
-                                  swap.doomedId(),
-                                  swap.from()
-                                      .or(
-                                          () ->
-                                              Optional.of(Diagnosis.DEFAULT)
-                                                  .filter(unused -> bridge.disruptive())),
-                                  swap.to());
-                          return bridge.with(
-                              whole.turnedBack(node.flatMap(seen -> seen.node().gwbridge())),
-                              bridge.containers());
-                        }));
+            .seenAs(now.map(NodeState::id).orElse(""))
+            .with(change.drain(), change.bridge().map(bridge -> turnedBack(bridge, now)));
     return part.with(
         back,
         Stream.concat(
                 node.stream().flatMap(seen -> RebuildSteps.onNode(back, seen).stream()),
                 RebuildSteps.putBack(back).stream())
             .toList());
+  }
+
+  private static Rebuild.Bridge turnedBack(Rebuild.Bridge bridge, Optional<NodeState> node) {
+    Swap swap = bridge.swap();
+    Optional<NetworkSpec> old =
+        swap.from().or(() -> Optional.of(Diagnosis.DEFAULT).filter(unused -> bridge.disruptive()));
+    // Until its next restart, the daemon would give the old bridge the new default MTU.
+    if (bridge
+        .daemon()
+        .filter(
+            edit ->
+                !edit.after().defaultMtus().equals(edit.before().defaultMtus())
+                    && node.filter(edit::isLoadedBy).isPresent())
+        .isPresent()) {
+      old = old.map(spec -> spec.withMtu(spec.mtu()));
+    }
+    Swap back =
+        new Swap(swap.doomedId(), old, swap.to()).turnedBack(node.flatMap(NodeState::gwbridge));
+    return bridge
+        .with(back, bridge.containers())
+        .with(bridge.daemon().flatMap(edit -> node.map(edit::turnedBack)));
   }
 
   /** Only a drain can be taken back; a join or a leave that fails says itself how things stand. */

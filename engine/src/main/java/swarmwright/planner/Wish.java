@@ -7,6 +7,23 @@ import swarmwright.plan.Swap;
 
 /** What a request wants a network to be. An empty Optional stands for no network. */
 public interface Wish {
+  /** The word that leaves a subnet to be picked. */
+  String AUTO = "auto";
+
+  /** What a request says of the subnet. */
+  enum Addressing {
+    KEPT,
+    NAMED,
+    AUTO
+  }
+
+  Addressing addressing();
+
+  /** The same wish, once its subnets have been picked. */
+  default Wish at(NetworkSpec target) {
+    return new ExactWish(Optional.of(target), Addressing.NAMED);
+  }
+
   boolean isMetBy(Optional<NetworkSpec> current);
 
   /** The network that is to take the place of {@code current}. */

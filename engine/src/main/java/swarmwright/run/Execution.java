@@ -1,5 +1,6 @@
 package swarmwright.run;
 
+import static swarmwright.protocol.ErrorCode.DAEMON_CONFIG_REJECTED;
 import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
 import static swarmwright.protocol.ErrorCode.LOCKED;
@@ -122,9 +123,7 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
         site.keepOnNode();
         site.lock.park();
       } else {
-        if (progress.part().host().isEmpty() || progress.part().host().equals(site.host())) {
-          site.dropFromNode();
-        }
+        site.dropFromNode();
         if (site.isUndoing()
             || !shortfalls.isEmpty()
             || progress.part + 1 == progress.parts.size()) {
@@ -188,7 +187,7 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
       }
       return;
     }
-    if (!canBeUndone()) {
+    if (!canBeUndone() && !cause.code().name().equals(DAEMON_CONFIG_REJECTED.name())) {
       throw site.change().needsJournal()
           ? strand(
               cause.code().name().equals(RESTART_FAILED.name()) ? RESTART_FAILED : UNFINISHED,

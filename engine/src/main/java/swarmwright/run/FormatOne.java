@@ -107,7 +107,8 @@ final class FormatOne {
                   new Swap(doomedId, from, Optional.of(to)),
                   containers,
                   addresses,
-                  managers)));
+                  managers,
+                  Optional.empty())));
     }
   }
 

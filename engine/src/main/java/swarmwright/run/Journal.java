@@ -2,6 +2,7 @@ package swarmwright.run;
 
 import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
@@ -20,6 +21,11 @@ record Journal(
     int format, String summary, String startedBy, String startedAt, Optional<Change> change) {
   static final int FORMAT = 2;
 
+  /** A journal of more characters than this is compressed. */
+  private static final int PLAIN = 64 * 1024;
+
+  private record Packed(int format, String packed) {}
+
   static Journal of(Change change, String holder, Instant now) {
     return new Journal(
             FORMAT, "", holder, now.truncatedTo(ChronoUnit.SECONDS).toString(), Optional.empty())
@@ -28,10 +34,14 @@ record Journal(
 
   static Journal parse(String text, String place) {
     try {
-      int format = Json.read(text).path("format").asInt();
+      JsonNode tree = Json.read(text);
+      int format = tree.path("format").asInt();
       if (format > FORMAT) {
         throw unusable(
             place, "has format " + format + ", and this release reads up to format " + FORMAT);
+      }
+      if (tree.has("packed")) {
+        return Envelope.open(tree.path("packed").asText(), Journal.class);
       }
       return format == 1 ? FormatOne.read(text) : Documents.read(text, Journal.class);
     } catch (IllegalArgumentException e) {
@@ -47,6 +57,14 @@ record Journal(
             + " "
             + why
             + ". Nothing was changed. Finish the work with the release that began it.");
+  }
+
+  /** As a swarm config holds it. */
+  String text() {
+    String plain = Documents.write(this);
+    return plain.length() > PLAIN
+        ? Documents.write(new Packed(FORMAT, Envelope.wrap(this)))
+        : plain;
   }
 
   Journal with(Change next) {

@@ -5,6 +5,7 @@ import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.LOCKED;
 
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -16,8 +17,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import swarmwright.docker.Connection;
 import swarmwright.docker.Network;
 import swarmwright.json.Documents;
 import swarmwright.plan.Change;
@@ -33,9 +34,8 @@ final class JournalFile implements AutoCloseable {
   private @Nullable FileChannel lock;
   private @Nullable Journal stored;
 
-  JournalFile(Args args, String network) {
-    String daemon =
-        args.get(Connection.HOST).replace("/var/run/", "/run/").replaceAll("[^A-Za-z0-9]+", "-");
+  JournalFile(Args args, String host, String network) {
+    String daemon = host.replace("/var/run/", "/run/").replaceAll("[^A-Za-z0-9]+", "-");
     Path folder = args.get(RunOptions.STATE_DIR);
     if (network.equals(Network.GWBRIDGE)) {
       path = folder.resolve("gwbridge-" + daemon + ".json");
@@ -49,6 +49,20 @@ final class JournalFile implements AutoCloseable {
           (isOwn ? Path.of(System.getProperty("user.home"), ".local/state/swarmwright") : folder)
               .resolve("network-" + daemon + "-" + URLEncoder.encode(network, UTF_8) + ".json");
     }
+  }
+
+  /** The local networks of this daemon that have a journal. */
+  static List<String> networks(Args args, String host) {
+    Path nameless = new JournalFile(args, host, "").path.toAbsolutePath();
+    String start = String.valueOf(nameless.getFileName()).replaceFirst("\\.json$", "");
+    String[] files = Objects.requireNonNull(nameless.getParent()).toFile().list();
+    return Stream.ofNullable(files)
+        .flatMap(Stream::of)
+        .filter(name -> name.startsWith(start) && name.endsWith(".json"))
+        .map(
+            name -> URLDecoder.decode(name.substring(start.length(), name.lastIndexOf('.')), UTF_8))
+        .sorted()
+        .toList();
   }
 
   Optional<Journal> read() {

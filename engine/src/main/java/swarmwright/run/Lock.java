@@ -18,7 +18,6 @@ import swarmwright.docker.Config;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
 import swarmwright.host.ProcessMark;
-import swarmwright.json.Documents;
 import swarmwright.observe.Daemons;
 import swarmwright.observe.Observer;
 import swarmwright.plan.Change;
@@ -99,7 +98,8 @@ final class Lock {
     obstacles.addIf(
         change instanceof NetworkChange network
             && !network.services().isEmpty()
-            && Documents.write(change).getBytes(UTF_8).length > MAX_JOURNAL_BYTES,
+            && Journal.of(change, "", Instant.EPOCH).text().getBytes(UTF_8).length
+                > MAX_JOURNAL_BYTES,
         JOURNAL_UNUSABLE,
         "The journal would not fit in a swarm config (500 KiB): too many services are affected");
   }
@@ -121,7 +121,7 @@ final class Lock {
         () -> {
           try {
             renewedAt = time.uptime();
-            daemons.manager().configs().create(CONFIG, claim(Map.of()), Documents.write(journal));
+            daemons.manager().configs().create(CONFIG, claim(Map.of()), journal.text());
             return List.of();
           } catch (DockerException e) {
             if (!e.isConflict()) {
@@ -218,7 +218,8 @@ final class Lock {
               relabel(Map.of());
             }
           } catch (DockerException e) {
-            if (call.isWrite()) {
+            // The lock cannot be renewed through a manager that has yet to be unlocked.
+            if (call.isWrite() && !call.path().equals("/swarm/unlock")) {
               throw e;
             }
           }
@@ -228,8 +229,7 @@ final class Lock {
   void amend(Change change) {
     if (held != null && !held.change().equals(held.with(change).change())) {
       Journal next = held.with(change);
-      waiter.persist(
-          "the journal to be amended", () -> relabel(Map.of(AMENDED, Documents.write(next))));
+      waiter.persist("the journal to be amended", () -> relabel(Map.of(AMENDED, next.text())));
       held = next;
     }
   }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import swarmwright.action.Notes;
 import swarmwright.cluster.NetworkCopy;
@@ -90,11 +91,25 @@ public final class Runner {
 
   /** The work on a local network or the gateway bridge in this node's journal. */
   public Optional<Unfinished> unfinishedOnNode(String network) {
-    return new JournalFile(session.args(), network).read().flatMap(Journal::unfinished);
+    return unfinishedOn(observer.daemons().own(), network);
+  }
+
+  private Optional<Unfinished> unfinishedOn(String host, String network) {
+    return new JournalFile(session.args(), host, network).read().flatMap(Journal::unfinished);
+  }
+
+  /** All the work in the journals of the daemon at {@code host}, by network. */
+  public Map<String, Unfinished> unfinishedOn(String host) {
+    List<String> networks = new ArrayList<>(JournalFile.networks(session.args(), host));
+    networks.add(Network.GWBRIDGE);
+    Map<String, Unfinished> all = new TreeMap<>();
+    networks.forEach(
+        network -> unfinishedOn(host, network).ifPresent(work -> all.put(network, work)));
+    return all;
   }
 
   public Optional<String> whyNoJournal(String network) {
-    return new JournalFile(session.args(), network).whyNotWritable();
+    return new JournalFile(session.args(), observer.daemons().own(), network).whyNotWritable();
   }
 
   /** The change that an earlier stage with the same {@code run_id} has left. */
@@ -117,8 +132,12 @@ public final class Runner {
    * so, as it does in check mode.
    */
   public boolean revive() {
-    Optional<Unfinished> journal = unfinishedOnNode(Network.GWBRIDGE);
-    if (journal.isEmpty() || observer.isUp()) {
+    return revive(observer.daemons().own());
+  }
+
+  public boolean revive(String host) {
+    Optional<Unfinished> journal = unfinishedOn(host, Network.GWBRIDGE);
+    if (journal.isEmpty() || observer.at(host).isUp()) {
       return true;
     }
     Rebuild own =
@@ -131,7 +150,7 @@ public final class Runner {
                 Step.onNode(
                     new StartDaemon(),
                     "Start the Docker daemon of " + own.hostname() + ", and finish its rebuild")),
-            "",
+            host,
             Optional.of(own),
             true);
     boolean isUp =
@@ -238,11 +257,18 @@ public final class Runner {
     }
   }
 
-  /**
-   * Refuses a plan that could not be journalled, and shows one that can. Returns whether that is
-   * all that is to happen.
-   */
+  /** Shows the plan, and returns whether that is all that is to happen. */
   boolean announce(Plan plan) {
+    show(plan);
+    if (session.isCheckMode() && plan.changesAnything()) {
+      session.result().changed();
+      return true;
+    }
+    return false;
+  }
+
+  /** Refuses a plan that could not be journalled, and shows one that can. */
+  public void show(Plan plan) {
     for (Part part : plan.parts()) {
       Obstacles obstacles = new Obstacles();
       Lock.checkFits(part.change(), obstacles);
@@ -258,10 +284,5 @@ public final class Runner {
       plan.steps().forEach(step -> shown.add(step.describe()));
     }
     session.result().put("plan", shown);
-    if (session.isCheckMode() && plan.changesAnything()) {
-      session.result().changed();
-      return true;
-    }
-    return false;
   }
 }

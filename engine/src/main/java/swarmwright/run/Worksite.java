@@ -9,6 +9,7 @@ import swarmwright.action.Notes;
 import swarmwright.action.Site;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.NodeState;
+import swarmwright.docker.DaemonFile;
 import swarmwright.observe.Observer;
 import swarmwright.plan.Act;
 import swarmwright.plan.Act.DemoteNode;
@@ -83,7 +84,7 @@ final class Worksite implements Site, AutoCloseable {
       file =
           change()
               .keptOnNode()
-              .map(network -> new JournalFile(session.args(), network))
+              .map(network -> new JournalFile(session.args(), observer().daemons().own(), network))
               .orElse(null);
     }
     return Optional.ofNullable(file);
@@ -103,8 +104,12 @@ final class Worksite implements Site, AutoCloseable {
                             waiter().time().now())));
   }
 
+  /** Another host of a play drops its own. */
   void dropFromNode() {
-    file().ifPresent(JournalFile::delete);
+    String owner = progress.part().host();
+    if (owner.isEmpty() || host().isEmpty() || owner.equals(host())) {
+      file().ifPresent(JournalFile::delete);
+    }
     file = null;
   }
 
@@ -126,18 +131,26 @@ final class Worksite implements Site, AutoCloseable {
 
   @Override
   public Observer observer() {
-    return progress.hasPart() && change() instanceof NetworkChange
-        ? new Observer(observer.daemons(), forNetworks)
-        : observer;
+    if (!progress.hasPart()) {
+      return observer;
+    }
+    // Outside a play, a part's host is one of the daemons in "nodes".
+    String owner = host().isEmpty() ? progress.part().host() : "";
+    Observer own = owner.isEmpty() ? observer : observer.at(owner);
+    return change() instanceof NetworkChange
+        ? new Observer(own.daemons(), forNetworks, own.isAtHome())
+        : own;
   }
 
   @Override
   public Access access() {
     Args args = session.args();
+    String hostname = change() instanceof Rebuild rebuild ? rebuild.hostname() : "";
     return new Access(
-        args.get(RunOptions.RESTART_COMMAND),
+        RunOptions.restartCommand(args, hostname),
         args.find(RunOptions.UNLOCK_KEY),
-        briefing.joinToken());
+        briefing.joinToken(),
+        new DaemonFile(RunOptions.daemonConfig(args, hostname)));
   }
 
   @Override
@@ -181,7 +194,7 @@ final class Worksite implements Site, AutoCloseable {
 
   @Override
   public Optional<String> ingressId() {
-    return observer.ingressId(briefing.ingressId());
+    return observer().ingressId(briefing.ingressId());
   }
 
   @Override

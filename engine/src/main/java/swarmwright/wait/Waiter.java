@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -25,11 +26,21 @@ public final class Waiter {
   private static final Duration REPORT_EVERY = Duration.ofSeconds(5);
   private static final int REPORTED_ITEMS = 3;
 
+  /** The scheduler and the agents lag, so what looks hopeless must stay so for this long. */
+  private static final Duration CERTAIN = Duration.ofSeconds(10);
+
+  private final BooleanSupplier isHopeless;
   private final Time time;
   private final Duration patience;
   private final Consumer<String> progress;
 
   public Waiter(Time time, Duration patience, Consumer<String> progress) {
+    this(time, patience, progress, () -> false);
+  }
+
+  private Waiter(
+      Time time, Duration patience, Consumer<String> progress, BooleanSupplier isHopeless) {
+    this.isHopeless = isHopeless;
     this.time = time;
     this.patience = patience;
     this.progress = progress;
@@ -49,14 +60,20 @@ public final class Waiter {
     return new Waiter(time, Collections.min(List.of(most, patience)), progress);
   }
 
+  /** Gives up before its deadline once the attempts show that waiting cannot help. */
+  public Waiter unless(BooleanSupplier hopeless) {
+    return new Waiter(time, patience, progress, hopeless);
+  }
+
   /** Fails with {@code timeout}, naming what is outstanding, if {@code goal} is not reached. */
   public void until(String goal, Supplier<List<String>> attempt) {
+    Duration start = time.uptime();
     List<String> outstanding = tryUntil(goal, attempt);
     if (!outstanding.isEmpty()) {
       throw new Failure(
           TIMEOUT,
           "Waited "
-              + patience.toSeconds()
+              + time.uptime().minus(start).toSeconds()
               + " s for "
               + goal
               + ": "
@@ -70,6 +87,7 @@ public final class Waiter {
   public List<String> tryUntil(String goal, Supplier<List<String>> attempt) {
     Duration lastGain = time.uptime();
     Duration lastReport = lastGain;
+    Duration lastHope = lastGain;
     int fewest = Integer.MAX_VALUE;
     while (true) {
       Duration began = time.uptime();
@@ -86,7 +104,12 @@ public final class Waiter {
         }
         outstanding = List.of(e.getMessage());
       }
-      if (outstanding.isEmpty() || time.hasPassed(patience, lastGain)) {
+      if (!isHopeless.getAsBoolean()) {
+        lastHope = time.uptime();
+      }
+      if (outstanding.isEmpty()
+          || time.hasPassed(patience, lastGain)
+          || time.hasPassed(CERTAIN, lastHope)) {
         return outstanding;
       }
       if (time.hasPassed(REPORT_EVERY, lastReport)) {

@@ -82,7 +82,8 @@ class AuditTest {
     Evidence evidence =
         new Evidence(
             Optional.empty(),
-            List.of(survey("a", List.of(network("six", "bridge", "fd00::/48", "")), List.of())));
+            List.of(survey("a", List.of(network("six", "bridge", "fd00::/48", "")), List.of())),
+            List.of());
     assertThat(new NetworkUsers(Optional.empty()).usage(evidence.networks().get(0)).get(0).free())
         .isEqualTo(BigInteger.TWO.pow(80).subtract(BigInteger.TWO));
   }
@@ -108,7 +109,7 @@ class AuditTest {
   }
 
   private static List<Fault> faults(Survey... surveys) {
-    return new Audit(new Evidence(Optional.empty(), List.of(surveys)), List.of())
+    return new Audit(new Evidence(Optional.empty(), List.of(surveys), List.of()), List.of())
         .findings(List.of()).stream().map(Finding::fault).toList();
   }
 
@@ -118,7 +119,8 @@ class AuditTest {
         Map.of(),
         List.of(),
         List.of(),
-        Set.of());
+        Set.of(),
+        List.of());
   }
 
   private static NetworkCopy network(

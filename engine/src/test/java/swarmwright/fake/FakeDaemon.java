@@ -1,5 +1,6 @@
 package swarmwright.fake;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import swarmwright.lab.TestJson;
 
 /** One machine's Docker daemon, and what a test can do to it from outside the API. */
 public final class FakeDaemon {
@@ -24,6 +26,10 @@ public final class FakeDaemon {
   final FakeImages images = new FakeImages(this);
   final FakeSteering steering = new FakeSteering(this);
 
+  /** daemon.json, as it was at the last start. */
+  JsonNode config = Trees.object();
+
+  private String rejectedKey = "";
   private boolean up = true;
   private boolean failsToStart;
   private int restarts;
@@ -85,6 +91,11 @@ public final class FakeDaemon {
   }
 
   public void start() {
+    config = storedConfig();
+    if (config.has(rejectedKey)) {
+      return;
+    }
+    networks.remakeDocker0(config);
     up = true;
     membership.daemonStarted();
     containers.all.stream().filter(FakeContainer::startsWithTheDaemon).forEach(containers::start);
@@ -134,6 +145,25 @@ public final class FakeDaemon {
     return folder().resolve("state");
   }
 
+  public Path daemonConfig() {
+    return folder().resolve("daemon.json");
+  }
+
+  public JsonNode storedConfig() {
+    try {
+      return Files.exists(daemonConfig())
+          ? TestJson.parse(Files.readString(daemonConfig()))
+          : Trees.object();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The daemon does not start while its daemon.json has this key. */
+  public void reject(String key) {
+    rejectedKey = key;
+  }
+
   /** The text of each JSON file in {@link #stateDir}. */
   List<String> journals() {
     if (folder == null || Files.notExists(stateDir())) {
@@ -152,7 +182,8 @@ public final class FakeDaemon {
 
   private Path folder() {
     if (folder == null) {
-      folder = Scratch.newFolder();
+      folder = world.folder().resolve(hostname());
+      folder.toFile().mkdir();
     }
     return folder;
   }
@@ -178,6 +209,14 @@ public final class FakeDaemon {
     ObjectNode info =
         Trees.object().put("Name", hostname()).put("DockerRootDir", "/var/lib/docker");
     DRIVERS.forEach(info.withArray("/Plugins/Network")::add);
+    config
+        .path("default-address-pools")
+        .forEach(
+            pool ->
+                info.withArrayProperty("DefaultAddressPools")
+                    .addObject()
+                    .put("Base", pool.path("base").asText())
+                    .put("Size", pool.path("size").asInt()));
     return info.set("Swarm", membership.info());
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.dockerjava.transport.DockerHttpClient;
+import com.github.dockerjava.transport.DockerHttpClient.Response;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ProxySelector;
@@ -174,6 +175,17 @@ public final class FakeEngine {
     if (WITH_NODE_OPTIONS.contains(module)) {
       options.put("state_dir", daemon.stateDir().toString());
       daemon.restartCommand().forEach(options.putArray("restart_command")::add);
+    }
+    if (Set.of("swarm_converge", "swarm_gwbridge").contains(module)) {
+      options.put("daemon_config", daemon.daemonConfig().toString());
+    }
+    if (module.equals("swarm_renumber")) {
+      swarm.daemons.forEach(FakeDaemon::daemonConfig);
+      options
+          .put("state_dir", daemon.stateDir().toString())
+          .put("daemon_config", swarm.folder() + "/{hostname}/daemon.json");
+      options.putArray("restart_command").add("touch").add(swarm.folder() + "/{hostname}/restart");
+      options.set("nodes", TestJson.parse(swarm.hosts()));
     }
     options.setAll(TestJson.object(args));
     return serve(

@@ -2,6 +2,7 @@ package swarmwright.fake;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import inet.ipaddr.IPAddressString;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,27 @@ final class FakeNetworks {
     create(Trees.object().put("Name", "bridge"));
     create(Trees.object().put("Name", "host").put("Driver", "host"));
     create(Trees.object().put("Name", "none").put("Driver", "null"));
+  }
+
+  /** A daemon makes its default bridge anew at each start. The interface keeps what is not set. */
+  void remakeDocker0(JsonNode config) {
+    FakeNetwork old = find("bridge").orElseThrow();
+    ObjectNode spec = old.definition.deepCopy();
+    if (config.has("bip")) {
+      String bip = config.path("bip").asText();
+      spec.withObjectProperty("IPAM")
+          .putArray("Config")
+          .addObject()
+          .put("Subnet", new IPAddressString(bip).getAddress().toPrefixBlock().toString())
+          .put("Gateway", bip.replaceFirst("/.*", ""));
+    }
+    spec.withObjectProperty("Options")
+        .put("com.docker.network.driver.mtu", config.path("mtu").asText("1500"));
+    held.remove(old);
+    FakeNetwork next = create(spec);
+    daemon.containers.all.stream()
+        .filter(container -> container.networks.containsKey("bridge"))
+        .forEach(container -> container.networks.get("bridge").put("NetworkID", next.id));
   }
 
   Optional<FakeNetwork> find(String idOrName) {
@@ -71,7 +93,13 @@ final class FakeNetworks {
         throw new Rejection(
             403, "invalid pool request: Pool overlaps with other one on this address space");
       }
-      network.complete("172.17-31.0.0/16", 16, rivals);
+      JsonNode pool = daemon.config.at("/default-address-pools/0");
+      network.complete(
+          pool.path("base").asText("172.17-31.0.0/16"), pool.path("size").asInt(16), rivals);
+      daemon
+          .config
+          .at("/default-network-opts/bridge")
+          .forEachEntry((key, value) -> network.options().putIfAbsent(key, value));
       bridgeDefaults.forEach(
           (key, value) -> network.options().put(key, network.options().path(key).asText(value)));
     }

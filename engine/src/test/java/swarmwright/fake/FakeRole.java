@@ -14,8 +14,8 @@ import swarmwright.lab.TestJson;
  * The role swarm_network on a fake swarm: it surveys, and passes turns on, just as the role's tasks
  * do.
  *
- * <p>Its variables are {@code ingress}, {@code gwbridge}, {@code only} for the one node that the
- * latter applies to, and {@code hosts} for a play that lacks some.
+ * <p>Its variables are {@code ingress}, {@code renumber}, {@code gwbridge}, {@code only} for the
+ * one node that the latter applies to, and {@code hosts} for a play that lacks some.
  */
 record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean checkMode) {
   /**
@@ -34,7 +34,7 @@ record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean 
       turns.add(TestJson.parse("{hosts: ['n" + hosts().get(0) + "']}"));
     }
     ObjectNode outcome = Trees.object();
-    JsonNode plan = outcome.arrayNode();
+    JsonNode planned = TestJson.parse("{plan: []}");
     while (!turns.isEmpty()) {
       ArrayNode given = answers.deepCopy();
       for (JsonNode host : turns.remove(0).path("hosts")) {
@@ -46,10 +46,11 @@ record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean 
         args.set("answers", given);
         args.set("handover", outcome.get("handover"));
         args.set("ingress", variables.get("ingress"));
+        args.set("renumber", variables.get("renumber"));
         JsonNode result = ask(all, node, "swarm_converge", args, answers);
         if (result.has("next")) {
           outcome = (ObjectNode) result;
-          plan = result.has("plan") ? result.path("plan") : plan;
+          planned = result.has("plan") ? result : planned;
           turns = new ArrayList<>(result.path("next").valueStream().toList());
           answers.removeAll();
         }
@@ -62,7 +63,7 @@ record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean 
         outcome
             .deepCopy()
             .put("changed", all.stream().anyMatch(each -> each.json().path("changed").asBoolean()));
-    result.set("plan", plan);
+    result.setAll(Trees.copy(planned).retain("plan", "saved_plan", "way_back", "to_update"));
     result
         .putArray("warnings")
         .addAll(all.stream().flatMap(each -> each.json().path("warnings").valueStream()).toList());

@@ -1,6 +1,7 @@
 package swarmwright.fake;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,6 +42,7 @@ public final class FakeSwarm {
   private final Map<String, FakeWorkload> workloads = new HashMap<>();
   private final Map<String, Integer> counters = new HashMap<>();
   private final Random ids = new Random(0);
+  private Path folder;
 
   /** With no managers, the daemons form no swarm. */
   public FakeSwarm(int size, int managers) {
@@ -145,6 +147,14 @@ public final class FakeSwarm {
     daemons.forEach(FakeDaemon::restartIfAsked);
     time.sleep(step);
     clusters.forEach(FakeCluster::tick);
+  }
+
+  /** Each node has a folder of its hostname in it. */
+  Path folder() {
+    if (folder == null) {
+      folder = Scratch.newFolder();
+    }
+    return folder;
   }
 
   /** The first swarm that was made. */

@@ -128,6 +128,13 @@ final class FakeTask {
     if (held.isPresent()
         && addresses.keySet().stream().anyMatch(own -> own.is("Ingress") && own != held.get())) {
       enter("rejected", "invalid endpoint settings");
+    } else if (template.spec().at("/ContainerSpec/Image").asText().startsWith("sha256:0")) {
+      addresses.keySet().forEach(node.daemon.networks::hold);
+      enter(
+          "rejected",
+          node.daemon.networks.ingress().isPresent()
+              ? "No such image: sha256:0"
+              : "failed to add interface to sandbox");
     } else if (!failure.isEmpty()) {
       enter("failed", failure);
     } else {

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** How a fake swarm stands. Reading it takes no time, and needs neither a daemon nor a leader. */
@@ -27,6 +29,35 @@ public record FakeTruth(FakeSwarm swarm) {
 
   public JsonNode gwbridge(int node) {
     return network(node, FakeNetworks.GWBRIDGE);
+  }
+
+  /**
+   * Every network with addresses, by name and for a local one by node too. Placeholders are left
+   * out.
+   */
+  public Map<String, JsonNode> networks() {
+    Map<String, JsonNode> all = new TreeMap<>();
+    swarm
+        .cluster()
+        .overlays
+        .list()
+        .filter(network -> !network.path("Labels").has("swarmwright.reserved"))
+        .forEach(network -> all.put(network.path("Name").asText(), network));
+    for (FakeDaemon daemon : swarm.daemons) {
+      daemon
+          .networks
+          .list()
+          .filter(network -> network.path("Driver").asText().equals("bridge"))
+          .forEach(
+              network -> all.put(daemon.hostname() + "/" + network.path("Name").asText(), network));
+    }
+    return all;
+  }
+
+  public Map<String, String> subnets() {
+    Map<String, String> all = new TreeMap<>();
+    networks().forEach((name, network) -> all.put(name, subnet(network)));
+    return all;
   }
 
   /** Empty for a missing network. */
@@ -102,6 +133,9 @@ public record FakeTruth(FakeSwarm swarm) {
   public JsonNode state() {
     ObjectNode state = Trees.object();
     for (FakeService service : swarm.cluster().services.all()) {
+      if (service.spec.path("Labels").has("swarmwright.reserved")) {
+        continue;
+      }
       ObjectNode entry = state.putObject("service " + service.id);
       entry.set("spec", byName(service.spec));
       entry.set(

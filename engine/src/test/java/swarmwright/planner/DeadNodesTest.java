@@ -76,6 +76,7 @@ class DeadNodesTest {
         "linux",
         "x86_64",
         Map.of(),
-        NOW.minusSeconds(age));
+        NOW.minusSeconds(age),
+        hostname);
   }
 }

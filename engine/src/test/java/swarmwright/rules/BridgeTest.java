@@ -234,4 +234,17 @@ class BridgeTest extends OnAFakeSwarm {
     assertThat(swarm.node(2).restarts()).isOne();
     assertOn(2, NEW_BRIDGE);
   }
+
+  @Test
+  void theManagerThatHoldsTheLockIsUnlockedAfterItsOwnRestart() {
+    form(2, 1);
+    swarm.autolock();
+    engine
+        .run(
+            1,
+            "swarm_gwbridge",
+            args(subnetKey(NEW_BRIDGE), "unlock_key: '" + FakeSwarm.UNLOCK_KEY + "'"))
+        .changed();
+    truth.assertHealthy();
+  }
 }

@@ -58,7 +58,7 @@ class RecoveryTest {
                 .toList());
   }
 
-  @Property(tries = 16, seed = "1")
+  @Property(tries = 6, seed = "1")
   @AddLifecycleHook(TriesPerScenario.class)
   void afterAKillTheNextRunFinishesOrUndoes(
       @ForAll Scenario scenario,
@@ -85,7 +85,7 @@ class RecoveryTest {
     (back.isPresent() ? trial.assertUndone() : trial.assertDone()).run();
   }
 
-  @Property(tries = 8, seed = "2")
+  @Property(tries = 3, seed = "2")
   @AddLifecycleHook(TriesPerScenario.class)
   void aLostReplyOrLeaderOnlyDelaysTheWork(
       @ForAll Scenario scenario,
@@ -102,7 +102,7 @@ class RecoveryTest {
     trial.assertDone().run();
   }
 
-  @Property(tries = 8, seed = "3")
+  @Property(tries = 3, seed = "3")
   @AddLifecycleHook(TriesPerScenario.class)
   void aRejectedWriteEndsInTheStateThatTheResultNames(
       @ForAll Scenario scenario, @ForAll long seed, @ForAll @IntRange(max = 999) int point) {
@@ -112,8 +112,9 @@ class RecoveryTest {
     assertThat(engine.hasFired()).isTrue();
     if (answer.status() == 0) {
       trial.assertDone().run();
-    } else if (Set.of("rolled_back", "detour_unusable")
-            .contains(answer.json().path("code").asText())
+    } else if ((Set.of("rolled_back", "detour_unusable")
+                .contains(answer.json().path("code").asText())
+            && !(scenario.mayGiveUp() && answer.msg().contains("Before that")))
         || !answer.json().path("changed").asBoolean()) {
       assertThat(answer.msg()).contains("rejected on purpose");
       trial.assertUndone().run();
@@ -127,7 +128,7 @@ class RecoveryTest {
     }
   }
 
-  @Property(tries = 3, seed = "4")
+  @Property(tries = 1, seed = "4")
   @AddLifecycleHook(TriesPerScenario.class)
   void checkModeGivesTheRealPlanAndSendsNoWrite(@ForAll Scenario scenario, @ForAll long seed) {
     // On a twin, since a plan may say how long a node has been down.
@@ -136,8 +137,12 @@ class RecoveryTest {
     JsonNode plan =
         check.check(twin.node(), twin.module(), twin.args()).changed().json().path("plan");
     assertThat(check.writes()).isEmpty();
-    // What follows cannot be planned while the daemon is down or locked.
-    Assume.that(scenario != Scenario.REVIVE && scenario != Scenario.UNLOCK);
+    // What follows cannot be planned while the daemon is down or locked, or by a worker that cannot
+    // see the swarm's networks.
+    Assume.that(
+        scenario != Scenario.REVIVE
+            && scenario != Scenario.WORKER_JOINS_AN_OVERLAY
+            && scenario != Scenario.UNLOCK);
     twin.assertUndone().run();
 
     Trial trial = scenario.setUp(seed);

@@ -34,6 +34,9 @@ enum Scenario {
   IDLE_OVERLAY,
   ROLE_WITH_RESTARTS,
   ROLE_WITH_REJOINS,
+  RENUMBER,
+  RENUMBER_BY_ROLE,
+  WORKER_JOINS_AN_OVERLAY,
   REVIVE,
   INIT,
   UNLOCK,
@@ -44,11 +47,22 @@ enum Scenario {
   PRUNE;
 
   /**
-   * A change of membership has no journal and mostly no undo: after a rejection it says why, and is
-   * run again.
+   * A change of membership has no journal and mostly no undo, and a renumbering keeps the changes
+   * before the one that failed. After a rejection they say why, and are run again.
    */
   boolean mayGiveUp() {
-    return Set.of(INIT, UNLOCK, JOIN, LEAVE, PROMOTE, DEMOTE, PRUNE).contains(this);
+    return Set.of(
+            RENUMBER,
+            RENUMBER_BY_ROLE,
+            WORKER_JOINS_AN_OVERLAY,
+            INIT,
+            UNLOCK,
+            JOIN,
+            LEAVE,
+            PROMOTE,
+            DEMOTE,
+            PRUNE)
+        .contains(this);
   }
 
   /** The same seed gives the same swarm and request. */
@@ -85,6 +99,9 @@ enum Scenario {
           role(new RandomCluster(random, managers == 2 ? 3 : managers, workers), "restart", "stop");
       case ROLE_WITH_REJOINS ->
           role(new RandomCluster(random, Math.max(2, managers), workers), "rejoin", "stop");
+      case RENUMBER -> Renumberings.trial(new RandomCluster(random, 1, 1), false);
+      case RENUMBER_BY_ROLE -> Renumberings.trial(new RandomCluster(random, 1, 1), true);
+      case WORKER_JOINS_AN_OVERLAY -> workerJoinsAnOverlay(new RandomCluster(random, managers, 1));
       case REVIVE -> revive(new RandomCluster(random, managers, 1 + workers));
       case INIT -> init(new FakeSwarm(1, 0));
       case UNLOCK -> unlock(new RandomCluster(random, 3, workers));
@@ -243,6 +260,22 @@ enum Scenario {
         .runUntilKilled(trial.node(), trial.module(), trial.args());
     cluster.swarm.node(trial.node()).stop();
     return trial;
+  }
+
+  private static Trial workerJoinsAnOverlay(RandomCluster cluster) {
+    int node = cluster.anyWorker();
+    cluster.cli.overlay("shared", "10.65.0.0/24", "Attachable: true");
+    cluster.cli.container(node, "toolbox", "bridge");
+    return Trial.ofMembers(
+        cluster.swarm,
+        "docker_network",
+        node,
+        "{name: 'shared', connected: ['toolbox'], appends: true}",
+        () -> {
+          assertThat(cluster.truth.network(node, "shared").path("Driver").asText())
+              .isEqualTo("overlay");
+          assertThat(cluster.truth.endpoints(node, "shared")).contains("toolbox");
+        });
   }
 
   private static Trial init(FakeSwarm swarm) {

@@ -1,8 +1,5 @@
 ---
-- name: Start the services
-  ansible.builtin.import_playbook: ../shared/services.yml
 
-- name: Make every restart leave a record
   hosts: swarm
   gather_facts: false
   tasks:

@@ -1,0 +1,146 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: swarm_renumber
+short_description: Move every network of a swarm out of reserved ranges, or to one MTU
+description:
+  - Makes one plan for the ingress network, the overlays, and each node's C(docker_gwbridge), C(docker0) and local
+    bridges, and carries it out from one manager. Only what overlaps O(reserved_subnets), or has another MTU, changes.
+  - It must reach every node's daemon. The playbook C(swarmwright.docker.renumber) makes the same plan through the
+    inventory's connections, and is the usual way.
+options:
+  mtu:
+    description: The MTU for every network and for the daemons' defaults. V(auto) takes that of the narrowest link.
+    type: str
+  networks:
+    description: Overlays to choose for, each with options of M(swarmwright.docker.docker_network). An entry keeps
+      what it leaves out.
+    type: list
+    elements: dict
+    default: []
+  strategy:
+    description: What to do about the services on the networks that change, as in M(swarmwright.docker.swarm_ingress).
+    type: str
+    default: refuse
+    choices: [refuse, stop, rolling, detour]
+  apply_plan:
+    description: A RV(saved_plan) or RV(way_back) to carry out in place of the options above. It is refused with
+      C(stale_plan) if it no longer fits.
+    type: dict
+  nodes:
+    description: The addresses of all other nodes' daemons, written like O(docker_host).
+    type: list
+    elements: str
+    default: []
+  restart_command:
+    description: The program and arguments that restart a node's daemon. C({hostname}) stands for the node's, and must
+      be there if other nodes restart. No shell reads them.
+    type: list
+    elements: str
+    default: [systemctl, restart, docker]
+  daemon_config:
+    description: The path of C(daemon.json). For other nodes it must have C({hostname}), and lead to their files.
+    type: path
+    default: /etc/docker/daemon.json
+  unlock_key:
+    description: The swarm's unlock key, which a manager of an autolocked swarm needs after its restart.
+    type: str
+  restart_containers:
+    description: Allow standalone containers to be stopped for their daemon's restart, and started again.
+    type: bool
+    default: true
+  allow_downtime:
+    description: Allow a node to be drained although a service has nowhere else to run.
+    type: bool
+    default: false
+  state_dir:
+    description: The folder for the nodes' journals, on the machine where the module runs.
+    type: path
+    default: /var/lib/swarmwright
+  wait_timeout:
+    description: How many seconds a wait may go without progress.
+    type: int
+    default: 120
+version_added: 0.1.0
+author:
+  - Swarmwright contributors
+extends_documentation_fragment:
+  - swarmwright.docker.ranges
+  - swarmwright.docker.connection
+  - swarmwright.docker.attributes
+attributes:
+  check_mode:
+    support: full
+  diff_mode:
+    support: full
+"""
+
+EXAMPLES = r"""
+- name: Get a swarm of one node out of a VPN's ranges
+  swarmwright.docker.swarm_renumber:
+    reserved_subnets: [10.0.0.0/16, 172.16.0.0/12]
+    pool: [100.80.0.0/16]
+    strategy: stop
+"""
+
+RETURN = r"""
+plan:
+  description: Each C(step) in plain words, with its C(kind), where it runs (C(on)) and what it C(interrupts).
+  returned: unless refused
+  type: list
+  elements: dict
+saved_plan:
+  description: The plan in the form that O(apply_plan) takes. Its C(briefing) has the address map, each service's
+    restarts, and the risks.
+  returned: unless refused
+  type: dict
+way_back:
+  description: A plan that reverses this one, from any point of it.
+  returned: if there is work, in check mode too
+  type: dict
+to_update:
+  description: The fixed addresses and stack files that the operator must update.
+  returned: unless refused
+  type: list
+  elements: str
+nodes:
+  description: Each node's C(id) and C(hostname), how it was C(verified), and the C(evidence).
+  returned: if the mesh was checked
+  type: list
+  elements: dict
+obstacles:
+  description: Everything that stands in the way, each with C(code) and C(msg).
+  returned: refusal
+  type: list
+  elements: dict
+code:
+  description: A stable name for the cause of a failure.
+  returned: failure
+  type: str
+"""
+
+from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
+from ansible_collections.swarmwright.docker.plugins.module_utils.network import NETWORK_OPTIONS
+from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import DAEMON_CONFIG, TASK
+
+OPTIONS: Spec = {
+    **{name: option for name, option in TASK.items() if name != "manager_host"},
+    **DAEMON_CONFIG,
+    "mtu": {"type": "str"},
+    "networks": {"type": "list", "elements": "dict", "default": []},
+    "strategy": NETWORK_OPTIONS["strategy"],
+    "apply_plan": {"type": "dict"},
+    "restart_containers": {"type": "bool", "default": True},
+}
+
+
+def main() -> None:
+    run_module("swarm_renumber", OPTIONS)
+
+
+if __name__ == "__main__":
+    main()

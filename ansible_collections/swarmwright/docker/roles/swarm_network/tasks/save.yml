@@ -1,0 +1,31 @@
+---
+- name: Write on the controller
+  delegate_to: localhost
+  become: false
+  check_mode: false
+  diff: false
+  run_once: true # noqa: run-once[task]
+  any_errors_fatal: true
+  vars:
+    ansible_become: false
+    swarm_network_file: "{{ (swarm_network_save_plan or swarm_network_way_back) | expanduser | realpath }}"
+  block:
+    - name: Write {{ swarm_network_file }}
+      ansible.builtin.copy:
+        content: "{{ swarm_network_outcome['saved_plan' if swarm_network_save_plan else 'way_back'] | to_nice_json(indent=2, sort_keys=false) }}\n"
+        dest: "{{ swarm_network_file }}"
+        mode: "0644"
+      changed_when: false
+
+    - name: Write the page beside it
+      ansible.builtin.template:
+        src: plan.html.j2
+        dest: "{{ swarm_network_file | regex_replace('\\.json$', '') }}.html"
+        mode: "0644"
+      when: swarm_network_save_plan is truthy
+      changed_when: false
+
+    - name: Say what is left to update outside Docker
+      ansible.builtin.debug:
+        msg: "{{ swarm_network_outcome.to_update }}"
+      when: swarm_network_outcome.to_update | length > 0

@@ -1,0 +1,96 @@
+package swarmwright.address;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Picks subnets from a pool. The same needs and the same taken ranges give the same subnets, in
+ * whatever order they come.
+ */
+public final class SubnetPicker {
+  /**
+   * One subnet that is needed.
+   *
+   * @param name tells it from the other needs
+   * @param prefix its length if the pool has room, and {@code tightPrefix} if not
+   * @param taken what it must not overlap, besides the other picks
+   */
+  public record Need(
+      String name, boolean isIpv4, int prefix, int tightPrefix, Collection<Subnet> taken) {
+    int length(boolean isTight) {
+      return isTight ? tightPrefix : prefix;
+    }
+  }
+
+  private SubnetPicker() {}
+
+  /**
+   * By name; empty if even the tight sizes do not fit. The largest go first, so that no room is
+   * lost between them.
+   */
+  public static Optional<Map<String, Subnet>> pick(List<Need> needs, List<Subnet> pool) {
+    return pick(needs, pool, false).or(() -> pick(needs, pool, true));
+  }
+
+  private static Optional<Map<String, Subnet>> pick(
+      List<Need> needs, List<Subnet> pool, boolean isTight) {
+    List<Need> inOrder = new ArrayList<>(needs);
+    inOrder.sort(
+        Comparator.comparing((Need need) -> need.length(isTight)).thenComparing(Need::name));
+    Map<String, Subnet> picks = new TreeMap<>();
+    for (Need need : inOrder) {
+      List<Subnet> taken = new ArrayList<>(need.taken());
+      taken.addAll(picks.values());
+      Optional<Subnet> free =
+          pool.stream()
+              .filter(range -> range.isIpv4() == need.isIpv4())
+              .flatMap(range -> range.firstFree(need.length(isTight), taken).stream())
+              .findFirst();
+      if (free.isEmpty()) {
+        return Optional.empty();
+      }
+      picks.put(need.name(), free.get());
+    }
+    return Optional.of(picks);
+  }
+
+  /** Why the needs do not fit, in figures. */
+  public static String arithmetic(List<Need> needs, List<Subnet> pool) {
+    BigInteger total = BigInteger.ZERO;
+    List<String> terms = new ArrayList<>();
+    Set<Subnet> inUse = new HashSet<>();
+    for (Need need : needs) {
+      total = total.add(BigInteger.ONE.shiftLeft((need.isIpv4() ? 32 : 128) - need.tightPrefix()));
+      terms.add("a /" + need.tightPrefix() + " for " + need.name());
+      need.taken()
+          .forEach(taken -> pool.forEach(range -> range.shared(taken).ifPresent(inUse::add)));
+    }
+    return "It has "
+        + addresses(pool)
+        + " addresses, of which "
+        + addresses(inUse)
+        + " are in use or reserved. This needs "
+        + total
+        + ", in whole blocks: "
+        + String.join(", ", terms);
+  }
+
+  /** How many there are in ranges that may nest. */
+  public static BigInteger addresses(Collection<Subnet> ranges) {
+    BigInteger sum = BigInteger.ZERO;
+    for (Subnet range : Set.copyOf(ranges)) {
+      if (ranges.stream().noneMatch(other -> !other.equals(range) && other.contains(range))) {
+        sum = sum.add(range.size());
+      }
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,221 @@
+package swarmwright.module;
+
+import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import swarmwright.cluster.BridgeSurvey;
+import swarmwright.cluster.DaemonSurvey;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Observation;
+import swarmwright.docker.Container;
+import swarmwright.docker.Docker;
+import swarmwright.docker.Endpoints;
+import swarmwright.docker.Network;
+import swarmwright.observe.BridgeSurveyor;
+import swarmwright.observe.DaemonSurveyor;
+import swarmwright.observe.Observer;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.Swap;
+import swarmwright.planner.Intent;
+import swarmwright.planner.NetworkOptions;
+import swarmwright.planner.NodeGuards;
+import swarmwright.planner.SettingsWish;
+import swarmwright.planner.TaskWish;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Option;
+import swarmwright.protocol.Result;
+import swarmwright.renumber.Applying;
+import swarmwright.renumber.Estate;
+import swarmwright.renumber.Goal;
+import swarmwright.renumber.HostSurvey;
+import swarmwright.renumber.Renumbering;
+import swarmwright.renumber.SavedPlan;
+import swarmwright.renumber.Saving;
+import swarmwright.run.RunOptions;
+import swarmwright.run.Runner;
+import swarmwright.run.Session;
+
+/**
+ * What {@code swarm_renumber} and the role share: each node's survey, and one plan from all of
+ * them.
+ */
+record WholeSwarm(Session session, Runner runner) {
+  private static final Option<String> MTU = Option.text("mtu");
+  private static final Option<List<Map<String, Object>>> NETWORKS =
+      Option.documents("networks").orElse(List.of());
+  private static final Option<Map<String, Object>> APPLY_PLAN = Option.document("apply_plan");
+
+  /** The options that say what is to become of the swarm. */
+  static final List<Option<?>> GOAL =
+      List.of(
+          NetworkSettings.RESERVED,
+          NetworkSettings.POOL,
+          MTU,
+          NETWORKS,
+          NetworkOptions.STRATEGY,
+          APPLY_PLAN);
+
+  /** {@code host} is the daemon at {@code docker_host}, or one in {@code nodes}. */
+  HostSurvey survey(String host, SettingsWish wish, Intent.BridgeRules rules) {
+    Args args = session.args();
+    Observer observer = session.observer().at(host);
+    Docker docker = observer.daemons().node();
+    NodeState node = observer.own();
+    boolean isOwn = observer.isAtHome();
+    BridgeSurvey bridge =
+        BridgeSurveyor.survey(
+            observer,
+            node,
+            RunOptions.restartCommand(args, node.hostname()),
+            args.find(RunOptions.UNLOCK_KEY));
+    if (!isOwn
+        && args.get(RunOptions.RESTART_COMMAND).stream()
+            .noneMatch(word -> word.contains(RunOptions.HOSTNAME))) {
+      bridge =
+          bridge.withRestartProblem(
+              "The restart_command is the same for every node. Put "
+                  + RunOptions.HOSTNAME
+                  + " in it, or use the playbook renumber");
+    }
+    Path file = RunOptions.daemonConfig(args, node.hostname());
+    boolean isItsFile =
+        isOwn || args.get(RunOptions.DAEMON_CONFIG).toString().contains(RunOptions.HOSTNAME);
+    DaemonSurvey daemon =
+        DaemonSurveyor.survey(
+            docker, isItsFile ? file : Path.of(DaemonSurveyor.USUAL_FILE), node.seesHost());
+    List<Container> containers = docker.containers().list();
+    Map<String, Map<String, Endpoints.Choices>> choices = new TreeMap<>();
+    containers.stream()
+        .filter(each -> !each.isTask())
+        .forEach(each -> choices.put(each.id(), new Endpoints(docker).all(each.id())));
+    return new HostSurvey(
+        bridge,
+        wish,
+        rules,
+        containers.stream().map(Container::withoutOwnLabels).toList(),
+        choices,
+        docker.apiMinor(),
+        daemon,
+        runner.unfinishedOn(host),
+        runner.whyNoJournal(Network.GWBRIDGE));
+  }
+
+  Estate estate(Map<String, HostSurvey> hosts, Map<String, String> unread) {
+    Observer observer = runner.observer();
+    Observation own = observer.observe(Optional.of(Observer.Depth.EVERYTHING));
+    Obstacles obstacles = new Obstacles();
+    if (own.cluster().isEmpty()) {
+      NodeGuards.explainNoCluster(own, obstacles);
+      obstacles.refuseIfAny("converge the networks");
+    }
+    Map<String, NodeState> nodes = new LinkedHashMap<>(own.nodes());
+    hosts.values().forEach(host -> nodes.putIfAbsent(host.node().key(), host.node()));
+    List<String> pool =
+        observer
+            .waiter()
+            .read("the swarm's settings", observer.daemons().manager().swarm()::settings)
+            .addressPools();
+    return new Estate(
+        new Observation(own.info(), own.silence(), own.cluster(), nodes),
+        hosts,
+        unread,
+        runner.unfinished(),
+        pool);
+  }
+
+  /**
+   * Plans, and puts the plan in the result in the form that can be saved. {@code goal} has the
+   * options in {@link #GOAL}.
+   */
+  Plan plan(
+      Args goal,
+      Optional<Intent.OfNetwork> ingress,
+      Estate estate,
+      Set<String> managers,
+      Duration patience) {
+    Goal asked =
+        new Goal(
+            ingress,
+            goal.get(NETWORKS).stream()
+                .map(entry -> TaskWish.of(Args.bind(NetworkOptions.ALL, entry, Map.of())))
+                .toList(),
+            goal.get(NetworkOptions.STRATEGY),
+            goal.get(NetworkSettings.RESERVED),
+            goal.get(NetworkSettings.POOL),
+            goal.find(MTU));
+    Optional<SavedPlan> saved = goal.find(APPLY_PLAN).map(SavedPlan::read);
+    Plan plan =
+        saved.isPresent()
+            ? Applying.plan(saved.get(), estate, managers, patience)
+            : Renumbering.plan(asked, estate, managers, patience);
+    Obstacles obstacles = new Obstacles();
+    for (Part part : plan.parts()) {
+      Optional.ofNullable(estate.hosts().get(part.host()))
+          .flatMap(HostSurvey::journalProblem)
+          .ifPresent(why -> obstacles.add(JOURNAL_UNUSABLE, part.host() + ": " + why));
+    }
+    obstacles.refuseIfAny("converge the networks");
+
+    Result result = session.result();
+    Saving saving = new Saving(estate, plan, runner.observer().waiter().time().now());
+    SavedPlan forward =
+        saving.forward(
+            saved
+                .map(SavedPlan::reserved)
+                .orElse(asked.evicts() && ingress.isPresent() ? asked.reserved() : List.of()));
+    result.put("saved_plan", forward);
+    result.put("to_update", forward.briefing().toUpdate());
+    if (plan.parts().isEmpty()) {
+      SwarmIngress.reportNodes(result, estate.cluster(), estate.seen());
+      return plan;
+    }
+    if (asked.isSweeping() || saved.isPresent() || !asked.named().isEmpty()) {
+      result.put("way_back", saving.wayBack());
+    }
+    if (session.wantsDiff()) {
+      result.put("diff", plan.parts().stream().flatMap(WholeSwarm::diffs).toList());
+    }
+    return plan;
+  }
+
+  private static Stream<Map<String, Object>> diffs(Part part) {
+    String place = part.host().isEmpty() ? "" : " on " + part.host();
+    List<Map<String, Object>> diffs = new ArrayList<>();
+    for (Swap swap : part.change().swaps()) {
+      swap.to()
+          .or(swap::from)
+          .ifPresent(
+              spec ->
+                  diffs.add(
+                      diff(
+                          spec.name() + place,
+                          NetworkSettings.describe(swap.from()),
+                          NetworkSettings.describe(swap.to()))));
+    }
+    if (part.change() instanceof Rebuild rebuild) {
+      rebuild
+          .daemon()
+          .ifPresent(
+              edit ->
+                  diffs.add(
+                      diff("daemon.json" + place, edit.before().byKey(), edit.after().byKey())));
+    }
+    return diffs.stream();
+  }
+
+  private static Map<String, Object> diff(String title, Object before, Object after) {
+    return Map.of("before_header", title, "before", before, "after_header", title, "after", after);
+  }
+}

@@ -1,0 +1,73 @@
+package swarmwright.observe;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import swarmwright.cluster.DaemonSurvey;
+import swarmwright.docker.DaemonFile;
+import swarmwright.docker.DaemonSettings;
+import swarmwright.docker.Docker;
+import swarmwright.host.DaemonProcess;
+import swarmwright.protocol.Failure;
+
+/** Reads a daemon's configuration file, and how the daemon was started. */
+public final class DaemonSurveyor {
+  public static final String USUAL_FILE = "/etc/docker/daemon.json";
+  private static final int API_WITH_DEFAULT_OPTIONS = 43;
+
+  private DaemonSurveyor() {}
+
+  /** Unless the daemon {@code isHere}, only the caller can say that {@code path} is its file. */
+  public static DaemonSurvey survey(Docker docker, Path path, boolean isHere) {
+    Optional<Map<String, String>> flags = isHere ? DaemonProcess.flags() : Optional.empty();
+    Optional<String> used = flags.map(own -> own.getOrDefault("config-file", USUAL_FILE));
+    DaemonFile file = new DaemonFile(path);
+    DaemonSettings settings = DaemonSettings.NONE;
+    Optional<String> problem = Optional.empty();
+    if (!isHere && path.equals(Path.of(USUAL_FILE))) {
+      problem =
+          Optional.of(
+              "The daemon at "
+                  + docker.connection().host()
+                  + " does not read this machine's "
+                  + path
+                  + ". Use the playbook renumber, or set daemon_config to a path that leads to its"
+                  + " file");
+    } else if (used.isPresent() && !isSame(Path.of(used.get()), path)) {
+      problem =
+          Optional.of(
+              "The daemon reads "
+                  + used.get()
+                  + ", not "
+                  + path
+                  + ". Set daemon_config, which is swarm_network_daemon_config in the role");
+    } else {
+      try {
+        settings = file.read();
+        problem =
+            file.isWritable()
+                ? Optional.empty()
+                : Optional.of("This user cannot write " + path + ". Use become");
+      } catch (Failure e) {
+        problem = Optional.of(e.getMessage());
+      }
+    }
+    return new DaemonSurvey(
+        path.toString(),
+        settings,
+        problem,
+        List.copyOf(flags.orElse(Map.of()).keySet()),
+        docker.apiMinor() >= API_WITH_DEFAULT_OPTIONS);
+  }
+
+  private static boolean isSame(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException missing) {
+      return false;
+    }
+  }
+}

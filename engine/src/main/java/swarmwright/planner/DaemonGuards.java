@@ -1,0 +1,80 @@
+package swarmwright.planner;
+
+import static swarmwright.protocol.ErrorCode.DAEMON_CONFIG_UNUSABLE;
+import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
+
+import java.util.Optional;
+import swarmwright.cluster.DaemonSurvey;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
+import swarmwright.docker.DaemonSettings;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.plan.DaemonEdit;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Rebuild;
+
+/** Whether a node's daemon.json must change, and what stands in the way of that. */
+final class DaemonGuards {
+  private DaemonGuards() {}
+
+  /** Empty if the file and the running daemon are both as wanted. */
+  static Optional<DaemonEdit> edit(Intent.OfBridge asked) {
+    if (asked.daemon().flatMap(Intent.OfDaemon::wanted).isEmpty()) {
+      return Optional.empty();
+    }
+    NodeState node = asked.survey().node();
+    DaemonSettings file = asked.daemon().get().survey().file();
+    DaemonSettings wanted = asked.daemon().get().settings();
+    Optional<NetworkSpec> docker0 = node.docker0().map(NetworkCopy::spec);
+    boolean isLoaded =
+        docker0.map(spec -> DaemonEdit.shows(spec, wanted)).orElse(true)
+            && (wanted.addressPools().isEmpty()
+                || wanted.addressPools().equals(asked.survey().info().addressPools()));
+    return wanted.equals(file) && isLoaded
+        ? Optional.empty()
+        : Optional.of(new DaemonEdit(file, wanted, docker0, "").pendingOn(node));
+  }
+
+  /** The edit of unfinished work, towards what is wanted now. */
+  static Optional<DaemonEdit> resumed(Optional<DaemonEdit> begun, Intent.OfBridge asked) {
+    if (begun.isEmpty() || asked.daemon().isEmpty()) {
+      return begun.or(() -> edit(asked));
+    }
+    DaemonSettings wanted = asked.daemon().get().wanted().orElse(begun.get().after());
+    DaemonEdit edit =
+        new DaemonEdit(begun.get().before(), wanted, begun.get().docker0(), begun.get().staleId());
+    return Optional.of(
+        asked.daemon().get().survey().file().equals(wanted)
+            ? edit
+            : edit.pendingOn(asked.survey().node()));
+  }
+
+  static void check(
+      DaemonEdit edit, DaemonSurvey survey, Rebuild.Method method, Obstacles obstacles) {
+    survey.problem().ifPresent(why -> obstacles.add(DAEMON_CONFIG_UNUSABLE, why));
+    obstacles.addIf(
+        method != Rebuild.Method.RESTART,
+        INVALID_SETTING,
+        "Only a restart makes the daemon read "
+            + survey.path()
+            + ". Use the bridge strategy restart");
+    for (String key : edit.after().keysThatDifferFrom(edit.before())) {
+      // The flag of a list has the key's name in the singular.
+      String flag = key.replaceFirst("s$", "");
+      obstacles.addIf(
+          survey.flags().contains(flag),
+          DAEMON_CONFIG_UNUSABLE,
+          "The daemon was started with --"
+              + flag
+              + ", and would not start with "
+              + key
+              + " in "
+              + survey.path()
+              + " too. Move that setting into the file first");
+    }
+    obstacles.addIf(
+        !edit.after().bip().equals(edit.before().bip()) && survey.flags().contains("bridge"),
+        DAEMON_CONFIG_UNUSABLE,
+        "The daemon was started with --bridge, so the default bridge is not Docker's to move");
+  }
+}

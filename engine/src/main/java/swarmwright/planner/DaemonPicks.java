@@ -1,0 +1,121 @@
+package swarmwright.planner;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import swarmwright.address.Claim;
+import swarmwright.address.Subnet;
+import swarmwright.cluster.BridgeSurvey;
+import swarmwright.cluster.NodeState;
+import swarmwright.docker.AddressPool;
+import swarmwright.docker.DaemonSettings;
+import swarmwright.docker.Network;
+
+/** Takes docker0, and the pools of a daemon's later networks, out of the reserved ranges. */
+final class DaemonPicks {
+  private static final String POOLS = "new local networks";
+
+  /** Room for 32 networks, about as many as Docker's own pools hold; for 8 if the pool is tight. */
+  private static final int BLOCK = 19;
+
+  private static final int TIGHT_BLOCK = 21;
+  private static final int NETWORK = 24;
+
+  private DaemonPicks() {}
+
+  static Supplier<Intent.OfDaemon> of(
+      Intent.OfDaemon asked, BridgeSurvey survey, List<Subnet> reserved, Picks picks) {
+    NodeState node = survey.node();
+    DaemonSettings settings = asked.settings();
+    // The file may be ahead of the daemon, after a kill or somebody's edit.
+    Optional<Subnet> bridge =
+        Subnet.around(settings.bip())
+            .or(
+                () ->
+                    node.docker0()
+                        .flatMap(
+                            own ->
+                                own.spec().subnets().stream().filter(Subnet::isIpv4).findFirst()));
+    List<AddressPool> pools =
+        settings.addressPools().isEmpty() ? survey.info().addressPools() : settings.addressPools();
+    Stream.concat(
+            bridge.stream().map(subnet -> claim(subnet, Network.DOCKER0, node)),
+            pools.stream()
+                .flatMap(pool -> Subnet.around(pool.base()).stream())
+                .filter(
+                    range ->
+                        reserved.stream().anyMatch(range::overlaps)
+                            || range.prefixLength() >= BLOCK)
+                .map(range -> claim(range, POOLS, node)))
+        .forEach(claim -> picks.avoid(List.of(claim)));
+
+    Predicate<Subnet> isReserved = subnet -> reserved.stream().anyMatch(subnet::overlaps);
+    Optional<Supplier<Subnet>> nextBridge =
+        bridge
+            .filter(isReserved)
+            .map(
+                old ->
+                    picks.need(
+                        Network.DOCKER0,
+                        0,
+                        node.key(),
+                        true,
+                        old.prefixLength(),
+                        tightest(old, settings)));
+    List<AddressPool> kept = pools.stream().filter(pool -> !pool.overlapsAny(reserved)).toList();
+    boolean losesPools =
+        AddressPool.orBuiltIn(pools).stream().anyMatch(pool -> pool.overlapsAny(reserved));
+    Optional<Supplier<Subnet>> block =
+        losesPools
+            ? Optional.of(picks.need(POOLS, 0, node.key(), true, BLOCK, TIGHT_BLOCK))
+            : Optional.empty();
+    boolean runsInReserved =
+        node.docker0().filter(own -> own.spec().subnets().stream().anyMatch(isReserved)).isPresent()
+            || AddressPool.orBuiltIn(survey.info().addressPools()).stream()
+                .anyMatch(pool -> pool.overlapsAny(reserved));
+    if (nextBridge.isEmpty() && block.isEmpty() && !runsInReserved) {
+      return () -> asked;
+    }
+    return () -> {
+      DaemonSettings wanted = settings;
+      if (nextBridge.isPresent()) {
+        Subnet old = bridge.orElseThrow();
+        Subnet next = nextBridge.get().get();
+        String address =
+            settings.bip().isEmpty()
+                ? next.firstHost()
+                : old.carry(settings.bip().replaceFirst("/.*", ""), next);
+        wanted =
+            wanted.withBridge(
+                address + "/" + next.prefixLength(),
+                old.carry(settings.fixedCidr(), next),
+                old.carry(settings.defaultGateway(), next));
+      }
+      if (block.isPresent()) {
+        wanted =
+            wanted.withPools(
+                Stream.concat(
+                        kept.stream(),
+                        Stream.of(new AddressPool(block.get().get().toString(), NETWORK)))
+                    .toList());
+      }
+      return new Intent.OfDaemon(asked.survey(), Optional.of(wanted));
+    };
+  }
+
+  private static int tightest(Subnet old, DaemonSettings settings) {
+    int keeping =
+        Math.min(
+            old.prefixKeeping(settings.bip().replaceFirst("/.*", "")),
+            old.prefixKeeping(settings.defaultGateway()));
+    return settings.fixedCidr().isEmpty()
+        ? Math.max(old.prefixLength(), Math.min(Picks.WHOLE_BRIDGE, keeping))
+        : old.prefixLength();
+  }
+
+  private static Claim claim(Subnet subnet, String name, NodeState node) {
+    return new Claim(subnet, Claim.Kind.BRIDGE, name, node.key(), node.hostname(), false);
+  }
+}

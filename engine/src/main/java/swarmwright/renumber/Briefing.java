@@ -1,0 +1,222 @@
+package swarmwright.renumber;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.docker.DaemonSettings;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.plan.DaemonEdit;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Part;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.Replacement;
+import swarmwright.plan.SavedContainer;
+import swarmwright.plan.Swap;
+import swarmwright.protocol.Words;
+
+/**
+ * What a plan means, for the people who approve it.
+ *
+ * @param addressMap every range of Docker's, whether it moves or not
+ * @param toUpdate what is written down outside Docker, and so is left to the operator
+ */
+public record Briefing(
+    List<Range> addressMap, List<Impact> services, List<String> risks, List<String> toUpdate) {
+  static final Briefing NONE = new Briefing(List.of(), List.of(), List.of(), List.of());
+
+  /** {@code nodes} is empty for a network of the swarm's. */
+  public record Range(
+      String network, List<String> nodes, String before, String after, boolean stays) {}
+
+  static Briefing of(Plan plan, Estate estate) {
+    List<String> risks = new ArrayList<>(plan.warnings());
+    Set<String> toUpdate = new LinkedHashSet<>();
+    for (Part part : plan.parts()) {
+      List<Swap> swaps = new ArrayList<>(part.change().swaps());
+      if (part.change() instanceof Rebuild rebuild) {
+        rebuild.daemon().flatMap(DaemonEdit::swap).ifPresent(swaps::add);
+      } else if (part.change() instanceof NetworkChange change) {
+        change.networks().forEach(one -> fixedAddresses(one, toUpdate));
+      }
+      for (Swap swap : swaps) {
+        swap.from().ifPresent(old -> swap.to().ifPresent(next -> note(old, next, risks, toUpdate)));
+      }
+    }
+    return new Briefing(
+        addressMap(plan, estate),
+        Impact.of(plan, estate.cluster()),
+        risks.stream().distinct().toList(),
+        List.copyOf(toUpdate));
+  }
+
+  /** Such as "10.0.0.0/24, MTU 1400". */
+  static String brief(NetworkSpec network) {
+    String subnets = network.pools().isEmpty() ? "picked by Docker" : Words.list(network.subnets());
+    return subnets + (network.mtu() == NetworkSpec.USUAL_MTU ? "" : ", MTU " + network.mtu());
+  }
+
+  private static String title(NetworkSpec network) {
+    return network.name().equals(Network.DOCKER0) ? "docker0" : network.name();
+  }
+
+  private static void note(
+      NetworkSpec old, NetworkSpec next, List<String> risks, Set<String> toUpdate) {
+    if (old.subnets().equals(next.subnets())
+        || old.subnets().isEmpty()
+        || next.subnets().isEmpty()) {
+      return;
+    }
+    if (old.driver().equals("bridge")
+        && next.subnets().get(0).prefixLength() > old.subnets().get(0).prefixLength()) {
+      risks.add(
+          title(old)
+              + " shrinks from a /"
+              + old.subnets().get(0).prefixLength()
+              + " to a /"
+              + next.subnets().get(0).prefixLength()
+              + ". A Linux bridge takes at most 1,023 containers, which a /21 holds.");
+    }
+    Map.of("com.docker.stack.namespace", "stack", "com.docker.compose.project", "Compose project")
+        .forEach(
+            (label, kind) -> {
+              if (old.labels().containsKey(label)) {
+                toUpdate.add(
+                    "If the file of "
+                        + kind
+                        + " "
+                        + old.labels().get(label)
+                        + " gives network "
+                        + old.name()
+                        + " the subnet "
+                        + Words.list(old.subnets())
+                        + ", change that to "
+                        + Words.list(next.subnets())
+                        + ".");
+              }
+            });
+  }
+
+  private static void fixedAddresses(Replacement one, Set<String> toUpdate) {
+    for (SavedContainer was : one.before()) {
+      for (SavedContainer will : one.after()) {
+        if (was.id().equals(will.id())
+            && !was.choices().fixedAddresses().equals(will.choices().fixedAddresses())) {
+          toUpdate.add(
+              "Container "
+                  + was.name()
+                  + " has the fixed address "
+                  + Words.list(will.choices().fixedAddresses())
+                  + " in place of "
+                  + Words.list(was.choices().fixedAddresses())
+                  + " on "
+                  + one.network()
+                  + ". Update whatever creates it or uses that address.");
+        }
+      }
+    }
+  }
+
+  private static List<Range> addressMap(Plan plan, Estate estate) {
+    Map<String, Swap> swaps = new HashMap<>();
+    Map<String, DaemonEdit> edits = new HashMap<>();
+    for (Part part : plan.parts()) {
+      part.change()
+          .swaps()
+          .forEach(
+              swap ->
+                  swap.from()
+                      .or(swap::to)
+                      .ifPresent(spec -> swaps.put(part.host() + "/" + spec.name(), swap)));
+      if (part.change() instanceof Rebuild rebuild) {
+        rebuild.daemon().ifPresent(edit -> edits.put(part.host(), edit));
+      }
+    }
+    Map<List<String>, List<String>> rows = new LinkedHashMap<>();
+    BiFunction<String, NetworkSpec, List<String>> row =
+        (host, spec) -> {
+          Swap swap =
+              swaps.getOrDefault(
+                  host + "/" + spec.name(), new Swap("", Optional.of(spec), Optional.of(spec)));
+          return List.of(
+              title(spec),
+              swap.from().map(Briefing::brief).orElse("none"),
+              swap.to().map(Briefing::brief).orElse("none"));
+        };
+    estate
+        .ingress()
+        .or(
+            () ->
+                swaps.values().stream()
+                    .flatMap(swap -> swap.to().stream())
+                    .filter(NetworkSpec::ingress)
+                    .findFirst())
+        .ifPresent(spec -> rows.put(row.apply("", spec), List.of()));
+    estate
+        .overlays()
+        .forEach(
+            overlay -> overlay.spec().ifPresent(spec -> rows.put(row.apply("", spec), List.of())));
+    estate
+        .hosts()
+        .forEach(
+            (name, host) -> {
+              List<List<String>> own = new ArrayList<>();
+              Optional<DaemonEdit> edit = Optional.ofNullable(edits.get(name));
+              host.node().gwbridge().ifPresent(bridge -> own.add(row.apply(name, bridge.spec())));
+              host.node()
+                  .docker0()
+                  .map(NetworkCopy::spec)
+                  .ifPresent(
+                      old -> {
+                        NetworkSpec next =
+                            edit.flatMap(DaemonEdit::swap).flatMap(Swap::to).orElse(old);
+                        own.add(
+                            List.of(
+                                title(old),
+                                brief(old),
+                                brief(
+                                    next.withMtu(
+                                        edit.map(each -> each.after().mtu())
+                                            .filter(mtu -> mtu != 0)
+                                            .orElse(old.mtu())))));
+                      });
+              estate
+                  .bridgesOf(name)
+                  .forEach(
+                      bridge -> bridge.spec().ifPresent(spec -> own.add(row.apply(name, spec))));
+              edit.filter(each -> !each.before().addressPools().equals(each.after().addressPools()))
+                  .ifPresent(
+                      each ->
+                          own.add(
+                              List.of(
+                                  "new local networks",
+                                  pools(each.before()),
+                                  pools(each.after()))));
+              own.forEach(
+                  key ->
+                      rows.computeIfAbsent(key, unused -> new ArrayList<>())
+                          .add(host.node().hostname()));
+            });
+    List<Range> map = new ArrayList<>();
+    rows.forEach(
+        (key, nodes) ->
+            map.add(
+                new Range(
+                    key.get(0), nodes, key.get(1), key.get(2), key.get(1).equals(key.get(2)))));
+    return map;
+  }
+
+  private static String pools(DaemonSettings settings) {
+    return settings.addressPools().isEmpty()
+        ? "Docker's own pools"
+        : Words.list(settings.addressPools());
+  }
+}

@@ -1,0 +1,31 @@
+package swarmwright.renumber;
+
+import java.util.List;
+import java.util.Optional;
+import swarmwright.plan.Strategy;
+import swarmwright.planner.Intent;
+import swarmwright.planner.TaskWish;
+
+/**
+ * What is asked of a whole swarm.
+ *
+ * @param ingress empty if the swarm's own networks are to be left alone, but for those that are
+ *     {@code named}
+ * @param mtu a number or "auto", as typed
+ */
+public record Goal(
+    Optional<Intent.OfNetwork> ingress,
+    List<TaskWish> named,
+    Strategy strategy,
+    List<String> reserved,
+    List<String> pool,
+    Optional<String> mtu) {
+  public boolean evicts() {
+    return !pool.isEmpty() && !reserved.isEmpty();
+  }
+
+  /** Whether it concerns every network of Docker's, and so every node. */
+  public boolean isSweeping() {
+    return evicts() || mtu.isPresent();
+  }
+}

@@ -1,0 +1,46 @@
+package swarmwright.renumber;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import swarmwright.cluster.BridgeSurvey;
+import swarmwright.cluster.DaemonSurvey;
+import swarmwright.cluster.Inventory;
+import swarmwright.cluster.NodeState;
+import swarmwright.docker.Container;
+import swarmwright.docker.Endpoints;
+import swarmwright.docker.Network;
+import swarmwright.plan.Unfinished;
+import swarmwright.planner.Intent;
+import swarmwright.planner.SettingsWish;
+
+/**
+ * All that a planner on another machine needs of one node.
+ *
+ * @param wish for its gateway bridge
+ * @param choices of its standalone containers, as {@link Inventory} has them
+ * @param journals its own, by network
+ */
+public record HostSurvey(
+    BridgeSurvey survey,
+    SettingsWish wish,
+    Intent.BridgeRules rules,
+    List<Container> containers,
+    Map<String, Map<String, Endpoints.Choices>> choices,
+    int apiMinor,
+    DaemonSurvey daemon,
+    Map<String, Unfinished> journals,
+    Optional<String> journalProblem) {
+  public NodeState node() {
+    return survey.node();
+  }
+
+  Inventory inventory() {
+    List<Network> local =
+        node().networks().stream()
+            .filter(each -> !each.spec().isSwarmScoped())
+            .map(each -> new Network(each.id(), each.spec()))
+            .toList();
+    return new Inventory(apiMinor, local, containers, choices, Map.of());
+  }
+}

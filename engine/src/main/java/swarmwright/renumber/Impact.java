@@ -1,0 +1,157 @@
+package swarmwright.renumber;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Placement;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.plan.Drain;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Part;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.SavedService;
+import swarmwright.planner.RollingHandover;
+
+/**
+ * What a plan does to one service.
+ *
+ * @param restarts of each task, for the networks
+ * @param drains of nodes that have a task of it now. A task that has moved may be moved again
+ * @param seconds about how long it is interrupted, if each task takes its whole grace period to
+ *     stop
+ */
+public record Impact(String service, int restarts, int drains, long seconds, String interruption) {
+  private static final long START_SECONDS = 5;
+  private static final long RESTART_SECONDS = 30;
+  private static final int TASKS_A_SECOND = 3;
+  private static final int BATCHES = 4;
+
+  static List<Impact> of(Plan plan, ClusterState cluster) {
+    Map<String, Service> services =
+        cluster.services().stream().collect(Collectors.toMap(Service::id, each -> each));
+    Map<String, Impact> all = new TreeMap<>();
+    for (Part part : plan.parts()) {
+      List<Impact> shares = List.of();
+      if (part.change() instanceof NetworkChange change) {
+        shares = ofNetworks(change, services);
+      } else if (part.change() instanceof Rebuild rebuild && rebuild.drain().isPresent()) {
+        shares = ofDrain(rebuild.drain().get(), cluster, services);
+      }
+      shares.forEach(share -> all.merge(share.service(), share, Impact::plus));
+    }
+    return List.copyOf(all.values());
+  }
+
+  private static List<Impact> ofNetworks(NetworkChange change, Map<String, Service> services) {
+    List<SavedService> running =
+        change.services().stream()
+            .filter(saved -> saved.running() > 0 && services.containsKey(saved.id()))
+            .toList();
+    Function<SavedService, Long> grace =
+        saved -> graceOf(Objects.requireNonNull(services.get(saved.id())));
+    long common =
+        START_SECONDS + running.stream().mapToInt(SavedService::running).sum() / TASKS_A_SECOND;
+    // Under stop, the slow services go first. Under rolling, the slowest sets the pace.
+    long quickStop =
+        running.stream().filter(saved -> !saved.isSlow()).mapToLong(grace::apply).max().orElse(0);
+    long slowestRoll =
+        running.stream()
+            .mapToLong(
+                saved -> Math.min(BATCHES, saved.running()) * (grace.apply(saved) + START_SECONDS))
+            .max()
+            .orElse(0);
+    List<Impact> shares = new ArrayList<>();
+    for (SavedService saved : running) {
+      shares.add(
+          switch (change.strategy()) {
+            case STOP ->
+                new Impact(
+                    saved.name(),
+                    1,
+                    0,
+                    common + quickStop + (saved.isSlow() ? grace.apply(saved) : 0),
+                    "stopped");
+            case ROLLING ->
+                new Impact(
+                    saved.name(),
+                    2,
+                    0,
+                    2 * slowestRoll,
+                    saved.seats().isEmpty()
+                        ? "published ports closed"
+                        : saved.isOnIngress()
+                            ? "ports closed and off its overlays"
+                            : "off its overlays");
+            case DETOUR, REFUSE -> {
+              int restarts =
+                  change.detour().filter(way -> way.hasOnTransit(saved.id())).isPresent() ? 4 : 2;
+              ServiceSpec spec = Objects.requireNonNull(services.get(saved.id())).spec();
+              boolean pauses =
+                  saved.running() == 1
+                      && !RollingHandover.canOverlap(spec, saved.updatePolicy(), 1);
+              yield new Impact(
+                  saved.name(),
+                  restarts,
+                  0,
+                  pauses ? restarts * (grace.apply(saved) + START_SECONDS) : 0,
+                  pauses ? "down at each restart of its only task" : "");
+            }
+          });
+    }
+    return shares;
+  }
+
+  private static List<Impact> ofDrain(
+      Drain drain, ClusterState cluster, Map<String, Service> services) {
+    List<Impact> shares = new ArrayList<>();
+    List<Node> others = cluster.nodesBut(drain.nodeId());
+    drain
+        .running()
+        .forEach(
+            (id, running) -> {
+              Service service = services.get(id);
+              if (service != null) {
+                boolean waits =
+                    service.spec().hasLocalVolume() || Placement.room(service.spec(), others) == 0;
+                long seconds =
+                    running > 1 && !waits
+                        ? 0
+                        : graceOf(service) + (waits ? RESTART_SECONDS : START_SECONDS);
+                shares.add(
+                    new Impact(
+                        service.name(),
+                        0,
+                        1,
+                        seconds,
+                        seconds == 0
+                            ? ""
+                            : waits ? "down with its node" : "down while its task moves"));
+              }
+            });
+    return shares;
+  }
+
+  private static long graceOf(Service service) {
+    return service.spec().stopGracePeriod().orElse(SavedService.USUAL_GRACE).toSeconds();
+  }
+
+  private Impact plus(Impact other) {
+    String words =
+        Stream.of(interruption, other.interruption)
+            .filter(each -> !each.isEmpty())
+            .flatMap(each -> Stream.of(each.split("; ", -1)))
+            .distinct()
+            .collect(Collectors.joining("; "));
+    return new Impact(
+        service, restarts + other.restarts, drains + other.drains, seconds + other.seconds, words);
+  }
+}

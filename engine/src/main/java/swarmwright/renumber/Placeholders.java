@@ -1,0 +1,106 @@
+package swarmwright.renumber;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import swarmwright.address.Subnet;
+import swarmwright.address.SubnetPicker;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Observation;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.plan.Act.HoldRange;
+import swarmwright.plan.Act.ReleaseRange;
+import swarmwright.plan.Change;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Step;
+import swarmwright.planner.Intent;
+import swarmwright.planner.Planner;
+import swarmwright.protocol.Words;
+
+/**
+ * A swarm's own pool is fixed when it is made. Placeholders keep its later overlays out of the
+ * reserved parts.
+ */
+final class Placeholders {
+  private Placeholders() {}
+
+  /** The ranges to hold: those that are held, and the reserved parts of the pool. */
+  static List<Subnet> wanted(Estate estate, List<Subnet> reserved, Obstacles obstacles) {
+    List<Subnet> pool =
+        estate.swarmPool().stream().flatMap(range -> Subnet.around(range).stream()).toList();
+    Set<Subnet> ranges = new LinkedHashSet<>(estate.cluster().heldRanges());
+    pool.forEach(range -> reserved.forEach(other -> range.shared(other).ifPresent(ranges::add)));
+    if (!ranges.isEmpty()
+        && SubnetPicker.addresses(ranges).compareTo(SubnetPicker.addresses(pool)) >= 0) {
+      obstacles.warn(
+          "All of the swarm's own pool, "
+              + Words.list(pool)
+              + ", is reserved, and Docker cannot change it. Give each new overlay a subnet.");
+      return estate.cluster().heldRanges();
+    }
+    return ranges.stream()
+        .filter(
+            range ->
+                ranges.stream().noneMatch(other -> !other.equals(range) && other.contains(range)))
+        .toList();
+  }
+
+  /** Plans the intent, with the placeholders that go before it and those that come after it. */
+  static Plan plan(Intent intent, Estate estate, List<Subnet> wanted, List<String> notes) {
+    ClusterState cluster = estate.cluster();
+    List<Step> releases = new ArrayList<>();
+    List<Network> staying = new ArrayList<>();
+    List<Subnet> missing = new ArrayList<>(wanted);
+    for (Network network : cluster.networks()) {
+      Optional<Subnet> range =
+          Subnet.around(network.spec().labels().getOrDefault(NetworkSpec.PLACEHOLDER, ""));
+      if (range.isPresent() && !wanted.contains(range.get())) {
+        releases.add(
+            Step.onManager(
+                new ReleaseRange(range.get().toString()),
+                "Let the swarm hand out " + range.get() + " again"));
+      } else {
+        staying.add(network);
+        range.filter(unused -> !cluster.usersOf(network).isEmpty()).ifPresent(missing::remove);
+      }
+    }
+    Observation seen = estate.seen();
+    ClusterState rest =
+        new ClusterState(
+            staying, cluster.peers(), cluster.nodes(), cluster.services(), cluster.tasks());
+    Plan plan =
+        Planner.plan(
+            intent,
+            new Observation(seen.info(), seen.silence(), Optional.of(rest), seen.nodes()),
+            estate.journal());
+
+    List<Part> parts = new ArrayList<>(plan.parts());
+    if (!releases.isEmpty()) {
+      parts.add(
+          (int) parts.stream().takeWhile(part -> part.resumes().isPresent()).count(),
+          Part.of(new Change.Reservation("release reserved ranges"), releases));
+    }
+    if (!missing.isEmpty()) {
+      parts.add(
+          Part.of(
+              new Change.Reservation("keep new overlays out of " + Words.list(missing)),
+              missing.stream()
+                  .map(
+                      range ->
+                          Step.onManager(
+                              new HoldRange(range.toString()),
+                              "Keep new overlays out of "
+                                  + range
+                                  + ", with a placeholder network and a service that has no tasks"))
+                  .toList()));
+    }
+    return new Plan(
+        plan.madeFor(), parts, Stream.concat(notes.stream(), plan.warnings().stream()).toList());
+  }
+}

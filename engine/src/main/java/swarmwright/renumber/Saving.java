@@ -1,0 +1,144 @@
+package swarmwright.renumber;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import swarmwright.address.Subnet;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.json.Documents;
+import swarmwright.plan.Act.HoldRange;
+import swarmwright.plan.Act.ReleaseRange;
+import swarmwright.plan.DaemonEdit;
+import swarmwright.plan.Drain;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Part;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.Step;
+import swarmwright.plan.Strategy;
+import swarmwright.plan.Swap;
+
+/** Writes down a plan, and the way back from it. */
+public final class Saving {
+  private final Estate estate;
+  private final Plan plan;
+  private final Instant now;
+  private final List<SavedPlan.Entry> entries = new ArrayList<>();
+  private final Map<String, Rebuild> rebuilds = new LinkedHashMap<>();
+  private final List<String> held;
+
+  public Saving(Estate estate, Plan plan, Instant now) {
+    this.estate = estate;
+    this.plan = plan;
+    this.now = now.truncatedTo(ChronoUnit.SECONDS);
+    held = new ArrayList<>(heldBefore());
+    for (Part part : plan.parts()) {
+      String node = part.host().isEmpty() ? "" : SavedPlan.nameOf(estate.host(part.host()).node());
+      Strategy strategy =
+          part.change() instanceof NetworkChange change ? change.strategy() : Strategy.REFUSE;
+      for (Swap swap : part.change().swaps()) {
+        if (swap.removes() || !swap.from().equals(swap.to())) {
+          entries.add(
+              new SavedPlan.Entry(
+                  swap.from().or(swap::to).orElseThrow().name(),
+                  node,
+                  swap.from(),
+                  swap.to(),
+                  strategy,
+                  swap.from().equals(swap.to())));
+        }
+      }
+      if (part.change() instanceof Rebuild rebuild) {
+        rebuilds.put(part.host(), rebuild);
+      }
+    }
+    for (Step step : plan.steps()) {
+      if (step.act() instanceof HoldRange range && !held.contains(range.subnet())) {
+        held.add(range.subnet());
+      } else if (step.act() instanceof ReleaseRange range) {
+        held.remove(range.subnet());
+      }
+    }
+  }
+
+  private List<String> heldBefore() {
+    return estate.cluster().heldRanges().stream().map(Subnet::toString).toList();
+  }
+
+  /** {@code reserved} are the ranges that the plan clears. */
+  public SavedPlan forward(List<String> reserved) {
+    List<SavedPlan.Line> lines =
+        plan.steps().stream()
+            .map(
+                step ->
+                    new SavedPlan.Line(
+                        Documents.kindOf(step.act()), step.description(), step.interrupts()))
+            .toList();
+    return new SavedPlan(
+        SavedPlan.FORMAT,
+        now.toString(),
+        SavedPlan.membersOf(estate.cluster()),
+        reserved,
+        entries,
+        nodes(false),
+        held,
+        lines,
+        Briefing.of(plan, estate));
+  }
+
+  /** It fits the swarm at any point of the run, and after it. */
+  public SavedPlan wayBack() {
+    List<SavedPlan.Entry> back = new ArrayList<>();
+    for (SavedPlan.Entry entry : entries) {
+      // A network that was created stays. The old MTU is spelled out, since the daemons' default
+      // may be the new one by then.
+      if (!entry.force() && entry.from().isPresent()) {
+        NetworkSpec old = entry.from().get();
+        boolean changesMtu = entry.to().filter(next -> next.mtu() != old.mtu()).isPresent();
+        back.add(
+            new SavedPlan.Entry(
+                entry.name(),
+                entry.node(),
+                entry.to(),
+                Optional.of(changesMtu ? old.withMtu(old.mtu()) : old),
+                entry.strategy(),
+                false));
+      }
+    }
+    return new SavedPlan(
+        SavedPlan.FORMAT,
+        now.toString(),
+        SavedPlan.membersOf(estate.cluster()),
+        List.of(),
+        back,
+        nodes(true),
+        heldBefore(),
+        List.of(),
+        Briefing.NONE);
+  }
+
+  private List<SavedPlan.OnNode> nodes(boolean isBack) {
+    List<SavedPlan.OnNode> nodes = new ArrayList<>();
+    rebuilds.forEach(
+        (name, rebuild) -> {
+          Optional<DaemonEdit> edit = rebuild.daemon();
+          boolean stopsContainers =
+              rebuild.bridge().filter(bridge -> !bridge.containers().isEmpty()).isPresent();
+          boolean allowsDowntime = rebuild.drain().filter(Drain::allowsDowntime).isPresent();
+          nodes.add(
+              new SavedPlan.OnNode(
+                  SavedPlan.nameOf(estate.host(name).node()),
+                  rebuild.method(),
+                  stopsContainers || estate.host(name).rules().restartsContainers(),
+                  allowsDowntime,
+                  rebuild.steering().isPresent(),
+                  edit.map(isBack ? DaemonEdit::after : DaemonEdit::before),
+                  edit.map(isBack ? DaemonEdit::wayBack : DaemonEdit::after)));
+        });
+    return nodes;
+  }
+}
