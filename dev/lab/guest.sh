@@ -24,8 +24,8 @@ start_guest() {
   [[ ${LAB_SSH:-no} == no ]] || die "a lab in a guest has no SSH"
   POLL_SECONDS=$GUEST_POLL_SECONDS
   mkdir "$STATE/guest"
-  printf '#!/bin/bash\nLAB=%q LAB_ROOT=%q LAB_DOCKERD=%q exec %q as-guest %q\n' \
-    "$LAB" "$(<"$STATE/root")" "${LAB_DOCKERD:-}" "$SELF" "$1" >"$STATE/guest/init"
+  printf '#!/bin/bash\nLAB=%q LAB_ROOT=%q LAB_DOCKERD=%q LAB_JAVA=%q JAVA_HOME=%q exec %q as-guest %q\n' \
+    "$LAB" "$(<"$STATE/root")" "${LAB_DOCKERD:-}" "${LAB_GUEST_JAVA:-no}" "${JAVA_HOME:-}" "$SELF" "$1" >"$STATE/guest/init"
   chmod +x "$STATE/guest/init"
   require_node sw
   nsenter --target "$PID" --net ip -batch - <<END
@@ -77,12 +77,12 @@ as_guest() {
   load_guest_modules
   echo 1 >/proc/sys/net/ipv4/ip_forward
 
-  mkdir "$STATE"
+  mkdir "$STATE" "$STATE/engine-cache"
   echo "$LAB_ROOT" >"$STATE/root"
   start_switch "$GUEST_ADDRESS"
   ip link set eth0 netns "$PID"
   nsenter --target "$PID" --net ip link set eth0 up master br0
-  LAB_JAVA=no LAB_IN_GUEST=yes each 1 "$1" start_node || { tail -n 5 "$STATE"/*/log && exit 1; }
+  LAB_IN_GUEST=yes each 1 "$1" start_node || { tail -n 5 "$STATE"/*/log && exit 1; }
 
   require_node sw
   # shellcheck disable=SC2016 # for the inner shell
@@ -99,4 +99,7 @@ load_guest_modules() {
   modprobe --dirname /run/kernel --all overlay bridge br_netfilter veth vxlan xfrm_user nf_conntrack_netlink \
     ip_vs ip_vs_rr ip_set_hash_net ip{,6}table_{filter,nat,raw} iptable_mangle \
     xt_{addrtype,conntrack,CT,ipvs,mark,MASQUERADE,nat,REDIRECT,set,state,tcpudp}
+  # The probe tests ESP, and only an engine inside the guest can.
+  [[ $LAB_JAVA == no ]] ||
+    modprobe --dirname /run/kernel --all esp4 gcm ctr seqiv ghash_generic drbg sha512_generic hmac xt_{bpf,policy}
 }
