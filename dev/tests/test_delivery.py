@@ -15,6 +15,7 @@ from harness import run
 from ansible_collections.swarmwright.docker.plugins.module_utils import cache, delivery
 
 CACHE = "/root/.cache/swarmwright"
+NO_PIPELINING = {"ansible_pipelining": False}
 
 
 @pytest.fixture(scope="module")
@@ -29,14 +30,22 @@ def check(lab, args=None, **options):
 
 
 def cache_digests(lab):
-    return lab.shell(1, f"cd {CACHE}; find engine-* runtime-* -type f ! -name '*.jsa' | sort | xargs sha256sum")
+    delivered = "find engine-* runtime-* -type f ! -name '*.jsa' ! -name '*.sh'"
+    return lab.shell(1, f"cd {CACHE}; {delivered} | sort | xargs sha256sum")
 
 
-def test_a_warm_cache_costs_one_module_run_and_no_transfer(lab):
-    output = lab.play([{"swarmwright.docker.swarm_node_check": {}}], "-vvv").output
+def test_a_warm_cache_costs_one_command_and_no_python(lab):
+    variables = {"ansible_python_interpreter": "/no/such/python"}
+    output = lab.play([{"swarmwright.docker.swarm_node_check": {}}], "-vvv", variables=variables).output
 
-    assert output.count("Using module file") == 1
+    assert output.count(" EXEC ") == 1
     assert " PUT " not in output
+
+
+def test_without_pipelining_it_costs_one_module_run(lab):
+    output = lab.play([{"swarmwright.docker.swarm_node_check": {}}], "-vvv", variables=NO_PIPELINING).output
+
+    assert output.count("Using module file") == output.count(" PUT ") == 1
 
 
 def test_later_runs_start_from_a_class_archive(lab):
@@ -53,6 +62,7 @@ def test_later_runs_start_from_a_class_archive(lab):
         "truncate -s 1000 engine-*/*.jar",
         "printf damage | dd of=$(echo runtime-*/lib/modules) bs=1 seek=5000 conv=notrunc",
         "truncate -s 2000000 engine-*/*.jsa",
+        "truncate -s -20 engine-*/*.sh",
     ],
 )
 def test_a_damaged_cache_heals(lab, damage):
@@ -72,6 +82,14 @@ def test_a_cache_that_others_can_write_is_refused(lab):
     assert result["code"] == "engine_unavailable"
     assert "/tmp/open can be written by another user" in result["msg"]
     assert lab.shell(1, "ls /tmp/open") == ""
+
+
+def test_a_launcher_in_such_a_cache_is_not_run(lab):
+    lab.shell(1, f"chmod g+w {CACHE}")
+    result = check(lab)
+    lab.shell(1, f"chmod g-w {CACHE}")
+
+    assert "can be written by another user" in result["msg"]
 
 
 def test_another_architecture_is_told_which_package_to_install(lab):
@@ -121,14 +139,15 @@ def test_pruning_removes_only_our_entries_that_went_unused(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["engine-new", "journal"]
 
 
-@pytest.mark.parametrize("victim", ["module", "engine"])
-def test_neither_the_module_nor_the_engine_outlives_the_other(lab, victim):
-    address = lab.dir / f"n1/mute-{victim}.sock"
+@pytest.mark.parametrize(("victim", "pipelining"), [("module", False), ("engine", False), ("engine", True)])
+def test_neither_the_module_nor_the_engine_outlives_the_other(lab, victim, pipelining):
+    address = lab.dir / f"n1/mute-{victim}-{pipelining}.sock"
     with socket.socket(socket.AF_UNIX) as mute, ThreadPoolExecutor() as pool:
         mute.bind(str(address))
         mute.listen()
         mute.settimeout(120)
-        task = pool.submit(check, lab, {"docker_host": f"unix://{address}", "timeout": 300})
+        args = {"docker_host": f"unix://{address}", "timeout": 300}
+        task = pool.submit(check, lab, args, variables={"ansible_pipelining": pipelining})
         with mute.accept()[0] as caller:
             engine = struct.unpack("3i", caller.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
             module = int(Path(f"/proc/{engine}/stat").read_text().split()[3])

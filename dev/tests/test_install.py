@@ -71,6 +71,8 @@ def test_the_tarball_replaces_ingress_with_the_newest_ansible_and_pipelining(lab
 
     assert "Maven" not in played.output
     assert played.output.count("Making a Java runtime") == 1
+    assert lab.shell(2, "ls /root/.cache/swarmwright/engine-*/swarm_converge.sh")
+    assert "was not tested" not in played.output, "the probe must work on the delivered runtime"
 
 
 def test_a_git_install_says_what_it_lacks_to_build_the_engine(lab, from_git, tmp_path):

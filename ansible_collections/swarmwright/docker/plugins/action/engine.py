@@ -1,18 +1,25 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The action of every module: runs it, and sends the engine or a Java runtime if the node asks for them."""
+"""The action of every module.
+
+It starts the engine directly where an earlier task has prepared that. Otherwise it runs the module, and sends the
+engine or a Java runtime if the node asks for them.
+"""
 
 from __future__ import annotations
 
 import json
+import shlex
 from pathlib import Path
 from typing import Any
 
 from ansible.plugins.action import ActionBase
+from ansible.utils.unsafe_proxy import wrap_var
 
 from ..module_utils.cache import EngineUnavailableError, file_digest
 from ..module_utils.delivery import OFFER_VARIABLE, Offer, platform_name
 from ..module_utils.java import INSTALL_JAVA
-from ..plugin_utils import artifacts
+from ..module_utils.launcher import launch_script
+from ..plugin_utils import artifacts, direct
 
 
 class ActionModule(ActionBase):
@@ -28,7 +35,12 @@ class ActionModule(ActionBase):
             runtime = artifacts.built_runtime(engine)
         except (EngineUnavailableError, OSError) as error:
             return _unavailable(error)
-        offer = Offer(engine, runtime.stem if runtime else "", stage_only=background)
+        # The request goes in on standard input, and only pipelining says that become and the connection allow that.
+        can_pipe = not self._task.async_val and self._is_pipelining_enabled("new")
+        call = direct.prepare(self._task.action, self._task.args) if can_pipe else None
+        if call and (result := self._start_directly(call, engine)):
+            return result
+        offer = Offer(engine, runtime.stem if runtime else "", stage_only=background, wants_launcher=bool(call))
 
         try:
             result = self._call(offer, task_vars)
@@ -42,6 +54,16 @@ class ActionModule(ActionBase):
         if background and not result.get("failed"):
             return self._call(Offer(offer.engine, offer.runtime), task_vars, wrap_async=True)
         return result
+
+    def _start_directly(self, call: direct.DirectCall, engine: str) -> dict[str, Any] | None:
+        script = shlex.quote(launch_script(engine, call.module))
+        ended = self._low_level_execute_command(
+            f"{self._compute_environment_string()} /bin/sh -c {script}",
+            in_data=call.request(bool(self._task.check_mode), bool(self._task.diff)),
+        )
+        result = call.result(ended["rc"], ended["stdout"], ended["stderr"])
+        # What comes from a node must never be taken for a template.
+        return dict(wrap_var(result)) if result else None
 
     def _call(self, offer: Offer, task_vars: dict[str, Any] | None, wrap_async: bool = False) -> dict[str, Any]:
         original = self._task.environment

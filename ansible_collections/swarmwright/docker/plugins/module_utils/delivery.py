@@ -29,6 +29,8 @@ class Offer(NamedTuple):
     inbox: str = ""
     """A directory on the node with the parts that were asked for, named `engine` and `runtime`."""
     stage_only: bool = False
+    wants_launcher: bool = False
+    """Whether the task could have started the engine directly."""
 
 
 class MissingPartsError(Exception):

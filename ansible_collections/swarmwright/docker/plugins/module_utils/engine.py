@@ -4,12 +4,12 @@
 from __future__ import annotations
 
 import json
-import subprocess
 from typing import Any
 
 from .cache import EngineUnavailableError, open_cache
 from .delivery import MissingPartsError, accept, platform_name, read_offer
 from .jvm import run_engine
+from .launcher import leave_launcher
 from .options import CONNECTION_OPTIONS, LenientModule, Spec, canonical
 
 
@@ -53,19 +53,21 @@ def _run(module: LenientModule, name: str, spec: Spec) -> dict[str, Any]:
         finished = run_engine(java, jar, name, json.dumps(request).encode())
     except OSError as error:
         return _unavailable(f"Cannot start {java}: {error}.")
-    return _result(finished, with_progress=module.params["debug"])
+    if offer.wants_launcher:
+        leave_launcher(java, jar, name)
+    stdout, stderr = (stream.decode(errors="replace") for stream in (finished.stdout, finished.stderr))
+    return read_result(finished.returncode, stdout, stderr, with_progress=module.params["debug"])
 
 
 def _unavailable(cause: str) -> dict[str, Any]:
     return {"failed": True, "code": "engine_unavailable", "msg": f"{cause} Nothing was changed."}
 
 
-def _result(finished: subprocess.CompletedProcess[bytes], with_progress: bool) -> dict[str, Any]:
-    progress = finished.stderr.decode(errors="replace").splitlines()
+def read_result(status: int, stdout: str, stderr: str, with_progress: bool) -> dict[str, Any]:
+    progress = stderr.splitlines()
     try:
-        result: dict[str, Any] = json.loads(finished.stdout)
+        result: dict[str, Any] = json.loads(stdout)
     except ValueError:
-        status = finished.returncode
         ending = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
         return {
             "failed": True,

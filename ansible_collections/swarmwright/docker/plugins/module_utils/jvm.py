@@ -35,10 +35,10 @@ def run_engine(java: Path, jar: Path, module: str, request: bytes) -> subprocess
 
     The engine keeps its own deadlines, and ending it from here could only interrupt a change.
     """
-    prefix = f"{module}-{_identity(java, jar)}"
+    prefix = _prefix(java, jar, module)
     archive = _find_archive(jar.parent, prefix)
     if archive:
-        return _java(java, [f"-XX:SharedArchiveFile={archive}", "-jar", str(jar)], request)
+        return _java(java, _from_archive(archive, jar), request)
     with scratch(jar.parent.parent) as work:
         finished = _java(java, [f"-XX:DumpLoadedClassList={work}/classes", "-jar", str(jar)], request)
         if finished.returncode == 0:
@@ -49,9 +49,19 @@ def run_engine(java: Path, jar: Path, module: str, request: bytes) -> subprocess
         return finished
 
 
-def _identity(java: Path, jar: Path) -> str:
+def quick_command(java: Path, jar: Path, module: str) -> tuple[list[str], Path] | None:
+    """The command that starts the engine from the module's class archive, and that archive, if there is one."""
+    archive = _find_archive(jar.parent, _prefix(java, jar, module))
+    return ([str(java), *FLAGS, *_from_archive(archive, jar)], archive) if archive else None
+
+
+def _from_archive(archive: Path, jar: Path) -> list[str]:
+    return [f"-XX:SharedArchiveFile={archive}", "-jar", str(jar)]
+
+
+def _prefix(java: Path, jar: Path, module: str) -> str:
     """Changes whenever the JVM would reject an existing archive."""
-    return _checksum(f"{java} {java.stat().st_mtime_ns} {jar} {jar.stat().st_mtime_ns}".encode())
+    return f"{module}-" + _checksum(f"{java} {java.stat().st_mtime_ns} {jar} {jar.stat().st_mtime_ns}".encode())
 
 
 def _checksum(data: bytes) -> str:

@@ -61,36 +61,39 @@ class LenientModule(AnsibleModule):
 
     def _load_params(self) -> None:
         super()._load_params()
-        self.params = self._tidy(self.params, self.argument_spec)
+        self.params = tidy(self.params, self.argument_spec, self._guesses)
 
     def fail_json(self, msg: str, **result: Any) -> Any:
         if self._guesses:
             msg = " ".join([*self._guesses, msg])
         super().fail_json(msg=msg, **{"code": "invalid_option", **result})
 
-    def _tidy(self, given: dict[str, Any], spec: Spec) -> dict[str, Any]:
-        known = {name: option for key, option in spec.items() for name in [key, *option.get("aliases", [])]}
-        tidy = {}
-        for name, value in given.items():
-            if name not in known:
-                tidy[name] = value
-                for guess in difflib.get_close_matches(name, known, n=1) if name[:1] != "_" else []:
-                    self._guesses.append(f"Unknown option '{name}': did you mean '{guess}'?")
-            elif value is not None:
-                tidy[name] = self._tidy_value(value, known[name])
-        return tidy
 
-    def _tidy_value(self, value: Any, option: dict[str, Any]) -> Any:
-        if option.get("type") == "list":
-            if isinstance(value, str) and "options" not in option:
-                value = [item.strip() for item in value.split(",") if item.strip()]
-            elif isinstance(value, dict):
-                value = [value]
-            if isinstance(value, list):
-                return [self._tidy_value(item, {**option, "type": option.get("elements")}) for item in value]
-        if isinstance(value, dict) and "options" in option:
-            return self._tidy(value, option["options"])
-        return value.strip().lower() if isinstance(value, str) and "choices" in option else value
+def tidy(given: dict[str, Any], spec: Spec, guesses: list[str]) -> dict[str, Any]:
+    """The options as Ansible's validation wants them. A guess is added for each unknown name that has one."""
+    known = {name: option for key, option in spec.items() for name in [key, *option.get("aliases", [])]}
+    clean = {}
+    for name, value in given.items():
+        if name not in known:
+            clean[name] = value
+            for guess in difflib.get_close_matches(name, known, n=1) if name[:1] != "_" else []:
+                guesses.append(f"Unknown option '{name}': did you mean '{guess}'?")
+        elif value is not None:
+            clean[name] = _tidy_value(value, known[name], guesses)
+    return clean
+
+
+def _tidy_value(value: Any, option: dict[str, Any], guesses: list[str]) -> Any:
+    if option.get("type") == "list":
+        if isinstance(value, str) and "options" not in option:
+            value = [item.strip() for item in value.split(",") if item.strip()]
+        elif isinstance(value, dict):
+            value = [value]
+        if isinstance(value, list):
+            return [_tidy_value(item, {**option, "type": option.get("elements")}, guesses) for item in value]
+    if isinstance(value, dict) and "options" in option:
+        return tidy(value, option["options"], guesses)
+    return value.strip().lower() if isinstance(value, str) and "choices" in option else value
 
 
 def canonical(params: dict[str, Any], spec: Spec) -> dict[str, Any]:
