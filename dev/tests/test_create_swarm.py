@@ -3,9 +3,11 @@
 import re
 
 import pytest
+import yaml
 from harness import PROJECT
 
 CREATE = PROJECT / "playbooks/create_swarm.yml"
+GROUPS = ("swarm_managers", "swarm_workers")
 BLOCK = ["OUTPUT", "-p", "tcp", "--dport", "2377", "-j", "DROP"]
 SETTINGS = {
     "swarm_cluster_default_addr_pool": ["10.60.0.0/16"],
@@ -27,8 +29,8 @@ def lab(start_lab):
     return lab
 
 
-def members(lab):
-    rows = lab.docker(1, "node", "ls", "--format", "{{.Hostname}} {{.Status}} {{.ManagerStatus}}").splitlines()
+def members(lab, manager=1):
+    rows = lab.docker(manager, "node", "ls", "--format", "{{.Hostname}} {{.Status}} {{.ManagerStatus}}").splitlines()
     return sorted(row.replace("Leader", "Reachable").strip() for row in rows)
 
 
@@ -78,3 +80,17 @@ def test_a_swarm_comes_up_on_a_node_whose_docker0_is_where_dockers_ingress_netwo
 
     alone.play(CREATE, "--inventory", managers, variables={**address, "swarm_network_ingress": {"subnet": "10.40.0.0/22"}})
     assert alone.inspect(1, "network", "ingress")["Containers"]["ingress-sbox"]["IPv4Address"].startswith("10.40.0.")
+
+
+def test_roles_follow_the_inventory_when_that_is_allowed(lab):
+    inventory = yaml.safe_load(lab.inventory.read_text())
+    managers, workers = (inventory["swarm"]["children"][group]["hosts"] for group in GROUPS)
+    managers["n4"], workers["n1"] = workers.pop("n4"), managers.pop("n1")
+    lab.inventory.write_text(yaml.safe_dump(inventory))
+    variables = {**SETTINGS, "swarm_cluster_change_roles": True}
+    hosts = ["--limit", "n1,n2,n4"]
+
+    assert lab.play(CREATE, "--check", *hosts, variables=variables).changed
+    assert "n4 Ready" in members(lab)
+    lab.play(CREATE, *hosts, variables=variables)
+    assert members(lab, 2)[:4] == ["n1 Ready", "n2 Ready Reachable", "n3 Ready Reachable", "n4 Ready Reachable"]

@@ -81,6 +81,7 @@ options:
     description:
       - With O(state=left) on a manager, the full ID of another node to drain, demote and remove.
       - Follow it with O(state=left) on that node. This serves where no node can reach a manager's daemon.
+      - With O(state=joined) and O(role) on a manager, the full ID of a node to promote or demote.
     type: str
   unlock_key:
     description: The key of a swarm with autolock, used if the node is locked.

@@ -9,6 +9,9 @@ swarm_cluster_advertise_addr:
 swarm_cluster_listen_addr:
 swarm_cluster_data_path_addr:
 
+# Whether members are promoted and demoted to match the groups swarm_managers and swarm_workers.
+swarm_cluster_change_roles: false
+
 swarm_cluster_unlock_key:
 swarm_cluster_wait_timeout: 120
 

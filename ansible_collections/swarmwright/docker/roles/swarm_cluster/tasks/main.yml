@@ -11,12 +11,17 @@
       unlock_key: "{{ swarm_cluster_unlock_key or omit }}"
       wait_timeout: "{{ swarm_cluster_wait_timeout }}"
   block:
+    - name: Give the members the roles that the inventory lists
+      ansible.builtin.include_tasks: reassign.yml
+      when: swarm_cluster_change_roles | bool
+
     - name: Find or make the swarm
       ansible.builtin.import_tasks: found.yml
+      when: swarm_cluster_goes_on
 
     - name: Join the other hosts
       ansible.builtin.import_tasks: join.yml
-      when: not (ansible_check_mode and swarm_cluster_founding is changed)
+      when: swarm_cluster_goes_on and not (ansible_check_mode and swarm_cluster_founding is changed)
 
     - name: Compare the inventory with the members
       ansible.builtin.import_tasks: compare.yml

@@ -1,5 +1,6 @@
 package swarmwright.module;
 
+import swarmwright.planner.Reassigning;
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 import static swarmwright.protocol.ErrorCode.SWARM_LOCKED;
 
@@ -52,9 +53,10 @@ public final class SwarmMember implements Operation {
   public void perform(Session session) {
     Args args = session.args();
     MemberOptions.State state = args.get(MemberOptions.STATE);
-    if (args.find(MemberOptions.NODE_ID).isPresent() && state != MemberOptions.State.LEFT) {
+    boolean takesNodeId = state == MemberOptions.State.LEFT || (state == MemberOptions.State.JOINED && args.find(MemberOptions.ROLE).isPresent());
+    if (args.find(MemberOptions.NODE_ID).isPresent() && !takesNodeId) {
       throw new Failure(
-          RequestCode.INVALID_OPTION, "Option \"node_id\" goes with state: left only.");
+          RequestCode.INVALID_OPTION, "Option \"node_id\" goes with state: left, or with \"role\".");
     }
     Docker docker = session.observer().daemons().node();
     Info first = docker.info();
@@ -136,7 +138,8 @@ public final class SwarmMember implements Operation {
     Docker docker = observer.daemons().node();
     Info info = docker.info();
     boolean hasHost = observer.daemons().managerHost().isPresent();
-    boolean joins = state == MemberOptions.State.JOINED;
+    Optional<String> otherId = args.find(MemberOptions.NODE_ID);
+    boolean joins = state == MemberOptions.State.JOINED && otherId.isEmpty();
     boolean changesOwnRole =
         info.isManager()
             && args.find(MemberOptions.ROLE).isPresent()
@@ -181,7 +184,7 @@ public final class SwarmMember implements Operation {
                   ? Optional.of(
                       observer.waiter().read("the swarm's settings", docker.swarm()::settings))
                   : Optional.empty());
-      case JOINED -> new Joining(draft).plan();
+      case JOINED -> joins ? new Joining(draft).plan() : Reassigning.plan(draft, otherId.orElseThrow());
       case LEFT -> Leaving.plan(draft);
     };
   }

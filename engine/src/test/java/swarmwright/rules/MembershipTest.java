@@ -175,4 +175,22 @@ class MembershipTest extends OnAFakeSwarm {
         .run(4, MODULE, joinBy(swarm.joinToken("worker"), "wait_timeout: 10"))
         .failed("not_verified", "n4");
   }
+
+  @Test
+  void aManagerChangesAnotherNodesRoleUnlessQuorumIsAtStake() {
+    assertRefused(2, MODULE, "{node_id: 'node3', role: 'manager'}", "not_a_manager");
+    assertRefused(1, MODULE, "{node_id: 'n3', role: 'manager'}", "foreign_node");
+    assertRefused(1, MODULE, "{node_id: 'node1', role: 'worker'}", "last_manager");
+    for (int node : new int[] {2, 3}) {
+      engine.run(1, MODULE, "{node_id: 'node" + node + "', role: 'manager'}").changed();
+      assertThat(swarm.node(node).isManager()).isTrue();
+    }
+    engine.run(1, MODULE, "{node_id: 'node3', role: 'manager'}").unchanged();
+
+    takeDown(3);
+    assertRefused(1, MODULE, "{node_id: 'node2', role: 'worker'}", "no_quorum", "n3");
+    engine.run(1, MODULE, "{node_id: 'node3', role: 'worker'}").changed();
+    assertRefused(1, MODULE, "{node_id: 'node3', role: 'manager'}", "node_not_ready");
+    assertThat(truth.everLostQuorum()).isFalse();
+  }
 }
