@@ -25,7 +25,13 @@ record NodeRecords(Site site) {
         .persist("the promotion", () -> nodes().edit(id, spec -> spec.withRole("manager")));
     // A node that promotes itself is verified by a step of its own.
     if (!site.waiter().read("the daemon's state", site.node()::info).nodeId().equals(id)) {
-      site.waiter().until("the new manager", () -> nodes().find(id).filter(Node::isReachable).isPresent() ? List.of() : List.of("it has not joined the raft group"));
+      site.waiter()
+          .until(
+              "the new manager",
+              () ->
+                  nodes().find(id).filter(Node::isReachable).isPresent()
+                      ? List.of()
+                      : List.of("it has not joined the raft group"));
     }
   }
 

@@ -1,6 +1,5 @@
 package swarmwright.module;
 
-import swarmwright.planner.Reassigning;
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 import static swarmwright.protocol.ErrorCode.SWARM_LOCKED;
 
@@ -29,6 +28,7 @@ import swarmwright.planner.Joining;
 import swarmwright.planner.Leaving;
 import swarmwright.planner.MemberDraft;
 import swarmwright.planner.MemberOptions;
+import swarmwright.planner.Reassigning;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
@@ -53,10 +53,13 @@ public final class SwarmMember implements Operation {
   public void perform(Session session) {
     Args args = session.args();
     MemberOptions.State state = args.get(MemberOptions.STATE);
-    boolean takesNodeId = state == MemberOptions.State.LEFT || (state == MemberOptions.State.JOINED && args.find(MemberOptions.ROLE).isPresent());
+    boolean takesNodeId =
+        state == MemberOptions.State.LEFT
+            || (state == MemberOptions.State.JOINED && args.find(MemberOptions.ROLE).isPresent());
     if (args.find(MemberOptions.NODE_ID).isPresent() && !takesNodeId) {
       throw new Failure(
-          RequestCode.INVALID_OPTION, "Option \"node_id\" goes with state: left, or with \"role\".");
+          RequestCode.INVALID_OPTION,
+          "Option \"node_id\" goes with state: left, or with \"role\".");
     }
     Docker docker = session.observer().daemons().node();
     Info first = docker.info();
@@ -184,7 +187,8 @@ public final class SwarmMember implements Operation {
                   ? Optional.of(
                       observer.waiter().read("the swarm's settings", docker.swarm()::settings))
                   : Optional.empty());
-      case JOINED -> joins ? new Joining(draft).plan() : Reassigning.plan(draft, otherId.orElseThrow());
+      case JOINED ->
+          joins ? new Joining(draft).plan() : Reassigning.plan(draft, otherId.orElseThrow());
       case LEFT -> Leaving.plan(draft);
     };
   }

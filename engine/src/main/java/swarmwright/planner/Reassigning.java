@@ -26,7 +26,10 @@ public final class Reassigning {
     } else if (record.isEmpty()) {
       draft.obstacles.add(
           FOREIGN_NODE,
-          "The swarm of " + draft.node.name() + " has no node with the full ID " + Spelling.quote(id));
+          "The swarm of "
+              + draft.node.name()
+              + " has no node with the full ID "
+              + Spelling.quote(id));
     } else if (wanted == Role.MANAGER) {
       promote(draft, record.get());
     } else if (record.get().isManager() || record.get().spec().role().equals("manager")) {
@@ -37,7 +40,8 @@ public final class Reassigning {
 
   private static void promote(MemberDraft draft, Node node) {
     if (!node.isManager() || !node.spec().role().equals("manager")) {
-      draft.obstacles.addIf(!node.isReady(), NODE_NOT_READY, "The managers see it as " + node.state());
+      draft.obstacles.addIf(
+          !node.isReady(), NODE_NOT_READY, "The managers see it as " + node.state());
       draft.steps.add(Step.onManager(new PromoteNode(node.id()), "Promote " + node.name()));
     }
   }
