@@ -16,8 +16,10 @@ LAB = str(PROJECT / "dev/lab/lab")
 CLIENT = [LAB, "exec", "sw", sys.executable, str(PROJECT / "molecule/traffic/client.py")]
 NODES = (1, 2, 3)
 # One service has an overlay of its own, and the other needs a temporary one.
-SERVICES = {"shop": ["--network", "back", "--publish", "8080:80"], "site": ["--publish", "8081:80"]}
-URLS = [f"http://198.18.0.{node}:{port}" for node in NODES for port in (8080, 8081)]
+SERVICES = {"shop": "--network back --publish 8080:80 --publish 8080:80/udp", "site": "--publish 8081:80"}
+URLS = [url.format(node) for node in NODES for url in ("http://198.18.0.{}:8080", "http://198.18.0.{}:8081")]
+FLOWS = [f"udp://198.18.0.{node}:8080" for node in NODES]
+LOG = PROJECT / "build/bench-traffic.log"
 SUBNETS = (f"10.40.{number}.0/24" for number in itertools.count())
 
 
@@ -25,14 +27,15 @@ def host(node: int) -> str:
     return f"tcp://198.18.0.{node}:2375" if (STATE / "guest").exists() else f"unix://{STATE}/n{node}/docker.sock"
 
 
+def note(text: str) -> None:
+    with LOG.open("a") as log:
+        print(time.strftime("%X"), text.rstrip(), file=log)
+
+
 def deploy() -> None:
-    # A health check is costly in a guest, so it is frequent only while a task starts.
-    health = ["--health-cmd", "wget -qO /dev/null 127.0.0.1", "--health-interval", "1h", "--health-timeout", "1m"]
-    health += ["--health-start-period", "5m", "--health-start-interval", "2s"]
-    common = ["--detach", "--no-resolve-image", "--replicas", "2", "--stop-signal", "KILL", *health]
     lab("docker", "1", "network", "create", "--driver", "overlay", "back")
     for name, flags in SERVICES.items():
-        lab("docker", "1", "service", "create", "--name", name, *common, *flags, lab("image"), "httpd", "-fh", "/www")
+        run(str(PROJECT / "molecule/traffic/deploy"), name, *flags.split())
     run(*CLIENT, "ready", *URLS)
     await_updates()
 
@@ -55,7 +58,6 @@ def request(module: str, node: int, **args: Any) -> str:
 
 def engine(asked: str, killed_at: str = "") -> None:
     """With killed_at, the engine is killed as it announces that step."""
-    progress = ""
     pipe = subprocess.PIPE
     command = [LAB, "exec", "sw", *JAVA]
     with subprocess.Popen(command, env=ENV, stdin=pipe, stdout=pipe, stderr=pipe, text=True) as process:
@@ -64,15 +66,14 @@ def engine(asked: str, killed_at: str = "") -> None:
         process.stdin.write(asked)
         process.stdin.close()
         for line in process.stderr or ():
-            progress += f"{time.strftime('%X')} {line}"
+            note(line)
             if killed_at and killed_at in line:
                 process.kill()
                 return
         result = process.stdout.read()
-    with (PROJECT / "build/bench-traffic.log").open("a") as log:
-        log.write(progress + result)
+    note(result)
     if process.returncode or killed_at or "not proved" in result:
-        raise RuntimeError(f"the run did not go as it should:\n{progress}{result}")
+        raise RuntimeError(f"the run did not go as it should (see {LOG}): {result}")
 
 
 def forced_update() -> None:
@@ -110,11 +111,17 @@ WORK: dict[str, Callable[[], None]] = {
 }
 
 
+def tally(seen: dict[str, Any], urls: list[str]) -> str:
+    failed = sum(len(seen[url]["errors"]) for url in urls)
+    asked = failed + sum(seen[url]["served"] for url in urls)
+    return f"{failed:5} of {asked:5} failed, longest gap {max(seen[url]['longest_gap'] for url in urls):5.1f} s"
+
+
 def watch(name: str) -> None:
     stop = STATE / "stop"
     stop.unlink(missing_ok=True)
     began = time.monotonic()
-    with subprocess.Popen([*CLIENT, "watch", str(stop), *URLS], env=ENV, stdout=subprocess.PIPE) as client:
+    with subprocess.Popen([*CLIENT, "watch", str(stop), *URLS, *FLOWS], env=ENV, stdout=subprocess.PIPE) as client:
         try:
             time.sleep(2)
             WORK[name]()
@@ -123,20 +130,15 @@ def watch(name: str) -> None:
             stop.touch()
         took = time.monotonic() - began
         seen = json.loads(client.communicate(timeout=60)[0])
-    failed = sum(len(each["errors"]) for each in seen.values())
-    asked = failed + sum(each["served"] for each in seen.values())
-    gap = max(each["longest_gap"] for each in seen.values())
-    print(
-        f"  {name:14} {failed:5} of {asked:5} requests failed; longest gap {gap:5.1f} s; took {took:.0f} s", flush=True
-    )
-    with (PROJECT / "build/bench-traffic.log").open("a") as log:
-        print(name, json.dumps(seen), file=log)
+    note(f"{name} {json.dumps(seen)}")
+    print(f"  {name:14} {took:4.0f} s   HTTP: {tally(seen, URLS)}   UDP: {tally(seen, FLOWS)}", flush=True)
     run(*CLIENT, "ready", *URLS)
 
 
 def measure() -> None:
     """BENCH_TRAFFIC names the work to do, in order. By default each kind is done once."""
-    (PROJECT / "build").mkdir(exist_ok=True)
+    LOG.parent.mkdir(exist_ok=True)
+    LOG.write_text("")
     deploy()
     print("Traffic to two services of two replicas, ten times a second on each node:", flush=True)
     for name in os.environ.get("BENCH_TRAFFIC", "").split() or WORK:

@@ -3,7 +3,7 @@
 client.py ready URL...           waits until each answers
 client.py watch STOP_FILE URL... asks each ten times a second until STOP_FILE exists, and prints what it saw
 
-An http:// URL gets a new connection for each request. A udp:// one gets DNS queries, all from one port.
+An http:// URL gets a new connection for each request. A udp:// one gets datagrams to echo, all from one port.
 """
 
 import http.client
@@ -20,7 +20,6 @@ from urllib.parse import urlsplit
 PERIOD = 0.1
 # A guest that is restarting a daemon can be slow to answer.
 TIMEOUT = 20
-QUESTION = b"\x01\x00\x00\x01\x00\x00\x00\x00\x00\x00\x02ok\x00\x00\x01\x00\x01"
 
 
 class Target:
@@ -59,13 +58,13 @@ class Target:
     def _query(self, flow: socket.socket) -> None:
         answered = threading.Event()
         self._queries.append(answered)
-        flow.sendto(self._queries.index(answered).to_bytes(2, "big") + QUESTION, self._address)
+        flow.sendto(self._queries.index(answered).to_bytes(4, "big"), self._address)
         if not answered.wait(TIMEOUT / 4):
             raise TimeoutError("no answer")
 
     def _receive(self, flow: socket.socket) -> None:
         while True:
-            self._queries[int.from_bytes(flow.recv(512)[:2], "big")].set()
+            self._queries[int.from_bytes(flow.recv(512), "big")].set()
 
     def report(self, began: float, ended: float) -> dict[str, Any]:
         gap = max(later - earlier for earlier, later in pairwise(sorted([began, *self.served, ended])))

@@ -15,11 +15,16 @@ provisioner:
         swarm_network_restart_command: "{{ lab_restart_command }}"
         swarm_network_state_dir: "{{ ansible_remote_tmp }}/state"
         swarm_network_wait_timeout: 600
-        swarm_network_strategy: stop
+        swarm_network_strategy: detour
         swarm_network_ingress:
           subnet: 10.40.0.0/22
       all:
+        urls: ["http://198.18.0.1:8080", "http://198.18.0.2:8080", "http://198.18.0.3:8080"]
         lab: "{{ hostvars.n1.lab_command }}"
         client: ["{{ lab }}", exec, sw, "{{ ansible_playbook_python }}", "{{ molecule_scenario_directory }}/client.py"]
+    host_vars:
+      n3:
+        swarm_network_gwbridge:
+          subnet: 10.41.0.0/24
 scenario:
-  test_sequence: [destroy, create, prepare, converge, side_effect, verify, destroy]
+  test_sequence: [destroy, create, prepare, converge, verify, destroy]

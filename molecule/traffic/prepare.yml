@@ -3,14 +3,26 @@
   hosts: localhost
   gather_facts: false
   tasks:
-    # With its only task on n2, the other nodes can answer through the mesh alone.
-    - name: Create the service
-      ansible.builtin.command: >-
-        {{ lab | quote }} docker 1 service create --detach --no-resolve-image --name web --publish 8080:80
-        --constraint node.hostname==n2 --stop-signal KILL {{ hostvars.n1.lab_image }} httpd -f -h /www
+    - name: Create its overlay
+      ansible.builtin.command:
+        argv: ["{{ lab }}", docker, "1", network, create, --driver, overlay, back]
       changed_when: true
+
+    - name: Create the service
+      ansible.builtin.command:
+        argv: ["{{ molecule_scenario_directory }}/deploy", web, --network, back, --publish, "8080:80"]
+      changed_when: true
+
+    - name: Wait until both tasks are healthy
+      ansible.builtin.command:
+        argv: ["{{ lab }}", docker, "1", service, ls]
+      register: listed
+      until: "' 2/2 ' in listed.stdout"
+      retries: 100
+      delay: 3
+      changed_when: false
 
     - name: Wait until every node serves it
       ansible.builtin.command:
-        argv: "{{ client + ['ready'] + groups.swarm | map('extract', hostvars, 'lab_address') | list }}"
+        argv: "{{ client + ['ready'] + urls }}"
       changed_when: false
