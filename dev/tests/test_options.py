@@ -61,7 +61,7 @@ def test_a_module_documents_exactly_the_options_that_it_takes(name, documented):
 def test_every_operation_of_the_engine_is_a_module_in_the_action_group(described):
     runtime = yaml.safe_load((COLLECTION / "meta/runtime.yml").read_text())
     assert sorted(described) == MODULES
-    assert sorted(runtime["action_groups"]["docker"]) == MODULES
+    assert sorted(runtime["action_groups"]["docker"]) == [*MODULES, "turns"]
     assert runtime["plugin_routing"]["modules"] == {
         name: {"action_plugin": "swarmwright.docker.engine"} for name in MODULES
     }
@@ -77,3 +77,9 @@ def test_the_entries_of_docker_networks_are_described_as_docker_network_is(docum
     single = documented["swarmwright.docker.docker_network"]["doc"]["options"]
     entries = documented["swarmwright.docker.docker_networks"]["doc"]["options"]["networks"]["suboptions"]
     assert entries == {name: single[name] for name in entries}
+
+
+@pytest.mark.parametrize("role", sorted(COLLECTION.glob("roles/*")), ids=lambda role: role.name)
+def test_a_role_documents_each_of_its_variables(role):
+    spec = yaml.safe_load((role / "meta/argument_specs.yml").read_text())["argument_specs"]["main"]
+    assert sorted(spec["options"]) == sorted(yaml.safe_load((role / "defaults/main.yml").read_text()))

@@ -1,5 +1,5 @@
 ---
-
+- name: Record when each daemon restarts
   hosts: swarm
   gather_facts: false
   tasks:

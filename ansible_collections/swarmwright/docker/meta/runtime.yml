@@ -16,6 +16,7 @@ action_groups:
     - swarm_prune
     - swarm_renumber
     - swarm_traffic_check
+    - turns
 
 plugin_routing:
   modules:

@@ -28,6 +28,9 @@ class ActionModule(ActionBase):
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
+        return self.run_module(self._task.action, self._task.args, task_vars)
+
+    def run_module(self, module: str, args: dict[str, Any], task_vars: dict[str, Any] | None) -> dict[str, Any]:
         background = bool(self._task.async_val) and not self._connection.has_native_async
         try:
             jar = artifacts.engine_jar()
@@ -37,22 +40,23 @@ class ActionModule(ActionBase):
             return _unavailable(error)
         # The request goes in on standard input, and only pipelining says that become and the connection allow that.
         can_pipe = not self._task.async_val and self._is_pipelining_enabled("new")
-        call = direct.prepare(self._task.action, self._task.args) if can_pipe else None
+        call = direct.prepare(module, args) if can_pipe else None
         if call and (result := self._start_directly(call, engine)):
             return result
         offer = Offer(engine, runtime.stem if runtime else "", stage_only=background, wants_launcher=bool(call))
 
+        request = {"module_name": module, "module_args": dict(args), "task_vars": task_vars}
         try:
-            result = self._call(offer, task_vars)
+            result = self._call(offer, request)
             if "missing_parts" in result:
                 offer = self._send(offer, jar, result["missing_parts"], result["platform"])
-                result = self._call(offer, task_vars)
+                result = self._call(offer, request)
         except EngineUnavailableError as error:
             return _unavailable(error)
         finally:
             self._remove_tmp_path(self._connection._shell.tmpdir)
         if background and not result.get("failed"):
-            return self._call(Offer(offer.engine, offer.runtime), task_vars, wrap_async=True)
+            return self._call(Offer(offer.engine, offer.runtime), {**request, "wrap_async": True})
         return result
 
     def _start_directly(self, call: direct.DirectCall, engine: str) -> dict[str, Any] | None:
@@ -65,12 +69,12 @@ class ActionModule(ActionBase):
         # What comes from a node must never be taken for a template.
         return dict(wrap_var(result)) if result else None
 
-    def _call(self, offer: Offer, task_vars: dict[str, Any] | None, wrap_async: bool = False) -> dict[str, Any]:
+    def _call(self, offer: Offer, request: dict[str, Any]) -> dict[str, Any]:
         original = self._task.environment
         inherited = original if isinstance(original, list) else [original]
         self._task.environment = [*inherited, {OFFER_VARIABLE: json.dumps(offer)}]
         try:
-            return dict(self._execute_module(task_vars=task_vars, wrap_async=wrap_async))
+            return dict(self._execute_module(**request))
         finally:
             self._task.environment = original
 

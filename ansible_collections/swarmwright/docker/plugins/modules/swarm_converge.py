@@ -103,6 +103,26 @@ saved_plan:
   description: As M(swarmwright.docker.swarm_renumber) returns it, with C(way_back) and C(to_update).
   returned: the first turn, unless refused
   type: dict
+overview:
+  description: The lines of two short tables, of the ranges that change and of the services that notice.
+  returned: the first turn, if there is work
+  type: list
+  elements: str
+taken:
+  description: A line for each step that this turn began.
+  returned: always
+  type: list
+  elements: str
+summary:
+  description: Lines that say what changed, what was interrupted and what was verified.
+  returned: the last turn
+  type: list
+  elements: str
+interruptions:
+  description: C(what) was interrupted, and for how many C(seconds).
+  returned: the last turn
+  type: list
+  elements: dict
 parts:
   description: How many changes the plan has.
   returned: the first turn, if there is work and this is not check mode

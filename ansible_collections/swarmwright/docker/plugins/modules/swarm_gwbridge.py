@@ -47,6 +47,9 @@ options:
   host:
     description: This host's name in the play, for O(stage=survey).
     type: str
+  swarm_mtu:
+    description: The MTU that is asked of the whole swarm, for O(stage=survey). With V(auto), the node measures its paths.
+    type: str
   daemon_config:
     description: This node's C(daemon.json), for O(stage=survey), and to finish a renumbering that was killed.
     type: path
@@ -174,6 +177,7 @@ OPTIONS: Spec = {
         "default": "all",
     },
     "host": {"type": "str"},
+    "swarm_mtu": {"type": "str"},
     "node_id": {"type": "str"},
     "ingress_id": {"type": "str"},
     "join_token": {"type": "str", "no_log": True},

@@ -1,5 +1,11 @@
 ---
+- name: Check the names of the variables
+  tags: [swarm_audit]
+  swarmwright.docker.variables:
+  run_once: true  # noqa: run-once[task]
+
 - name: Check the settings
+  tags: [swarm_audit]
   run_once: true  # noqa: run-once[task]
   ansible.builtin.assert:
     that: swarm_audit_fail_on in swarm_audit_failing
@@ -7,12 +13,14 @@
     quiet: true
 
 - name: Look at the swarm
+  tags: [swarm_audit]
   ansible.builtin.import_tasks: look.yml
   vars:
     swarm_audit_probes_now: "{{ swarm_audit_probe | bool }}"
 
 # The nodes are read before the manager, so a swarm that is changing can look wrong for a moment.
 - name: Confirm the faults that may pass
+  tags: [swarm_audit]
   when:
     - swarm_audit_settle_time | int > 0
     - swarm_audit_result.findings | selectattr('may_pass') | list | length > 0
@@ -31,6 +39,7 @@
         swarm_audit_probes_now: false
 
 - name: Report
+  tags: [swarm_audit]
   run_once: true  # noqa: run-once[task]
   vars:
     swarm_audit_seen: "{{ swarm_audit_result.findings }}"

@@ -1,5 +1,6 @@
 ---
 - name: Build the swarm
+  tags: [swarm_cluster]
   module_defaults:
     group/swarmwright.docker.docker: "{{ swarm_cluster_connection }}"
     swarmwright.docker.swarm_gwbridge: "{{ swarm_cluster_ranges | combine(swarm_cluster_gwbridge) }}"
@@ -11,6 +12,10 @@
       unlock_key: "{{ swarm_cluster_unlock_key or omit }}"
       wait_timeout: "{{ swarm_cluster_wait_timeout }}"
   block:
+    - name: Check the names of the variables
+      swarmwright.docker.variables:
+      run_once: true # noqa: run-once[task]
+
     - name: Give the members the roles that the inventory lists
       ansible.builtin.include_tasks: reassign.yml
       when: swarm_cluster_change_roles | bool

@@ -29,7 +29,7 @@ swarm_network_daemon_config: /etc/docker/daemon.json
 swarm_network_save_plan:
 swarm_network_apply_plan:
 # Where a renumbering writes the plan that reverses it, before its first change. Empty for nowhere.
-swarm_network_way_back: "swarm-way-back-{{ swarm_network_outcome.way_back.made_at | replace(':', '') }}.json"
+swarm_network_way_back: swarm-way-back-{time}.json
 
 swarm_network_wait_timeout: 120
 # Whether to connect to the published TCP ports on each node, before and after.

@@ -1,11 +1,4 @@
 ---
-swarm_network_mappings:
-  swarm_network_ingress: "{{ swarm_network_ingress }}"
-  swarm_network_gwbridge: "{{ swarm_network_gwbridge }}"
-  swarm_network_gwbridge_overrides: "{{ swarm_network_gwbridge_overrides }}"
-  swarm_network_connection: "{{ swarm_network_connection }}"
-swarm_network_misshapen: "{{ swarm_network_mappings | dict2items | selectattr('value') | rejectattr('value', 'mapping') | map(attribute='key') | list }}"
-
 swarm_network_shared_args:
   wait_timeout: "{{ swarm_network_wait_timeout }}"
   reserved_subnets: "{{ swarm_network_reserved_subnets }}"
@@ -23,16 +16,20 @@ swarm_network_gwbridge_args: >-
   {{ (swarm_network_connection or {}) | combine(
        swarm_network_shared_args,
        {'strategy': swarm_network_gwbridge_strategy, 'restart_command': swarm_network_restart_command, 'state_dir': swarm_network_state_dir},
-       {'keep_ports': swarm_network_strategy == 'detour'},
+       {'keep_ports': swarm_network_strategy == 'detour', 'swarm_mtu': swarm_network_mtu if swarm_network_check_paths | bool else ''},
        {'daemon_config': swarm_network_daemon_config, 'restart_containers': swarm_network_renumbers | bool},
        swarm_network_gwbridge or {}, swarm_network_gwbridge_overrides or {}) }}
 swarm_network_turn_args: "{{ swarm_network_gwbridge_args | dict2items | selectattr('key', 'in', swarm_network_turn_keys) | items2dict }}"
 swarm_network_turn_keys: "{{ (swarm_network_connection or {}) | list
   + ['docker_host', 'restart_command', 'state_dir', 'daemon_config', 'unlock_key', 'wait_timeout'] }}"
 
-# The results of the hosts in swarm_network_asked, and what the engine needs of them.
-swarm_network_results: "{{ swarm_network_asked | map('extract', hostvars, 'swarm_network_result') | list }}"
-swarm_network_new_answers: "{{ swarm_network_asked
-  | zip(swarm_network_results | map(attribute='reply', default=''), swarm_network_results | map(attribute='msg', default=''))
-  | map('zip', ['host', 'reply', 'msg']) | map('list') | map('items2dict', key_name=1, value_name=0) | list }}"
-swarm_network_is_due: "{{ swarm_network_turns | length > 0 and swarm_network_turns[0].part <= swarm_network_part | int }}"
+swarm_network_goal:
+  ingress: "{{ swarm_network_ingress_args if swarm_network_manage_ingress | bool else omit }}"
+  renumber: "{{ swarm_network_renumber_args }}"
+  plan_only: "{{ swarm_network_save_plan is truthy }}"
+  check_traffic: "{{ swarm_network_check_traffic }}"
+  check_paths: "{{ swarm_network_check_paths }}"
+
+# The hosts that --limit or serial leaves out. If the play has no manager, one of them leads it.
+swarm_network_stand_ins: "{{ (groups.swarm_managers | default([]) or groups[swarm_hosts | default('swarm')] | default([]))
+  | reject('in', ansible_play_batch) | list }}"

@@ -1,5 +1,6 @@
 package swarmwright.module;
 
+import java.util.HashSet;
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 
 import java.time.Duration;
@@ -100,15 +101,15 @@ public final class SwarmConverge implements Operation {
               () -> unread.putIfAbsent(answer.host(), Words.sentence(answer.msg())));
     }
     hosts.keySet().removeAll(unread.keySet());
-    List<String> managers =
-        hosts.keySet().stream()
-            .filter(host -> Objects.requireNonNull(hosts.get(host)).node().manager())
-            .toList();
-    if (managers.isEmpty()) {
+    List<String> managers = new ArrayList<>(hosts.keySet().stream().filter(host -> Objects.requireNonNull(hosts.get(host)).node().manager()).toList());
+if (managers.isEmpty() && !hosts.isEmpty() && answers.stream().noneMatch(answer -> answer.host().equals(args.get(HOST)))) {
+  dispatch.offerToLead();
+  managers.add(args.get(HOST));
+}
+if (managers.isEmpty()) {
       throw new Failure(
           NOT_A_MANAGER,
-          ("No host of this play is a swarm manager that answers, so nothing was changed on its"
-                  + " hosts. "
+          ("Neither the play nor the rest of its inventory group has a swarm manager that answers, so nothing was changed. "
                   + String.join(" ", unread.values()))
               .strip());
     }
@@ -128,13 +129,9 @@ public final class SwarmConverge implements Operation {
     dispatch.connect();
     WholeSwarm swarm = new WholeSwarm(session, runner);
     Estate estate = swarm.estate(hosts, unread);
-    Set<String> managerIds =
-        hosts.values().stream()
-            .map(HostSurvey::node)
-            .filter(NodeState::manager)
-            .map(NodeState::id)
-            .collect(Collectors.toSet());
-    Plan plan = swarm.plan(goal, ingress.map(SwarmIngress::intent), estate, managerIds, patience);
+    Set<String> managerIds = new HashSet<>(Set.of(estate.seen().info().nodeId()));
+hosts.values().stream().map(HostSurvey::node).filter(NodeState::manager).forEach(node -> managerIds.add(node.id()));
+Plan plan = swarm.plan(goal, ingress.map(SwarmIngress::intent), estate, managerIds, patience);
     if (args.get(PLAN_ONLY)) {
       runner.show(plan);
       return;

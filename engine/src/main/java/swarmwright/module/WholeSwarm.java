@@ -1,5 +1,8 @@
 package swarmwright.module;
 
+import swarmwright.renumber.Overview;
+import swarmwright.wire.Wire;
+import swarmwright.planner.Wish;
 import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 
 import java.nio.file.Path;
@@ -52,7 +55,7 @@ import swarmwright.run.Session;
  * them.
  */
 record WholeSwarm(Session session, Runner runner) {
-  private static final Option<String> MTU = Option.text("mtu");
+  static final Option<String> MTU = Option.text("mtu");
   private static final Option<List<Map<String, Object>>> NETWORKS =
       Option.documents("networks").orElse(List.of());
   private static final Option<Map<String, Object>> APPLY_PLAN = Option.document("apply_plan");
@@ -68,7 +71,7 @@ record WholeSwarm(Session session, Runner runner) {
           APPLY_PLAN);
 
   /** {@code host} is the daemon at {@code docker_host}, or one in {@code nodes}. */
-  HostSurvey survey(String host, SettingsWish wish, Intent.BridgeRules rules) {
+  HostSurvey survey(String host, SettingsWish wish, Intent.BridgeRules rules, Optional<String> mtu) {
     Args args = session.args();
     Observer observer = session.observer().at(host);
     Docker docker = observer.daemons().node();
@@ -109,8 +112,15 @@ record WholeSwarm(Session session, Runner runner) {
         docker.apiMinor(),
         daemon,
         runner.unfinishedOn(host),
-        runner.whyNoJournal(Network.GWBRIDGE));
+        runner.whyNoJournal(Network.GWBRIDGE), isOwn && mtu.filter(Wish.AUTO::equalsIgnoreCase).isPresent() ? pathMtu(docker) : Optional.empty()); }
+
+private Optional<Integer> pathMtu(Docker docker) {
+  Wire.Exploration found = session.wire().map(wire -> wire.explore(docker)).orElse(Wire.Exploration.IMPOSSIBLE);
+  if (!found.wasPossible()) {
+    session.result().warn("An MTU of auto follows only the links of a node whose paths were not measured. Measuring needs root and an ingress network, and check mode sends nothing.");
   }
+  return found.narrowest();
+}
 
   Estate estate(Map<String, HostSurvey> hosts, Map<String, String> unread) {
     Observer observer = runner.observer();
@@ -121,7 +131,9 @@ record WholeSwarm(Session session, Runner runner) {
       obstacles.refuseIfAny("converge the networks");
     }
     Map<String, NodeState> nodes = new LinkedHashMap<>(own.nodes());
-    hosts.values().forEach(host -> nodes.putIfAbsent(host.node().key(), host.node()));
+    // A manager that only leads the run is not one of its nodes.
+nodes.keySet().retainAll(hosts.values().stream().map(host -> host.node().key()).toList());
+hosts.values().forEach(host -> nodes.putIfAbsent(host.node().key(), host.node()));
     List<String> pool =
         observer
             .waiter()
@@ -181,7 +193,8 @@ record WholeSwarm(Session session, Runner runner) {
       SwarmIngress.reportNodes(result, estate.cluster(), estate.seen());
       return plan;
     }
-    if (asked.isSweeping() || saved.isPresent() || !asked.named().isEmpty()) {
+    result.put("overview", Overview.of(forward.briefing()));
+if (asked.isSweeping() || saved.isPresent() || !asked.named().isEmpty()) {
       result.put("way_back", saving.wayBack());
     }
     if (session.wantsDiff()) {

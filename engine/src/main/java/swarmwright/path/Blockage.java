@@ -83,7 +83,10 @@ public record Blockage(
     if (!isMutual) {
       return "from " + sources + " to " + targets;
     }
-    return "between " + targets + (from.size() == 1 ? " and " : " and each of ") + sources;
+    if (from.size() == 1 && to.size() > 1) {
+  return "between " + sources + " and each of " + targets;
+}
+return "between " + targets + (from.size() == 1 ? " and " : " and each of ") + sources;
   }
 
   private String effect() {

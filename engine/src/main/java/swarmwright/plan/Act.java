@@ -32,7 +32,10 @@ public sealed interface Act {
   /** It builds a detour, which an undo only takes down. */
   interface BuildsDetour {}
 
-  default boolean changes() {
+  /** It waits for tasks, perhaps for minutes. */
+interface Slow {}
+
+default boolean changes() {
     return !(this instanceof Check);
   }
 
@@ -40,7 +43,7 @@ public sealed interface Act {
 
   record DetachServices() implements Act {}
 
-  record AwaitDetached() implements Act {}
+  record AwaitDetached() implements Act, Slow {}
 
   record AwaitReleased() implements Act, Check {}
 
@@ -60,7 +63,7 @@ public sealed interface Act {
 
   record AttachServices() implements Act {}
 
-  record AwaitTasks() implements Act {}
+  record AwaitTasks() implements Act, Slow {}
 
   record ConnectContainers(NetworkRef network, List<SavedContainer> containers) implements Act {}
 
@@ -74,7 +77,7 @@ public sealed interface Act {
 
   record CreateTransits() implements Act, BuildsDetour {}
 
-  record JoinTransits() implements Act, BuildsDetour {}
+  record JoinTransits() implements Act, Slow, BuildsDetour {}
 
   record StartRelay() implements Act, BuildsDetour {}
 
@@ -84,13 +87,13 @@ public sealed interface Act {
 
   record RemoveRelay() implements Act, NotUndone {}
 
-  record LeaveTransits(List<String> serviceIds) implements Act, NotUndone {}
+  record LeaveTransits(List<String> serviceIds) implements Act, Slow, NotUndone {}
 
   record RemoveTransits() implements Act, NotUndone {}
 
   record RemoveTools() implements Act, NotUndone {}
 
-  record DrainNode() implements Act {}
+  record DrainNode() implements Act, Slow {}
 
   record PromoteNode(String nodeId) implements Act {}
 

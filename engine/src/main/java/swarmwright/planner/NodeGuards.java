@@ -186,7 +186,7 @@ public final class NodeGuards {
                 obstacles.warn(
                     node.name()
                         + " is the only manager, so the swarm cannot be managed while its daemon"
-                        + " restarts.");
+                        + " restarts, and its overlay traffic may take 90 s more to return.");
               }
             });
   }

@@ -5,7 +5,9 @@ import java.util.List;
 
 /** Wording that messages share. */
 public final class Words {
-  private Words() {}
+  private static final int FEW = 5;
+
+private Words() {}
 
   /** "a", "a and b", "a, b and c". */
   public static String list(Collection<?> items) {
@@ -20,7 +22,12 @@ public final class Words {
     return noun + (items.size() == 1 ? " " : "s ") + list(items);
   }
 
-  public static String sentence(String text) {
+  /** As {@link #named}, for a line that must stay short: "services a, b, c, d, e and 7 more". */
+public static String some(String noun, List<String> items) {
+  return items.size() <= FEW + 1 ? named(noun, items) : noun + "s " + String.join(", ", items.subList(0, FEW)) + " and " + (items.size() - FEW) + " more";
+}
+
+public static String sentence(String text) {
     return text.endsWith(".") || text.endsWith("?") ? text : text + ".";
   }
 }

@@ -20,6 +20,7 @@ import swarmwright.planner.SettingsWish;
  * @param wish for its gateway bridge
  * @param choices of its standalone containers, as {@link Inventory} has them
  * @param journals its own, by network
+ * @param pathMtu the largest packet that reaches its peers, if that was measured to be less than its link takes
  */
 public record HostSurvey(
     BridgeSurvey survey,
@@ -30,7 +31,7 @@ public record HostSurvey(
     int apiMinor,
     DaemonSurvey daemon,
     Map<String, Unfinished> journals,
-    Optional<String> journalProblem) {
+    Optional<String> journalProblem, Optional<Integer> pathMtu) {
   public NodeState node() {
     return survey.node();
   }

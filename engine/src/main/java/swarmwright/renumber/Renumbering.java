@@ -1,5 +1,6 @@
 package swarmwright.renumber;
 
+import swarmwright.host.Link;
 import static swarmwright.protocol.ErrorCode.INVALID_MTU;
 import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
@@ -96,10 +97,7 @@ public final class Renumbering {
     }
     List<Integer> links = new ArrayList<>();
     for (HostSurvey host : estate.hosts().values()) {
-      host.node()
-          .uplink()
-          .ifPresentOrElse(
-              link -> links.add(link.mtu()),
+      host.pathMtu().or(() -> host.node().uplink().map(Link::mtu)).ifPresentOrElse(links::add,
               () ->
                   obstacles.add(
                       INVALID_MTU,

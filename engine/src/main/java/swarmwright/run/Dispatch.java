@@ -1,5 +1,9 @@
 package swarmwright.run;
 
+import swarmwright.plan.Act;
+import swarmwright.plan.Strategy;
+import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
+import java.util.function.Predicate;
 import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
 import static swarmwright.protocol.ErrorCode.RESTART_FAILED;
@@ -77,6 +81,7 @@ public final class Dispatch {
     this.runner = runner;
     this.host = host;
     this.key = key;
+session.result().put("taken", session.announced());
     session.result().put("next", List.of());
   }
 
@@ -84,15 +89,8 @@ public final class Dispatch {
   public void start(Plan plan, Play play) {
     if (!runner.announce(plan) && plan.changesAnything()) {
       session.result().put("parts", plan.parts().size());
-      handOver(
-          new Baton(
-              play,
-              Progress.of(plan, Runner.newRunId()),
-              List.of(),
-              Optional.empty(),
-              Optional.empty()),
-          play.managers(),
-          "Take the first steps");
+      Progress progress = Progress.of(plan, Runner.newRunId());
+handOver(new Baton(play, progress, List.of(), Optional.empty(), Optional.empty()), play.managers());
     }
   }
 
@@ -186,10 +184,9 @@ public final class Dispatch {
           absorb(answers, execution);
         }
       }
-      execution
-          .advance(
-              step -> hostsFor(step, play, progress).contains(host),
-              step -> !List.of(host).containsAll(hostsFor(step, play, progress)))
+      // Nothing is heard of a turn until it ends, so a slow step gets one that begins with it.
+Predicate<Step> waits = step -> isSlow(step, site) && !(baton.workers().isEmpty() && session.announced().isEmpty());
+execution.advance(step -> hostsFor(step, play, progress).contains(host), step -> !List.of(host).containsAll(hostsFor(step, play, progress)), waits)
           .ifPresentOrElse(
               step -> handOver(step, site, play, progress), () -> conclude(play, progress));
     } finally {
@@ -206,6 +203,14 @@ public final class Dispatch {
     runner.observer().daemons().manager();
     session.result().put("next", List.of());
   }
+
+/** For a host outside a play of workers. Unless it is a manager, it fails without a {@code next}, so that another is asked. */
+public void offerToLead() {
+  session.result().remove("next");
+  if (!runner.observer().hasWorkingManager()) {
+    throw new Failure(NOT_A_MANAGER, host + " is not a working manager.");
+  }
+}
 
   /**
    * The manager that led may have gone any distance, so only the journal counts, and the run ends
@@ -228,7 +233,12 @@ public final class Dispatch {
     progress.notes.shortfalls().add(why + " Run this again once it answers.");
   }
 
-  private void absorb(List<Answer> answers, Execution execution) {
+  /** While services are stopped or being put back, no time is spent on another turn. */
+private static boolean isSlow(Step step, Worksite site) {
+  return step.act() instanceof Act.Slow && !site.isUndoing() && !(site.change() instanceof NetworkChange change && change.strategy() == Strategy.STOP);
+}
+
+private void absorb(List<Answer> answers, Execution execution) {
     Progress progress = execution.progress();
     Step step = progress.step().orElseThrow();
     List<String> faults = new ArrayList<>();
@@ -314,12 +324,12 @@ public final class Dispatch {
                         key));
     handOver(
         new Baton(play, progress, workers, site.ingressId().or(() -> Optional.of("none")), token),
-        leaders(play, progress),
-        step.description());
+        leaders(play, progress));
   }
 
   /** The turns are a queue. The first manager that answers replaces it. */
-  private void handOver(Baton baton, List<String> leaders, String description) {
+  private void handOver(Baton baton, List<String> leaders) {
+String description = baton.progress().line();
     int part = baton.progress().part;
     List<Map<String, Object>> turns = new ArrayList<>();
     if (!baton.workers().isEmpty()) {
@@ -330,7 +340,7 @@ public final class Dispatch {
             turns.add(
                 turn(
                     List.of(manager),
-                    baton.workers().isEmpty() ? description : "Take the next steps",
+                    baton.workers().isEmpty() ? description : "",
                     part)));
     session.result().put("next", turns);
     session.result().put("handover", Envelope.wrap(baton));
@@ -338,6 +348,8 @@ public final class Dispatch {
 
   private void conclude(Play play, Progress progress) {
     session.result().put("answered", progress.notes.answered());
+session.result().put("interruptions", progress.interruptions.entries);
+session.result().put("summary", Summary.of(progress));
     if (!play.unread().isEmpty()) {
       throw new Failure(
           INCOMPLETE,

@@ -48,20 +48,23 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
    * Goes on until the plan ends, or a step is to be taken {@code elsewhere}.
    *
    * @param here the steps that this host takes, which may be some of those too
+   * @param later the steps that are left for another turn
    */
-  Optional<Step> advance(Predicate<Step> here, Predicate<Step> elsewhere) {
+  Optional<Step> advance(Predicate<Step> here, Predicate<Step> elsewhere, Predicate<Step> later) {
     while (progress.hasPart()) {
       try {
         if (!progress.hasBegun) {
           begin();
         }
         for (Optional<Step> step = progress.step(); step.isPresent(); step = progress.step()) {
-          if (here.test(step.get())
+          progress.interruptions.reach(progress.part(), progress.step, site.waiter().time().now());
+boolean waits = later.test(step.get());
+if (!waits && here.test(step.get())
               && (slice.includes().test(step.get().act())
                   || (site.isUndoing() && slice.undoesAll()))) {
             site.perform(step.get());
           }
-          if (elsewhere.test(step.get())) {
+          if (waits || elsewhere.test(step.get())) {
             site.lock.park();
             return step;
           }
@@ -159,7 +162,8 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
               + ", but not all is well. "
               + String.join(" ", shortfalls));
     }
-    progress.done.add(change);
+    progress.interruptions.close(progress.part(), site.waiter().time().now());
+progress.done.add(change);
     progress.nextPart();
   }
 
@@ -219,7 +223,7 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
       back = wayBack(node);
       back.ifPresent(
           part -> {
-            session.progress(cause.reason() + " Putting things back.");
+            session.announce(cause.reason() + " Putting things back.");
             session.result().changed();
             progress.turnBack(part, cause.reason());
             site.amend(part.change());

@@ -33,6 +33,7 @@ final class Progress {
 
   final List<Change> done = new ArrayList<>();
   Notes notes = Notes.none();
+final Interruptions interruptions = new Interruptions();
 
   static Progress of(Plan plan, String runId) {
     Progress progress = new Progress();
@@ -80,8 +81,8 @@ final class Progress {
     notes.reports().clear();
   }
 
-  /** Such as "[3/9]". An undo counts only its own steps. */
-  String place() {
+  /** Such as "[3/9] Drain n2". An undo counts only its own steps. */
+String line() {
     List<Part> counted = cause.isEmpty() ? parts : List.of(part());
     return "["
         + (counted.stream()
@@ -92,6 +93,6 @@ final class Progress {
             + 1)
         + "/"
         + counted.stream().mapToInt(each -> each.steps().size()).sum()
-        + "]";
+        + "] " + step().orElseThrow().description();
   }
 }

@@ -247,10 +247,13 @@ public final class Runner {
                 "", args.find(RunOptions.INGRESS_ID), args.find(RunOptions.JOIN_TOKEN)))) {
       Execution execution = new Execution(session, site, progress, slice);
       first.accept(execution);
-      execution.advance(step -> true, step -> false);
+      execution.advance(step -> true, step -> false, step -> false);
       return new Outcome(session.isCheckMode(), done);
     } finally {
       done.addAll(progress.done);
+if (!progress.interruptions.entries.isEmpty() && !slice.keepsJournal()) {
+  session.result().put("interruptions", progress.interruptions.entries);
+}
       if (!notes.nodes().isEmpty()) {
         session.result().put("nodes", List.copyOf(notes.nodes().values()));
       }

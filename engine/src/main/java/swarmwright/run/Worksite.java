@@ -56,7 +56,7 @@ final class Worksite implements Site, AutoCloseable {
   }
 
   void perform(Step step) {
-    session.progress(progress.place() + " " + step.description());
+    session.announce(progress.line());
     Obstacles obstacles = new Obstacles();
     Actions.guard(step.act(), this, progress.part().isApart(), obstacles);
     obstacles.refuseIfAny(

@@ -89,6 +89,7 @@ public final class Waiter {
     Duration lastReport = lastGain;
     Duration lastHope = lastGain;
     int fewest = Integer.MAX_VALUE;
+List<String> reported = List.of();
     while (true) {
       Duration began = time.uptime();
       List<String> outstanding;
@@ -112,7 +113,8 @@ public final class Waiter {
           || time.hasPassed(CERTAIN, lastHope)) {
         return outstanding;
       }
-      if (time.hasPassed(REPORT_EVERY, lastReport)) {
+      if (time.hasPassed(REPORT_EVERY, lastReport) && !outstanding.equals(reported)) {
+reported = outstanding;
         lastReport = time.uptime();
         progress.accept(
             "  waiting for "

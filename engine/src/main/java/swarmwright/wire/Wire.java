@@ -1,5 +1,6 @@
 package swarmwright.wire;
 
+import java.util.Optional;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -39,7 +40,12 @@ public interface Wire {
       return ingressMtu > 0;
     }
 
-    /** The largest packet that passes everywhere, if the ingress network sends larger ones. */
+    /** The largest packet that passes everywhere, if some path loses what the node's link can send. */
+public Optional<Integer> narrowest() {
+  return legs.stream().flatMap(leg -> leg.quality().stream()).filter(Leg.Quality::dropsLarger).map(Leg.Quality::mtu).min(Integer::compare);
+}
+
+/** The largest packet that passes everywhere, if the ingress network sends larger ones. */
     public OptionalInt lossyAbove() {
       return legs.stream()
           .flatMap(leg -> leg.quality().stream())

@@ -15,7 +15,7 @@ import swarmwright.lab.TestJson;
  * do.
  *
  * <p>Its variables are {@code ingress}, {@code renumber}, {@code gwbridge}, {@code only} for the
- * one node that the latter applies to, and {@code hosts} for a play that lacks some.
+ * one node that the latter applies to, and {@code hosts} for a play that lacks some, with a {@code stand_in} to lead it.
  */
 record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean checkMode) {
   /**
@@ -27,11 +27,12 @@ record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean 
     List<JsonNode> turns = new ArrayList<>();
     for (int node : hosts()) {
       JsonNode survey =
-          ask(all, node, "swarm_gwbridge", bridgeOf(node).put("stage", "survey"), answers);
+          ask(all, node, "swarm_gwbridge", bridgeOf(node).put("stage", "survey").set("swarm_mtu", variables.path("renumber").get("mtu")), answers);
       survey.path("next").forEach(turns::add);
     }
     if (turns.isEmpty()) {
-      turns.add(TestJson.parse("{hosts: ['n" + hosts().get(0) + "']}"));
+      int leader = variables.path("stand_in").asInt(hosts().get(0));
+turns.add(TestJson.parse("{hosts: ['n" + leader + "']}"));
     }
     ObjectNode outcome = Trees.object();
     JsonNode planned = TestJson.parse("{plan: []}");
@@ -63,7 +64,7 @@ record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean 
         outcome
             .deepCopy()
             .put("changed", all.stream().anyMatch(each -> each.json().path("changed").asBoolean()));
-    result.setAll(Trees.copy(planned).retain("plan", "saved_plan", "way_back", "to_update"));
+    result.setAll(Trees.copy(planned).retain("plan", "overview", "saved_plan", "way_back", "to_update"));
     result
         .putArray("warnings")
         .addAll(all.stream().flatMap(each -> each.json().path("warnings").valueStream()).toList());
