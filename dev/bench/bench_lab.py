@@ -52,11 +52,12 @@ def request(module: str, args: dict[str, Any], check_mode: bool = False) -> str:
     return json.dumps({"module": module, "args": {"docker_host": f"unix://{SOCKET}", **args}, "check_mode": check_mode})
 
 
-def create_services(numbers: range, constraints: list[str]) -> None:
+def create_services(numbers: range, constraints: list[str], replicas: int = 1) -> None:
     container = {"Image": lab("image"), "Command": ["httpd", "-f"], "StopGracePeriod": 0}
     for number in numbers:
         spec = {
             "Name": f"s{number}",
+            "Mode": {"Replicated": {"Replicas": replicas}},
             "TaskTemplate": {"ContainerSpec": container, "Placement": {"Constraints": constraints}},
             "EndpointSpec": {"Ports": [{"TargetPort": 80, "PublishedPort": 8000 + number}]},
         }

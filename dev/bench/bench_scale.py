@@ -7,7 +7,7 @@ import time
 from bench_lab import JAVA, STATE, create_services, get, request, run, wait_until
 
 REQUESTS = {
-    "Plan": request("swarm_ingress", {"subnet": "10.48.0.0/20", "strategy": "stop", "debug": True}, check_mode=True),
+    "Plan": request("swarm_ingress", {"subnet": "10.48.0.0/17", "strategy": "stop", "debug": True}, check_mode=True),
     "Audit": request("swarm_network_info", {"debug": True}),
 }
 
@@ -32,8 +32,8 @@ def grow(numbers: range) -> None:
 
 
 def measure() -> None:
-    run(*JAVA, stdin=request("swarm_ingress", {"subnet": "10.32.0.0/20"}))
-    for numbers in (range(50), range(50, 500)):
+    run(*JAVA, stdin=request("swarm_ingress", {"subnet": "10.32.0.0/17"}))
+    for numbers in (range(500), range(500, 5000)):
         grow(numbers)
         for name, text in REQUESTS.items():
             print(f"{name} at {numbers.stop} services: {profile(text)}")

@@ -1,5 +1,6 @@
 package swarmwright.cluster;
 
+import swarmwright.docker.NodeSpec;
 import java.util.Map;
 import java.util.Optional;
 import swarmwright.docker.Info;
@@ -20,7 +21,12 @@ public record Observation(
     return cluster.map(ClusterState::usableIngressId).orElseGet(() -> own().ownIngressId());
   }
 
-  public NodeState own() {
+  /** With a node back in service that unfinished work has taken out. */
+public Observation withRestored(String nodeId, NodeSpec spec) {
+  return new Observation(info, silence, cluster.map(now -> new ClusterState(now.networks(), now.peers(), now.nodes().stream().map(node -> node.id().equals(nodeId) ? node.restored(spec) : node).toList(), now.services(), now.tasks())), nodes);
+}
+
+public NodeState own() {
     return nodes.values().iterator().next();
   }
 }

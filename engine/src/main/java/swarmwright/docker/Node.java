@@ -54,7 +54,12 @@ public record Node(
         hostname.isEmpty() ? Json.text(raw, "/ID") : hostname);
   }
 
-  Node toldFromNamesakes() {
+  /** As it will be once it is up with this spec. */
+public Node restored(NodeSpec own) {
+  return new Node(id, version, own, hostname, "ready", address, managerAddress, isManager(), isLeader, os, architecture, engineLabels, updatedAt, name);
+}
+
+Node toldFromNamesakes() {
     return new Node(
         id,
         version,

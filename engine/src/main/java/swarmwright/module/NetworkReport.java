@@ -18,17 +18,19 @@ import swarmwright.planner.Differences;
 import swarmwright.planner.TaskWish;
 import swarmwright.planner.Wish;
 
-/** The result for one network, with community.docker's keys and its rules for when each appears. */
+/** The result for one network, with community.docker's keys and its rules for when each appears.
+ *
+ * @param wasJoined whether a worker has connected a container to an overlay that it could not see
+ */
 record NetworkReport(
     String name,
     TaskWish wish,
     Optional<NetworkSpec> before,
     Optional<Change> change,
-    Optional<Network> after,
-    boolean isVerbose,
+    boolean wasJoined, Optional<Network> after, boolean isVerbose,
     boolean wantsDiff) {
   boolean changed() {
-    return change.isPresent();
+    return change.isPresent() || wasJoined;
   }
 
   Map<String, @Nullable Object> keys() {

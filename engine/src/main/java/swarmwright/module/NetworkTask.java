@@ -1,5 +1,6 @@
 package swarmwright.module;
 
+import java.util.HashSet;
 import static swarmwright.protocol.ErrorCode.UNFINISHED;
 
 import java.util.ArrayList;
@@ -83,6 +84,7 @@ final class NetworkTask {
   private final List<TaskWish> wishes;
   private final Runner runner;
   private final Observer observer;
+private final Set<String> joined = new HashSet<>();
 
   NetworkTask(Session session, List<Args> entries) {
     this.session = session;
@@ -118,9 +120,10 @@ final class NetworkTask {
     Networks networks = observer.daemons().node().networks();
     List<Network> listed = networks.list();
     if (triesOverlays(listed)) {
-      listed = networks.list();
-    }
-    converge(listed, publish);
+      List<Network> before = listed;
+listed = networks.list();
+listed.stream().filter(network -> before.stream().noneMatch(old -> old.id().equals(network.id()))).forEach(network -> joined.add(network.name()));
+} converge(listed, publish);
   }
 
   /** Returns whether any container may have been connected. */
@@ -388,9 +391,7 @@ final class NetworkTask {
           new NetworkReport(
               entry.name(),
               entry.wish(),
-              entry.spec(),
-              change,
-              after.flatMap(network -> networks.inspect(network.id())),
+              entry.spec(), change, joined.contains(entry.name()), after.flatMap(network -> networks.inspect(network.id())),
               outcome.isForecast() || session.args().get(Connection.DEBUG),
               session.wantsDiff()));
     }

@@ -253,4 +253,14 @@ void anInterruptionIsTimedFromTheFirstStopToTheLastStart() {
   engine.after("POST /networks/create", 1, () -> swarm.pass(Duration.ofSeconds(9)));
   assertThat(play(INGRESS).changed().json().at("/interruptions/0/seconds").asInt()).isBetween(9, 14);
 }
+
+@Test
+void aNodeThatAKillLeftDrainedCountsAsRoomForTheNodesAfterIt() {
+  deploy(2, 1);
+  engine.killWhen(() -> truth.availability(2).equals("drain")).runUntilKilled(1, ROLE, args(BRIDGES));
+  swarm.settle();
+  play(BRIDGES).changed();
+  assertThat(subnet(truth.gwbridge(1))).isEqualTo(NEW_BRIDGE);
+  assertIntact();
+}
 }

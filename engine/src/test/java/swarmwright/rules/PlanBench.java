@@ -1,0 +1,41 @@
+package swarmwright.rules;
+
+import java.util.concurrent.atomic.AtomicLong;
+import swarmwright.fake.FakeCli;
+import swarmwright.lab.Answer;
+import swarmwright.fake.FakeEngine;
+import org.junit.jupiter.api.Test;
+import java.util.List;
+import swarmwright.fake.FakeSwarm;
+import static org.assertj.core.api.Assertions.assertThat;
+/** Prints how long a renumbering takes to plan as a swarm grows. {@code make bench} runs it. */
+class PlanBench {
+  private static final int ROUNDS = 5;
+
+  @Test
+  void measure() {
+    millis(50); // Warms the JVM.
+    for (int nodes : List.of(50, 100, 200)) {
+      System.out.printf("Plan for %d nodes and %d overlays, on the fake: %d ms%n", nodes, nodes / 2, millis(nodes));
+    }
+  }
+
+  /** The least time from the last request to the result, which leaves the fake's own work out. */
+  private static long millis(int nodes) {
+    FakeSwarm swarm = new FakeSwarm(nodes, 3);
+    FakeCli cli = new FakeCli(swarm);
+    for (int i = 1; i <= nodes / 2; i++) {
+      cli.overlay("stack" + i, "10.0." + i + ".0/24");
+      cli.service("app" + i, 2, FakeCli.port(8000 + i), FakeCli.on("stack" + i));
+    }
+    long least = Long.MAX_VALUE;
+    for (int round = 0; round < ROUNDS; round++) {
+      AtomicLong lastRequest = new AtomicLong();
+      FakeEngine engine = new FakeEngine(swarm).when(() -> lastRequest.getAndSet(System.nanoTime()) < 0, () -> {});
+      Answer answer = engine.check(1, "swarm_renumber", "{" + RenumberTest.RANGES + ", strategy: 'stop'}");
+      least = Math.min(least, (System.nanoTime() - lastRequest.get()) / 1_000_000);
+      assertThat(answer.changed().json().path("plan").findValuesAsText("kind")).filteredOn("restart_daemon"::equals).hasSize(nodes);
+    }
+    return least;
+  }
+}
