@@ -14,7 +14,9 @@ from bench_lab import ENV, PROJECT, lab, run
 
 
 def measure_planning() -> None:
-    said = run("mvn", "--batch-mode", "--quiet", "--file", str(PROJECT / "pom.xml"), "-Dquick", "test", "-Dtest=PlanBench")
+    said = run(
+        "mvn", "--batch-mode", "--quiet", "--file", str(PROJECT / "pom.xml"), "-Dquick", "test", "-Dtest=PlanBench"
+    )
     print(*re.findall(r"Plan for .* ms", said), sep="\n")
 
 

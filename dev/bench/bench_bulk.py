@@ -25,7 +25,12 @@ def bare() -> None:
     wait_until(lambda: all_have_ports(0))
     send("DELETE", "/networks/ingress").read()
     wait_until(lambda: not any(network["Ingress"] for network in get("/networks")))
-    ingress = {"Name": "ingress", "Driver": "overlay", "Ingress": True, "IPAM": {"Config": [{"Subnet": "10.64.0.0/19"}]}}
+    ingress = {
+        "Name": "ingress",
+        "Driver": "overlay",
+        "Ingress": True,
+        "IPAM": {"Config": [{"Subnet": "10.64.0.0/19"}]},
+    }
     send("POST", "/networks/create", ingress).read()
     wait_until(lambda: any(network["Ingress"] and network["Driver"] for network in get("/networks")))
     update_all(lambda service: {**specs[service["ID"]], "Labels": {"state": "on"}})
@@ -49,4 +54,4 @@ def measure() -> None:
     create_services(range(SERVICES), [], replicas=0)
     wait_until(lambda: all_have_ports(1))
     ours, least = seconds(engine), seconds(bare)
-    print(f"Ingress under {SERVICES} services with no replicas: {ours:.0f} s; bare {least:.0f} s: {ours / least:.2f} times")
+    print(f"Ingress under {SERVICES} idle services: {ours:.0f} s; bare {least:.0f} s: {ours / least:.2f} times")

@@ -78,7 +78,9 @@ def test_a_swarm_comes_up_on_a_node_whose_docker0_is_where_dockers_ingress_netwo
     refused = alone.play(CREATE, "--inventory", managers, variables=address, check=False)
     assert "overlaps network bridge (10.0.0.0/24)" in refused.result("Make the swarm")["msg"]
 
-    alone.play(CREATE, "--inventory", managers, variables={**address, "swarm_network_ingress": {"subnet": "10.40.0.0/22"}})
+    alone.play(
+        CREATE, "--inventory", managers, variables={**address, "swarm_network_ingress": {"subnet": "10.40.0.0/22"}}
+    )
     assert alone.inspect(1, "network", "ingress")["Containers"]["ingress-sbox"]["IPv4Address"].startswith("10.40.0.")
 
 

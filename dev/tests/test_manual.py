@@ -19,7 +19,6 @@ def single(start_lab):
 @pytest.mark.parametrize(
     ("page", "expected"),
     [
-        ("README.md", {"ingress": "10.40.0.0/22"}),
         ("docs/ingress.md", {"ingress": "10.44.0.0/22"}),
         ("docs/gwbridge.md", {"docker_gwbridge": "10.45.0.0/24"}),
         ("docs/role.md", {"ingress": "10.46.0.0/22", "docker_gwbridge": "10.47.0.0/24"}),

@@ -64,9 +64,33 @@ def test_a_route_that_only_a_worker_knows_is_refused_in_check_mode(swarm):
 
 
 def test_a_subnet_in_place_of_the_settings_is_refused_by_name(swarm):
-    played = swarm.play(REPLACE, variables={"swarm_network_ingress": "10.40.0.0/22"}, check=False)
+    played = swarm.play(REPLACE, variables={"swarm_network_ingress": "subnet=10.40.0.0/22"}, check=False)
     assert played.status != 0
     assert "swarm_network_ingress must be a mapping" in played.output
+
+
+def test_a_mistyped_variable_is_warned_of_and_one_of_the_users_own_is_not(swarm):
+    played = swarm.play(REPLACE, variables={"swarm_network_gwbrige": {}, "swarm_network_name": "shop"})
+    assert "swarm_network_gwbrige has no effect. Did you mean swarm_network_gwbridge?" in " ".join(
+        played.output.split()
+    )
+    assert "swarm_network_name" not in played.output
+    assert not played.changed
+
+
+def test_check_mode_shows_each_network_before_and_after_and_a_tag_stops_at_the_plan(swarm):
+    variables = {**move("10.59.0.0/24"), "swarm_network_gwbridge": {"subnet": "10.61.0.0/24", "allow_downtime": True}}
+    shown = swarm.play(REPLACE, "--check", "--diff", variables=variables).output
+    assert [shown.count(f"+++ after: {name}") for name in ("ingress", "docker_gwbridge on n")] == [1, 2]
+    assert not swarm.play(REPLACE, "--tags=swarm_network_plan", variables=variables).changed
+    assert subnet(swarm, 1, "ingress") != "10.59.0.0/24"
+
+
+def test_a_limit_to_one_worker_rebuilds_its_bridge_alone(swarm):
+    before = subnet(swarm, 1, "docker_gwbridge")
+    swarm.play(REBUILD, "--limit=n2", variables={"swarm_network_gwbridge": {"subnet": "10.62.0.0/24"}})
+    assert [subnet(swarm, node, "docker_gwbridge") for node in (1, 2)] == [before, "10.62.0.0/24"]
+    assert_whole(swarm)
 
 
 def test_a_host_that_fails_between_stages_has_the_services_put_back(swarm):
@@ -87,7 +111,8 @@ def test_a_host_that_fails_between_stages_has_the_services_put_back(swarm):
 def test_a_run_that_died_between_stages_is_finished(swarm):
     stage = {"subnet": "10.51.0.0/24", "strategy": "stop", "stage": "detach", "run_id": "dead"}
     assert swarm.task("swarm_ingress", stage)["pending"]
-    played = swarm.play(REPLACE, variables=move("10.51.0.0/24"))
+    # With fewer forks than hosts, the hosts cannot wait for each other.
+    played = swarm.play(REPLACE, "--forks=1", variables=move("10.51.0.0/24"))
     verified = [record["result"]["nodes"] for record in played.records if "nodes" in record["result"]][-1]
     assert [node["verified"] for node in verified] == ["direct", "direct"]
     assert subnet(swarm, 2, "ingress") == "10.51.0.0/24"
@@ -135,7 +160,7 @@ def test_a_play_that_lacks_a_member_is_refused_before_any_change(swarm, tmp_path
     before = swarm.inspect(1, "network", "ingress")["Id"]
     played = swarm.play(playbook, *["--limit=n1"] * (serial - 1), variables=move("10.57.0.0/24"), check=False)
     assert played.status != 0
-    assert "this play lacks member n2" in played.output
+    assert "this run lacks member n2" in played.output
     assert swarm.inspect(1, "network", "ingress")["Id"] == before
 
 

@@ -11,7 +11,8 @@
         ip -4 -o address
         for container in $(docker ps --quiet); do docker exec "$container" ip -4 -o address; done
         docker network ls --quiet --filter label=swarmwright.reserved >/root/placeholders
-        docker network inspect $(docker network ls --quiet | grep -vxFf /root/placeholders)
+        docker network ls --quiet >/root/networks
+        docker network inspect $(grep -vxFf /root/placeholders /root/networks)
       register: addresses
       changed_when: false
 

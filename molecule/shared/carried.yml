@@ -6,12 +6,13 @@
     - name: Deploying them again restarts no task
       ansible.builtin.shell: |
         set -e
-        tasks() { docker service ps --quiet --filter desired-state=running shop_web blog_web | sort; }
-        tasks >/root/tasks
+        tasks() { docker service ps --quiet --filter desired-state=running shop_web blog_web >"$1" && sort -o "$1" "$1"; }
+        tasks /root/tasks
         test "$(wc -l </root/tasks)" = 4
         sh -e /root/deploy
         sleep 2
-        tasks | diff /root/tasks -
+        tasks /root/later
+        diff /root/tasks /root/later
         test "$(docker network inspect --format '{{ "{{" }}.Labels.tier{{ "}}" }}' shop_back)" = data
       changed_when: false
 
@@ -25,7 +26,8 @@
         docker run --rm --network tools {{ lab_image }} wget -qO- -T 10 http://visitor/
         docker run --rm --network lan {{ lab_image }} wget -qO- -T 10 http://box/
         docker exec plain true
-        grep max-size /etc/docker/daemon.json /etc/docker/daemon.json.swarmwright-backup | wc -l | grep -x 2
+        grep max-size /etc/docker/daemon.json
+        grep max-size /etc/docker/daemon.json.swarmwright-backup
       changed_when: false
 
 - name: The audit is clean

@@ -5,7 +5,7 @@
   tasks:
     - name: Copy the stack file
       ansible.builtin.copy:
-        src: stack.yml
+        src: stack.compose
         dest: /root/stack.yml
         mode: "0644"
 

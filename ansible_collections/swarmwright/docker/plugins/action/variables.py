@@ -8,7 +8,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-import yaml
 from ansible.plugins.action import ActionBase
 
 ROLES = Path(__file__).parents[2] / "roles"
@@ -37,11 +36,8 @@ def _misspellings(names: set[str]) -> list[str]:
     """A name that is like none of ours may well be the user's own."""
     ours = {name for file in ROLES.rglob("*.yml") for name in re.findall(r"swarm_\w+", file.read_text())}
     strangers = sorted(name for name in names - ours if name.lower().startswith("sw"))
-    public = [
-        option
-        for file in (ROLES.glob("*/meta/argument_specs.yml") if strangers else [])
-        for option in yaml.safe_load(file.read_text())["argument_specs"]["main"]["options"]
-    ]
+    defaults = "".join(file.read_text() for file in ROLES.glob("*/defaults/main.yml"))
+    public = re.findall(r"^swarm_\w+", defaults, re.MULTILINE)
     return [
         f"The variable {name} has no effect. Did you mean {likely}?"
         for name in strangers

@@ -70,7 +70,7 @@ options:
     description: How many seconds a wait may go without progress.
     type: int
     default: 120
-version_added: 0.1.0
+version_added: 0.2.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:

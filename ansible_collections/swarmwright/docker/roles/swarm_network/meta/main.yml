@@ -1,7 +1,7 @@
 ---
 galaxy_info:
   author: Swarmwright contributors
-  description: Converge the ingress network and docker_gwbridge of a live swarm, through the inventory alone
+  description: Change the networks of a live swarm, through the inventory alone
   license: GPL-3.0-or-later
   min_ansible_version: "2.17"
   galaxy_tags: [docker, swarm]

@@ -29,11 +29,14 @@ import swarmwright.wire.Wire;
 
 /** Tests the paths between nodes with real packets, before a change and after it. */
 record Probing(Site site) {
-  /** A sole manager that has restarted is found again by gossip only at the others' next try, once a minute, and learns their addresses within 30 s more. */
-private static final Duration GOSSIP = Duration.ofSeconds(110);
+  /**
+   * A sole manager that has restarted is found again by gossip only at the others' next try, once a
+   * minute, and learns their addresses within 30 s more.
+   */
+  private static final Duration GOSSIP = Duration.ofSeconds(110);
 
-/** Each round leaves lines in the peers' logs. */
-private static final Duration BETWEEN_ROUNDS = Duration.ofSeconds(2);
+  /** Each round leaves lines in the peers' logs. */
+  private static final Duration BETWEEN_ROUNDS = Duration.ofSeconds(2);
 
   private PathNotes notes() {
     return site.notes().paths();
@@ -58,10 +61,10 @@ private static final Duration BETWEEN_ROUNDS = Duration.ofSeconds(2);
               Sent sent = wire.get().send(site.node(), self.get(), roster);
               notes().sent().put(self.get().address(), sent);
               List<String> lapses = lapses(self.get(), sent, roster);
-if (!lapses.isEmpty()) {
-  site.waiter().time().sleep(BETWEEN_ROUNDS);
-}
-return lapses;
+              if (!lapses.isEmpty()) {
+                site.waiter().time().sleep(BETWEEN_ROUNDS);
+              }
+              return lapses;
             });
   }
 

@@ -1,9 +1,9 @@
 package swarmwright.cluster;
 
-import swarmwright.docker.NodeSpec;
 import java.util.Map;
 import java.util.Optional;
 import swarmwright.docker.Info;
+import swarmwright.docker.NodeSpec;
 
 /**
  * All that a plan for networks is made from.
@@ -22,11 +22,24 @@ public record Observation(
   }
 
   /** With a node back in service that unfinished work has taken out. */
-public Observation withRestored(String nodeId, NodeSpec spec) {
-  return new Observation(info, silence, cluster.map(now -> new ClusterState(now.networks(), now.peers(), now.nodes().stream().map(node -> node.id().equals(nodeId) ? node.restored(spec) : node).toList(), now.services(), now.tasks())), nodes);
-}
+  public Observation withRestored(String nodeId, NodeSpec spec) {
+    return new Observation(
+        info,
+        silence,
+        cluster.map(
+            now ->
+                new ClusterState(
+                    now.networks(),
+                    now.peers(),
+                    now.nodes().stream()
+                        .map(node -> node.id().equals(nodeId) ? node.restored(spec) : node)
+                        .toList(),
+                    now.services(),
+                    now.tasks())),
+        nodes);
+  }
 
-public NodeState own() {
+  public NodeState own() {
     return nodes.values().iterator().next();
   }
 }

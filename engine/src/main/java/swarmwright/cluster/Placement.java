@@ -15,7 +15,11 @@ public final class Placement {
   private Placement() {}
 
   public static boolean allows(ServiceSpec service, Node node) {
-    return service.constraints().stream()
+    return meets(service.constraints(), node);
+  }
+
+  private static boolean meets(List<String> constraints, Node node) {
+    return constraints.stream()
         .map(CONSTRAINT::matcher)
         .filter(Matcher::matches)
         .allMatch(rule -> has(node, rule.group(1), rule.group(3)) == rule.group(2).equals("=="));
@@ -23,8 +27,14 @@ public final class Placement {
 
   /** How many tasks of the service can run on these nodes, as they stand. */
   public static int room(ServiceSpec service, List<Node> nodes) {
+    List<String> constraints = service.constraints();
     int usable =
-        (int) nodes.stream().filter(node -> node.takesTasks() && allows(service, node)).count();
+        (int)
+            nodes.stream()
+                .filter(
+                    node ->
+                        node.takesTasks() && (constraints.isEmpty() || meets(constraints, node)))
+                .count();
     if (service.isGlobal() || holdsHostPort(service)) {
       return usable;
     }

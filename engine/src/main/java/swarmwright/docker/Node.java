@@ -55,11 +55,25 @@ public record Node(
   }
 
   /** As it will be once it is up with this spec. */
-public Node restored(NodeSpec own) {
-  return new Node(id, version, own, hostname, "ready", address, managerAddress, isManager(), isLeader, os, architecture, engineLabels, updatedAt, name);
-}
+  public Node restored(NodeSpec own) {
+    return new Node(
+        id,
+        version,
+        own,
+        hostname,
+        "ready",
+        address,
+        managerAddress,
+        isManager(),
+        isLeader,
+        os,
+        architecture,
+        engineLabels,
+        updatedAt,
+        name);
+  }
 
-Node toldFromNamesakes() {
+  Node toldFromNamesakes() {
     return new Node(
         id,
         version,

@@ -22,6 +22,8 @@ public final class Swarm {
   /** What is fixed when a swarm is made. What is not set is empty or 0. */
   public record Settings(List<String> addressPools, int subnetSize, int dataPathPort) {}
 
+  public static final String USUAL_POOL = "10.0.0.0/8";
+
   private final Api api;
 
   Swarm(Api api) {
@@ -52,8 +54,10 @@ public final class Swarm {
 
   public Settings settings() {
     JsonNode raw = api.get("/swarm");
+    // A swarm that was given no pool shows none until a manager has restarted.
+    List<String> pools = Json.each(raw.path("DefaultAddrPool"), JsonNode::asText);
     return new Settings(
-        Json.each(raw.path("DefaultAddrPool"), JsonNode::asText),
+        pools.isEmpty() ? List.of(USUAL_POOL) : pools,
         raw.path("SubnetSize").asInt(),
         raw.path("DataPathPort").asInt());
   }

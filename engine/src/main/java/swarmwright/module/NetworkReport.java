@@ -18,7 +18,8 @@ import swarmwright.planner.Differences;
 import swarmwright.planner.TaskWish;
 import swarmwright.planner.Wish;
 
-/** The result for one network, with community.docker's keys and its rules for when each appears.
+/**
+ * The result for one network, with community.docker's keys and its rules for when each appears.
  *
  * @param wasJoined whether a worker has connected a container to an overlay that it could not see
  */
@@ -27,7 +28,9 @@ record NetworkReport(
     TaskWish wish,
     Optional<NetworkSpec> before,
     Optional<Change> change,
-    boolean wasJoined, Optional<Network> after, boolean isVerbose,
+    boolean wasJoined,
+    Optional<Network> after,
+    boolean isVerbose,
     boolean wantsDiff) {
   boolean changed() {
     return change.isPresent() || wasJoined;

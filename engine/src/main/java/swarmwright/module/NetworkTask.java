@@ -1,9 +1,9 @@
 package swarmwright.module;
 
-import java.util.HashSet;
 import static swarmwright.protocol.ErrorCode.UNFINISHED;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -84,7 +84,7 @@ final class NetworkTask {
   private final List<TaskWish> wishes;
   private final Runner runner;
   private final Observer observer;
-private final Set<String> joined = new HashSet<>();
+  private final Set<String> joined = new HashSet<>();
 
   NetworkTask(Session session, List<Args> entries) {
     this.session = session;
@@ -121,9 +121,12 @@ private final Set<String> joined = new HashSet<>();
     List<Network> listed = networks.list();
     if (triesOverlays(listed)) {
       List<Network> before = listed;
-listed = networks.list();
-listed.stream().filter(network -> before.stream().noneMatch(old -> old.id().equals(network.id()))).forEach(network -> joined.add(network.name()));
-} converge(listed, publish);
+      listed = networks.list();
+      listed.stream()
+          .filter(network -> before.stream().noneMatch(old -> old.id().equals(network.id())))
+          .forEach(network -> joined.add(network.name()));
+    }
+    converge(listed, publish);
   }
 
   /** Returns whether any container may have been connected. */
@@ -391,7 +394,10 @@ listed.stream().filter(network -> before.stream().noneMatch(old -> old.id().equa
           new NetworkReport(
               entry.name(),
               entry.wish(),
-              entry.spec(), change, joined.contains(entry.name()), after.flatMap(network -> networks.inspect(network.id())),
+              entry.spec(),
+              change,
+              joined.contains(entry.name()),
+              after.flatMap(network -> networks.inspect(network.id())),
               outcome.isForecast() || session.args().get(Connection.DEBUG),
               session.wantsDiff()));
     }

@@ -1,18 +1,17 @@
 package swarmwright.module;
 
-import java.util.HashSet;
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
@@ -101,15 +100,22 @@ public final class SwarmConverge implements Operation {
               () -> unread.putIfAbsent(answer.host(), Words.sentence(answer.msg())));
     }
     hosts.keySet().removeAll(unread.keySet());
-    List<String> managers = new ArrayList<>(hosts.keySet().stream().filter(host -> Objects.requireNonNull(hosts.get(host)).node().manager()).toList());
-if (managers.isEmpty() && !hosts.isEmpty() && answers.stream().noneMatch(answer -> answer.host().equals(args.get(HOST)))) {
-  dispatch.offerToLead();
-  managers.add(args.get(HOST));
-}
-if (managers.isEmpty()) {
+    List<String> managers =
+        new ArrayList<>(
+            hosts.keySet().stream()
+                .filter(host -> Objects.requireNonNull(hosts.get(host)).node().manager())
+                .toList());
+    if (managers.isEmpty()
+        && !hosts.isEmpty()
+        && answers.stream().noneMatch(answer -> answer.host().equals(args.get(HOST)))) {
+      dispatch.offerToLead();
+      managers.add(args.get(HOST));
+    }
+    if (managers.isEmpty()) {
       throw new Failure(
           NOT_A_MANAGER,
-          ("Neither the play nor the rest of its inventory group has a swarm manager that answers, so nothing was changed. "
+          ("Neither the play nor the rest of its inventory group has a swarm manager that answers,"
+                  + " so nothing was changed. "
                   + String.join(" ", unread.values()))
               .strip());
     }
@@ -130,8 +136,11 @@ if (managers.isEmpty()) {
     WholeSwarm swarm = new WholeSwarm(session, runner);
     Estate estate = swarm.estate(hosts, unread);
     Set<String> managerIds = new HashSet<>(Set.of(estate.seen().info().nodeId()));
-hosts.values().stream().map(HostSurvey::node).filter(NodeState::manager).forEach(node -> managerIds.add(node.id()));
-Plan plan = swarm.plan(goal, ingress.map(SwarmIngress::intent), estate, managerIds, patience);
+    hosts.values().stream()
+        .map(HostSurvey::node)
+        .filter(NodeState::manager)
+        .forEach(node -> managerIds.add(node.id()));
+    Plan plan = swarm.plan(goal, ingress.map(SwarmIngress::intent), estate, managerIds, patience);
     if (args.get(PLAN_ONLY)) {
       runner.show(plan);
       return;

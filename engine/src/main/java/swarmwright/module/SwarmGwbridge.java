@@ -51,7 +51,7 @@ public final class SwarmGwbridge implements Operation {
 
   private static final Option<Boolean> KEEP_PORTS = Option.flag("keep_ports").orElse(false);
   private static final Option<String> HOST = Option.text("host");
-private static final Option<String> SWARM_MTU = Option.text("swarm_mtu");
+  private static final Option<String> SWARM_MTU = Option.text("swarm_mtu");
 
   /** The options that say how a bridge may be rebuilt, which docker_network has too. */
   static final List<Option<?>> REBUILD =
@@ -78,7 +78,8 @@ private static final Option<String> SWARM_MTU = Option.text("swarm_mtu");
         MemberOptions.LISTEN_ADDR,
         MemberOptions.DATA_PATH_ADDR,
         STAGE,
-        HOST, SWARM_MTU,
+        HOST,
+        SWARM_MTU,
         MemberOptions.NODE_ID,
         RunOptions.INGRESS_ID,
         RunOptions.JOIN_TOKEN,
@@ -134,7 +135,9 @@ private static final Option<String> SWARM_MTU = Option.text("swarm_mtu");
     } else if (stage == Stages.OfBridge.SURVEY) {
       runner.revive();
       HostSurvey survey =
-          new WholeSwarm(session, runner).survey(args.get(Connection.HOST), wish, rules, args.find(SWARM_MTU)); if (survey.node().manager()) {
+          new WholeSwarm(session, runner)
+              .survey(args.get(Connection.HOST), wish, rules, args.find(SWARM_MTU));
+      if (survey.node().manager()) {
         session.result().put("next", List.of(Dispatch.turn(List.of(args.get(HOST)), "", -1)));
       }
       session.result().put("reply", Envelope.wrap(survey));

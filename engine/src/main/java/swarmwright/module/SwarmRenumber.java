@@ -68,7 +68,9 @@ public final class SwarmRenumber implements Operation {
     Map<String, HostSurvey> hosts = new LinkedHashMap<>();
     Set<String> known = new HashSet<>();
     for (String address : addresses) {
-      HostSurvey survey = swarm.survey(address, SettingsWish.keeping(Diagnosis.DEFAULT), rules, args.find(WholeSwarm.MTU));
+      HostSurvey survey =
+          swarm.survey(
+              address, SettingsWish.keeping(Diagnosis.DEFAULT), rules, args.find(WholeSwarm.MTU));
       // One daemon may be listed under two addresses.
       if (known.add(survey.node().key())) {
         hosts.put(address, survey);

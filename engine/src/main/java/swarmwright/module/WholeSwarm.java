@@ -1,8 +1,5 @@
 package swarmwright.module;
 
-import swarmwright.renumber.Overview;
-import swarmwright.wire.Wire;
-import swarmwright.planner.Wish;
 import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 
 import java.nio.file.Path;
@@ -36,6 +33,7 @@ import swarmwright.planner.NetworkOptions;
 import swarmwright.planner.NodeGuards;
 import swarmwright.planner.SettingsWish;
 import swarmwright.planner.TaskWish;
+import swarmwright.planner.Wish;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.Result;
@@ -43,12 +41,14 @@ import swarmwright.renumber.Applying;
 import swarmwright.renumber.Estate;
 import swarmwright.renumber.Goal;
 import swarmwright.renumber.HostSurvey;
+import swarmwright.renumber.Overview;
 import swarmwright.renumber.Renumbering;
 import swarmwright.renumber.SavedPlan;
 import swarmwright.renumber.Saving;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
 import swarmwright.run.Session;
+import swarmwright.wire.Wire;
 
 /**
  * What {@code swarm_renumber} and the role share: each node's survey, and one plan from all of
@@ -71,7 +71,8 @@ record WholeSwarm(Session session, Runner runner) {
           APPLY_PLAN);
 
   /** {@code host} is the daemon at {@code docker_host}, or one in {@code nodes}. */
-  HostSurvey survey(String host, SettingsWish wish, Intent.BridgeRules rules, Optional<String> mtu) {
+  HostSurvey survey(
+      String host, SettingsWish wish, Intent.BridgeRules rules, Optional<String> mtu) {
     Args args = session.args();
     Observer observer = session.observer().at(host);
     Docker docker = observer.daemons().node();
@@ -112,15 +113,24 @@ record WholeSwarm(Session session, Runner runner) {
         docker.apiMinor(),
         daemon,
         runner.unfinishedOn(host),
-        runner.whyNoJournal(Network.GWBRIDGE), isOwn && mtu.filter(Wish.AUTO::equalsIgnoreCase).isPresent() ? pathMtu(docker) : Optional.empty()); }
-
-private Optional<Integer> pathMtu(Docker docker) {
-  Wire.Exploration found = session.wire().map(wire -> wire.explore(docker)).orElse(Wire.Exploration.IMPOSSIBLE);
-  if (!found.wasPossible()) {
-    session.result().warn("An MTU of auto follows only the links of a node whose paths were not measured. Measuring needs root and an ingress network, and check mode sends nothing.");
+        runner.whyNoJournal(Network.GWBRIDGE),
+        isOwn && mtu.filter(Wish.AUTO::equalsIgnoreCase).isPresent()
+            ? pathMtu(docker)
+            : Optional.empty());
   }
-  return found.narrowest();
-}
+
+  private Optional<Integer> pathMtu(Docker docker) {
+    Wire.Exploration found =
+        session.wire().map(wire -> wire.explore(docker)).orElse(Wire.Exploration.IMPOSSIBLE);
+    if (!found.wasPossible()) {
+      session
+          .result()
+          .warn(
+              "An MTU of auto follows only the links of a node whose paths were not measured."
+                  + " Measuring needs root and an ingress network, and check mode sends nothing.");
+    }
+    return found.narrowest();
+  }
 
   Estate estate(Map<String, HostSurvey> hosts, Map<String, String> unread) {
     Observer observer = runner.observer();
@@ -132,8 +142,8 @@ private Optional<Integer> pathMtu(Docker docker) {
     }
     Map<String, NodeState> nodes = new LinkedHashMap<>(own.nodes());
     // A manager that only leads the run is not one of its nodes.
-nodes.keySet().retainAll(hosts.values().stream().map(host -> host.node().key()).toList());
-hosts.values().forEach(host -> nodes.putIfAbsent(host.node().key(), host.node()));
+    nodes.keySet().retainAll(hosts.values().stream().map(host -> host.node().key()).toList());
+    hosts.values().forEach(host -> nodes.putIfAbsent(host.node().key(), host.node()));
     List<String> pool =
         observer
             .waiter()
@@ -194,7 +204,7 @@ hosts.values().forEach(host -> nodes.putIfAbsent(host.node().key(), host.node())
       return plan;
     }
     result.put("overview", Overview.of(forward.briefing()));
-if (asked.isSweeping() || saved.isPresent() || !asked.named().isEmpty()) {
+    if (asked.isSweeping() || saved.isPresent() || !asked.named().isEmpty()) {
       result.put("way_back", saving.wayBack());
     }
     if (session.wantsDiff()) {

@@ -84,9 +84,9 @@ public record Blockage(
       return "from " + sources + " to " + targets;
     }
     if (from.size() == 1 && to.size() > 1) {
-  return "between " + sources + " and each of " + targets;
-}
-return "between " + targets + (from.size() == 1 ? " and " : " and each of ") + sources;
+      return "between " + sources + " and each of " + targets;
+    }
+    return "between " + targets + (from.size() == 1 ? " and " : " and each of ") + sources;
   }
 
   private String effect() {

@@ -33,9 +33,9 @@ public sealed interface Act {
   interface BuildsDetour {}
 
   /** It waits for tasks, perhaps for minutes. */
-interface Slow {}
+  interface Slow {}
 
-default boolean changes() {
+  default boolean changes() {
     return !(this instanceof Check);
   }
 

@@ -51,6 +51,7 @@ final class BridgeDraft implements Draft {
   private final Optional<Rebuild> change;
   private final Optional<Part> part;
   private final List<Move> moves;
+  private final Rank rank;
 
   BridgeDraft(Intent.OfBridge asked, Intent run, Observation seen, Optional<Unfinished> journal) {
     this.asked = asked;
@@ -94,6 +95,7 @@ final class BridgeDraft implements Draft {
         unfinished.map(this::resumed).or(this::fresh).map(this::drained).map(this::keepingPorts);
     moves = change.map(this::movesOf).orElse(List.of());
     part = change.map(this::partOf).or(() -> onNode.map(this::dropping));
+    rank = ranked();
   }
 
   /** The bridge as it is, or as unfinished work will leave it. */
@@ -365,6 +367,10 @@ final class BridgeDraft implements Draft {
 
   @Override
   public Rank rank() {
+    return rank;
+  }
+
+  private Rank ranked() {
     // Only work that holds the swarm's lock has to be first.
     if (inSwarm.isPresent()) {
       return Rank.UNFINISHED;

@@ -65,7 +65,7 @@ public final class Founding {
       draft.checkOwnAddresses();
       draft.checkFirewall();
       // The first subnet of the pool goes to the ingress network.
-      Subnet pool = Subnet.parse(wish.addressPools().stream().findFirst().orElse("10.0.0.0/8"));
+      Subnet pool = Subnet.parse(wish.addressPools().stream().findFirst().orElse(Swarm.USUAL_POOL));
       if (draft.obstacles.isEmpty()) {
         draft.checkClash(
             pool.firstFree(wish.subnetSize(), List.of()).stream().toList(),

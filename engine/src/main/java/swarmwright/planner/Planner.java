@@ -1,6 +1,5 @@
 package swarmwright.planner;
 
-import swarmwright.plan.Rebuild;
 import static swarmwright.protocol.ErrorCode.CONFLICTING_ENTRIES;
 import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
 import static swarmwright.protocol.ErrorCode.OTHER_WORK_UNFINISHED;
@@ -22,6 +21,7 @@ import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
+import swarmwright.plan.Rebuild;
 import swarmwright.plan.Unfinished;
 import swarmwright.protocol.Words;
 
@@ -34,8 +34,12 @@ public final class Planner {
 
   /** {@code journal} is the swarm's unfinished work, if it has any. */
   public static Plan plan(Intent asked, Observation now, Optional<Unfinished> journal) {
-// Unfinished work goes first, so all else is judged with its node back in service.
-Observation seen = journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun && begun.drain().isPresent() ? now.withRestored(begun.currentId(), begun.drain().get().spec()) : now;
+    // Unfinished work goes first, so all else is judged with its node back in service.
+    Observation seen =
+        journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun
+                && begun.drain().isPresent()
+            ? now.withRestored(begun.currentId(), begun.drain().get().spec())
+            : now;
     Obstacles obstacles = new Obstacles();
     Intent intent = Picking.resolve(asked, seen, journal, obstacles);
     obstacles.refuseIfAny("pick the subnets");

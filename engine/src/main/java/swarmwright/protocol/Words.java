@@ -7,7 +7,7 @@ import java.util.List;
 public final class Words {
   private static final int FEW = 5;
 
-private Words() {}
+  private Words() {}
 
   /** "a", "a and b", "a, b and c". */
   public static String list(Collection<?> items) {
@@ -23,11 +23,18 @@ private Words() {}
   }
 
   /** As {@link #named}, for a line that must stay short: "services a, b, c, d, e and 7 more". */
-public static String some(String noun, List<String> items) {
-  return items.size() <= FEW + 1 ? named(noun, items) : noun + "s " + String.join(", ", items.subList(0, FEW)) + " and " + (items.size() - FEW) + " more";
-}
+  public static String some(String noun, List<String> items) {
+    return items.size() <= FEW + 1
+        ? named(noun, items)
+        : noun
+            + "s "
+            + String.join(", ", items.subList(0, FEW))
+            + " and "
+            + (items.size() - FEW)
+            + " more";
+  }
 
-public static String sentence(String text) {
+  public static String sentence(String text) {
     return text.endsWith(".") || text.endsWith("?") ? text : text + ".";
   }
 }

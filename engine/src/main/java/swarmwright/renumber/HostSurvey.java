@@ -20,7 +20,8 @@ import swarmwright.planner.SettingsWish;
  * @param wish for its gateway bridge
  * @param choices of its standalone containers, as {@link Inventory} has them
  * @param journals its own, by network
- * @param pathMtu the largest packet that reaches its peers, if that was measured to be less than its link takes
+ * @param pathMtu the largest packet that reaches its peers, if that was measured to be less than
+ *     its link takes
  */
 public record HostSurvey(
     BridgeSurvey survey,
@@ -31,7 +32,8 @@ public record HostSurvey(
     int apiMinor,
     DaemonSurvey daemon,
     Map<String, Unfinished> journals,
-    Optional<String> journalProblem, Optional<Integer> pathMtu) {
+    Optional<String> journalProblem,
+    Optional<Integer> pathMtu) {
   public NodeState node() {
     return survey.node();
   }

@@ -1,12 +1,15 @@
 package swarmwright.renumber;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.ArrayList;
-import java.util.stream.Stream;
 import java.util.stream.IntStream;
-import java.util.Comparator;
-/** A plan as two short tables for a terminal: the ranges that change, and the services that notice. */
+import java.util.stream.Stream;
+
+/**
+ * A plan as two short tables for a terminal: the ranges that change, and the services that notice.
+ */
 public final class Overview {
   private static final int MOST_ROWS = 12;
   private static final int MOST_NODES = 3;
@@ -14,13 +17,38 @@ public final class Overview {
   private Overview() {}
 
   public static List<String> of(Briefing briefing) {
-    List<String> lines = table(List.of("NETWORK", "WHERE", "BEFORE", "AFTER"), briefing.addressMap().stream().filter(range -> !range.stays()).map(range -> List.of(range.network(), where(range.nodes()), range.before(), range.after())).toList());
-    lines.addAll(table(List.of("SERVICE", "RESTARTS", "DRAINS", "INTERRUPTION"), briefing.services().stream().sorted(Comparator.comparingLong(Impact::seconds).reversed()).map(each -> List.of(each.service(), String.valueOf(each.restarts()), String.valueOf(each.drains()), each.seconds() == 0 ? "none" : "about " + each.seconds() + " s: " + each.interruption())).toList()));
+    List<String> lines =
+        table(
+            List.of("NETWORK", "WHERE", "BEFORE", "AFTER"),
+            briefing.addressMap().stream()
+                .filter(range -> !range.stays())
+                .map(
+                    range ->
+                        List.of(
+                            range.network(), where(range.nodes()), range.before(), range.after()))
+                .toList());
+    lines.addAll(
+        table(
+            List.of("SERVICE", "RESTARTS", "DRAINS", "INTERRUPTION"),
+            briefing.services().stream()
+                .sorted(Comparator.comparingLong(Impact::seconds).reversed())
+                .map(
+                    each ->
+                        List.of(
+                            each.service(),
+                            String.valueOf(each.restarts()),
+                            String.valueOf(each.drains()),
+                            each.seconds() == 0
+                                ? "none"
+                                : "about " + each.seconds() + " s: " + each.interruption()))
+                .toList()));
     return lines;
   }
 
   private static String where(List<String> nodes) {
-    return nodes.isEmpty() ? "swarm" : nodes.size() > MOST_NODES ? nodes.size() + " nodes" : String.join(", ", nodes);
+    return nodes.isEmpty()
+        ? "swarm"
+        : nodes.size() > MOST_NODES ? nodes.size() + " nodes" : String.join(", ", nodes);
   }
 
   private static List<String> table(List<String> heading, List<List<String>> all) {
@@ -28,8 +56,19 @@ public final class Overview {
     if (all.isEmpty()) {
       return lines;
     }
-    List<List<String>> rows = Stream.concat(Stream.of(heading), all.stream().limit(MOST_ROWS)).toList();
-    String format = IntStream.range(0, heading.size()).mapToObj(column -> "%-" + rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow() + "s").collect(Collectors.joining("  "));
+    List<List<String>> rows =
+        Stream.concat(Stream.of(heading), all.stream().limit(MOST_ROWS)).toList();
+    String format =
+        IntStream.range(0, heading.size())
+            .mapToObj(
+                column ->
+                    "%-"
+                        + rows.stream()
+                            .mapToInt(row -> row.get(column).length())
+                            .max()
+                            .orElseThrow()
+                        + "s")
+            .collect(Collectors.joining("  "));
     rows.forEach(row -> lines.add(String.format(format, row.toArray()).stripTrailing()));
     if (all.size() > MOST_ROWS) {
       lines.add("and " + (all.size() - MOST_ROWS) + " more, which a saved plan lists");

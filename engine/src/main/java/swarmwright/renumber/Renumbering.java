@@ -1,6 +1,5 @@
 package swarmwright.renumber;
 
-import swarmwright.host.Link;
 import static swarmwright.protocol.ErrorCode.INVALID_MTU;
 import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
@@ -18,6 +17,7 @@ import swarmwright.cluster.Inventory;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.host.Link;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
@@ -97,7 +97,10 @@ public final class Renumbering {
     }
     List<Integer> links = new ArrayList<>();
     for (HostSurvey host : estate.hosts().values()) {
-      host.pathMtu().or(() -> host.node().uplink().map(Link::mtu)).ifPresentOrElse(links::add,
+      host.pathMtu()
+          .or(() -> host.node().uplink().map(Link::mtu))
+          .ifPresentOrElse(
+              links::add,
               () ->
                   obstacles.add(
                       INVALID_MTU,

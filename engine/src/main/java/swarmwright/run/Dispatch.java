@@ -1,11 +1,8 @@
 package swarmwright.run;
 
-import swarmwright.plan.Act;
-import swarmwright.plan.Strategy;
-import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
-import java.util.function.Predicate;
 import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
+import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 import static swarmwright.protocol.ErrorCode.RESTART_FAILED;
 import static swarmwright.protocol.ErrorCode.TIMEOUT;
 import static swarmwright.protocol.ErrorCode.UNFINISHED;
@@ -15,11 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import swarmwright.action.Notes;
 import swarmwright.action.PathNotes;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.docker.DockerCode;
+import swarmwright.plan.Act;
 import swarmwright.plan.Act.AwaitMesh;
 import swarmwright.plan.Act.JoinSwarm;
 import swarmwright.plan.Change;
@@ -28,6 +27,7 @@ import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Step;
+import swarmwright.plan.Strategy;
 import swarmwright.protocol.Code;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
@@ -81,7 +81,7 @@ public final class Dispatch {
     this.runner = runner;
     this.host = host;
     this.key = key;
-session.result().put("taken", session.announced());
+    session.result().put("taken", session.announced());
     session.result().put("next", List.of());
   }
 
@@ -90,7 +90,9 @@ session.result().put("taken", session.announced());
     if (!runner.announce(plan) && plan.changesAnything()) {
       session.result().put("parts", plan.parts().size());
       Progress progress = Progress.of(plan, Runner.newRunId());
-handOver(new Baton(play, progress, List.of(), Optional.empty(), Optional.empty()), play.managers());
+      handOver(
+          new Baton(play, progress, List.of(), Optional.empty(), Optional.empty()),
+          play.managers());
     }
   }
 
@@ -185,8 +187,14 @@ handOver(new Baton(play, progress, List.of(), Optional.empty(), Optional.empty()
         }
       }
       // Nothing is heard of a turn until it ends, so a slow step gets one that begins with it.
-Predicate<Step> waits = step -> isSlow(step, site) && !(baton.workers().isEmpty() && session.announced().isEmpty());
-execution.advance(step -> hostsFor(step, play, progress).contains(host), step -> !List.of(host).containsAll(hostsFor(step, play, progress)), waits)
+      Predicate<Step> waits =
+          step ->
+              isSlow(step, site) && !(baton.workers().isEmpty() && session.announced().isEmpty());
+      execution
+          .advance(
+              step -> hostsFor(step, play, progress).contains(host),
+              step -> !List.of(host).containsAll(hostsFor(step, play, progress)),
+              waits)
           .ifPresentOrElse(
               step -> handOver(step, site, play, progress), () -> conclude(play, progress));
     } finally {
@@ -204,13 +212,16 @@ execution.advance(step -> hostsFor(step, play, progress).contains(host), step ->
     session.result().put("next", List.of());
   }
 
-/** For a host outside a play of workers. Unless it is a manager, it fails without a {@code next}, so that another is asked. */
-public void offerToLead() {
-  session.result().remove("next");
-  if (!runner.observer().hasWorkingManager()) {
-    throw new Failure(NOT_A_MANAGER, host + " is not a working manager.");
+  /**
+   * For a host outside a play of workers. Unless it is a manager, it fails without a {@code next},
+   * so that another is asked.
+   */
+  public void offerToLead() {
+    session.result().remove("next");
+    if (!runner.observer().hasWorkingManager()) {
+      throw new Failure(NOT_A_MANAGER, host + " is not a working manager.");
+    }
   }
-}
 
   /**
    * The manager that led may have gone any distance, so only the journal counts, and the run ends
@@ -234,11 +245,13 @@ public void offerToLead() {
   }
 
   /** While services are stopped or being put back, no time is spent on another turn. */
-private static boolean isSlow(Step step, Worksite site) {
-  return step.act() instanceof Act.Slow && !site.isUndoing() && !(site.change() instanceof NetworkChange change && change.strategy() == Strategy.STOP);
-}
+  private static boolean isSlow(Step step, Worksite site) {
+    return step.act() instanceof Act.Slow
+        && !site.isUndoing()
+        && !(site.change() instanceof NetworkChange change && change.strategy() == Strategy.STOP);
+  }
 
-private void absorb(List<Answer> answers, Execution execution) {
+  private void absorb(List<Answer> answers, Execution execution) {
     Progress progress = execution.progress();
     Step step = progress.step().orElseThrow();
     List<String> faults = new ArrayList<>();
@@ -329,7 +342,7 @@ private void absorb(List<Answer> answers, Execution execution) {
 
   /** The turns are a queue. The first manager that answers replaces it. */
   private void handOver(Baton baton, List<String> leaders) {
-String description = baton.progress().line();
+    String description = baton.progress().line();
     int part = baton.progress().part;
     List<Map<String, Object>> turns = new ArrayList<>();
     if (!baton.workers().isEmpty()) {
@@ -337,19 +350,15 @@ String description = baton.progress().line();
     }
     leaders.forEach(
         manager ->
-            turns.add(
-                turn(
-                    List.of(manager),
-                    baton.workers().isEmpty() ? description : "",
-                    part)));
+            turns.add(turn(List.of(manager), baton.workers().isEmpty() ? description : "", part)));
     session.result().put("next", turns);
     session.result().put("handover", Envelope.wrap(baton));
   }
 
   private void conclude(Play play, Progress progress) {
     session.result().put("answered", progress.notes.answered());
-session.result().put("interruptions", progress.interruptions.entries);
-session.result().put("summary", Summary.of(progress));
+    session.result().put("interruptions", progress.interruptions.entries);
+    session.result().put("summary", Summary.of(progress));
     if (!play.unread().isEmpty()) {
       throw new Failure(
           INCOMPLETE,

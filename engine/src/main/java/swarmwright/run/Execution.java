@@ -58,8 +58,9 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
         }
         for (Optional<Step> step = progress.step(); step.isPresent(); step = progress.step()) {
           progress.interruptions.reach(progress.part(), progress.step, site.waiter().time().now());
-boolean waits = later.test(step.get());
-if (!waits && here.test(step.get())
+          boolean waits = later.test(step.get());
+          if (!waits
+              && here.test(step.get())
               && (slice.includes().test(step.get().act())
                   || (site.isUndoing() && slice.undoesAll()))) {
             site.perform(step.get());
@@ -163,7 +164,7 @@ if (!waits && here.test(step.get())
               + String.join(" ", shortfalls));
     }
     progress.interruptions.close(progress.part(), site.waiter().time().now());
-progress.done.add(change);
+    progress.done.add(change);
     progress.nextPart();
   }
 

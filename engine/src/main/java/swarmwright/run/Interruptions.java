@@ -1,23 +1,24 @@
 package swarmwright.run;
 
-import swarmwright.plan.Act.AwaitTasks;
 import java.time.Instant;
-import swarmwright.plan.Change;
-import swarmwright.plan.Step;
-import swarmwright.plan.Act.ReopenNode;
 import java.util.ArrayList;
-import swarmwright.plan.Act;
-import swarmwright.plan.Act.ConnectContainers;
-import swarmwright.plan.NetworkChange;
-import swarmwright.plan.Act.StartContainers;
-import swarmwright.plan.Part;
-import swarmwright.protocol.Words;
 import java.util.List;
-import swarmwright.plan.Strategy;
-import swarmwright.plan.Act.DrainNode;
-import swarmwright.plan.Rebuild;
 import java.util.Optional;
+import swarmwright.plan.Act;
+import swarmwright.plan.Act.AwaitTasks;
+import swarmwright.plan.Act.ConnectContainers;
+import swarmwright.plan.Act.DrainNode;
+import swarmwright.plan.Act.ReopenNode;
+import swarmwright.plan.Act.StartContainers;
+import swarmwright.plan.Change;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Part;
+import swarmwright.plan.Rebuild;
 import swarmwright.plan.SavedContainer;
+import swarmwright.plan.Step;
+import swarmwright.plan.Strategy;
+import swarmwright.protocol.Words;
+
 /** Times what each part of a plan interrupts, as the host that leads the run sees it. */
 final class Interruptions {
   /** An entry of a result's {@code interruptions} key. */
@@ -43,7 +44,9 @@ final class Interruptions {
   void close(Part part, Instant now) {
     reach(part, part.steps().size(), now);
     if (since != 0) {
-      describe(part.change()).ifPresent(what -> entries.add(new Entry(what, Math.floorDiv(until - since + 999, 1000))));
+      describe(part.change())
+          .ifPresent(
+              what -> entries.add(new Entry(what, Math.floorDiv(until - since + 999, 1000))));
     }
     since = 0;
     until = 0;
@@ -55,7 +58,10 @@ final class Interruptions {
 
   private static boolean ends(Step step) {
     Act act = step.act();
-    return act instanceof AwaitTasks || act instanceof ConnectContainers || act instanceof ReopenNode || act instanceof StartContainers;
+    return act instanceof AwaitTasks
+        || act instanceof ConnectContainers
+        || act instanceof ReopenNode
+        || act instanceof StartContainers;
   }
 
   /** A detour interrupts only what its plan warns of. */
@@ -63,15 +69,30 @@ final class Interruptions {
     List<String> shares = new ArrayList<>();
     if (change instanceof NetworkChange network) {
       if (!network.services().isEmpty() && network.detour().isEmpty()) {
-        shares.add(Words.some("service", network.serviceNames()) + (network.strategy() == Strategy.STOP ? " stopped" : " off " + network.title()));
+        shares.add(
+            Words.some("service", network.serviceNames())
+                + (network.strategy() == Strategy.STOP ? " stopped" : " off " + network.title()));
       }
-      List<String> containers = network.networks().stream().flatMap(one -> one.before().stream()).filter(SavedContainer::isUp).map(SavedContainer::name).distinct().toList();
+      List<String> containers =
+          network.networks().stream()
+              .flatMap(one -> one.before().stream())
+              .filter(SavedContainer::isUp)
+              .map(SavedContainer::name)
+              .distinct()
+              .toList();
       if (!containers.isEmpty()) {
         shares.add(Words.some("container", containers) + " disconnected");
       }
     } else if (change instanceof Rebuild rebuild) {
-      shares.add(rebuild.hostname() + " drained" + (rebuild.steering().isPresent() ? ", with its ports served by a peer" : ""));
-      rebuild.bridge().map(Rebuild.Bridge::containerNames).filter(names -> !names.isEmpty()).ifPresent(names -> shares.add(Words.some("container", names) + " stopped"));
+      shares.add(
+          rebuild.hostname()
+              + " drained"
+              + (rebuild.steering().isPresent() ? ", with its ports served by a peer" : ""));
+      rebuild
+          .bridge()
+          .map(Rebuild.Bridge::containerNames)
+          .filter(names -> !names.isEmpty())
+          .ifPresent(names -> shares.add(Words.some("container", names) + " stopped"));
     }
     return Optional.of(String.join("; ", shares)).filter(what -> !what.isEmpty());
   }

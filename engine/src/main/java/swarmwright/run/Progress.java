@@ -33,7 +33,7 @@ final class Progress {
 
   final List<Change> done = new ArrayList<>();
   Notes notes = Notes.none();
-final Interruptions interruptions = new Interruptions();
+  final Interruptions interruptions = new Interruptions();
 
   static Progress of(Plan plan, String runId) {
     Progress progress = new Progress();
@@ -82,7 +82,7 @@ final Interruptions interruptions = new Interruptions();
   }
 
   /** Such as "[3/9] Drain n2". An undo counts only its own steps. */
-String line() {
+  String line() {
     List<Part> counted = cause.isEmpty() ? parts : List.of(part());
     return "["
         + (counted.stream()
@@ -93,6 +93,7 @@ String line() {
             + 1)
         + "/"
         + counted.stream().mapToInt(each -> each.steps().size()).sum()
-        + "] " + step().orElseThrow().description();
+        + "] "
+        + step().orElseThrow().description();
   }
 }

@@ -251,9 +251,9 @@ public final class Runner {
       return new Outcome(session.isCheckMode(), done);
     } finally {
       done.addAll(progress.done);
-if (!progress.interruptions.entries.isEmpty() && !slice.keepsJournal()) {
-  session.result().put("interruptions", progress.interruptions.entries);
-}
+      if (!progress.interruptions.entries.isEmpty() && !slice.keepsJournal()) {
+        session.result().put("interruptions", progress.interruptions.entries);
+      }
       if (!notes.nodes().isEmpty()) {
         session.result().put("nodes", List.copyOf(notes.nodes().values()));
       }

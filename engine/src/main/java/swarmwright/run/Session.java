@@ -32,7 +32,7 @@ public final class Session implements AutoCloseable {
   private final Consumer<String> log;
   private final Map<String, Docker> daemons = new HashMap<>();
   private final List<DockerHttpClient> clients = new ArrayList<>();
-private final List<String> announced = new ArrayList<>();
+  private final List<String> announced = new ArrayList<>();
 
   public Session(
       Request request,
@@ -99,17 +99,20 @@ private final List<String> announced = new ArrayList<>();
     return request.checkMode();
   }
 
-  /** Reports a step, or a turn of events, which a caller that cannot watch the progress is to be told of too. */
-void announce(String line) {
-  announced.add(result.redact(line));
-  progress(line);
-}
+  /**
+   * Reports a step, or a turn of events, which a caller that cannot watch the progress is to be
+   * told of too.
+   */
+  void announce(String line) {
+    announced.add(result.redact(line));
+    progress(line);
+  }
 
-List<String> announced() {
-  return announced;
-}
+  List<String> announced() {
+    return announced;
+  }
 
-void progress(String line) {
+  void progress(String line) {
     log.accept(result.redact(line));
   }
 

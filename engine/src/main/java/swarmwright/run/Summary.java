@@ -1,18 +1,22 @@
 package swarmwright.run;
 
-import swarmwright.plan.Change;
-import java.util.LinkedHashMap;
-import swarmwright.cluster.MeshEvidence;
-import swarmwright.action.Notes;
-import java.util.Map;
-import swarmwright.docker.NetworkSpec;
 import java.util.ArrayList;
-import swarmwright.plan.NetworkChange;
-import swarmwright.protocol.Words;
+import java.util.LinkedHashMap;
 import java.util.List;
-import swarmwright.plan.Swap;
+import java.util.Map;
+import swarmwright.action.Notes;
+import swarmwright.cluster.MeshEvidence;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.plan.Change;
+import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Rebuild;
-/** The lines that end a run over a whole swarm: what moved, what was interrupted, and what was verified. */
+import swarmwright.plan.Swap;
+import swarmwright.protocol.Words;
+
+/**
+ * The lines that end a run over a whole swarm: what moved, what was interrupted, and what was
+ * verified.
+ */
 final class Summary {
   private Summary() {}
 
@@ -22,13 +26,21 @@ final class Summary {
       lines.add("Interrupted  " + each.what() + ", for " + each.seconds() + " s");
     }
     Notes notes = progress.notes;
-    List<String> nodes = notes.nodes().values().stream().filter(node -> !node.verified().equals("no")).map(MeshEvidence.Verified::hostname).sorted().toList();
+    List<String> nodes =
+        notes.nodes().values().stream()
+            .filter(node -> !node.verified().equals("no"))
+            .map(MeshEvidence.Verified::hostname)
+            .sorted()
+            .toList();
     if (!nodes.isEmpty()) {
       lines.add("Verified     the networks of " + Words.some("node", nodes));
     }
     int ports = notes.answered().values().stream().mapToInt(List::size).sum();
     if (ports > 0) {
-      lines.add("Verified     every published port that answered before, on each node (" + ports + " in all)");
+      lines.add(
+          "Verified     every published port that answered before, on each node ("
+              + ports
+              + " in all)");
     }
     if (!notes.paths().worked().isEmpty()) {
       lines.add("Verified     the paths between the nodes, with real packets");
@@ -40,20 +52,37 @@ final class Summary {
   private static List<String> changes(List<Change> done) {
     Map<String, List<String>> places = new LinkedHashMap<>();
     for (Change change : done) {
-      String node = change instanceof Rebuild rebuild ? rebuild.hostname() : change instanceof NetworkChange network ? network.first().network().hostname() : "";
+      String node =
+          change instanceof Rebuild rebuild
+              ? rebuild.hostname()
+              : change instanceof NetworkChange network ? network.first().network().hostname() : "";
       List<String> outcomes = new ArrayList<>();
       for (Swap swap : change.swaps()) {
         if (swap.removes() || !swap.from().equals(swap.to())) {
-          outcomes.add(swap.to().map(spec -> spec.brief() + (spec.mtu() == NetworkSpec.USUAL_MTU ? "" : ", MTU " + spec.mtu())).orElseGet(() -> swap.from().orElseThrow().name() + " (removed)"));
+          outcomes.add(
+              swap.to()
+                  .map(
+                      spec ->
+                          spec.brief()
+                              + (spec.mtu() == NetworkSpec.USUAL_MTU ? "" : ", MTU " + spec.mtu()))
+                  .orElseGet(() -> swap.from().orElseThrow().name() + " (removed)"));
         }
       }
       if (change instanceof Rebuild rebuild && rebuild.daemon().isPresent()) {
         outcomes.add("daemon.json");
       }
-      outcomes.forEach(outcome -> places.computeIfAbsent(outcome, unused -> new ArrayList<>()).add(node));
+      outcomes.forEach(
+          outcome -> places.computeIfAbsent(outcome, unused -> new ArrayList<>()).add(node));
     }
     List<String> lines = new ArrayList<>();
-    places.forEach((outcome, nodes) -> lines.add("Changed      " + outcome + (nodes.contains("") ? "" : " on " + Words.some("node", nodes.stream().sorted().toList()))));
+    places.forEach(
+        (outcome, nodes) ->
+            lines.add(
+                "Changed      "
+                    + outcome
+                    + (nodes.contains("")
+                        ? ""
+                        : " on " + Words.some("node", nodes.stream().sorted().toList()))));
     return lines;
   }
 }

@@ -89,7 +89,7 @@ public final class Waiter {
     Duration lastReport = lastGain;
     Duration lastHope = lastGain;
     int fewest = Integer.MAX_VALUE;
-List<String> reported = List.of();
+    List<String> reported = List.of();
     while (true) {
       Duration began = time.uptime();
       List<String> outstanding;
@@ -114,7 +114,7 @@ List<String> reported = List.of();
         return outstanding;
       }
       if (time.hasPassed(REPORT_EVERY, lastReport) && !outstanding.equals(reported)) {
-reported = outstanding;
+        reported = outstanding;
         lastReport = time.uptime();
         progress.accept(
             "  waiting for "

@@ -1,8 +1,8 @@
 package swarmwright.wire;
 
-import java.util.Optional;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import swarmwright.docker.Docker;
 import swarmwright.path.Leg;
@@ -40,12 +40,18 @@ public interface Wire {
       return ingressMtu > 0;
     }
 
-    /** The largest packet that passes everywhere, if some path loses what the node's link can send. */
-public Optional<Integer> narrowest() {
-  return legs.stream().flatMap(leg -> leg.quality().stream()).filter(Leg.Quality::dropsLarger).map(Leg.Quality::mtu).min(Integer::compare);
-}
+    /**
+     * The largest packet that passes everywhere, if some path loses what the node's link can send.
+     */
+    public Optional<Integer> narrowest() {
+      return legs.stream()
+          .flatMap(leg -> leg.quality().stream())
+          .filter(Leg.Quality::dropsLarger)
+          .map(Leg.Quality::mtu)
+          .min(Integer::compare);
+    }
 
-/** The largest packet that passes everywhere, if the ingress network sends larger ones. */
+    /** The largest packet that passes everywhere, if the ingress network sends larger ones. */
     public OptionalInt lossyAbove() {
       return legs.stream()
           .flatMap(leg -> leg.quality().stream())

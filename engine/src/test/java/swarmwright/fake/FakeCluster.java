@@ -21,7 +21,7 @@ final class FakeCluster {
     this.world = world;
     time = world.time;
     id = world.nextId("swarm");
-    settings.putArray("DefaultAddrPool").add("10.0.0.0/8");
+
     settings.put("SubnetSize", 24).put("DataPathPort", 4789);
     Stream.of("DefaultAddrPool", "SubnetSize", "DataPathPort")
         .filter(key -> !init.path(key).isEmpty() || init.path(key).asInt() != 0)

@@ -60,7 +60,7 @@ final class FakeOverlays {
       return;
     }
     network.complete(
-        cluster.settings.at("/DefaultAddrPool/0").asText(),
+        cluster.settings.at("/DefaultAddrPool/0").asText("10.0.0.0/8"),
         cluster.settings.path("SubnetSize").asInt(),
         allocated);
     if (!network.options().has(VXLAN_IDS)) {

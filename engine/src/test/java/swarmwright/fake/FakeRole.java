@@ -15,7 +15,8 @@ import swarmwright.lab.TestJson;
  * do.
  *
  * <p>Its variables are {@code ingress}, {@code renumber}, {@code gwbridge}, {@code only} for the
- * one node that the latter applies to, and {@code hosts} for a play that lacks some, with a {@code stand_in} to lead it.
+ * one node that the latter applies to, and {@code hosts} for a play that lacks some, with a {@code
+ * stand_in} to lead it.
  */
 record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean checkMode) {
   /**
@@ -27,12 +28,19 @@ record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean 
     List<JsonNode> turns = new ArrayList<>();
     for (int node : hosts()) {
       JsonNode survey =
-          ask(all, node, "swarm_gwbridge", bridgeOf(node).put("stage", "survey").set("swarm_mtu", variables.path("renumber").get("mtu")), answers);
+          ask(
+              all,
+              node,
+              "swarm_gwbridge",
+              bridgeOf(node)
+                  .put("stage", "survey")
+                  .set("swarm_mtu", variables.path("renumber").get("mtu")),
+              answers);
       survey.path("next").forEach(turns::add);
     }
     if (turns.isEmpty()) {
       int leader = variables.path("stand_in").asInt(hosts().get(0));
-turns.add(TestJson.parse("{hosts: ['n" + leader + "']}"));
+      turns.add(TestJson.parse("{hosts: ['n" + leader + "']}"));
     }
     ObjectNode outcome = Trees.object();
     JsonNode planned = TestJson.parse("{plan: []}");
@@ -64,7 +72,8 @@ turns.add(TestJson.parse("{hosts: ['n" + leader + "']}"));
         outcome
             .deepCopy()
             .put("changed", all.stream().anyMatch(each -> each.json().path("changed").asBoolean()));
-    result.setAll(Trees.copy(planned).retain("plan", "overview", "saved_plan", "way_back", "to_update"));
+    result.setAll(
+        Trees.copy(planned).retain("plan", "overview", "saved_plan", "way_back", "to_update"));
     result
         .putArray("warnings")
         .addAll(all.stream().flatMap(each -> each.json().path("warnings").valueStream()).toList());

@@ -1,10 +1,10 @@
 package swarmwright.rules;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static swarmwright.fake.FakeCli.port;
 import static swarmwright.fake.FakeEngine.ROLE;
 
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import swarmwright.lab.Answer;
 import swarmwright.path.Channel;
@@ -94,21 +94,28 @@ class PathTest extends OnAFakeSwarm {
     engine.run(4, "swarm_member", args(managerKey(1), "require_mesh: false")).unchanged();
   }
 
-@Test
-void anMtuOfAutoFollowsTheMeasuredPathAndStaysThere() {
-  form(2, 1);
-  swarm.wire.narrow(swarm.node(2).advertised(), 1380);
-  play("ingress: {}", "renumber: {mtu: 'auto'}").changed();
-  assertThat(truth.overlay("ingress").toString()).contains("\"com.docker.network.driver.mtu\":\"1380\"");
-  play("ingress: {}", "renumber: {mtu: 'auto'}").unchanged();
-}
+  @Test
+  void anMtuOfAutoFollowsTheMeasuredPathAndStaysThere() {
+    form(2, 1);
+    swarm.wire.narrow(swarm.node(2).advertised(), 1380);
+    play("ingress: {}", "renumber: {mtu: 'auto'}").changed();
+    assertThat(truth.overlay("ingress").toString())
+        .contains("\"com.docker.network.driver.mtu\":\"1380\"");
+    play("ingress: {}", "renumber: {mtu: 'auto'}").unchanged();
+  }
 
-@Test
-void aRestartedNodeThatGossipFindsAfterNinetySecondsIsWaitedFor() {
-  engine.after("n1 POST /networks/create", 1, () -> {
-    Duration since = swarm.time.uptime();
-    swarm.wire.block(hop -> hop.channel() == Channel.DATA && !swarm.time.hasPassed(Duration.ofSeconds(90), since));
-  });
-  assertThat(play(BRIDGES, "only: 1").changed().warnings()).contains("90 s");
-}
+  @Test
+  void aRestartedNodeThatGossipFindsAfterNinetySecondsIsWaitedFor() {
+    engine.after(
+        "n1 POST /networks/create",
+        1,
+        () -> {
+          Duration since = swarm.time.uptime();
+          swarm.wire.block(
+              hop ->
+                  hop.channel() == Channel.DATA
+                      && !swarm.time.hasPassed(Duration.ofSeconds(90), since));
+        });
+    assertThat(play(BRIDGES, "only: 1").changed().warnings()).contains("90 s");
+  }
 }

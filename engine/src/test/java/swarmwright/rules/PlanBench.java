@@ -1,13 +1,15 @@
 package swarmwright.rules;
 
-import java.util.concurrent.atomic.AtomicLong;
-import swarmwright.fake.FakeCli;
-import swarmwright.lab.Answer;
-import swarmwright.fake.FakeEngine;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import swarmwright.fake.FakeSwarm;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import swarmwright.fake.FakeCli;
+import swarmwright.fake.FakeEngine;
+import swarmwright.fake.FakeSwarm;
+import swarmwright.lab.Answer;
+
 /** Prints how long a renumbering takes to plan as a swarm grows. {@code make bench} runs it. */
 class PlanBench {
   private static final int ROUNDS = 5;
@@ -16,7 +18,9 @@ class PlanBench {
   void measure() {
     millis(50); // Warms the JVM.
     for (int nodes : List.of(50, 100, 200)) {
-      System.out.printf("Plan for %d nodes and %d overlays, on the fake: %d ms%n", nodes, nodes / 2, millis(nodes));
+      System.out.printf(
+          "Plan for %d nodes and %d overlays, on the fake: %d ms%n",
+          nodes, nodes / 2, millis(nodes));
     }
   }
 
@@ -31,10 +35,14 @@ class PlanBench {
     long least = Long.MAX_VALUE;
     for (int round = 0; round < ROUNDS; round++) {
       AtomicLong lastRequest = new AtomicLong();
-      FakeEngine engine = new FakeEngine(swarm).when(() -> lastRequest.getAndSet(System.nanoTime()) < 0, () -> {});
-      Answer answer = engine.check(1, "swarm_renumber", "{" + RenumberTest.RANGES + ", strategy: 'stop'}");
+      FakeEngine engine =
+          new FakeEngine(swarm).when(() -> lastRequest.getAndSet(System.nanoTime()) < 0, () -> {});
+      Answer answer =
+          engine.check(1, "swarm_renumber", "{" + RenumberTest.RANGES + ", strategy: 'stop'}");
       least = Math.min(least, (System.nanoTime() - lastRequest.get()) / 1_000_000);
-      assertThat(answer.changed().json().path("plan").findValuesAsText("kind")).filteredOn("restart_daemon"::equals).hasSize(nodes);
+      assertThat(answer.changed().json().path("plan").findValuesAsText("kind"))
+          .filteredOn("restart_daemon"::equals)
+          .hasSize(nodes);
     }
     return least;
   }

@@ -1,13 +1,13 @@
 package swarmwright.rules;
 
-import java.time.Duration;
-import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static swarmwright.fake.FakeCli.constraint;
 import static swarmwright.fake.FakeCli.port;
 import static swarmwright.fake.FakeEngine.ROLE;
 import static swarmwright.fake.FakeTruth.subnet;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import swarmwright.fake.FakeEngine;
@@ -221,46 +221,52 @@ class RoleTest extends OnAFakeSwarm {
     truth.assertHealthy();
   }
 
-@Test
-void aManagerOutsideThePlayLeadsTheRebuildOfOneWorkerAndIsLeftAlone() {
-  deploy(3, 1);
-  play(BRIDGES, "hosts: [2]", "stand_in: 1").changed();
-  assertThat(subnet(truth.gwbridge(2))).isEqualTo(NEW_BRIDGE);
-  assertThat(subnet(truth.gwbridge(1))).isEqualTo(OLD_BRIDGE);
-  assertIntact();
-  assertRefused(1, ROLE, args(INGRESS, "hosts: [2, 3]", "stand_in: 1"), "hosts_missing", "n1");
-}
+  @Test
+  void aManagerOutsideThePlayLeadsTheRebuildOfOneWorkerAndIsLeftAlone() {
+    deploy(3, 1);
+    play(BRIDGES, "hosts: [2]", "stand_in: 1").changed();
+    assertThat(subnet(truth.gwbridge(2))).isEqualTo(NEW_BRIDGE);
+    assertThat(subnet(truth.gwbridge(1))).isEqualTo(OLD_BRIDGE);
+    assertIntact();
+    assertRefused(1, ROLE, args(INGRESS, "hosts: [2, 3]", "stand_in: 1"), "hosts_missing", "n1");
+  }
 
-@Test
-void thePlanIsTwoTablesAndTheSummarySaysWhatMovedWasInterruptedAndWasVerified() {
-  deploy(3, 1);
-  JsonNode result = play(INGRESS, BRIDGES).changed().json();
-  assertThat(result.path("overview").valueStream().map(JsonNode::asText)).startsWith(
-    "NETWORK          WHERE       BEFORE         AFTER",
-    "ingress          swarm       10.0.0.0/24    10.40.0.0/22",
-    "docker_gwbridge  n1, n2, n3  172.18.0.0/16  10.45.0.0/24",
-    "SERVICE  RESTARTS  DRAINS  INTERRUPTION");
-  assertThat(result.path("summary").valueStream().map(JsonNode::asText)).contains(
-    "Changed      ingress (10.40.0.0/22)",
-    "Changed      docker_gwbridge (10.45.0.0/24) on nodes n1, n2 and n3",
-    "Verified     the networks of nodes n1, n2 and n3");
-  assertThat(result.path("interruptions").findValuesAsText("what")).containsExactly("service web stopped", "n2 drained", "n3 drained", "n1 drained");
-}
+  @Test
+  void thePlanIsTwoTablesAndTheSummarySaysWhatMovedWasInterruptedAndWasVerified() {
+    deploy(3, 1);
+    JsonNode result = play(INGRESS, BRIDGES).changed().json();
+    assertThat(result.path("overview").valueStream().map(JsonNode::asText))
+        .startsWith(
+            "NETWORK          WHERE       BEFORE         AFTER",
+            "ingress          swarm       10.0.0.0/24    10.40.0.0/22",
+            "docker_gwbridge  n1, n2, n3  172.18.0.0/16  10.45.0.0/24",
+            "SERVICE  RESTARTS  DRAINS  INTERRUPTION");
+    assertThat(result.path("summary").valueStream().map(JsonNode::asText))
+        .contains(
+            "Changed      ingress (10.40.0.0/22)",
+            "Changed      docker_gwbridge (10.45.0.0/24) on nodes n1, n2 and n3",
+            "Verified     the networks of nodes n1, n2 and n3");
+    assertThat(result.path("interruptions").findValuesAsText("what"))
+        .containsExactly("service web stopped", "n2 drained", "n3 drained", "n1 drained");
+  }
 
-@Test
-void anInterruptionIsTimedFromTheFirstStopToTheLastStart() {
-  deploy(3, 1);
-  engine.after("POST /networks/create", 1, () -> swarm.pass(Duration.ofSeconds(9)));
-  assertThat(play(INGRESS).changed().json().at("/interruptions/0/seconds").asInt()).isBetween(9, 14);
-}
+  @Test
+  void anInterruptionIsTimedFromTheFirstStopToTheLastStart() {
+    deploy(3, 1);
+    engine.after("POST /networks/create", 1, () -> swarm.pass(Duration.ofSeconds(9)));
+    assertThat(play(INGRESS).changed().json().at("/interruptions/0/seconds").asInt())
+        .isBetween(9, 14);
+  }
 
-@Test
-void aNodeThatAKillLeftDrainedCountsAsRoomForTheNodesAfterIt() {
-  deploy(2, 1);
-  engine.killWhen(() -> truth.availability(2).equals("drain")).runUntilKilled(1, ROLE, args(BRIDGES));
-  swarm.settle();
-  play(BRIDGES).changed();
-  assertThat(subnet(truth.gwbridge(1))).isEqualTo(NEW_BRIDGE);
-  assertIntact();
-}
+  @Test
+  void aNodeThatAKillLeftDrainedCountsAsRoomForTheNodesAfterIt() {
+    deploy(2, 1);
+    engine
+        .killWhen(() -> truth.availability(2).equals("drain"))
+        .runUntilKilled(1, ROLE, args(BRIDGES));
+    swarm.settle();
+    play(BRIDGES).changed();
+    assertThat(subnet(truth.gwbridge(1))).isEqualTo(NEW_BRIDGE);
+    assertIntact();
+  }
 }

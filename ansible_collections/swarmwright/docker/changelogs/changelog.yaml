@@ -1,0 +1,40 @@
+---
+ancestor:
+releases:
+  0.1.0:
+    release_date: "2026-12-25"
+    changes:
+      release_summary: The first release. It changes one network of a live swarm at a time.
+  0.2.0:
+    release_date: "2026-12-26"
+    changes:
+      release_summary: Renumber a whole live swarm in one run, from one reviewed plan, while its published ports keep answering.
+      major_changes:
+        - The playbook ``renumber`` moves every network that Docker owns out of reserved ranges, or to one MTU. Its plan can be
+          saved, reviewed as a page, applied later and reversed.
+        - With ``strategy=detour``, published ports keep answering while the ingress network, an overlay or a bridge is replaced.
+        - With ``swarm_audit_probe``, the audit finds blocked ports and MTU faults between nodes with real packets.
+      minor_changes:
+        - A subnet of ``auto`` is picked from ``pool``, and grows a network that is full.
+        - The role ``swarm_network`` prints its plan as a table, a line for each step, and a summary.
+        - The role ``swarm_network`` probes the paths between the nodes before and after a change. ``swarm_network_check_paths``
+          turns that off.
+        - With ``--limit`` to one worker, the role ``swarm_network`` rebuilds that worker's bridge.
+        - The playbook ``create_swarm`` promotes and demotes to match the inventory if ``swarm_cluster_change_roles`` is set.
+        - The roles have argument specs and tags, and warn of a mistyped variable.
+        - Tasks start faster where Ansible's pipelining is on.
+        - The audit has the new findings ``dead_voter``, ``hidden_network``, ``pool_overlap`` and ``detour_left``.
+        - The journal has format 2. Work that 0.1.0 left unfinished is finished or undone, but 0.1.0 cannot take over the work of 0.2.0.
+      bugfixes:
+        - A task with a local volume comes back on its own node, and no longer on an empty volume.
+        - A network that is recreated keeps its subnet, ``encrypted`` and ``internal`` when the task leaves them out.
+        - A killed replacement of a local network is finished by the next run.
+        - A service whose task has ended for good is refused, and no longer run again.
+        - Settings that Docker would reject are refused before the old network is deleted.
+        - Overlap is checked against every routing table, and against the other changes of the same run.
+        - Quorum is checked again just before a manager restarts, and a dead manager's record no longer counts as alive.
+        - A service that is slow to stop no longer lengthens the outage of the others.
+    modules:
+      - {name: swarm_renumber, namespace: "", description: Move every network of a swarm in one run.}
+      - {name: swarm_network_probe, namespace: "", description: Test the paths between nodes with real packets.}
+      - {name: swarm_converge, namespace: "", description: Take one host's turn in a run over a whole swarm.}
