@@ -48,7 +48,7 @@ options:
     description: This host's name in the play, for O(stage=survey).
     type: str
   swarm_mtu:
-    description: The MTU that is asked of the whole swarm, for O(stage=survey). With V(auto), the node measures its paths.
+    description: The MTU that is asked of the whole swarm, for O(stage=survey). V(auto) measures the paths.
     type: str
   daemon_config:
     description: This node's C(daemon.json), for O(stage=survey), and to finish a renumbering that was killed.
