@@ -67,6 +67,20 @@ def test_a_second_run_completes_the_swarm_and_changes_no_other_host(lab, oldest_
             assert "ingress-sbox" in network["Containers"]
 
 
+def test_roles_follow_the_inventory_when_that_is_allowed(lab):
+    inventory = yaml.safe_load(lab.inventory.read_text())
+    managers, workers = (inventory["swarm"]["children"][group]["hosts"] for group in GROUPS)
+    managers["n4"], workers["n1"] = workers.pop("n4"), managers.pop("n1")
+    lab.inventory.write_text(yaml.safe_dump(inventory))
+    variables = {**SETTINGS, "swarm_cluster_change_roles": True}
+    hosts = ["--limit", "n1,n2,n4"]
+
+    assert lab.play(CREATE, "--check", *hosts, variables=variables).changed
+    assert "n4 Ready" in members(lab)
+    lab.play(CREATE, *hosts, variables=variables)
+    assert members(lab, 2)[:4] == ["n1 Ready", "n2 Ready Reachable", "n3 Ready Reachable", "n4 Ready Reachable"]
+
+
 def test_a_swarm_comes_up_on_a_node_whose_docker0_is_where_dockers_ingress_network_would_be(start_lab):
     alone = start_lab(1, 0)
     (alone.dir / "n1/etc/daemon.json").write_text('{"bip": "10.0.0.1/24"}')
@@ -82,17 +96,3 @@ def test_a_swarm_comes_up_on_a_node_whose_docker0_is_where_dockers_ingress_netwo
         CREATE, "--inventory", managers, variables={**address, "swarm_network_ingress": {"subnet": "10.40.0.0/22"}}
     )
     assert alone.inspect(1, "network", "ingress")["Containers"]["ingress-sbox"]["IPv4Address"].startswith("10.40.0.")
-
-
-def test_roles_follow_the_inventory_when_that_is_allowed(lab):
-    inventory = yaml.safe_load(lab.inventory.read_text())
-    managers, workers = (inventory["swarm"]["children"][group]["hosts"] for group in GROUPS)
-    managers["n4"], workers["n1"] = workers.pop("n4"), managers.pop("n1")
-    lab.inventory.write_text(yaml.safe_dump(inventory))
-    variables = {**SETTINGS, "swarm_cluster_change_roles": True}
-    hosts = ["--limit", "n1,n2,n4"]
-
-    assert lab.play(CREATE, "--check", *hosts, variables=variables).changed
-    assert "n4 Ready" in members(lab)
-    lab.play(CREATE, *hosts, variables=variables)
-    assert members(lab, 2)[:4] == ["n1 Ready", "n2 Ready Reachable", "n3 Ready Reachable", "n4 Ready Reachable"]

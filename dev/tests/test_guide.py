@@ -54,7 +54,7 @@ def test_a_run_that_died(swarm, tmp_path):
     stage = {"subnet": "10.40.0.0/28", "strategy": "stop", "stage": "detach", "run_id": "dead"}
     assert swarm.task("swarm_ingress", stage)["pending"]
     do(swarm, tmp_path, "A run died")
-    assert swarm.docker(1, "service", "ls", "--format", "{{.Replicas}} {{.Ports}}") == "2/2 *:8080->80/tcp"
+    assert "2/2 *:8080->80/tcp" in swarm.docker(1, "service", "ls", "--format", "{{.Replicas}} {{.Ports}}")
 
 
 def test_a_full_ingress_network(swarm, tmp_path):

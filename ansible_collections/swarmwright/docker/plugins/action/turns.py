@@ -111,8 +111,8 @@ class ActionModule(EngineAction):
             if turns.count == turns.count_at_check:
                 for host in turns.awaited(self._part):
                     turns.record(host, {"msg": "Ansible did not run its task."})
-            turns.count_at_check = turns.count
-        awaited = turns.awaited(self._part)
+            awaited = turns.awaited(self._part)
+            turns.count_at_check = turns.count if awaited else -1
         status = {**turns.planned, **turns.outcome, "changed": False, "is_due": bool(awaited)}
         status["stand_in"] = next((host for host in awaited if host in turns.stand_ins), "")
         # Includes cannot nest without end, so passes nest only within one part of the plan.

@@ -31,7 +31,7 @@ class Turns:
     outcome: Result = field(default_factory=dict)
     changed: bool = False
     count: int = 0
-    """Of the results so far, and `count_at_check` of those at the end of the last pass."""
+    """Of the results so far, and `count_at_check` of those at the last check that found a turn due."""
     count_at_check: int = -1
     last_line: str = ""
     warnings: list[str] = field(default_factory=list)
