@@ -14,6 +14,8 @@
     <!-- Tests tagged "matrix" run only under the profile of that name. -->
     <lab.excludedTags>matrix</lab.excludedTags>
     <lab.forks>4</lab.forks>
+    <!-- For the tests, which are too short for the optimizing compiler to pay. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>
@@ -314,7 +316,6 @@
               <forkCount>${lab.forks}</forkCount>
               <!-- The same on every machine, and the long ingress tests do not come last. -->
               <runOrder>reversealphabetical</runOrder>
-              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             </configuration>
           </plugin>
         </plugins>

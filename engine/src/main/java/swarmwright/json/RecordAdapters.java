@@ -1,5 +1,9 @@
 package swarmwright.json;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.LinkedHashMap;
+import java.util.regex.Pattern;
+import java.util.Map;
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
@@ -26,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordAdapters implements TypeAdapterFactory {
   private static final String KIND = "kind";
+private static final Pattern WORD_START = Pattern.compile("(?<=.)(?=[A-Z])");
 
   @Override
   public <T> @Nullable TypeAdapter<T> create(Gson gson, TypeToken<T> token) {
@@ -38,13 +43,18 @@ final class RecordAdapters implements TypeAdapterFactory {
           json -> json.isJsonNull() ? Optional.empty() : Optional.of(gson.fromJson(json, inner)));
     }
     if (type.isInterface() && type.isSealed()) {
-      return adapter(gson, gson::toJsonTree, json -> gson.fromJson(json, member(type, json)));
+      Map<String, Class<?>> members = new ConcurrentHashMap<>();
+return adapter(gson, gson::toJsonTree, json -> gson.fromJson(json, members.computeIfAbsent(String.valueOf(json.getAsJsonObject().get(KIND)), kind -> member(type, kind))));
     }
     if (!type.isRecord()) {
       return null;
     }
     TypeAdapter<T> plain = gson.getDelegateAdapter(this, token);
-    boolean hasKind = Stream.of(type.getInterfaces()).anyMatch(Class::isSealed);
+    Map<String, Class<?>> parts = new LinkedHashMap<>();
+for (RecordComponent part : type.getRecordComponents()) {
+  parts.put(snakeCase(part.getName()), part.getType());
+}
+boolean hasKind = Stream.of(type.getInterfaces()).anyMatch(Class::isSealed);
     return adapter(
         gson,
         value -> {
@@ -54,31 +64,29 @@ final class RecordAdapters implements TypeAdapterFactory {
           }
           return json;
         },
-        json -> plain.fromJsonTree(whole(type, json.getAsJsonObject())));
+        json -> plain.fromJsonTree(whole(parts, json.getAsJsonObject())));
   }
 
   static String snakeCase(String name) {
-    return name.replaceAll("(?<=.)(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+    return WORD_START.matcher(name).replaceAll("_").toLowerCase(Locale.ROOT);
   }
 
-  private static Class<?> member(Class<?> sealed, JsonElement json) {
-    String kind = String.valueOf(json.getAsJsonObject().get(KIND));
+  private static Class<?> member(Class<?> sealed, String kind) {
     return Stream.of(sealed.getPermittedSubclasses())
         .filter(each -> kind.equals('"' + snakeCase(each.getSimpleName()) + '"'))
         .findFirst()
         .orElseThrow(() -> new JsonParseException("unknown kind " + kind));
   }
 
-  private static JsonObject whole(Class<?> type, JsonObject json) {
-    for (RecordComponent part : type.getRecordComponents()) {
-      String key = snakeCase(part.getName());
-      if (part.getType() == Optional.class) {
-        json.asMap().putIfAbsent(key, JsonNull.INSTANCE);
-      } else if (!part.getType().isPrimitive() && (!json.has(key) || json.get(key).isJsonNull())) {
-        throw new JsonParseException("no " + key);
-      }
-    }
-    return json;
+  private static JsonObject whole(Map<String, Class<?>> parts, JsonObject json) {
+parts.forEach((key, type) -> {
+  if (type == Optional.class) {
+    json.asMap().putIfAbsent(key, JsonNull.INSTANCE);
+  } else if (!type.isPrimitive() && (!json.has(key) || json.get(key).isJsonNull())) {
+    throw new JsonParseException("no " + key);
+  }
+});
+return json;
   }
 
   private static <T> TypeAdapter<T> adapter(
