@@ -3,7 +3,7 @@
 client.py ready URL...           waits until each answers
 client.py watch STOP_FILE URL... asks each ten times a second until STOP_FILE exists, and prints what it saw
 
-An http:// URL gets a new connection for each request. A udp:// one gets datagrams to echo, all from one port.
+An http:// URL gets a new connection for each request. A udp:// one gets a datagram to echo, from a new port.
 """
 
 import http.client
@@ -12,7 +12,7 @@ import socket
 import sys
 import threading
 import time
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,27 +20,21 @@ from urllib.parse import urlsplit
 PERIOD = 0.1
 # A guest that is restarting a daemon can be slow to answer.
 TIMEOUT = 20
+SOURCE_PORTS = cycle(range(2000, 30000))
 
 
 class Target:
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)
         self._address = (str(parts.hostname), int(parts.port or 80))
-        self._flow = socket.socket(type=socket.SOCK_DGRAM) if parts.scheme == "udp" else None
-        self._queries: list[threading.Event] = []
+        self._request = self._echo if parts.scheme == "udp" else self._fetch
         self.served: list[float] = []
         self.errors: list[str] = []
-        if self._flow:
-            self._flow.bind(("", 0))
-            threading.Thread(target=self._receive, args=(self._flow,), daemon=True).start()
 
     def ask(self) -> None:
         began = time.strftime("%X")
         try:
-            if self._flow:
-                self._query(self._flow)
-            else:
-                self._fetch()
+            self._request()
         except (OSError, http.client.HTTPException) as error:
             self.errors.append(f"{began} {error!r}")
         else:
@@ -55,16 +49,13 @@ class Target:
         finally:
             connection.close()
 
-    def _query(self, flow: socket.socket) -> None:
-        answered = threading.Event()
-        self._queries.append(answered)
-        flow.sendto(self._queries.index(answered).to_bytes(4, "big"), self._address)
-        if not answered.wait(TIMEOUT / 4):
-            raise TimeoutError("no answer")
-
-    def _receive(self, flow: socket.socket) -> None:
-        while True:
-            self._queries[int.from_bytes(flow.recv(512), "big")].set()
+    def _echo(self) -> None:
+        with socket.socket(type=socket.SOCK_DGRAM) as own:
+            # The kernel might pick a port again while the nodes still remember its last flow.
+            own.bind(("", next(SOURCE_PORTS)))
+            own.settimeout(TIMEOUT)
+            own.sendto(b"ok", self._address)
+            own.recv(512)
 
     def report(self, began: float, ended: float) -> dict[str, Any]:
         gap = max(later - earlier for earlier, later in pairwise(sorted([began, *self.served, ended])))

@@ -126,8 +126,10 @@ rules() {
     echo "-A $CHAIN-SNAT -p ${port%/*} --dport ${port#*/} -j MASQUERADE"
   done
   echo COMMIT
+}
 
-  ((${#udp[@]})) || return 0
+zone_rules() {
+  local port local_only="-m addrtype --dst-type LOCAL"
   begin raw
   echo "-I PREROUTING -p udp $local_only -j $CHAIN"
   echo "-I OUTPUT -p udp $local_only -j $CHAIN"
@@ -135,11 +137,11 @@ rules() {
   echo COMMIT
 }
 
-# The rules are made first: the older iptables-restore holds a lock that reading a table needs.
+# apply FUNCTION [FLAG]. The rules are made first: the older iptables-restore holds a lock that reading a table needs.
 apply() {
   local text
-  text=$(rules)
-  iptables-restore -w --noflush "$@" <<<"$text"
+  text=$("$1")
+  iptables-restore -w --noflush "${@:2}" <<<"$text"
 }
 
 # remove TABLE...
@@ -185,7 +187,10 @@ turn_on() {
   check
   prove "$target" "the $via at $target" "$mesh"
   nat=$(list nat)
-  apply
+  apply rules
+  if ((${#udp[@]})) && ! apply zone_rules 2>/dev/null; then
+    echo "the kernel has no conntrack zones, so a UDP client that keeps one source port gets no answer during the change"
+  fi
   read -r -a answered <<<"$(answering "$own" "${proved[@]}")"
   if ((${#answered[@]} < ${#proved[@]} || $(steered) < ${#proved[@]})); then
     [[ $nat == *"-N $CHAIN"* ]] || remove nat raw mangle filter
@@ -223,7 +228,7 @@ turn_off() {
 case $verb in
   check)
     check
-    apply --test
+    apply rules --test
     ;;
   on) turn_on ;;
   off) turn_off ;;
