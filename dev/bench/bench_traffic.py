@@ -15,9 +15,8 @@ from bench_lab import ENV, JAVA, PROJECT, STATE, lab, run
 LAB = str(PROJECT / "dev/lab/lab")
 CLIENT = [LAB, "exec", "sw", sys.executable, str(PROJECT / "molecule/traffic/client.py")]
 NODES = (1, 2, 3)
-# One service has an overlay of its own, and the other needs a temporary one.
-SERVICES = {"shop": "--network back --publish 8080:80 --publish 8080:80/udp", "site": "--publish 8081:80"}
-URLS = [url.format(node) for node in NODES for url in ("http://198.18.0.{}:8080", "http://198.18.0.{}:8081")]
+SERVICE = "shop"
+URLS = [f"http://198.18.0.{node}:8080" for node in NODES]
 FLOWS = [f"udp://198.18.0.{node}:8080" for node in NODES]
 LOG = PROJECT / "build/bench-traffic.log"
 SUBNETS = (f"10.40.{number}.0/24" for number in itertools.count())
@@ -34,8 +33,7 @@ def note(text: str) -> None:
 
 def deploy() -> None:
     lab("docker", "1", "network", "create", "--driver", "overlay", "back")
-    for name, flags in SERVICES.items():
-        run(str(PROJECT / "molecule/traffic/deploy"), name, *flags.split())
+    run(str(PROJECT / "molecule/traffic/deploy"), SERVICE, "--network=back", "--publish=8080:80", "--publish=8080:80/udp")
     run(*CLIENT, "ready", *URLS)
     await_updates()
 
@@ -43,7 +41,7 @@ def deploy() -> None:
 def await_updates() -> None:
     deadline = time.monotonic() + 600
     while True:
-        states = lab("docker", "1", "service", "inspect", "--format", "{{json .UpdateStatus}}", *SERVICES)
+        states = lab("docker", "1", "service", "inspect", "--format", "{{json .UpdateStatus}}", SERVICE)
         replicas = lab("docker", "1", "service", "ls", "--format", "{{.Replicas}}").split()
         if '"updating"' not in states and set(replicas) == {"2/2"}:
             return
@@ -77,8 +75,7 @@ def engine(asked: str, killed_at: str = "") -> None:
 
 
 def forced_update() -> None:
-    for name in SERVICES:
-        lab("docker", "1", "service", "update", "--detach", "--no-resolve-image", "--force", name)
+    lab("docker", "1", "service", "update", "--detach", "--no-resolve-image", "--force", SERVICE)
     await_updates()
 
 
@@ -140,6 +137,6 @@ def measure() -> None:
     LOG.parent.mkdir(exist_ok=True)
     LOG.write_text("")
     deploy()
-    print("Traffic to two services of two replicas, ten times a second on each node:", flush=True)
+    print("Traffic to a service of two replicas, ten times a second on each node:", flush=True)
     for name in os.environ.get("BENCH_TRAFFIC", "").split() or WORK:
         watch(name)

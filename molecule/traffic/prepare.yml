@@ -3,14 +3,10 @@
   hosts: localhost
   gather_facts: false
   tasks:
-    - name: Create its overlay
-      ansible.builtin.command:
-        argv: ["{{ lab }}", docker, "1", network, create, --driver, overlay, back]
-      changed_when: true
-
+    # It is on no overlay, so the detour must make one for it.
     - name: Create the service
       ansible.builtin.command:
-        argv: ["{{ molecule_scenario_directory }}/deploy", web, --network, back, --publish, "8080:80"]
+        argv: ["{{ molecule_scenario_directory }}/deploy", web, --publish, "8080:80"]
       changed_when: true
 
     - name: Wait until both tasks are healthy

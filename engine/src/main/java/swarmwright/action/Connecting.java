@@ -77,13 +77,13 @@ record Connecting(Site site) {
     inOrder.sort(Comparator.comparing(one -> one.choices().fixedAddresses().isEmpty()));
     for (SavedContainer each : inOrder) {
       if (existing.contains(each.id())) {
-        Optional<List<String>> fixed = Optional.of(each.choices().fixedAddresses());
+        // On an overlay, Docker also shows an address that it has picked.
+List<String> fixed = each.choices().fixedAddresses();
         ensure(
             () ->
                 endpoints
                     .find(each.id(), network)
-                    .map(Endpoints.Choices::fixedAddresses)
-                    .equals(fixed),
+                    .filter(found -> found.fixedAddresses().containsAll(fixed)).isPresent(),
             () -> endpoints.connect(each.id(), network, each.choices()),
             "Container "
                 + each.name()

@@ -1,5 +1,6 @@
 package swarmwright.docker;
 
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,15 +45,17 @@ public final class Endpoints {
     }
 
     /** Not every driver can set a MAC address. */
-    public Choices withoutMacAddress() {
-      return of(((ObjectNode) Json.read(json)).without("MacAddress"));
-    }
+    public Choices withoutMacAddress() { return without("MacAddress"); }
+
+private Choices without(String key) { return of(((ObjectNode) Json.read(json)).without(key)); }
   }
 
-  private final Api api;
+  private final Docker docker;
+private final Api api;
 
   public Endpoints(Docker docker) {
-    this.api = docker.api().atDaemonVersion();
+    this.docker = docker;
+this.api = docker.api().atDaemonVersion();
   }
 
   /** Empty if the container is not set to use the network, or is gone. */
@@ -74,7 +77,8 @@ public final class Endpoints {
                 container
                     .at("/NetworkSettings/Networks")
                     .forEachEntry((key, endpoint) -> all.put(key, choices((ObjectNode) endpoint))));
-    return all;
+all.replaceAll((key, own) -> !own.fixedAddresses().isEmpty() && docker.connection().isLocal() && StoredContainer.hasPickedAddress(Path.of(docker.info().rootDir()), containerId, key) ? own.without("IPAMConfig") : own);
+return all;
   }
 
   /** Whether one of a container's networks, under this key and with this ID, is {@code network}. */
