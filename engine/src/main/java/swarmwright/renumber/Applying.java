@@ -247,7 +247,7 @@ public final class Applying {
     // needs none of that.
     boolean wasNeverChanged =
         saved.steps().isEmpty()
-            && !host.journals().containsKey(Network.GWBRIDGE)
+            && !estate.isRebuilding(host)
             && changed.stream().allMatch(key -> file.byKey().getOrDefault(key, "").isEmpty())
             && !file.equals(own.daemonFrom().get())
             && host.node()

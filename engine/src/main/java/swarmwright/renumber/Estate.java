@@ -1,5 +1,6 @@
 package swarmwright.renumber;
 
+import swarmwright.plan.Rebuild;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,7 +63,12 @@ public record Estate(
         : List.of();
   }
 
-  boolean isIngressMidway() {
+  /** The swarm's journal is written before the node's. */
+boolean isRebuilding(HostSurvey host) {
+  return host.journals().containsKey(Network.GWBRIDGE) || (journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun && begun.ids().contains(host.node().id()));
+}
+
+boolean isIngressMidway() {
     return begun().stream().anyMatch(one -> one.network().isIngress());
   }
 

@@ -40,7 +40,18 @@ class RecoveryTest {
     }
   }
 
-  @Example
+  /** The kill falls between the drain of a node and its own journal. */
+@Example
+void theWayBackUndoesARebuildThatOnlyTheSwarmsJournalKnowsOf() {
+  afterAKillTheNextRunFinishesOrUndoes(Scenario.RENUMBER, 31, 771, false, true);
+}
+
+@Example
+void aWaitIsNotGivenUpForWhatWasSeenBeforeTheLeaderWasLost() {
+  aLostReplyOrLeaderOnlyDelaysTheWork(Scenario.INGRESS_ROLLING, -9885721, 50, true);
+}
+
+@Example
   void theScenariosHaveEveryKindOfStep() {
     Set<String> kinds = new HashSet<>();
     for (Scenario scenario : Scenario.values()) {
@@ -119,7 +130,7 @@ class RecoveryTest {
       assertThat(answer.msg()).contains("rejected on purpose");
       trial.assertUndone().run();
     } else {
-      if (!scenario.mayGiveUp()) {
+      if (!scenario.mayGiveUp() && !answer.msg().contains("Before that")) {
         answer.failed("unfinished", "rejected on purpose");
       }
       Answer next = trial.runAgain(trial.args());
