@@ -176,7 +176,7 @@ boolean isPerNode = args.get(RunOptions.DAEMON_CONFIG).toString().contains(RunOp
             goal.get(NetworkOptions.STRATEGY),
             goal.get(NetworkSettings.RESERVED),
             goal.get(NetworkSettings.POOL),
-            goal.find(MTU));
+            goal.find(MTU).map(typed -> typed.replaceFirst("\\.0+$", "")));
     Optional<SavedPlan> saved = goal.find(APPLY_PLAN).map(SavedPlan::read);
     Plan plan =
         saved.isPresent()
