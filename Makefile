@@ -6,7 +6,7 @@ MAVEN := mvn --batch-mode --no-transfer-progress
 DOCKER_VERSIONS := 20.10 26 28
 SEEDS ?= 1-20
 
-.PHONY: help engine demo test lint dist matrix bench soak differential
+.PHONY: help engine demo test scenarios lint dist matrix bench soak differential
 
 help:
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -18,9 +18,13 @@ demo: ## Renumber a three-node swarm, and show before and after (root)
 	@dev/setup java lab ansible
 	@dev/demo/run
 
-test: ## Run the linters, type checkers and all tests (root)
-	@dev/setup java lab guest checkers oldest-ansible
+test: ## Run the linters, type checkers and tests (root)
+	@dev/setup java lab checkers oldest-ansible
 	@dev/test
+
+scenarios: ## Run the long Molecule scenarios, one after another (root)
+	@dev/setup java lab guest checkers
+	@LANES=1 dev/test molecule-gwbridge molecule-mtu molecule-traffic
 
 lint: ## Run the linters and type checkers
 	@dev/setup java checkers
@@ -43,7 +47,7 @@ matrix: ## Run the Java integration tests on each Docker version, and on LAB_DOC
 	test -z "$$failed" || { echo "Failed on Docker$$failed"; exit 1; }
 
 bench: ## Measure the figures of docs/performance.md (root)
-	@dev/setup java lab ansible community
+	@dev/setup java lab guest ansible community
 	COMMUNITY_BIN=$(SWARMWRIGHT_CACHE)/tools-community/bin dev/bench/run
 
 soak: ## Change networks under random faults: SEEDS=1-200, and MINUTES=60 for a limit (root)

@@ -86,6 +86,18 @@ def test_check_mode_shows_each_network_before_and_after_and_a_tag_stops_at_the_p
     assert subnet(swarm, 1, "ingress") != "10.59.0.0/24"
 
 
+def test_a_saved_plan_is_applied_until_it_is_stale(swarm, tmp_path):
+    plan = str(tmp_path / "plan.json")
+    assert not swarm.play(REPLACE, variables={**move("10.63.0.0/24"), "swarm_network_save_plan": plan}).changed
+    assert "10.63.0.0/24" in (tmp_path / "plan.html").read_text()
+    swarm.play(REPLACE, variables={"swarm_network_apply_plan": plan})
+    assert subnet(swarm, 2, "ingress") == "10.63.0.0/24"
+
+    swarm.task("swarm_ingress", {"subnet": "10.64.0.0/24", "strategy": "stop"})
+    refused = swarm.play(REPLACE, variables={"swarm_network_apply_plan": plan}, check=False)
+    assert refused.result("See how the run stands")["code"] == "stale_plan"
+
+
 def test_a_limit_to_one_worker_rebuilds_its_bridge_alone(swarm):
     before = subnet(swarm, 1, "docker_gwbridge")
     swarm.play(REBUILD, "--limit=n2", variables={"swarm_network_gwbridge": {"subnet": "10.62.0.0/24"}})

@@ -180,7 +180,7 @@ public final class Dispatch {
         takeOverFrom(lost.get(0), site, progress);
       } else {
         if (progress.hasBegun && site.change().takesLock()) {
-          execution.resumeLock();
+          execution.betweenSteps(site.lock::resume);
         }
         if (!baton.workers().isEmpty()) {
           absorb(answers, execution);
@@ -196,7 +196,7 @@ public final class Dispatch {
               step -> !List.of(host).containsAll(hostsFor(step, play, progress)),
               waits)
           .ifPresentOrElse(
-              step -> handOver(step, site, play, progress), () -> conclude(play, progress));
+              step -> execution.betweenSteps(() -> handOver(step, site, play, progress)), () -> conclude(play, progress));
     } finally {
       session.result().put("nodes", List.copyOf(progress.notes.nodes().values()));
     }
@@ -266,7 +266,7 @@ public final class Dispatch {
         }
         progress.set(reply.get().part());
         progress.step = reply.get().step();
-        execution.site().amend(reply.get().part().change());
+        execution.betweenSteps(() -> execution.site().amend(reply.get().part().change()));
         node = reply.get().node();
         progress.notes.nodes().clear();
       }

@@ -107,16 +107,16 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
     progress.hasBegun = true;
   }
 
-  /** Goes on with the lock that an earlier turn has left. */
-  void resumeLock() {
-    try {
-      site.lock.resume();
-    } catch (DockerException e) {
-      throw strand(UNFINISHED, e.reason());
-    }
+  /** For what a turn does between steps. If that fails, the result must still say how things stand. */
+void betweenSteps(Runnable work) {
+  try {
+    work.run();
+  } catch (Failure e) {
+    throw e.code() == LOCK_LOST || e.code() == LOCKED || !progress.hasBegun ? e : strand(UNFINISHED, e.reason());
   }
+}
 
-  private void end() {
+private void end() {
     Change change = site.change();
     List<String> shortfalls = List.copyOf(progress.notes.shortfalls());
     if (progress.part().resumes().isPresent() || slice.keepsJournal()) {

@@ -1,5 +1,6 @@
 package swarmwright.ingress;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,6 +23,7 @@ import swarmwright.lab.Wiretap.Moment;
 import swarmwright.wait.Time;
 
 /** Other people and failing machines, in the middle of a replacement. */
+@Tag("matrix")
 class InterferenceIT {
   @RegisterExtension static final Lab lab = new Lab(4, 3);
 

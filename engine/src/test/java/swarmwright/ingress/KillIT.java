@@ -1,5 +1,6 @@
 package swarmwright.ingress;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -70,6 +71,7 @@ class KillIT {
 
   @ParameterizedTest(name = "{0} {1}")
   @MethodSource("writes")
+@Tag("matrix")
   void theSameRequestFinishesTheJob(Moment moment, String step, String write, int nth)
       throws IOException {
     kill(moment, write, nth);

@@ -52,6 +52,11 @@ void aWaitIsNotGivenUpForWhatWasSeenBeforeTheLeaderWasLost() {
 }
 
 @Example
+void aJournalThatCannotBeAmendedBetweenTwoTurnsIsReportedAsUnfinishedWork() {
+  aRejectedWriteEndsInTheStateThatTheResultNames(Scenario.ROLE_WITH_REJOINS, 2055, 562);
+}
+
+@Example
   void theScenariosHaveEveryKindOfStep() {
     Set<String> kinds = new HashSet<>();
     for (Scenario scenario : Scenario.values()) {
