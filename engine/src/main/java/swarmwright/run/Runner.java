@@ -227,13 +227,6 @@ public final class Runner {
       plan.parts().forEach(part -> done.add(part.change()));
       return new Outcome(true, done);
     }
-    // A run that was killed after its last step has left only its lock, which one that needs none
-    // would not meet.
-    if (sawBareLock
-        && !session.isCheckMode()
-        && plan.parts().stream().noneMatch(part -> part.change().takesLock())) {
-      new Lock(observer, runId, session::progress).sweep();
-    }
     Progress progress = Progress.of(plan, runId);
     progress.notes = notes;
     Args args = session.args();
@@ -267,6 +260,10 @@ public final class Runner {
       session.result().changed();
       return true;
     }
+// A run that was killed after its last step has left only its lock, which one that needs none would not meet.
+if (sawBareLock && !session.isCheckMode() && plan.parts().stream().noneMatch(part -> part.change().takesLock())) {
+  new Lock(observer, runId, session::progress).sweep();
+}
     return false;
   }
 

@@ -57,6 +57,11 @@ void aJournalThatCannotBeAmendedBetweenTwoTurnsIsReportedAsUnfinishedWork() {
 }
 
 @Example
+void theRoleClearsTheLockOfARunThatWasKilledAfterItsLastStep() {
+  afterAKillTheNextRunFinishesOrUndoes(Scenario.RENUMBER_BY_ROLE, 56, 125, false, false);
+}
+
+@Example
   void theScenariosHaveEveryKindOfStep() {
     Set<String> kinds = new HashSet<>();
     for (Scenario scenario : Scenario.values()) {
