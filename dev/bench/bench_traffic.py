@@ -33,7 +33,13 @@ def note(text: str) -> None:
 
 def deploy() -> None:
     lab("docker", "1", "network", "create", "--driver", "overlay", "back")
-    run(str(PROJECT / "molecule/traffic/deploy"), SERVICE, "--network=back", "--publish=8080:80", "--publish=8080:80/udp")
+    run(
+        str(PROJECT / "molecule/traffic/deploy"),
+        SERVICE,
+        "--network=back",
+        "--publish=8080:80",
+        "--publish=8080:80/udp",
+    )
     run(*CLIENT, "ready", *URLS)
     await_updates()
 

@@ -78,12 +78,13 @@ record Connecting(Site site) {
     for (SavedContainer each : inOrder) {
       if (existing.contains(each.id())) {
         // On an overlay, Docker also shows an address that it has picked.
-List<String> fixed = each.choices().fixedAddresses();
+        List<String> fixed = each.choices().fixedAddresses();
         ensure(
             () ->
                 endpoints
                     .find(each.id(), network)
-                    .filter(found -> found.fixedAddresses().containsAll(fixed)).isPresent(),
+                    .filter(found -> found.fixedAddresses().containsAll(fixed))
+                    .isPresent(),
             () -> endpoints.connect(each.id(), network, each.choices()),
             "Container "
                 + each.name()

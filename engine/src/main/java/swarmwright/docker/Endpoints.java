@@ -1,10 +1,10 @@
 package swarmwright.docker;
 
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,17 +45,21 @@ public final class Endpoints {
     }
 
     /** Not every driver can set a MAC address. */
-    public Choices withoutMacAddress() { return without("MacAddress"); }
+    public Choices withoutMacAddress() {
+      return without("MacAddress");
+    }
 
-private Choices without(String key) { return of(((ObjectNode) Json.read(json)).without(key)); }
+    private Choices without(String key) {
+      return of(((ObjectNode) Json.read(json)).without(key));
+    }
   }
 
   private final Docker docker;
-private final Api api;
+  private final Api api;
 
   public Endpoints(Docker docker) {
     this.docker = docker;
-this.api = docker.api().atDaemonVersion();
+    this.api = docker.api().atDaemonVersion();
   }
 
   /** Empty if the container is not set to use the network, or is gone. */
@@ -77,8 +81,15 @@ this.api = docker.api().atDaemonVersion();
                 container
                     .at("/NetworkSettings/Networks")
                     .forEachEntry((key, endpoint) -> all.put(key, choices((ObjectNode) endpoint))));
-all.replaceAll((key, own) -> !own.fixedAddresses().isEmpty() && docker.connection().isLocal() && StoredContainer.hasPickedAddress(Path.of(docker.info().rootDir()), containerId, key) ? own.without("IPAMConfig") : own);
-return all;
+    all.replaceAll(
+        (key, own) ->
+            !own.fixedAddresses().isEmpty()
+                    && docker.connection().isLocal()
+                    && StoredContainer.hasPickedAddress(
+                        Path.of(docker.info().rootDir()), containerId, key)
+                ? own.without("IPAMConfig")
+                : own);
+    return all;
   }
 
   /** Whether one of a container's networks, under this key and with this ID, is {@code network}. */

@@ -1,18 +1,28 @@
 package swarmwright.docker;
 
-import swarmwright.json.Json;
-import java.nio.file.Files;
-import java.io.InputStream;
-import java.nio.file.Path;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import swarmwright.json.Json;
+
 /** What a daemon on this machine has stored of a container, and does not show. */
 final class StoredContainer {
   private StoredContainer() {}
 
-  /** Whether the swarm picked the container's address on that network. The API shows such an address as a fixed one. False if the file cannot be read. */
+  /**
+   * Whether the swarm picked the container's address on that network. The API shows such an address
+   * as a fixed one. False if the file cannot be read.
+   */
   static boolean hasPickedAddress(Path rootDir, String containerId, String network) {
-    try (InputStream stored = Files.newInputStream(rootDir.resolve(Path.of("containers", containerId, "config.v2.json")))) {
-      return Json.read(stored).at("/NetworkSettings/Networks").path(network).path("IPAMOperational").asBoolean();
+    try (InputStream stored =
+        Files.newInputStream(
+            rootDir.resolve(Path.of("containers", containerId, "config.v2.json")))) {
+      return Json.read(stored)
+          .at("/NetworkSettings/Networks")
+          .path(network)
+          .path("IPAMOperational")
+          .asBoolean();
     } catch (IOException unreadable) {
       return false;
     }

@@ -1,9 +1,5 @@
 package swarmwright.json;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.LinkedHashMap;
-import java.util.regex.Pattern;
-import java.util.Map;
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
@@ -18,9 +14,13 @@ import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordAdapters implements TypeAdapterFactory {
   private static final String KIND = "kind";
-private static final Pattern WORD_START = Pattern.compile("(?<=.)(?=[A-Z])");
+  private static final Pattern WORD_START = Pattern.compile("(?<=.)(?=[A-Z])");
 
   @Override
   public <T> @Nullable TypeAdapter<T> create(Gson gson, TypeToken<T> token) {
@@ -44,17 +44,25 @@ private static final Pattern WORD_START = Pattern.compile("(?<=.)(?=[A-Z])");
     }
     if (type.isInterface() && type.isSealed()) {
       Map<String, Class<?>> members = new ConcurrentHashMap<>();
-return adapter(gson, gson::toJsonTree, json -> gson.fromJson(json, members.computeIfAbsent(String.valueOf(json.getAsJsonObject().get(KIND)), kind -> member(type, kind))));
+      return adapter(
+          gson,
+          gson::toJsonTree,
+          json ->
+              gson.fromJson(
+                  json,
+                  members.computeIfAbsent(
+                      String.valueOf(json.getAsJsonObject().get(KIND)),
+                      kind -> member(type, kind))));
     }
     if (!type.isRecord()) {
       return null;
     }
     TypeAdapter<T> plain = gson.getDelegateAdapter(this, token);
     Map<String, Class<?>> parts = new LinkedHashMap<>();
-for (RecordComponent part : type.getRecordComponents()) {
-  parts.put(snakeCase(part.getName()), part.getType());
-}
-boolean hasKind = Stream.of(type.getInterfaces()).anyMatch(Class::isSealed);
+    for (RecordComponent part : type.getRecordComponents()) {
+      parts.put(snakeCase(part.getName()), part.getType());
+    }
+    boolean hasKind = Stream.of(type.getInterfaces()).anyMatch(Class::isSealed);
     return adapter(
         gson,
         value -> {
@@ -79,14 +87,15 @@ boolean hasKind = Stream.of(type.getInterfaces()).anyMatch(Class::isSealed);
   }
 
   private static JsonObject whole(Map<String, Class<?>> parts, JsonObject json) {
-parts.forEach((key, type) -> {
-  if (type == Optional.class) {
-    json.asMap().putIfAbsent(key, JsonNull.INSTANCE);
-  } else if (!type.isPrimitive() && (!json.has(key) || json.get(key).isJsonNull())) {
-    throw new JsonParseException("no " + key);
-  }
-});
-return json;
+    parts.forEach(
+        (key, type) -> {
+          if (type == Optional.class) {
+            json.asMap().putIfAbsent(key, JsonNull.INSTANCE);
+          } else if (!type.isPrimitive() && (!json.has(key) || json.get(key).isJsonNull())) {
+            throw new JsonParseException("no " + key);
+          }
+        });
+    return json;
   }
 
   private static <T> TypeAdapter<T> adapter(

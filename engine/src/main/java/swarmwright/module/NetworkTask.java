@@ -231,9 +231,13 @@ final class NetworkTask {
    */
   private Optional<Unfinished> swarmJournal(List<Entry> entries, List<Network> listed) {
     try {
-      boolean mayHaveOne = listed.stream().anyMatch(Network::isSwarmScoped) || entries.stream().anyMatch(entry -> entry.existing().isEmpty());
-// A worker refuses the question with a status that the transport waits a second to try again.
-return mayHaveOne && observer.daemons().node().info().isManager() ? runner.unfinishedHere() : Optional.empty();
+      boolean mayHaveOne =
+          listed.stream().anyMatch(Network::isSwarmScoped)
+              || entries.stream().anyMatch(entry -> entry.existing().isEmpty());
+      // A worker refuses the question with a status that the transport waits a second to try again.
+      return mayHaveOne && observer.daemons().node().info().isManager()
+          ? runner.unfinishedHere()
+          : Optional.empty();
     } catch (DockerException e) {
       if (entries.stream().anyMatch(Entry::inSwarm)
           && observer.daemons().node().info().isManager()) {

@@ -94,11 +94,14 @@ record WholeSwarm(Session session, Runner runner) {
                   + " in it, or use the playbook renumber");
     }
     Path file = RunOptions.daemonConfig(args, node.hostname());
-    // A path for each node leads to its file from outside, and is not the name that its daemon knows.
-boolean isPerNode = args.get(RunOptions.DAEMON_CONFIG).toString().contains(RunOptions.HOSTNAME);
+    // A path for each node leads to its file from outside, and is not the name that its daemon
+    // knows.
+    boolean isPerNode = args.get(RunOptions.DAEMON_CONFIG).toString().contains(RunOptions.HOSTNAME);
     DaemonSurvey daemon =
         DaemonSurveyor.survey(
-            docker, isOwn || isPerNode ? file : Path.of(DaemonSurveyor.USUAL_FILE), node.seesHost() && !isPerNode);
+            docker,
+            isOwn || isPerNode ? file : Path.of(DaemonSurveyor.USUAL_FILE),
+            node.seesHost() && !isPerNode);
     List<Container> containers = docker.containers().list();
     Map<String, Map<String, Endpoints.Choices>> choices = new TreeMap<>();
     containers.stream()

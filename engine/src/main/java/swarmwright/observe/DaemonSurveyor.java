@@ -20,7 +20,8 @@ public final class DaemonSurveyor {
 
   private DaemonSurveyor() {}
 
-  /** Unless the daemon {@code isHere}, only the caller can say that {@code path} is its file. */ public static DaemonSurvey survey(Docker docker, Path path, boolean isHere) {
+  /** Unless the daemon {@code isHere}, only the caller can say that {@code path} is its file. */
+  public static DaemonSurvey survey(Docker docker, Path path, boolean isHere) {
     Optional<Map<String, String>> flags = isHere ? DaemonProcess.flags() : Optional.empty();
     Optional<String> used = flags.map(own -> own.getOrDefault("config-file", USUAL_FILE));
     DaemonFile file = new DaemonFile(path);

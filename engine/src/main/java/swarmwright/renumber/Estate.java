@@ -1,6 +1,5 @@
 package swarmwright.renumber;
 
-import swarmwright.plan.Rebuild;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +19,7 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.plan.Detour;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.NetworkRef;
+import swarmwright.plan.Rebuild;
 import swarmwright.plan.Replacement;
 import swarmwright.plan.Strategy;
 import swarmwright.plan.Swap;
@@ -64,11 +64,13 @@ public record Estate(
   }
 
   /** The swarm's journal is written before the node's. */
-boolean isRebuilding(HostSurvey host) {
-  return host.journals().containsKey(Network.GWBRIDGE) || (journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun && begun.ids().contains(host.node().id()));
-}
+  boolean isRebuilding(HostSurvey host) {
+    return host.journals().containsKey(Network.GWBRIDGE)
+        || (journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun
+            && begun.ids().contains(host.node().id()));
+  }
 
-boolean isIngressMidway() {
+  boolean isIngressMidway() {
     return begun().stream().anyMatch(one -> one.network().isIngress());
   }
 

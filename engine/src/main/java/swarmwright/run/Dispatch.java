@@ -196,7 +196,8 @@ public final class Dispatch {
               step -> !List.of(host).containsAll(hostsFor(step, play, progress)),
               waits)
           .ifPresentOrElse(
-              step -> execution.betweenSteps(() -> handOver(step, site, play, progress)), () -> conclude(play, progress));
+              step -> execution.betweenSteps(() -> handOver(step, site, play, progress)),
+              () -> conclude(play, progress));
     } finally {
       session.result().put("nodes", List.copyOf(progress.notes.nodes().values()));
     }

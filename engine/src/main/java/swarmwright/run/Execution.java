@@ -18,7 +18,6 @@ import java.util.stream.Collectors;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.NetworkCopy;
-import swarmwright.docker.DockerException;
 import swarmwright.observe.Observer;
 import swarmwright.plan.Act;
 import swarmwright.plan.Act.DemoteNode;
@@ -107,16 +106,20 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
     progress.hasBegun = true;
   }
 
-  /** For what a turn does between steps. If that fails, the result must still say how things stand. */
-void betweenSteps(Runnable work) {
-  try {
-    work.run();
-  } catch (Failure e) {
-    throw e.code() == LOCK_LOST || e.code() == LOCKED || !progress.hasBegun ? e : strand(UNFINISHED, e.reason());
+  /**
+   * For what a turn does between steps. If that fails, the result must still say how things stand.
+   */
+  void betweenSteps(Runnable work) {
+    try {
+      work.run();
+    } catch (Failure e) {
+      throw e.code() == LOCK_LOST || e.code() == LOCKED || !progress.hasBegun
+          ? e
+          : strand(UNFINISHED, e.reason());
+    }
   }
-}
 
-private void end() {
+  private void end() {
     Change change = site.change();
     List<String> shortfalls = List.copyOf(progress.notes.shortfalls());
     if (progress.part().resumes().isPresent() || slice.keepsJournal()) {

@@ -260,10 +260,13 @@ public final class Runner {
       session.result().changed();
       return true;
     }
-// A run that was killed after its last step has left only its lock, which one that needs none would not meet.
-if (sawBareLock && !session.isCheckMode() && plan.parts().stream().noneMatch(part -> part.change().takesLock())) {
-  new Lock(observer, runId, session::progress).sweep();
-}
+    // A run that was killed after its last step has left only its lock, which one that needs none
+    // would not meet.
+    if (sawBareLock
+        && !session.isCheckMode()
+        && plan.parts().stream().noneMatch(part -> part.change().takesLock())) {
+      new Lock(observer, runId, session::progress).sweep();
+    }
     return false;
   }
 

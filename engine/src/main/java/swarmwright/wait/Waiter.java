@@ -104,8 +104,8 @@ public final class Waiter {
           throw e;
         }
         outstanding = List.of(e.getMessage());
-// What was last seen says nothing of now.
-lastHope = time.uptime();
+        // What was last seen says nothing of now.
+        lastHope = time.uptime();
       }
       if (!isHopeless.getAsBoolean()) {
         lastHope = time.uptime();

@@ -75,7 +75,8 @@ class AuditIT {
     lab.docker(2, "network create --subnet 10.8.1.128/25 legacy");
     lab.exec(1, "ip route add 10.8.0.0/16 dev eth0");
     Findings.of(lab, "settle_time: 0, reserved_subnets: '10.8.1.0/28'")
-        .has("pool_overlap", "10.0.0.0/8", "10.8.1.0/28").has("subnet_overlap", "shop", "route 10.8.0.0/16 (eth0) on n1")
+        .has("pool_overlap", "10.0.0.0/8", "10.8.1.0/28")
+        .has("subnet_overlap", "shop", "route 10.8.0.0/16 (eth0) on n1")
         .has("subnet_overlap", "shop", "legacy", "on n2")
         .has("subnet_overlap", "shop", "reserved subnet 10.8.1.0/28");
 

@@ -73,9 +73,10 @@ class IngressFaultsIT {
     ingress("mtu: 1400").changed();
     Findings.now(lab).only("mtu_above_link", "docker_gwbridge on n1", "swarm_gwbridge");
     gwbridge(1, "mtu: 1400");
-// Molecule's scenario mtu follows this last remedy.
-assertThat(Findings.now(lab).only("mtu_above_link", "Network bridge on n1", "renumber").codes()).hasSize(1);
-lab.exec(1, "ip link set eth0 mtu 1500");
+    // Molecule's scenario mtu follows this last remedy.
+    assertThat(Findings.now(lab).only("mtu_above_link", "Network bridge on n1", "renumber").codes())
+        .hasSize(1);
+    lab.exec(1, "ip link set eth0 mtu 1500");
   }
 
   @Test

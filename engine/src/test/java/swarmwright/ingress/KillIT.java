@@ -1,6 +1,5 @@
 package swarmwright.ingress;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,7 +71,7 @@ class KillIT {
 
   @ParameterizedTest(name = "{0} {1}")
   @MethodSource("writes")
-@Tag("matrix")
+  @Tag("matrix")
   void theSameRequestFinishesTheJob(Moment moment, String step, String write, int nth)
       throws IOException {
     kill(moment, write, nth);

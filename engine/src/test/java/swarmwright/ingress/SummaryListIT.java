@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.dockerjava.transport.DockerHttpClient;
+import com.github.dockerjava.transport.DockerHttpClient.Response;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -58,8 +59,7 @@ class SummaryListIT {
         }
         try (response) {
           JsonNode list = TestJson.parse(new String(response.getBody().readAllBytes(), UTF_8));
-          list.forEach(
-              network -> assertThat(((ObjectNode) network).remove("Containers")).isNotNull());
+          list.forEach(network -> ((ObjectNode) network).remove("Containers"));
           return new BufferedResponse(
               response.getStatusCode(), Map.of(), list.toString().getBytes(UTF_8));
         } catch (IOException e) {

@@ -155,12 +155,12 @@ class UntidyIT {
     assertThat(lab.docker(1, "service ls -q")).isEmpty();
   }
 
-@Test
-void anAddressThatTheSwarmPickedIsNotTakenForAFixedOne() {
-  lab.docker(1, "network create -d overlay --attachable --subnet 10.67.0.0/24 roaming");
-  lab.docker(1, "run -d --name nomad --network roaming IMAGE sleep 999");
-  network(1, "{name: 'roaming', ipam_config: [{subnet: '10.68.0.0/24'}]}").changed();
-  assertThat(lab.docker(1, "exec nomad ip -4 address")).contains("10.68.0.");
-  lab.docker(1, "rm -f nomad");
-}
+  @Test
+  void anAddressThatTheSwarmPickedIsNotTakenForAFixedOne() {
+    lab.docker(1, "network create -d overlay --attachable --subnet 10.67.0.0/24 roaming");
+    lab.docker(1, "run -d --name nomad --network roaming IMAGE sleep 999");
+    network(1, "{name: 'roaming', ipam_config: [{subnet: '10.68.0.0/24'}]}").changed();
+    assertThat(lab.docker(1, "exec nomad ip -4 address")).contains("10.68.0.");
+    lab.docker(1, "rm -f nomad");
+  }
 }

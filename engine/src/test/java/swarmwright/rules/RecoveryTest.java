@@ -41,27 +41,27 @@ class RecoveryTest {
   }
 
   /** The kill falls between the drain of a node and its own journal. */
-@Example
-void theWayBackUndoesARebuildThatOnlyTheSwarmsJournalKnowsOf() {
-  afterAKillTheNextRunFinishesOrUndoes(Scenario.RENUMBER, 31, 771, false, true);
-}
+  @Example
+  void theWayBackUndoesARebuildThatOnlyTheSwarmsJournalKnowsOf() {
+    afterAKillTheNextRunFinishesOrUndoes(Scenario.RENUMBER, 31, 771, false, true);
+  }
 
-@Example
-void aWaitIsNotGivenUpForWhatWasSeenBeforeTheLeaderWasLost() {
-  aLostReplyOrLeaderOnlyDelaysTheWork(Scenario.INGRESS_ROLLING, -9885721, 50, true);
-}
+  @Example
+  void aWaitIsNotGivenUpForWhatWasSeenBeforeTheLeaderWasLost() {
+    aLostReplyOrLeaderOnlyDelaysTheWork(Scenario.INGRESS_ROLLING, -9885721, 50, true);
+  }
 
-@Example
-void aJournalThatCannotBeAmendedBetweenTwoTurnsIsReportedAsUnfinishedWork() {
-  aRejectedWriteEndsInTheStateThatTheResultNames(Scenario.ROLE_WITH_REJOINS, 2055, 562);
-}
+  @Example
+  void aJournalThatCannotBeAmendedBetweenTwoTurnsIsReportedAsUnfinishedWork() {
+    aRejectedWriteEndsInTheStateThatTheResultNames(Scenario.ROLE_WITH_REJOINS, 2055, 562);
+  }
 
-@Example
-void theRoleClearsTheLockOfARunThatWasKilledAfterItsLastStep() {
-  afterAKillTheNextRunFinishesOrUndoes(Scenario.RENUMBER_BY_ROLE, 56, 125, false, false);
-}
+  @Example
+  void theRoleClearsTheLockOfARunThatWasKilledAfterItsLastStep() {
+    afterAKillTheNextRunFinishesOrUndoes(Scenario.RENUMBER_BY_ROLE, 56, 125, false, false);
+  }
 
-@Example
+  @Example
   void theScenariosHaveEveryKindOfStep() {
     Set<String> kinds = new HashSet<>();
     for (Scenario scenario : Scenario.values()) {
