@@ -24,6 +24,9 @@ public final class Review {
   }
 
   public static Part of(Part part, ClusterState cluster, Duration patience, Obstacles obstacles) {
+    if (part.resumes().isPresent()) {
+      return part;
+    }
     if (part.change() instanceof Rebuild rebuild) {
       Optional<Drain> drain =
           cluster

@@ -22,6 +22,7 @@ import swarmwright.plan.Act;
 import swarmwright.plan.Act.AwaitMesh;
 import swarmwright.plan.Act.JoinSwarm;
 import swarmwright.plan.Change;
+import swarmwright.plan.Fingerprint;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
@@ -242,6 +243,8 @@ public final class Dispatch {
     progress.parts.add(runner.rest((NetworkChange) change.get()));
     progress.step = 0;
     progress.hasBegun = false;
+    // The lost manager has checked these facts, and may have changed them since.
+    progress.madeFor = Fingerprint.NONE;
     progress.notes.shortfalls().add(why + " Run this again once it answers.");
   }
 

@@ -136,6 +136,15 @@ public final class FakeEngine {
     };
   }
 
+  /**
+   * Kills the engine that is at work on this host. The role goes on, and cannot reach the host any
+   * more.
+   */
+  public void loseInMidTurn(int node) {
+    cutOff(node);
+    kill();
+  }
+
   /** From now on the role cannot run a task on this host, though its daemon goes on. */
   public void cutOff(int node) {
     unreachable.add(node);

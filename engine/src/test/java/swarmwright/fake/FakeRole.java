@@ -85,12 +85,19 @@ record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean 
 
   private JsonNode ask(
       List<Answer> all, int node, String module, ObjectNode args, ArrayNode answers) {
-    Answer answer =
-        engine.isUnreachable(node)
-            ? new Answer(1, TestJson.parse("{failed: true, msg: 'No route to host'}"), "")
-            : checkMode
+    Answer answer = new Answer(1, TestJson.parse("{failed: true, msg: 'No route to host'}"), "");
+    try {
+      if (!engine.isUnreachable(node)) {
+        answer =
+            checkMode
                 ? engine.check(node, module, args.toString())
                 : engine.run(node, module, args.toString());
+      }
+    } catch (FakeEngine.Killed killed) {
+      if (!engine.isUnreachable(node)) {
+        throw killed;
+      }
+    }
     all.add(answer);
     answers
         .addObject()

@@ -269,4 +269,12 @@ class RoleTest extends OnAFakeSwarm {
     assertThat(subnet(truth.gwbridge(1))).isEqualTo(NEW_BRIDGE);
     assertIntact();
   }
+
+  @Test
+  void aManagerThatTakesOverTrustsTheJournalAndNotTheDetachedServices() {
+    deploy(3, 3);
+    engine.after("POST /services/", 2, () -> engine.loseInMidTurn(1));
+    play(INGRESS).failed("rolled_back", "n1");
+    assertIntact();
+  }
 }
