@@ -30,7 +30,7 @@ def untruths(result: Result, change: Change, before: State, now: State, engine_k
         yield from compare("services")
         if result.outcome == SUCCESS:
             yield from compare("nodes", "leftovers")
-        if not result.changed:
+        if result.changed is False:
             yield "it reported no change"
     elif result.outcome in ("rolled_back", "detour_unusable"):
         yield from compare("networks", "services", "nodes")
