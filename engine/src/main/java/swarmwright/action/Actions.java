@@ -15,6 +15,8 @@ import swarmwright.plan.Act.AdoptNode;
 import swarmwright.plan.Act.AttachServices;
 import swarmwright.plan.Act.AwaitDetached;
 import swarmwright.plan.Act.AwaitMesh;
+import swarmwright.plan.Act.AwaitFirstTasks;
+import swarmwright.plan.Act.AwaitMeshPorts;
 import swarmwright.plan.Act.AwaitReleased;
 import swarmwright.plan.Act.AwaitTasks;
 import swarmwright.plan.Act.CheckSteering;
@@ -101,7 +103,11 @@ public final class Actions {
       new Connecting(site).connect(step);
     } else if (act instanceof AttachServices) {
       new Attaching(site).attach();
-    } else if (act instanceof AwaitTasks) {
+    } else if (act instanceof AwaitFirstTasks) {
+new Attaching(site).awaitFirstTasks();
+} else if (act instanceof AwaitMeshPorts) {
+new PortSteering(site).awaitMesh();
+} else if (act instanceof AwaitTasks) {
       new Attaching(site).awaitTasks();
     } else if (act instanceof AwaitMesh) {
       new Meshing(site).awaitMesh();

@@ -1,5 +1,7 @@
 package swarmwright.action;
 
+import swarmwright.docker.ServiceSpec;
+import swarmwright.planner.FirstTask;
 import static swarmwright.protocol.ErrorCode.TIMEOUT;
 
 import java.util.ArrayList;
@@ -62,7 +64,8 @@ record Attaching(Site site) {
                                   holders
                                       .computeIfAbsent(port.toString(), unused -> new ArrayList<>())
                                       .add(service)));
-              List<String> outstanding = new ArrayList<>();
+              Optional<Census> census = site.networkChange().steering().map(unused -> Census.take(site.manager()));
+List<String> outstanding = new ArrayList<>();
               updates
                   .saved(all)
                   .forEach(
@@ -77,16 +80,14 @@ record Attaching(Site site) {
                                               holders
                                                   .getOrDefault(port.toString(), List.of())
                                                   .stream()
-                                                  .anyMatch(
-                                                      other -> !other.id().equals(service.id())))
-                                      .toList())
+                                                  .anyMatch(other -> !other.id().equals(service.id()))).toList(), census.map(now -> Tasks.running(now.onReadyNodes(service))).orElse(0))
                               .ifPresent(outstanding::add));
               return outstanding;
             });
   }
 
   private Optional<String> advance(
-      SavedService saved, Service service, Map<String, String> ids, List<Port> taken) {
+      SavedService saved, Service service, Map<String, String> ids, List<Port> taken, int running) {
     String mark = Binding.markOf(service);
     if (mark.isEmpty() && Binding.isOff(service.previousLabels())) {
       site.warn(redeployed(service));
@@ -105,11 +106,29 @@ record Attaching(Site site) {
           ? waiting
           : updates.update(service, binding.pin(service.spec(), taken)).or(() -> waiting);
     }
-    return updates.update(
-        service,
-        Handover.of(site.networkChange().strategy())
-            .enter(binding.attach(service.spec(), ids, taken), saved));
-  }
+    ServiceSpec spec = Handover.of(site.networkChange().strategy()).enter(binding.attach(service.spec(), ids, taken), saved);
+return updates.update(service, FirstTask.goesAhead(site.networkChange(), saved, running) ? FirstTask.hold(spec) : spec);
+}
+
+/** A task that cannot start is left to {@link #awaitTasks}, which says whose fault that is. */
+void awaitFirstTasks() {
+String ingressId = ingressId();
+ServiceUpdates updates = new ServiceUpdates(site);
+site.waiter().tryUntil("a task of each service to be back", () -> {
+List<Service> held = updates.saved(updates.all()).values().stream().filter(service -> FirstTask.isHeld(service.spec())).toList();
+Census census = Census.take(site.manager());
+List<String> outstanding = new ArrayList<>();
+for (Service service : held) {
+List<Task> tasks = census.of(service);
+boolean isBack = tasks.stream().anyMatch(task -> task.isRunning() && Tasks.isCurrent(task, service, ingressId));
+boolean hasFailed = service.updateState().equals("paused") || (service.updateState().equals("updating") && Tasks.areStuck(tasks));
+if (!isBack && !hasFailed) {
+outstanding.add("service " + service.name() + " has none" + Tasks.trouble(tasks));
+}
+}
+return outstanding;
+});
+}
 
   /**
    * A service that cannot start is no reason to interrupt the others again, unless the network is
@@ -141,29 +160,27 @@ record Attaching(Site site) {
     return change.hasIngress() ? new Swapping(site).present(change.first().network()).id() : "";
   }
 
-  /** If it {@code heals}, updates that have paused for nothing are resumed. */
+  /** If it {@code heals}, updates that are held, or have paused for nothing, go on. */
   List<Gap> gaps(String ingressId, boolean heals) {
     ServiceUpdates updates = new ServiceUpdates(site);
     List<Service> services = updates.all();
-    Map<String, List<Task>> byService = Tasks.byService(site.manager().services().tasks());
-    List<Node> nodes = site.manager().nodes().listSettled();
-    Set<String> up = nodes.stream().filter(Node::isReady).map(Node::id).collect(Collectors.toSet());
+    Census census = Census.take(site.manager());
 
     List<Gap> gaps = new ArrayList<>();
     updates
         .saved(services)
         .forEach(
             (saved, service) -> {
-              List<Task> tasks = byService.getOrDefault(service.id(), List.of());
-              int expected = Placement.expectedTasks(service.spec(), saved.running(), nodes);
-              if (heals) {
+              List<Task> tasks = census.of(service);
+int expected = census.expected(service, saved);
+if (heals && FirstTask.isHeld(service.spec())) {
+updates.update(service, FirstTask.release(service.spec(), saved));
+} else if (heals) {
                 updates.resumeIfHealed(service, tasks, expected);
                 updates.noteIfDown(saved, tasks);
               }
               List<Task> running =
-                  tasks.stream()
-                      .filter(task -> task.state().equals("running") && up.contains(task.nodeId()))
-                      .toList();
+                  census.onReadyNodes(service).stream().filter(task -> task.state().equals("running")).toList();
               long moved =
                   running.stream()
                       .filter(task -> task.isWanted() && Tasks.isCurrent(task, service, ingressId))

@@ -1,5 +1,6 @@
 package swarmwright.action;
 
+import java.util.function.Supplier;
 import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
 
 import java.time.Duration;
@@ -19,6 +20,7 @@ import swarmwright.protocol.Words;
 /** Sends the nodes' published ports through a detour, and gives them back to the routing mesh. */
 record PortSteering(Site site) {
   private static final Duration TIDYING = Duration.ofSeconds(30);
+private static final Duration CATCHING_UP = Duration.ofMinutes(2);
 
   void check() {
     run("check", "the nodes to be checked", job -> {});
@@ -28,7 +30,14 @@ record PortSteering(Site site) {
     run("on", "traffic to pass through the detour", job -> {});
   }
 
-  void giveBack() {
+  /** This only delays: a port that stays silent is for {@link #giveBack} to judge. */
+void awaitMesh() {
+if (!site.change().steering().orElseThrow().peers().isEmpty()) {
+site.waiter().atMost(CATCHING_UP).tryUntil("the routing mesh to answer", jobs("mesh", job -> {}));
+}
+}
+
+void giveBack() {
     // No rule is set before a relay has run.
     if (site.change().steering().orElseThrow().peers().isEmpty()) {
       return;
@@ -90,26 +99,21 @@ record PortSteering(Site site) {
                         + Words.sentence(why)));
   }
 
-  /** All nodes work at once. */
   private void run(String verb, String goal, Consumer<SteerJob> afterwards) {
+site.waiter().until(goal, jobs(verb, afterwards));
+}
+
+/** All nodes work at once. */
+private Supplier<List<String>> jobs(String verb, Consumer<SteerJob> afterwards) {
     List<SteerJob> waiting = new ArrayList<>();
     hosts().forEach(host -> waiting.add(new SteerJob(site, host, verb)));
-    site.waiter()
-        .until(
-            goal,
-            () -> {
-              List<String> outstanding = new ArrayList<>();
-              for (SteerJob job : List.copyOf(waiting)) {
+    return () -> { List<String> outstanding = new ArrayList<>(); for (SteerJob job : List.copyOf(waiting)) {
                 job.advance()
                     .ifPresentOrElse(
                         outstanding::add,
                         () -> {
                           afterwards.accept(job);
-                          waiting.remove(job);
-                        });
-              }
-              return outstanding;
-            });
+                          waiting.remove(job); }); } return outstanding; };
   }
 
   /** One daemon may be listed under two addresses. */

@@ -56,11 +56,9 @@ record Relaying(Site site) {
 
   /** Adds the nodes where it runs to {@code peers}. */
   private List<String> lacking(Service relay, List<String> peers) {
-    List<Task> tasks =
-        Tasks.byService(site.manager().services().tasks()).getOrDefault(relay.id(), List.of());
+    Census census = Census.take(site.manager());
     List<String> outstanding = new ArrayList<>();
-    for (Node node : site.manager().nodes().listSettled()) {
-      List<Task> there = tasks.stream().filter(task -> task.nodeId().equals(node.id())).toList();
+    for (Node node : census.nodes()) { List<Task> there = census.of(relay).stream().filter(task -> task.nodeId().equals(node.id())).toList();
       if (Tasks.running(there) > 0) {
         peers.add(node.reachedAt());
       } else if (node.takesTasks()) {
@@ -135,26 +133,8 @@ record Relaying(Site site) {
   }
 
   private void remove(Service relay) {
-    Services services = site.manager().services();
-    services.remove(relay.id());
-    site.waiter()
-        .until(
-            "the relay to stop",
-            () -> {
-              Set<String> up =
-                  site.manager().nodes().list().stream()
-                      .filter(Node::isReady)
-                      .map(Node::id)
-                      .collect(Collectors.toSet());
-              return services.tasks().stream()
-                  .filter(
-                      task ->
-                          task.serviceId().equals(relay.id())
-                              && task.isLive()
-                              && up.contains(task.nodeId()))
-                  .map(task -> "a task is " + task.state())
-                  .toList();
-            });
+    site.manager().services().remove(relay.id());
+site.waiter().until("the relay to stop", () -> Census.take(site.manager()).onReadyNodes(relay).stream().filter(Task::isLive).map(task -> "a task is " + task.state()).toList());
   }
 
   private static Optional<Service> relayAmong(List<Service> services) {

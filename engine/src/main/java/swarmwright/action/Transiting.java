@@ -186,16 +186,13 @@ record Transiting(Site site) {
     ServiceUpdates updates = new ServiceUpdates(site);
     List<Service> services =
         updates.all().stream().filter(service -> serviceIds.contains(service.id())).toList();
-    Map<String, List<Task>> byService = Tasks.byService(site.manager().services().tasks());
-    List<Node> nodes = site.manager().nodes().listSettled();
-    Set<String> up = nodes.stream().filter(Node::isReady).map(Node::id).collect(Collectors.toSet());
+    Census census = Census.take(site.manager());
     List<String> outstanding = new ArrayList<>();
     updates
         .saved(services)
         .forEach(
             (saved, service) -> {
-              List<Task> tasks = byService.getOrDefault(service.id(), List.of());
-              int expected = Placement.expectedTasks(service.spec(), saved.running(), nodes);
+              List<Task> tasks = census.of(service); int expected = census.expected(service, saved);
               Optional<ServiceSpec> edited = edit.apply(saved, service.spec());
               if (edited.isPresent()) {
                 outstanding.add(
@@ -207,10 +204,7 @@ record Transiting(Site site) {
               }
               List<Task> moved = tasks.stream().filter(isMoved).toList();
               long behind =
-                  tasks.stream()
-                      .filter(
-                          task ->
-                              task.isLive() && up.contains(task.nodeId()) && !isMoved.test(task))
+                  census.onReadyNodes(service).stream().filter(task -> task.isLive() && !isMoved.test(task))
                       .count();
               long missing = Math.max(behind, counts ? expected - Tasks.running(moved) : 0);
               outstanding.addAll(

@@ -63,7 +63,11 @@ public sealed interface Act {
 
   record AttachServices() implements Act {}
 
-  record AwaitTasks() implements Act, Slow {}
+  record AwaitFirstTasks() implements Act, Slow {}
+
+record AwaitMeshPorts() implements Act {}
+
+record AwaitTasks() implements Act, Slow {}
 
   record ConnectContainers(NetworkRef network, List<SavedContainer> containers) implements Act {}
 

@@ -3,6 +3,8 @@ package swarmwright.planner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import swarmwright.plan.Act.AwaitFirstTasks;
+import swarmwright.plan.Act.AwaitMeshPorts;
 import swarmwright.plan.Act.CheckSteering;
 import swarmwright.plan.Act.CreateTransits;
 import swarmwright.plan.Act.JoinTransits;
@@ -59,7 +61,14 @@ final class DetourSteps {
     return steps;
   }
 
-  static List<Step> dismantle(NetworkChange change) {
+  /** See {@link FirstTask}. */
+static List<Step> firstTasks(NetworkChange change) {
+return change.steering().isEmpty() ? List.of() : List.of(
+Step.onManager(new AwaitFirstTasks(), "Wait until one task of each is back, and hold the others"),
+Step.onEveryNode(new AwaitMeshPorts(), "Wait on each node until the routing mesh reaches those tasks"));
+}
+
+static List<Step> dismantle(NetworkChange change) {
     Detour detour = change.detour().orElse(Detour.within(""));
     List<Step> steps = new ArrayList<>();
     if (change.steering().isPresent()) {

@@ -180,7 +180,8 @@ public final class NetworkSteps {
           new AttachServices(),
           Handover.of(change.strategy()).describeEntering(services(), "with the same " + gain),
           change.strategy() == Strategy.STOP ? List.of() : change.serviceNames());
-      here(new AwaitTasks(), "Wait until their tasks run", List.of());
+      steps.addAll(DetourSteps.firstTasks(change));
+here(new AwaitTasks(), "Wait until their tasks run", List.of());
     }
     if (change.hasIngress()) {
       steps.add(

@@ -1,5 +1,6 @@
 package swarmwright.planner;
 
+import java.time.Duration;
 import java.util.Optional;
 import swarmwright.cluster.Placement;
 import swarmwright.docker.ServiceSpec;
@@ -32,21 +33,24 @@ public final class RollingHandover implements Handover {
 
   @Override
   public ServiceSpec leave(ServiceSpec spec, SavedService saved) {
-    // "pause" keeps the old tasks of a service that cannot start; the waits resume it once it can.
+    
     // Docker takes a change of ports for none if the task's placement differs from its service's,
     // so the task gets a label too.
-    return spec.withTaskLabel(Binding.MARK, Binding.DETACHED)
-        .withUpdatePolicy(
-            new UpdatePolicy(
-                Math.max(1, saved.running() / BATCHES),
-                0,
-                "pause",
-                MONITOR_NANOS,
-                0,
-                canOverlap(spec, saved.updatePolicy(), saved.running())
-                    ? "start-first"
-                    : "stop-first"));
-  }
+    return paced(spec.withTaskLabel(Binding.MARK, Binding.DETACHED), saved);
+}
+
+static ServiceSpec paced(ServiceSpec spec, SavedService saved) {
+return spec.withUpdatePolicy(policy(Math.max(1, saved.running() / BATCHES), Duration.ZERO, canOverlap(spec, saved.updatePolicy(), saved.running())));
+}
+
+static UpdatePolicy policy(int atOnce, Duration delay, boolean startsFirst) {
+// "pause" keeps the old tasks of a service that cannot start; the waits resume it once it can.
+return new UpdatePolicy(atOnce, delay.toNanos(), "pause", MONITOR_NANOS, 0, startsFirst ? "start-first" : "stop-first");
+}
+
+static boolean isOurs(UpdatePolicy policy) {
+return policy.monitor() == MONITOR_NANOS;
+}
 
   @Override
   public ServiceSpec enter(ServiceSpec spec, SavedService saved) {
@@ -55,7 +59,7 @@ public final class RollingHandover implements Handover {
 
   @Override
   public ServiceSpec settle(ServiceSpec spec, SavedService saved) {
-    return spec.updatePolicy().filter(policy -> policy.monitor() == MONITOR_NANOS).isPresent()
+    return spec.updatePolicy().filter(RollingHandover::isOurs).isPresent()
         ? spec.withUpdatePolicy(saved.updatePolicy().orElse(null))
         : spec;
   }

@@ -102,12 +102,12 @@ rules() {
   done
   echo COMMIT
 
-  # Docker 29 puts its own rule first again a moment before its balancer works. Without the
-  # reset, a client sends its SYN once more and is served.
+  # A connection is reset by a task that has just stopped or does not listen yet, and by Docker 29, which puts its own
+  # rule first again a moment before its balancer works. Without the reset, a client sends its SYN again and is served.
   begin mangle
   echo "-I PREROUTING -p tcp -j $CHAIN"
   for port in "${tcp[@]}"; do
-    echo "-A $CHAIN ! -s $target -p tcp --sport $port --tcp-flags RST RST -m conntrack --ctstate DNAT ! --ctstatus ASSURED -j DROP"
+    echo "-A $CHAIN -p tcp --sport $port --tcp-flags RST RST -m conntrack --ctstate DNAT ! --ctstatus ASSURED -j DROP"
   done
   echo COMMIT
 
@@ -212,12 +212,19 @@ await_udp_rules() {
   done
 }
 
-turn_off() {
+# Sets steered_to to where the ports are sent now, and proves the mesh against that, if there is such a place.
+prove_mesh() {
   local nat
-  nat=$(list nat)
-  if [[ $nat =~ -A\ $CHAIN\ [^$'\n']*--to-destination\ ([0-9.]+) ]]; then
-    prove "$mesh" "the routing mesh" "${BASH_REMATCH[1]}"
-    await_udp_rules
+  nat=$(list nat) steered_to=
+  [[ $nat =~ -A\ $CHAIN\ [^$'\n']*--to-destination\ ([0-9.]+) ]] || return 0
+  steered_to=${BASH_REMATCH[1]}
+  prove "$mesh" "the routing mesh" "$steered_to"
+  await_udp_rules
+}
+
+turn_off() {
+  prove_mesh
+  if [[ $steered_to ]]; then
     remove nat raw mangle
     # Requests that are on the detour finish there.
     sleep 3
@@ -231,5 +238,6 @@ case $verb in
     apply rules --test
     ;;
   on) turn_on ;;
+  mesh) prove_mesh >/dev/null ;;
   off) turn_off ;;
 esac

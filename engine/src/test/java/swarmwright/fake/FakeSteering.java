@@ -31,14 +31,13 @@ final class FakeSteering {
     if (!fault.isEmpty()) {
       script.exitCode = 1;
       script.output = fault;
-    } else if (verb.equals("on") || verb.equals("off")) {
+    } else if (!verb.equals("check")) {
       String next = verb.equals("on") ? words.get(2) : "";
       if (ports.stream()
           .anyMatch(port -> answersThrough(target, port) && !answersThrough(next, port))) {
         script.exitCode = 75;
         script.output = "a port does not answer";
-      } else {
-        target = next;
+      } else if (!verb.equals("mesh")) { target = next;
       }
     }
   }
