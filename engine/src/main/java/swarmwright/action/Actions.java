@@ -14,8 +14,8 @@ import swarmwright.plan.Act;
 import swarmwright.plan.Act.AdoptNode;
 import swarmwright.plan.Act.AttachServices;
 import swarmwright.plan.Act.AwaitDetached;
-import swarmwright.plan.Act.AwaitMesh;
 import swarmwright.plan.Act.AwaitFirstTasks;
+import swarmwright.plan.Act.AwaitMesh;
 import swarmwright.plan.Act.AwaitMeshPorts;
 import swarmwright.plan.Act.AwaitReleased;
 import swarmwright.plan.Act.AwaitTasks;
@@ -104,10 +104,10 @@ public final class Actions {
     } else if (act instanceof AttachServices) {
       new Attaching(site).attach();
     } else if (act instanceof AwaitFirstTasks) {
-new Attaching(site).awaitFirstTasks();
-} else if (act instanceof AwaitMeshPorts) {
-new PortSteering(site).awaitMesh();
-} else if (act instanceof AwaitTasks) {
+      new Attaching(site).awaitFirstTasks();
+    } else if (act instanceof AwaitMeshPorts) {
+      new PortSteering(site).awaitMesh();
+    } else if (act instanceof AwaitTasks) {
       new Attaching(site).awaitTasks();
     } else if (act instanceof AwaitMesh) {
       new Meshing(site).awaitMesh();

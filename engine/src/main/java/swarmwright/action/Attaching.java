@@ -1,7 +1,5 @@
 package swarmwright.action;
 
-import swarmwright.docker.ServiceSpec;
-import swarmwright.planner.FirstTask;
 import static swarmwright.protocol.ErrorCode.TIMEOUT;
 
 import java.util.ArrayList;
@@ -11,19 +9,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
-import swarmwright.docker.Node;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedService;
 import swarmwright.planner.Binding;
+import swarmwright.planner.FirstTask;
 import swarmwright.planner.Handover;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
@@ -64,8 +61,9 @@ record Attaching(Site site) {
                                   holders
                                       .computeIfAbsent(port.toString(), unused -> new ArrayList<>())
                                       .add(service)));
-              Optional<Census> census = site.networkChange().steering().map(unused -> Census.take(site.manager()));
-List<String> outstanding = new ArrayList<>();
+              Optional<Census> census =
+                  site.networkChange().steering().map(unused -> Census.take(site.manager()));
+              List<String> outstanding = new ArrayList<>();
               updates
                   .saved(all)
                   .forEach(
@@ -80,7 +78,12 @@ List<String> outstanding = new ArrayList<>();
                                               holders
                                                   .getOrDefault(port.toString(), List.of())
                                                   .stream()
-                                                  .anyMatch(other -> !other.id().equals(service.id()))).toList(), census.map(now -> Tasks.running(now.onReadyNodes(service))).orElse(0))
+                                                  .anyMatch(
+                                                      other -> !other.id().equals(service.id())))
+                                      .toList(),
+                                  census
+                                      .map(now -> Tasks.running(now.onReadyNodes(service)))
+                                      .orElse(0))
                               .ifPresent(outstanding::add));
               return outstanding;
             });
@@ -106,29 +109,44 @@ List<String> outstanding = new ArrayList<>();
           ? waiting
           : updates.update(service, binding.pin(service.spec(), taken)).or(() -> waiting);
     }
-    ServiceSpec spec = Handover.of(site.networkChange().strategy()).enter(binding.attach(service.spec(), ids, taken), saved);
-return updates.update(service, FirstTask.goesAhead(site.networkChange(), saved, running) ? FirstTask.hold(spec) : spec);
-}
+    ServiceSpec spec =
+        Handover.of(site.networkChange().strategy())
+            .enter(binding.attach(service.spec(), ids, taken), saved);
+    return updates.update(
+        service,
+        FirstTask.goesAhead(site.networkChange(), saved, running) ? FirstTask.hold(spec) : spec);
+  }
 
-/** A task that cannot start is left to {@link #awaitTasks}, which says whose fault that is. */
-void awaitFirstTasks() {
-String ingressId = ingressId();
-ServiceUpdates updates = new ServiceUpdates(site);
-site.waiter().tryUntil("a task of each service to be back", () -> {
-List<Service> held = updates.saved(updates.all()).values().stream().filter(service -> FirstTask.isHeld(service.spec())).toList();
-Census census = Census.take(site.manager());
-List<String> outstanding = new ArrayList<>();
-for (Service service : held) {
-List<Task> tasks = census.of(service);
-boolean isBack = tasks.stream().anyMatch(task -> task.isRunning() && Tasks.isCurrent(task, service, ingressId));
-boolean hasFailed = service.updateState().equals("paused") || (service.updateState().equals("updating") && Tasks.areStuck(tasks));
-if (!isBack && !hasFailed) {
-outstanding.add("service " + service.name() + " has none" + Tasks.trouble(tasks));
-}
-}
-return outstanding;
-});
-}
+  /** A task that cannot start is left to {@link #awaitTasks}, which says whose fault that is. */
+  void awaitFirstTasks() {
+    String ingressId = ingressId();
+    ServiceUpdates updates = new ServiceUpdates(site);
+    site.waiter()
+        .tryUntil(
+            "a task of each service to be back",
+            () -> {
+              List<Service> held =
+                  updates.saved(updates.all()).values().stream()
+                      .filter(service -> FirstTask.isHeld(service.spec()))
+                      .toList();
+              Census census = Census.take(site.manager());
+              List<String> outstanding = new ArrayList<>();
+              for (Service service : held) {
+                List<Task> tasks = census.of(service);
+                boolean isBack =
+                    tasks.stream()
+                        .anyMatch(
+                            task -> task.isRunning() && Tasks.isCurrent(task, service, ingressId));
+                boolean hasFailed =
+                    service.updateState().equals("paused")
+                        || (service.updateState().equals("updating") && Tasks.areStuck(tasks));
+                if (!isBack && !hasFailed) {
+                  outstanding.add("service " + service.name() + " has none" + Tasks.trouble(tasks));
+                }
+              }
+              return outstanding;
+            });
+  }
 
   /**
    * A service that cannot start is no reason to interrupt the others again, unless the network is
@@ -172,15 +190,17 @@ return outstanding;
         .forEach(
             (saved, service) -> {
               List<Task> tasks = census.of(service);
-int expected = census.expected(service, saved);
-if (heals && FirstTask.isHeld(service.spec())) {
-updates.update(service, FirstTask.release(service.spec(), saved));
-} else if (heals) {
+              int expected = census.expected(service, saved);
+              if (heals && FirstTask.isHeld(service.spec())) {
+                updates.update(service, FirstTask.release(service.spec(), saved));
+              } else if (heals) {
                 updates.resumeIfHealed(service, tasks, expected);
                 updates.noteIfDown(saved, tasks);
               }
               List<Task> running =
-                  census.onReadyNodes(service).stream().filter(task -> task.state().equals("running")).toList();
+                  census.onReadyNodes(service).stream()
+                      .filter(task -> task.state().equals("running"))
+                      .toList();
               long moved =
                   running.stream()
                       .filter(task -> task.isWanted() && Tasks.isCurrent(task, service, ingressId))

@@ -17,7 +17,10 @@ record Census(Map<String, List<Task>> byService, List<Node> nodes, Set<String> r
   static Census take(Docker manager) {
     Map<String, List<Task>> byService = Tasks.byService(manager.services().tasks());
     List<Node> nodes = manager.nodes().listSettled();
-    return new Census(byService, nodes, nodes.stream().filter(Node::isReady).map(Node::id).collect(Collectors.toSet()));
+    return new Census(
+        byService,
+        nodes,
+        nodes.stream().filter(Node::isReady).map(Node::id).collect(Collectors.toSet()));
   }
 
   List<Task> of(Service service) {

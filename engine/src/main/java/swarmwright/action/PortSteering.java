@@ -1,6 +1,5 @@
 package swarmwright.action;
 
-import java.util.function.Supplier;
 import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
 
 import java.time.Duration;
@@ -9,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
 import swarmwright.observe.Daemons;
@@ -20,7 +20,7 @@ import swarmwright.protocol.Words;
 /** Sends the nodes' published ports through a detour, and gives them back to the routing mesh. */
 record PortSteering(Site site) {
   private static final Duration TIDYING = Duration.ofSeconds(30);
-private static final Duration CATCHING_UP = Duration.ofMinutes(2);
+  private static final Duration CATCHING_UP = Duration.ofMinutes(2);
 
   void check() {
     run("check", "the nodes to be checked", job -> {});
@@ -31,13 +31,15 @@ private static final Duration CATCHING_UP = Duration.ofMinutes(2);
   }
 
   /** This only delays: a port that stays silent is for {@link #giveBack} to judge. */
-void awaitMesh() {
-if (!site.change().steering().orElseThrow().peers().isEmpty()) {
-site.waiter().atMost(CATCHING_UP).tryUntil("the routing mesh to answer", jobs("mesh", job -> {}));
-}
-}
+  void awaitMesh() {
+    if (!site.change().steering().orElseThrow().peers().isEmpty()) {
+      site.waiter()
+          .atMost(CATCHING_UP)
+          .tryUntil("the routing mesh to answer", jobs("mesh", job -> {}));
+    }
+  }
 
-void giveBack() {
+  void giveBack() {
     // No rule is set before a relay has run.
     if (site.change().steering().orElseThrow().peers().isEmpty()) {
       return;
@@ -100,20 +102,26 @@ void giveBack() {
   }
 
   private void run(String verb, String goal, Consumer<SteerJob> afterwards) {
-site.waiter().until(goal, jobs(verb, afterwards));
-}
+    site.waiter().until(goal, jobs(verb, afterwards));
+  }
 
-/** All nodes work at once. */
-private Supplier<List<String>> jobs(String verb, Consumer<SteerJob> afterwards) {
+  /** All nodes work at once. */
+  private Supplier<List<String>> jobs(String verb, Consumer<SteerJob> afterwards) {
     List<SteerJob> waiting = new ArrayList<>();
     hosts().forEach(host -> waiting.add(new SteerJob(site, host, verb)));
-    return () -> { List<String> outstanding = new ArrayList<>(); for (SteerJob job : List.copyOf(waiting)) {
-                job.advance()
-                    .ifPresentOrElse(
-                        outstanding::add,
-                        () -> {
-                          afterwards.accept(job);
-                          waiting.remove(job); }); } return outstanding; };
+    return () -> {
+      List<String> outstanding = new ArrayList<>();
+      for (SteerJob job : List.copyOf(waiting)) {
+        job.advance()
+            .ifPresentOrElse(
+                outstanding::add,
+                () -> {
+                  afterwards.accept(job);
+                  waiting.remove(job);
+                });
+      }
+      return outstanding;
+    };
   }
 
   /** One daemon may be listed under two addresses. */

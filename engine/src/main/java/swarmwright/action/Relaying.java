@@ -9,14 +9,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
-import swarmwright.docker.Services;
 import swarmwright.docker.Task;
 import swarmwright.plan.Detour;
 import swarmwright.protocol.Failure;
@@ -58,7 +56,9 @@ record Relaying(Site site) {
   private List<String> lacking(Service relay, List<String> peers) {
     Census census = Census.take(site.manager());
     List<String> outstanding = new ArrayList<>();
-    for (Node node : census.nodes()) { List<Task> there = census.of(relay).stream().filter(task -> task.nodeId().equals(node.id())).toList();
+    for (Node node : census.nodes()) {
+      List<Task> there =
+          census.of(relay).stream().filter(task -> task.nodeId().equals(node.id())).toList();
       if (Tasks.running(there) > 0) {
         peers.add(node.reachedAt());
       } else if (node.takesTasks()) {
@@ -134,7 +134,14 @@ record Relaying(Site site) {
 
   private void remove(Service relay) {
     site.manager().services().remove(relay.id());
-site.waiter().until("the relay to stop", () -> Census.take(site.manager()).onReadyNodes(relay).stream().filter(Task::isLive).map(task -> "a task is " + task.state()).toList());
+    site.waiter()
+        .until(
+            "the relay to stop",
+            () ->
+                Census.take(site.manager()).onReadyNodes(relay).stream()
+                    .filter(Task::isLive)
+                    .map(task -> "a task is " + task.state())
+                    .toList());
   }
 
   private static Optional<Service> relayAmong(List<Service> services) {

@@ -12,12 +12,10 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.Attachment;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Network;
-import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
@@ -192,7 +190,8 @@ record Transiting(Site site) {
         .saved(services)
         .forEach(
             (saved, service) -> {
-              List<Task> tasks = census.of(service); int expected = census.expected(service, saved);
+              List<Task> tasks = census.of(service);
+              int expected = census.expected(service, saved);
               Optional<ServiceSpec> edited = edit.apply(saved, service.spec());
               if (edited.isPresent()) {
                 outstanding.add(
@@ -204,7 +203,8 @@ record Transiting(Site site) {
               }
               List<Task> moved = tasks.stream().filter(isMoved).toList();
               long behind =
-                  census.onReadyNodes(service).stream().filter(task -> task.isLive() && !isMoved.test(task))
+                  census.onReadyNodes(service).stream()
+                      .filter(task -> task.isLive() && !isMoved.test(task))
                       .count();
               long missing = Math.max(behind, counts ? expected - Tasks.running(moved) : 0);
               outstanding.addAll(

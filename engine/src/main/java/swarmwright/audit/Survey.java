@@ -67,7 +67,8 @@ public record Survey(
             outline.seesHost(),
             outline.routes(),
             outline.links(),
-            outline.ipvs()),
+            outline.ipvs(),
+            outline.nftables()),
         peers,
         backends,
         containers.stream()

@@ -1,10 +1,15 @@
 package swarmwright.cluster;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import swarmwright.address.Subnet;
+import swarmwright.docker.Attachment;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Node;
@@ -13,18 +18,84 @@ import swarmwright.docker.Service;
 import swarmwright.docker.Task;
 
 /**
- * What the managers know, at one moment.
- *
- * @param networks the cluster's own, without any node's ghosts
- * @param peers the addresses that gossip about the ingress network
- * @param tasks the live ones, with those that attach standalone containers
+ * What the managers know, at one moment. It is indexed, since a plan asks about each node and
+ * network in turn.
  */
-public record ClusterState(
-    List<Network> networks,
-    List<String> peers,
-    List<Node> nodes,
-    List<Service> services,
-    List<Task> tasks) {
+public final class ClusterState {
+  private final List<Network> networks;
+  private final List<String> peers;
+  private final List<Node> nodes;
+  private final List<Service> services;
+  private final List<Task> tasks;
+  private final Map<String, Node> nodesById = new HashMap<>();
+  private final Map<String, Service> servicesById = new HashMap<>();
+  private final Map<String, List<Service>> servicesByNetwork = new HashMap<>();
+  private final Map<String, List<Task>> tasksByService;
+  private final Map<String, List<Task>> tasksByNode;
+
+  public ClusterState(
+      List<Network> networks,
+      List<String> peers,
+      List<Node> nodes,
+      List<Service> services,
+      List<Task> tasks) {
+    this.networks = networks;
+    this.peers = peers;
+    this.nodes = nodes;
+    this.services = services;
+    this.tasks = tasks;
+    nodes.forEach(node -> nodesById.put(node.id(), node));
+    for (Service service : services) {
+      servicesById.put(service.id(), service);
+      service.spec().attachments().stream()
+          .map(Attachment::target)
+          .distinct()
+          .forEach(
+              id ->
+                  servicesByNetwork.computeIfAbsent(id, unused -> new ArrayList<>()).add(service));
+    }
+    tasksByService = Tasks.byService(tasks);
+    tasksByNode = tasks.stream().collect(Collectors.groupingBy(Task::nodeId));
+  }
+
+  /** The cluster's own, without any node's ghosts. */
+  public List<Network> networks() {
+    return networks;
+  }
+
+  /** The addresses that gossip about the ingress network. */
+  public List<String> peers() {
+    return peers;
+  }
+
+  public List<Node> nodes() {
+    return nodes;
+  }
+
+  public List<Service> services() {
+    return services;
+  }
+
+  /** The live ones, with those that attach standalone containers. */
+  public List<Task> tasks() {
+    return tasks;
+  }
+
+  public List<Task> tasksOf(Service service) {
+    return tasksByService.getOrDefault(service.id(), List.of());
+  }
+
+  /** The services that have a wanted task on the node, by name. */
+  public List<Service> servicesOn(String nodeId) {
+    return tasksByNode.getOrDefault(nodeId, List.of()).stream()
+        .filter(Task::isWanted)
+        .map(Task::serviceId)
+        .distinct()
+        .flatMap(id -> Stream.ofNullable(servicesById.get(id)))
+        .sorted(Comparator.comparing(Service::name))
+        .toList();
+  }
+
   public Optional<Network> ingress() {
     return networks.stream().filter(Network::isIngress).findFirst();
   }
@@ -35,7 +106,7 @@ public record ClusterState(
   }
 
   public Optional<Node> node(String id) {
-    return nodes.stream().filter(node -> node.id().equals(id)).findFirst();
+    return Optional.ofNullable(nodesById.get(id));
   }
 
   public List<Node> nodesBut(String id) {
@@ -43,9 +114,9 @@ public record ClusterState(
   }
 
   public List<Service> usersOf(Network network) {
-    return services.stream()
-        .filter(service -> service.spec().uses(network.id(), network.isIngress()))
-        .toList();
+    return network.isIngress()
+        ? services.stream().filter(service -> service.spec().usesIngress()).toList()
+        : List.copyOf(servicesByNetwork.getOrDefault(network.id(), List.of()));
   }
 
   /** The ranges that placeholders keep the swarm from handing out. */

@@ -27,7 +27,8 @@ public record NodeState(
     boolean seesHost,
     List<Route> routes,
     List<Link> links,
-    boolean ipvs) {
+    boolean ipvs,
+    boolean nftables) {
   /** Hostnames may repeat, and a node outside any swarm has no ID. */
   public String key() {
     return id.isEmpty() ? hostname : id;

@@ -55,6 +55,10 @@ public record Info(
     return isManager && error.isEmpty();
   }
 
+  public boolean usesNftables() {
+    return firewall.startsWith("nftables");
+  }
+
   public boolean isActive() {
     return state.equals("active");
   }

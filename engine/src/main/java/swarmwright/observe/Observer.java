@@ -165,7 +165,8 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
         seesHost,
         seesHost ? HostNetwork.routes() : List.of(),
         seesHost ? HostNetwork.links() : List.of(),
-        seesHost && HostNetwork.hasIpvs());
+        seesHost && HostNetwork.hasIpvs(),
+        info.usesNftables());
   }
 
   /** Whether the daemon answers, and is not locked. */

@@ -9,7 +9,6 @@ import swarmwright.cluster.Tasks;
 import swarmwright.docker.Network;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
-import swarmwright.docker.Task;
 
 /**
  * One way to reach a service.
@@ -37,12 +36,12 @@ public record Target(
         overlays.put(network.id(), network.name());
       }
     }
-    Map<String, List<Task>> tasks = Tasks.byService(cluster.tasks());
+
     List<Target> all = new ArrayList<>();
     for (Service service : cluster.services()) {
       if (service.isMidUpdate()
           || service.spec().isJob()
-          || Tasks.running(tasks.getOrDefault(service.id(), List.of())) == 0) {
+          || Tasks.running(cluster.tasksOf(service)) == 0) {
         continue;
       }
       for (Port port : service.ports()) {

@@ -65,9 +65,9 @@ public sealed interface Act {
 
   record AwaitFirstTasks() implements Act, Slow {}
 
-record AwaitMeshPorts() implements Act {}
+  record AwaitMeshPorts() implements Act {}
 
-record AwaitTasks() implements Act, Slow {}
+  record AwaitTasks() implements Act, Slow {}
 
   record ConnectContainers(NetworkRef network, List<SavedContainer> containers) implements Act {}
 

@@ -12,8 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Supplier;
-import swarmwright.address.AddressSpace;
 import swarmwright.address.Claim;
 import swarmwright.address.Demand;
 import swarmwright.cluster.BridgeSurvey;
@@ -390,7 +388,7 @@ final class BridgeDraft implements Draft {
   }
 
   @Override
-  public Obstacles check(Supplier<AddressSpace> intended, List<Draft> all) {
+  public Obstacles check(Ensemble all) {
     Obstacles found = new Obstacles();
     boolean lacksCluster =
         seen.cluster().isEmpty()
@@ -419,13 +417,15 @@ final class BridgeDraft implements Draft {
                   .filter(begun -> swap.to().equals(begun.to()) || swap.to().equals(begun.from()))
                   .isEmpty()) {
             AddressGuards.checkSettings(swap, found);
-            moves.forEach(
-                move -> AddressGuards.checkOverlap(move, intended.get(), reserved, found));
+            moves.forEach(move -> AddressGuards.checkOverlap(move, all.space(), reserved, found));
             AddressGuards.checkRoom(swap.to().orElseThrow(), demand(), found);
           }
           if (disrupts(rebuild)) {
             BridgeGuards.checkNode(
                 rebuild, asked.survey(), diagnosis, unfinished.isPresent(), found);
+          }
+          if (unfinished.isEmpty()) {
+            DetourGuards.checkFirewalls(rebuild.steering(), List.of(node()), found);
           }
           if (asked.drains() && !lacksCluster && rebuild.isDisruptive()) {
             checkCluster(rebuild, found);

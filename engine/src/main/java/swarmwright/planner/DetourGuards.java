@@ -4,13 +4,14 @@ import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import swarmwright.address.AddressSpace;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
-import swarmwright.cluster.Tasks;
 import swarmwright.docker.Node;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
@@ -44,6 +45,18 @@ final class DetourGuards {
             + Words.list(lacking)
             + " cannot be reached from here. List every daemon in nodes, or use the role"
             + " swarm_network");
+  }
+
+  static void checkFirewalls(
+      Optional<Steering> steering, Collection<NodeState> nodes, Obstacles obstacles) {
+    List<String> unfit =
+        nodes.stream().filter(NodeState::nftables).map(NodeState::hostname).toList();
+    obstacles.addIf(
+        steering.isPresent() && !unfit.isEmpty(),
+        DETOUR_UNUSABLE,
+        "A detour needs Docker's firewall back end iptables, and it is nftables on "
+            + Words.list(unfit)
+            + ". Use strategy: rolling, and leave keep_ports off");
   }
 
   static void checkRange(NetworkChange change, AddressSpace intended, Obstacles obstacles) {
@@ -154,13 +167,12 @@ final class DetourGuards {
    * both.
    */
   static Rebuild keepPorts(Rebuild rebuild, ClusterState cluster, Obstacles obstacles) {
-    Map<String, List<Task>> tasks = Tasks.byService(cluster.tasks());
+
     List<Port> ports = new ArrayList<>();
     List<Service> moved = new ArrayList<>();
     List<String> onlyHere = new ArrayList<>();
     for (Service service : cluster.services()) {
-      List<Task> running =
-          tasks.getOrDefault(service.id(), List.of()).stream().filter(Task::isRunning).toList();
+      List<Task> running = cluster.tasksOf(service).stream().filter(Task::isRunning).toList();
       if (running.isEmpty() || !service.spec().usesIngress()) {
         continue;
       }

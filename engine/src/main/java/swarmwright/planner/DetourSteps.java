@@ -62,13 +62,18 @@ final class DetourSteps {
   }
 
   /** See {@link FirstTask}. */
-static List<Step> firstTasks(NetworkChange change) {
-return change.steering().isEmpty() ? List.of() : List.of(
-Step.onManager(new AwaitFirstTasks(), "Wait until one task of each is back, and hold the others"),
-Step.onEveryNode(new AwaitMeshPorts(), "Wait on each node until the routing mesh reaches those tasks"));
-}
+  static List<Step> firstTasks(NetworkChange change) {
+    return change.steering().isEmpty()
+        ? List.of()
+        : List.of(
+            Step.onManager(
+                new AwaitFirstTasks(), "Wait until one task of each is back, and hold the others"),
+            Step.onEveryNode(
+                new AwaitMeshPorts(),
+                "Wait on each node until the routing mesh reaches those tasks"));
+  }
 
-static List<Step> dismantle(NetworkChange change) {
+  static List<Step> dismantle(NetworkChange change) {
     Detour detour = change.detour().orElse(Detour.within(""));
     List<Step> steps = new ArrayList<>();
     if (change.steering().isPresent()) {

@@ -3,8 +3,6 @@ package swarmwright.planner;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
-import swarmwright.address.AddressSpace;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
 
@@ -37,7 +35,7 @@ interface Draft {
   Rank rank();
 
   /** All that stands in its way in the state that {@code all} the drafts intend. */
-  Obstacles check(Supplier<AddressSpace> intended, List<Draft> all);
+  Obstacles check(Ensemble all);
 
   /** The IDs of a node that this change will have put in order. */
   default Set<String> cures() {

@@ -9,9 +9,7 @@ import static swarmwright.protocol.ErrorCode.SERVICE_PINNED;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Placement;
@@ -31,36 +29,23 @@ import swarmwright.protocol.Words;
 public final class DrainGuards {
   private DrainGuards() {}
 
-  /** The services that have a task on the node. */
-  static List<Service> displaced(ClusterState cluster, String nodeId) {
-    Set<String> ids =
-        cluster.tasks().stream()
-            .filter(task -> task.isWanted() && task.nodeId().equals(nodeId))
-            .map(Task::serviceId)
-            .collect(Collectors.toSet());
-    return cluster.services().stream().filter(service -> ids.contains(service.id())).toList();
-  }
-
   static Step step(ClusterState cluster, String nodeId, String description) {
     return Step.onManager(new DrainNode(), description)
-        .interrupting(displaced(cluster, nodeId).stream().map(Service::name).toList());
+        .interrupting(cluster.servicesOn(nodeId).stream().map(Service::name).toList());
   }
 
   static List<String> homeless(ClusterState cluster, String nodeId) {
     List<Node> others = cluster.nodesBut(nodeId);
-    return displaced(cluster, nodeId).stream()
+    return cluster.servicesOn(nodeId).stream()
         .filter(service -> Placement.room(service.spec(), others) == 0)
         .map(Service::name)
         .toList();
   }
 
   static List<String> withDataOn(ClusterState cluster, String nodeId) {
-    Map<String, List<Task>> tasks = Tasks.byService(cluster.tasks());
-    return displaced(cluster, nodeId).stream()
-        .filter(
-            service ->
-                LocalData.homes(service, tasks.getOrDefault(service.id(), List.of()))
-                    .containsKey(nodeId))
+
+    return cluster.servicesOn(nodeId).stream()
+        .filter(service -> LocalData.homes(service, cluster.tasksOf(service)).containsKey(nodeId))
         .map(Service::name)
         .toList();
   }
@@ -112,11 +97,10 @@ public final class DrainGuards {
             + Words.named("service", withData)
             + " could not come back to its volume. Make it active first");
 
-    Map<String, List<Task>> byService = Tasks.byService(cluster.tasks());
     Map<String, Integer> running = new TreeMap<>();
     List<Pin> pins = new ArrayList<>();
-    for (Service service : displaced(cluster, node.id())) {
-      List<Task> tasks = byService.getOrDefault(service.id(), List.of());
+    for (Service service : cluster.servicesOn(node.id())) {
+      List<Task> tasks = cluster.tasksOf(service);
       LocalData.check(service, tasks, cluster.nodes(), obstacles);
       LocalData.pin(service, tasks, cluster.nodes(), rejoins).ifPresent(pins::add);
       if (!service.spec().isJob()) {

@@ -30,7 +30,8 @@ public final class FirstTask {
   }
 
   public static boolean isHeld(ServiceSpec spec) {
-    return spec.updatePolicy().filter(RollingHandover::isOurs).map(UpdatePolicy::delay).orElse(0L) > 0;
+    return spec.updatePolicy().filter(RollingHandover::isOurs).map(UpdatePolicy::delay).orElse(0L)
+        > 0;
   }
 
   public static ServiceSpec release(ServiceSpec spec, SavedService saved) {

@@ -189,7 +189,7 @@ public final class MemberDraft {
 
   /** Docker starts no swarm under nftables unless a feature is set, which the API does not show. */
   void checkFirewall() {
-    if (node.info().firewall().startsWith("nftables")) {
+    if (node.info().usesNftables()) {
       obstacles.warn(
           node.name()
               + " uses the nftables firewall back end. Docker refuses swarm mode with that unless"

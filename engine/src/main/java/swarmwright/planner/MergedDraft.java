@@ -7,8 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import swarmwright.address.AddressSpace;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Observation;
 import swarmwright.plan.Detour;
@@ -95,9 +93,9 @@ record MergedDraft(List<Draft> members, Part whole) implements Draft {
   }
 
   @Override
-  public Obstacles check(Supplier<AddressSpace> intended, List<Draft> all) {
+  public Obstacles check(Ensemble all) {
     Obstacles obstacles = new Obstacles();
-    members.forEach(draft -> obstacles.addAll("", draft.check(intended, all)));
+    members.forEach(draft -> obstacles.addAll("", draft.check(all)));
     return obstacles;
   }
 }

@@ -5,11 +5,8 @@ import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import swarmwright.address.AddressSpace;
 import swarmwright.address.Claim;
 import swarmwright.address.Demand;
 import swarmwright.cluster.ClusterState;
@@ -266,7 +263,7 @@ final class NetworkDraft implements Draft {
   }
 
   @Override
-  public Obstacles check(Supplier<AddressSpace> intended, List<Draft> all) {
+  public Obstacles check(Ensemble all) {
     Obstacles found = new Obstacles();
     if (own.network().inSwarm() && seen.cluster().isEmpty() && (swaps() || change.hasIngress())) {
       NodeGuards.explainNoCluster(seen, found);
@@ -298,7 +295,7 @@ final class NetworkDraft implements Draft {
         SwarmNetworkGuards.checkTarget(change, seen, found);
       }
       if (!move.taken().isEmpty()) {
-        AddressGuards.checkOverlap(move, intended.get(), reserved, found);
+        AddressGuards.checkOverlap(move, all.space(), reserved, found);
       }
     }
     found.addIf(
@@ -311,7 +308,8 @@ final class NetworkDraft implements Draft {
       DetourGuards.checkReach(change, seen, found);
     }
     if (unfinished.isEmpty() && change.detour().isPresent()) {
-      DetourGuards.checkRange(change, intended.get(), found);
+      DetourGuards.checkRange(change, all.space(), found);
+      DetourGuards.checkFirewalls(change.steering(), seen.nodes().values(), found);
     }
     if (unfinished.isEmpty()) {
       seen.cluster().ifPresent(cluster -> checkSwarm(cluster, all, found));
@@ -319,19 +317,13 @@ final class NetworkDraft implements Draft {
     return found;
   }
 
-  private void checkSwarm(ClusterState cluster, List<Draft> all, Obstacles found) {
-    Set<String> cured =
-        all.stream().flatMap(draft -> draft.cures().stream()).collect(Collectors.toSet());
+  private void checkSwarm(ClusterState cluster, Ensemble all, Obstacles found) {
+    Set<String> cured = all.cured();
     if (change.isReliedOn()) {
       NodeGuards.checkReports(change, swaps(), cluster, seen.nodes().values(), cured, found);
     }
     if (swaps()) {
-      Set<String> going =
-          all.stream()
-              .flatMap(draft -> draft.moves().stream())
-              .map(each -> each.swap().doomedId())
-              .collect(Collectors.toSet());
-      SwarmNetworkGuards.checkWayBack(change, cluster, going, found);
+      SwarmNetworkGuards.checkWayBack(change, cluster, all.going(), found);
       if (change.isReliedOn()) {
         NodeGuards.checkReady(cluster, cured, found);
         run.unread()

@@ -181,7 +181,7 @@ public final class NetworkSteps {
           Handover.of(change.strategy()).describeEntering(services(), "with the same " + gain),
           change.strategy() == Strategy.STOP ? List.of() : change.serviceNames());
       steps.addAll(DetourSteps.firstTasks(change));
-here(new AwaitTasks(), "Wait until their tasks run", List.of());
+      here(new AwaitTasks(), "Wait until their tasks run", List.of());
     }
     if (change.hasIngress()) {
       steps.add(

@@ -61,16 +61,17 @@ public final class NodeGuards {
 
   static void checkReady(ClusterState cluster, Set<String> cured, Obstacles obstacles) {
     for (Node node : cluster.nodes()) {
-      obstacles.addIf(
-          !node.isReady() && !cured.contains(node.id()),
-          NODE_NOT_READY,
-          "Node "
-              + node.name()
-              + " ("
-              + node.id()
-              + ") is "
-              + node.state()
-              + ". Bring it back, or remove its record with swarm_prune");
+      if (!node.isReady() && !cured.contains(node.id())) {
+        obstacles.add(
+            NODE_NOT_READY,
+            "Node "
+                + node.name()
+                + " ("
+                + node.id()
+                + ") is "
+                + node.state()
+                + ". Bring it back, or remove its record with swarm_prune");
+      }
     }
   }
 

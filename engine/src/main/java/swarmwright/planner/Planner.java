@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
-import swarmwright.address.AddressSpace;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
 import swarmwright.docker.Node;
@@ -99,23 +97,12 @@ public final class Planner {
   }
 
   private static Obstacles check(List<Draft> drafts, Observation seen) {
-    List<AddressSpace> made = new ArrayList<>();
-    // Made once, and not at all for a run that takes no address.
-    Supplier<AddressSpace> intended =
-        () -> {
-          if (made.isEmpty()) {
-            made.add(
-                Move.intended(
-                    seen, drafts.stream().flatMap(draft -> draft.moves().stream()).toList()));
-          }
-          return made.get(0);
-        };
+    Ensemble all = new Ensemble(drafts, seen);
     Obstacles obstacles = new Obstacles();
     drafts.forEach(
         draft ->
             obstacles.addAll(
-                drafts.size() == 1 ? "" : "To " + draft.summary() + ": ",
-                draft.check(intended, drafts)));
+                drafts.size() == 1 ? "" : "To " + draft.summary() + ": ", draft.check(all)));
     return obstacles;
   }
 

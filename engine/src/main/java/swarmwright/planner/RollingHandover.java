@@ -33,24 +33,34 @@ public final class RollingHandover implements Handover {
 
   @Override
   public ServiceSpec leave(ServiceSpec spec, SavedService saved) {
-    
+
     // Docker takes a change of ports for none if the task's placement differs from its service's,
     // so the task gets a label too.
     return paced(spec.withTaskLabel(Binding.MARK, Binding.DETACHED), saved);
-}
+  }
 
-static ServiceSpec paced(ServiceSpec spec, SavedService saved) {
-return spec.withUpdatePolicy(policy(Math.max(1, saved.running() / BATCHES), Duration.ZERO, canOverlap(spec, saved.updatePolicy(), saved.running())));
-}
+  static ServiceSpec paced(ServiceSpec spec, SavedService saved) {
+    return spec.withUpdatePolicy(
+        policy(
+            Math.max(1, saved.running() / BATCHES),
+            Duration.ZERO,
+            canOverlap(spec, saved.updatePolicy(), saved.running())));
+  }
 
-static UpdatePolicy policy(int atOnce, Duration delay, boolean startsFirst) {
-// "pause" keeps the old tasks of a service that cannot start; the waits resume it once it can.
-return new UpdatePolicy(atOnce, delay.toNanos(), "pause", MONITOR_NANOS, 0, startsFirst ? "start-first" : "stop-first");
-}
+  static UpdatePolicy policy(int atOnce, Duration delay, boolean startsFirst) {
+    // "pause" keeps the old tasks of a service that cannot start; the waits resume it once it can.
+    return new UpdatePolicy(
+        atOnce,
+        delay.toNanos(),
+        "pause",
+        MONITOR_NANOS,
+        0,
+        startsFirst ? "start-first" : "stop-first");
+  }
 
-static boolean isOurs(UpdatePolicy policy) {
-return policy.monitor() == MONITOR_NANOS;
-}
+  static boolean isOurs(UpdatePolicy policy) {
+    return policy.monitor() == MONITOR_NANOS;
+  }
 
   @Override
   public ServiceSpec enter(ServiceSpec spec, SavedService saved) {

@@ -9,7 +9,6 @@ import static swarmwright.protocol.ErrorCode.UPDATE_IN_PROGRESS;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -39,8 +38,9 @@ public final class ServiceGuards {
   private ServiceGuards() {}
 
   private static List<Service> users(NetworkChange change, ClusterState cluster) {
+    Set<String> doomed = Set.copyOf(change.doomedIds());
     return cluster.networks().stream()
-        .filter(network -> change.doomedIds().contains(network.id()))
+        .filter(network -> doomed.contains(network.id()))
         .flatMap(network -> cluster.usersOf(network).stream())
         .distinct()
         .sorted(Comparator.comparing(Service::name))
@@ -50,24 +50,17 @@ public final class ServiceGuards {
   /** The change with the services as they are now. */
   static NetworkChange save(NetworkChange change, ClusterState cluster) {
     List<Service> users = users(change, cluster);
-    Map<String, List<Task>> tasks = Tasks.byService(cluster.tasks());
+
     return change.withServices(
         users.stream()
             .map(
                 service ->
-                    SavedService.of(
-                        service,
-                        change,
-                        Tasks.running(tasks.getOrDefault(service.id(), List.of()))))
+                    SavedService.of(service, change, Tasks.running(cluster.tasksOf(service))))
             .toList(),
         users.stream()
             .flatMap(
                 service ->
-                    LocalData.pin(
-                        service,
-                        tasks.getOrDefault(service.id(), List.of()),
-                        cluster.nodes(),
-                        false)
+                    LocalData.pin(service, cluster.tasksOf(service), cluster.nodes(), false)
                         .stream())
             .toList());
   }
@@ -87,9 +80,9 @@ public final class ServiceGuards {
                     + " running, or strategy: detour to keep them in reach"
                 : "No strategy can move a service to nothing, or to another kind of network. Take"
                     + " them off it first"));
-    Map<String, List<Task>> byService = Tasks.byService(cluster.tasks());
+
     for (Service service : users) {
-      List<Task> tasks = byService.getOrDefault(service.id(), List.of());
+      List<Task> tasks = cluster.tasksOf(service);
       if (service.spec().isJob() || hasFinished(service.spec(), tasks, cluster)) {
         obstacles.add(
             JOB_ATTACHED,

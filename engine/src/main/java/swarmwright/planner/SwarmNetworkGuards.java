@@ -35,16 +35,17 @@ public final class SwarmNetworkGuards {
         INVALID_SETTING,
         "The routing mesh is IPv4 only");
     for (NodeState node : seen.nodes().values()) {
-      obstacles.addIf(
-          node.networks().stream()
-              .anyMatch(
-                  other ->
-                      other.spec().name().equals(wanted.name())
-                          && !other.id().equals(change.first().swap().doomedId())
-                          && !(other.spec().isSwarmScoped()
-                              && change.first().network().is(other.spec()))),
-          INVALID_SETTING,
-          "Another network is named " + wanted.name() + " on " + node.hostname());
+      if (node.networks().stream()
+          .anyMatch(
+              other ->
+                  other.spec().name().equals(wanted.name())
+                      && !other.id().equals(change.first().swap().doomedId())
+                      && !(other.spec().isSwarmScoped()
+                          && change.first().network().is(other.spec())))) {
+        obstacles.add(
+            INVALID_SETTING,
+            "Another network is named " + wanted.name() + " on " + node.hostname());
+      }
     }
     for (String id : vxlanIds(wanted)) {
       obstacles.addIf(

@@ -40,7 +40,7 @@ record TaskGuards(
   private static final int API_THAT_CHECKS_POOLS = 44;
   private static final int LEAST_MTU = 68;
 
-  void check(Optional<Network> present, List<Draft> all) {
+  void check(Optional<Network> present, Ensemble all) {
     if (!swaps && !ContainerMoves.differ(change.first())) {
       return;
     }
@@ -59,12 +59,11 @@ record TaskGuards(
           "Docker makes that network itself, and lets nobody change or remove it");
       return;
     }
-    List<Swap> run = all.stream().flatMap(draft -> draft.moves().stream()).map(Move::swap).toList();
-    Set<String> going = run.stream().map(Swap::doomedId).collect(Collectors.toSet());
+    List<Swap> run = all.swaps();
     List<NetworkSpec> others =
         Stream.concat(
                 inventory.networks().stream()
-                    .filter(network -> !going.contains(network.id()))
+                    .filter(network -> !all.going().contains(network.id()))
                     .map(Network::spec),
                 run.stream().flatMap(swap -> swap.to().stream()))
             .filter(other -> !other.name().equals(change.first().network().name()))

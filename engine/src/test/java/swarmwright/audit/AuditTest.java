@@ -115,7 +115,8 @@ class AuditTest {
 
   private static Survey survey(String hostname, List<NetworkCopy> networks, List<Route> routes) {
     return new Survey(
-        new NodeState("", hostname, "", "inactive", false, networks, true, routes, List.of(), true),
+        new NodeState(
+            "", hostname, "", "inactive", false, networks, true, routes, List.of(), true, false),
         Map.of(),
         List.of(),
         List.of(),

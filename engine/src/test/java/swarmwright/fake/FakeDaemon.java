@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import swarmwright.lab.TestJson;
 
@@ -24,6 +25,7 @@ public final class FakeDaemon {
   final FakeContainers containers;
   final FakeMembership membership;
   final FakeImages images = new FakeImages(this);
+  private String firewall = "iptables";
   final FakeSteering steering = new FakeSteering(this);
 
   /** daemon.json, as it was at the last start. */
@@ -120,6 +122,14 @@ public final class FakeDaemon {
     networks.wedged = true;
   }
 
+  public void lagMeshWhile(BooleanSupplier condition) {
+    steering.isBehind = condition;
+  }
+
+  public void useFirewall(String backEnd) {
+    firewall = backEnd;
+  }
+
   /** From now on the script that steers published ports fails here, with these words. */
   public void failSteering(String why) {
     steering.fault = why;
@@ -209,6 +219,7 @@ public final class FakeDaemon {
     ObjectNode info =
         Trees.object().put("Name", hostname()).put("DockerRootDir", "/var/lib/docker");
     DRIVERS.forEach(info.withArray("/Plugins/Network")::add);
+    info.putObject("FirewallBackend").put("Driver", firewall);
     config
         .path("default-address-pools")
         .forEach(

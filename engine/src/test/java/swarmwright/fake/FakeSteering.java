@@ -3,6 +3,7 @@ package swarmwright.fake;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +18,9 @@ final class FakeSteering {
 
   /** What the script finds wrong with the node, if anything. */
   String fault = "";
+
+  /** While it is, its own mesh serves nothing. */
+  BooleanSupplier isBehind = () -> false;
 
   FakeSteering(FakeDaemon daemon) {
     this.daemon = daemon;
@@ -37,7 +41,8 @@ final class FakeSteering {
           .anyMatch(port -> answersThrough(target, port) && !answersThrough(next, port))) {
         script.exitCode = 75;
         script.output = "a port does not answer";
-      } else if (!verb.equals("mesh")) { target = next;
+      } else if (!verb.equals("mesh")) {
+        target = next;
       }
     }
   }
@@ -69,6 +74,7 @@ final class FakeSteering {
             .isPresent();
     return ingress != null
         && hasGateway
+        && !isBehind.getAsBoolean()
         && running()
             .anyMatch(
                 task ->

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeTruth;
@@ -78,6 +79,38 @@ class DetourTest extends OnAFakeSwarm {
             "service shop is replaced twice",
             "service site is replaced four times",
             "no health check");
+    assertIntact();
+  }
+
+  @Test
+  void noFurtherTaskStopsWhileANodeHasYetToCatchUpWithTheFirst() {
+    deploy();
+    Set<Integer> startsMeanwhile = new TreeSet<>();
+    AtomicInteger asked = new AtomicInteger();
+    swarm
+        .node(3)
+        .lagMeshWhile(
+            () -> {
+              boolean lags = ingressSubnet().equals(NEW_INGRESS) && asked.incrementAndGet() < 200;
+              if (lags) {
+                startsMeanwhile.add(swarm.workload("shop").starts().size());
+              }
+              return lags;
+            });
+    engine.run(1, INGRESS, moveIngress("detour")).changed();
+    // Two at first, two without their ports, and one that is back.
+    assertThat(startsMeanwhile).containsExactly(5);
+    assertThat(swarm.workload("shop").starts()).hasSize(6);
+    assertIntact();
+  }
+
+  @Test
+  void checkModeRefusesANodeWithTheNftablesBackEnd() {
+    deploy();
+    swarm.node(2).useFirewall("nftables");
+    assertRefused(1, INGRESS, moveIngress("detour"), "detour_unusable", "nftables on n2");
+    assertRefused(2, "swarm_gwbridge", moveBridge(true), "detour_unusable", "nftables on n2");
+    engine.run(1, INGRESS, moveIngress("rolling")).changed();
     assertIntact();
   }
 
