@@ -85,6 +85,8 @@ class Round:
         killed = strike.landed and drawn.fault == "kill-engine"
         found = untruths(first, change, before, self._read("healed"), killed)
         problems += [f"the first run said {first.outcome}, but {untruth}" for untruth in found]
+        if not strike.landed and first.outcome not in (SUCCESS, *PASSING):
+            problems.append(f"with no fault, the request ends in {first.outcome}: {first.message}")
 
         last = self._run_again(change)
         if last.outcome != SUCCESS:

@@ -109,7 +109,8 @@ final class SteerJob {
     }
     List<String> said = containers.output(container());
     if (status.get() == 0) {
-      said.forEach(line -> site.warn("On " + name + ", " + Words.sentence(line)));
+      // What still holds of the mesh is said when the ports go back to it.
+if (!verb.equals("mesh")) { said.forEach(line -> site.warn("On " + name + ", " + Words.sentence(line))); }
       return true;
     }
     complaint =
@@ -127,7 +128,7 @@ final class SteerJob {
     return new Failure(
         DETOUR_UNUSABLE,
         "The detour cannot be "
-            + (verb.equals("off") ? "taken down" : "built")
+            + (verb.equals("off") || verb.equals("mesh") ? "taken down" : "built")
             + " on "
             + name
             + ": "

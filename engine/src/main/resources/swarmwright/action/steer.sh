@@ -1,6 +1,7 @@
 #!/bin/bash
 # steer VERB VIA TARGET MESH OWN PROTOCOL/PORT...
-# Sends a node's published ports to TARGET, which VIA says is a "relay" or a "peer", or gives them back.
+# Sends a node's published ports to TARGET, which VIA says is a "relay" or a "peer" (on), or gives them back (off).
+# The verbs check and mesh only test whether on and off could work.
 # MESH is the address of the node's ingress sandbox, or "none", and OWN is the node's.
 # The rules belong to the node, and outlive this container and the daemon.
 #
@@ -238,6 +239,6 @@ case $verb in
     apply rules --test
     ;;
   on) turn_on ;;
-  mesh) prove_mesh >/dev/null ;;
+  mesh) prove_mesh ;;
   off) turn_off ;;
 esac
