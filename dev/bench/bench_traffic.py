@@ -36,6 +36,7 @@ def deploy() -> None:
     run(
         str(PROJECT / "molecule/traffic/deploy"),
         SERVICE,
+        "--replicas=2",
         "--network=back",
         "--publish=8080:80",
         "--publish=8080:80/udp",

@@ -47,6 +47,6 @@
 
     - name: The role checked the traffic too
       ansible.builtin.assert:
-        that: hostvars[item].swarm_network_outcome.answered[item] == [8080]
+        that: hostvars[item].swarm_network_outcome.answered[item] == [8080, 8081, 30000]
         quiet: true
       loop: "{{ groups.swarm }}"

@@ -19,7 +19,13 @@ provisioner:
         swarm_network_ingress:
           subnet: 10.40.0.0/22
       all:
-        urls: ["http://198.18.0.1:8080", "http://198.18.0.2:8080", "http://198.18.0.3:8080"]
+        urls:
+          - http://198.18.0.1:8081
+          - http://198.18.0.2:8081
+          - http://198.18.0.3:8081
+          - http://198.18.0.1:30000
+          - http://198.18.0.2:30000
+          - http://198.18.0.3:30000
         lab: "{{ hostvars.n1.lab_command }}"
         client: ["{{ lab }}", exec, sw, "{{ ansible_playbook_python }}", "{{ molecule_scenario_directory }}/client.py"]
     host_vars:

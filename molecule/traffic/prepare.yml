@@ -3,10 +3,15 @@
   hosts: localhost
   gather_facts: false
   tasks:
-    # It is on no overlay, so the detour must make one for it.
+    - name: Drain n2, which then has no relay of its own
+      ansible.builtin.command:
+        argv: ["{{ lab }}", docker, "1", node, update, --availability, drain, n2]
+      changed_when: true
+
+    # It is on no overlay, so the detour must make one for it. Docker picks 30000 for its last port.
     - name: Create the service
       ansible.builtin.command:
-        argv: ["{{ molecule_scenario_directory }}/deploy", web, --publish, "8080:80"]
+        argv: ["{{ molecule_scenario_directory }}/deploy", web, --mode, global, --publish, "8080-8081:80", --publish, target=80]
       changed_when: true
 
     - name: Wait until both tasks are healthy
