@@ -32,6 +32,7 @@ record NodeRecords(Site site) {
                   nodes().find(id).filter(Node::isReachable).isPresent()
                       ? List.of()
                       : List.of("it has not joined the raft group"));
+      retirePredecessors(id);
     }
   }
 
@@ -83,7 +84,10 @@ record NodeRecords(Site site) {
 
   /** Such a record goes on voting, and looks reachable because its successor answers. */
   void retirePredecessors() {
-    String own = site.waiter().read("the node's ID", site.node()::info).nodeId();
+    retirePredecessors(site.waiter().read("the node's ID", site.node()::info).nodeId());
+  }
+
+  private void retirePredecessors(String own) {
     for (Node old :
         Quorum.of(site.waiter().read("the list of nodes", nodes()::list)).predecessorsOf(own)) {
       demote(old.id());

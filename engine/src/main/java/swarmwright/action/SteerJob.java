@@ -110,7 +110,9 @@ final class SteerJob {
     List<String> said = containers.output(container());
     if (status.get() == 0) {
       // What still holds of the mesh is said when the ports go back to it.
-if (!verb.equals("mesh")) { said.forEach(line -> site.warn("On " + name + ", " + Words.sentence(line))); }
+      if (!verb.equals("mesh")) {
+        said.forEach(line -> site.warn("On " + name + ", " + Words.sentence(line)));
+      }
       return true;
     }
     complaint =

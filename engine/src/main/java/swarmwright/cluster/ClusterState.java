@@ -30,6 +30,7 @@ public final class ClusterState {
   private final Map<String, Node> nodesById = new HashMap<>();
   private final Map<String, Service> servicesById = new HashMap<>();
   private final Map<String, List<Service>> servicesByNetwork = new HashMap<>();
+  private final List<Service> globalJobs;
   private final Map<String, List<Task>> tasksByService;
   private final Map<String, List<Task>> tasksByNode;
 
@@ -54,6 +55,7 @@ public final class ClusterState {
               id ->
                   servicesByNetwork.computeIfAbsent(id, unused -> new ArrayList<>()).add(service));
     }
+    globalJobs = services.stream().filter(service -> service.spec().isGlobalJob()).toList();
     tasksByService = Tasks.byService(tasks);
     tasksByNode = tasks.stream().collect(Collectors.groupingBy(Task::nodeId));
   }
@@ -74,6 +76,10 @@ public final class ClusterState {
 
   public List<Service> services() {
     return services;
+  }
+
+  public List<Service> globalJobs() {
+    return globalJobs;
   }
 
   /** The live ones, with those that attach standalone containers. */

@@ -17,6 +17,8 @@ import swarmwright.docker.Node;
  * @param granted the role that the token grants, if a manager says that it is its swarm's
  * @param resolved the IP addresses of each manager to join
  * @param unreachable why this machine cannot connect to some of those
+ * @param withData the replicated services whose tasks there have a local volume, if no manager can
+ *     say
  */
 public record MemberSurvey(
     Info info,
@@ -26,7 +28,8 @@ public record MemberSurvey(
     Optional<Boolean> isTokensSwarm,
     Optional<Role> granted,
     Map<HostPort, List<String>> resolved,
-    Map<HostPort, String> unreachable) {
+    Map<HostPort, String> unreachable,
+    List<String> withData) {
   public String name() {
     return info.hostname();
   }

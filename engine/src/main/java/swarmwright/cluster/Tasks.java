@@ -32,6 +32,25 @@ public final class Tasks {
     return tasks.stream().collect(Collectors.groupingBy(Task::serviceId));
   }
 
+  /** The live ones, each with its restarts as far as Docker's short history shows them. */
+  public static List<Task> live(List<Task> all) {
+    Map<String, List<Task>> ended =
+        all.stream()
+            .filter(task -> !task.isLive())
+            .sorted(Comparator.comparing(Task::updatedAt).reversed())
+            .collect(Collectors.groupingBy(Task::place));
+    return all.stream()
+        .filter(Task::isLive)
+        .map(
+            task ->
+                task.after(
+                    (int)
+                        ended.getOrDefault(task.place(), List.of()).stream()
+                            .takeWhile(earlier -> earlier.template() == task.template())
+                            .count()))
+        .toList();
+  }
+
   public static int running(List<Task> tasks) {
     return (int) tasks.stream().filter(Task::isRunning).count();
   }

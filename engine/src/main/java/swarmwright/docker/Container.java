@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import swarmwright.json.Json;
 
 /**
@@ -62,6 +63,15 @@ public record Container(
 
   public boolean isTask() {
     return labels.containsKey("com.docker.swarm.task.id");
+  }
+
+  /**
+   * Its service, if it is a task that Swarm would start on another node. Such a one has a slot's
+   * number in its name.
+   */
+  public Optional<String> replicatedService() {
+    return Optional.ofNullable(labels.get("com.docker.swarm.service.name"))
+        .filter(service -> name.matches(Pattern.quote(service) + "\\.\\d+\\.[^.]+"));
   }
 
   /** Running, paused or between restarts. */

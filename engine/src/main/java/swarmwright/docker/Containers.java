@@ -53,6 +53,12 @@ public final class Containers {
     api.delete("/containers/" + Api.escape(id) + "?force=true");
   }
 
+  public List<Mount> mounts(String id) {
+    return api.find(path(id, "json"))
+        .map(raw -> Json.each(raw.at("/HostConfig/Mounts"), Mount::of))
+        .orElse(List.of());
+  }
+
   public void start(String id) {
     api.trigger(path(id, "start"));
   }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import swarmwright.address.Subnet;
 import swarmwright.json.Json;
@@ -41,6 +42,14 @@ public record NetworkSpec(
 
   /** The allocator adds this option to every overlay. */
   public static final String VXLAN_IDS = "com.docker.network.driver.overlay.vxlanid_list";
+
+  /**
+   * These options do what the fields of the same meaning do. Docker drops one if it is sent the
+   * field too.
+   */
+  public static final String IPV4_OPTION = "com.docker.network.enable_ipv4";
+
+  public static final String IPV6_OPTION = "com.docker.network.enable_ipv6";
 
   public static NetworkSpec blank(String name, String driver, boolean ingress) {
     return blank(name, driver, driver.equals("overlay") ? "swarm" : "local", ingress, false);
@@ -110,12 +119,28 @@ public record NetworkSpec(
   }
 
   /**
-   * What would create this network again. One that was never allocated shows only its name and
-   * labels, and inherited settings are shown as its own but refused beside config_from.
+   * What would create this network again. One that was never allocated shows no options and no
+   * pools, and inherited settings are shown as its own but refused beside config_from.
    */
   public NetworkSpec definition() {
     if (driver.isEmpty()) {
-      return blank(name, "overlay", ingress).with(name, List.of(), Map.of(), labels);
+      return new NetworkSpec(
+          name,
+          "overlay",
+          "swarm",
+          ingress,
+          internal,
+          attachable,
+          true,
+          enableIpv6,
+          !enableIpv6,
+          false,
+          "",
+          "default",
+          Map.of(),
+          List.of(),
+          Map.of(),
+          labels);
     }
     return configFrom.isEmpty()
         ? with(name, pools.stream().map(Pool::withoutHostBits).toList(), options, labels)
@@ -212,9 +237,17 @@ public record NetworkSpec(
         && (ipv6Open || enableIpv6 == actual.enableIpv6)
         && driver.equals(actual.driver)
         && actual.labels.entrySet().containsAll(labels.entrySet())
-        && actual.options.entrySet().containsAll(options.entrySet())
+        && options.entrySet().stream()
+            .filter(option -> !Set.of(IPV4_OPTION, IPV6_OPTION).contains(option.getKey()))
+            .allMatch(actual.options.entrySet()::contains)
         && actual.options.containsKey(ENCRYPTED) == options.containsKey(ENCRYPTED)
         && pools.stream().allMatch(pool -> actual.pools.stream().anyMatch(pool::isMetBy));
+  }
+
+  private boolean optionSays(String key, boolean value) {
+    return options
+        .getOrDefault(key, "")
+        .matches(value ? "1|[tT]|true|True|TRUE" : "0|[fF]|false|False|FALSE");
   }
 
   ObjectNode toJson() {
@@ -227,13 +260,13 @@ public record NetworkSpec(
             .put("Internal", internal)
             .put("Attachable", attachable)
             .put("ConfigOnly", configOnly);
-    if (!ipv6Open) {
+    if (!ipv6Open && !optionSays(IPV6_OPTION, enableIpv6)) {
       json.put("EnableIPv6", enableIpv6);
     }
     if (!scope.isEmpty() && !configOnly) {
       json.put("Scope", scope);
     }
-    if (!enableIpv4) {
+    if (!enableIpv4 && !optionSays(IPV4_OPTION, false)) {
       json.put("EnableIPv4", false);
     }
     if (!configFrom.isEmpty()) {

@@ -12,7 +12,7 @@ import swarmwright.json.Json;
  *
  * @param previousLabels the labels of the spec that {@code docker service rollback} would bring
  *     back
- * @param canRollBack whether that spec would run other tasks than the present one
+ * @param canRollBack whether that spec differs from the present one
  * @param ports the ports that are really published, with the numbers that Docker picked
  * @param virtualIps its address on each network, by network ID
  */
@@ -35,8 +35,7 @@ public record Service(
         raw.at("/Version/Index").asLong(),
         new ServiceSpec(raw.path("Spec")),
         Json.textMap(raw.at("/PreviousSpec/Labels")),
-        raw.has("PreviousSpec")
-            && !raw.at("/PreviousSpec/TaskTemplate").equals(raw.at("/Spec/TaskTemplate")),
+        raw.has("PreviousSpec") && !raw.path("PreviousSpec").equals(raw.path("Spec")),
         Json.each(raw.at("/Endpoint/Ports"), Port::of),
         virtualIps,
         Json.text(raw, "/UpdateStatus/State"));

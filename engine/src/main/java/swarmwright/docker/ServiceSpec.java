@@ -37,7 +37,11 @@ public final class ServiceSpec {
   }
 
   public boolean isJob() {
-    return raw.path("Mode").has("ReplicatedJob") || raw.path("Mode").has("GlobalJob");
+    return raw.path("Mode").has("ReplicatedJob") || isGlobalJob();
+  }
+
+  public boolean isGlobalJob() {
+    return raw.path("Mode").has("GlobalJob");
   }
 
   /** 0 unless the service is replicated. */
@@ -68,6 +72,15 @@ public final class ServiceSpec {
   /** "any", "on-failure" or "none". */
   public String restartCondition() {
     return raw.at("/TaskTemplate/RestartPolicy/Condition").asText("any");
+  }
+
+  /**
+   * How often a task is ever restarted, after a drain too; 0 if there is no such limit, or it
+   * lapses.
+   */
+  public int maxRestarts() {
+    JsonNode policy = raw.at("/TaskTemplate/RestartPolicy");
+    return policy.path("Window").asLong() > 0 ? 0 : policy.path("MaxAttempts").asInt();
   }
 
   /** Empty if it is left at Docker's default. */

@@ -13,6 +13,9 @@ import swarmwright.json.Json;
  *
  * @param serviceId empty for the task that attaches a standalone container to an overlay
  * @param addresses its addresses on each network, by network ID
+ * @param template a hash of what it runs
+ * @param restarts how many tasks ran the same in its place just before it; 0 unless that was
+ *     counted
  */
 public record Task(
     String id,
@@ -24,7 +27,9 @@ public record Task(
     String error,
     String containerId,
     Instant updatedAt,
-    Map<String, List<String>> addresses) {
+    Map<String, List<String>> addresses,
+    int template,
+    int restarts) {
 
   private static final Set<String> ENDED =
       Set.of("complete", "shutdown", "failed", "rejected", "remove", "orphaned");
@@ -50,7 +55,30 @@ public record Task(
         Json.text(raw, "/Status/Err"),
         container,
         Instant.parse(Json.text(raw, "/UpdatedAt")),
-        addresses);
+        addresses,
+        raw.path("Spec").hashCode(),
+        0);
+  }
+
+  public Task after(int restarts) {
+    return new Task(
+        id,
+        serviceId,
+        nodeId,
+        slot,
+        state,
+        desiredState,
+        error,
+        containerId,
+        updatedAt,
+        addresses,
+        template,
+        restarts);
+  }
+
+  /** What a successor of it would take over: its slot or, in a global service, its node. */
+  public String place() {
+    return serviceId + "/" + (slot > 0 ? slot : nodeId);
   }
 
   /**

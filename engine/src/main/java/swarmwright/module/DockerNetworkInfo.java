@@ -27,7 +27,11 @@ public final class DockerNetworkInfo implements Operation {
     Networks networks = session.observer().daemons().node().networks();
     Optional<Network> network =
         Inventory.network(session.args().get(NAME), networks.list())
-            .flatMap(listed -> networks.inspect(listed.id()));
+            .flatMap( // Docker 29 does not inspect an overlay that was never allocated.
+                listed ->
+                    networks
+                        .inspect(listed.id())
+                        .or(() -> Optional.of(listed).filter(unused -> !listed.isAllocated())));
     session.result().put("exists", network.isPresent());
     session.result().put("network", network.map(Network::document).orElse(null));
   }

@@ -218,7 +218,7 @@ final class NetworkTask {
         }
         obstacles.add(e.code(), wish.name() + ": " + e.getMessage());
       }
-      wish.warnings(wish.kind(entry.spec())).forEach(session.result()::warn);
+      wish.warnings(entry.spec()).forEach(session.result()::warn);
       entries.add(entry);
     }
     obstacles.refuseIfAny("converge the networks");

@@ -26,6 +26,7 @@ import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Unfinished;
+import swarmwright.planner.DrainGuards;
 import swarmwright.planner.Intent;
 import swarmwright.planner.RebuildSteps;
 import swarmwright.protocol.Failure;
@@ -133,8 +134,8 @@ final class Stages {
         RebuildSteps.drainOnly(
             seen,
             nodeId,
-            rules.method(),
-            rules.allowsDowntime(),
+            new DrainGuards.Rules(
+                rules.method(), rules.allowsDowntime(), runner.observer().waiter().patience()),
             seen.cluster().flatMap(unused -> runner.unfinished())),
         OfBridge.DRAIN.slice());
   }

@@ -233,6 +233,14 @@ public final class SwarmGwbridge implements Operation {
     }
     NodeState node =
         swap.isEmpty() ? seen.own() : observer.waiter().read("the node's state", observer::own);
+    if (swap.isPresent()
+        && own.isEmpty()
+        && wish.addressing() != Wish.Addressing.AUTO
+        && !wish.isMetBy(node.gwbridge().map(NetworkCopy::spec))) {
+      result.warn(
+          "The daemon has given the new bridge an option that was to be removed, so the next run"
+              + " will rebuild it again. Take that out of default-network-opts in daemon.json.");
+    }
     MeshEvidence.Verified verified = MeshEvidence.ofBridge(node, diagnosis.ingressId());
     if (verified.verified().equals("no")) {
       result.warn(

@@ -177,8 +177,12 @@ public final class SwarmMember implements Operation {
                 "the node's standing",
                 () ->
                     new Machine(docker, info)
-                        .survey(Observer.node(docker, info, false), token, manager, remotes));
-    MemberDraft draft = new MemberDraft(args, node, cluster, hasHost);
+                        .survey(
+                            Observer.node(docker, info, !info.isActive()),
+                            token,
+                            manager,
+                            remotes));
+    MemberDraft draft = new MemberDraft(args, node, cluster, hasHost, observer.waiter().patience());
     return switch (state) {
       case INITIALIZED ->
           Founding.plan(

@@ -19,8 +19,10 @@ import swarmwright.cluster.JoinToken;
 import swarmwright.cluster.MemberSurvey;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Role;
+import swarmwright.docker.Containers;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
+import swarmwright.docker.Mount;
 import swarmwright.docker.Swarm;
 import swarmwright.host.HostNetwork;
 import swarmwright.host.Link;
@@ -56,7 +58,22 @@ public record Machine(Docker docker, Info info) {
         token.flatMap(each -> rootCertificate().map(each::isFor)),
         token.flatMap(each -> manager.flatMap(own -> roleOf(each, own.swarm()))),
         resolved,
-        unreachable);
+        unreachable,
+        info.isActive() && manager.isEmpty() && remotes.isEmpty() ? servicesWithData() : List.of());
+  }
+
+  private List<String> servicesWithData() {
+    Containers containers = docker.containers();
+    return containers.list().stream()
+        .filter(
+            each ->
+                each.isUp()
+                    && each.isTask()
+                    && containers.mounts(each.id()).stream().anyMatch(Mount::isLocalVolume))
+        .flatMap(each -> each.replicatedService().stream())
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private static Optional<Role> roleOf(JoinToken token, Swarm swarm) {

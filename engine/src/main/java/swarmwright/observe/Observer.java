@@ -13,6 +13,7 @@ import swarmwright.cluster.Inventory;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
+import swarmwright.cluster.Tasks;
 import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
@@ -21,7 +22,6 @@ import swarmwright.docker.Info;
 import swarmwright.docker.Network;
 import swarmwright.docker.Networks;
 import swarmwright.docker.Node;
-import swarmwright.docker.Task;
 import swarmwright.host.HostNetwork;
 import swarmwright.plan.NetworkRef;
 import swarmwright.wait.Waiter;
@@ -57,11 +57,12 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
         nodes,
         deep ? manager.services().list() : List.of(),
         deep
-            ? Stream.concat(
-                    manager.services().tasks().stream(), manager.services().attachments().stream())
-                .filter(Task::isLive)
-                .distinct()
-                .toList()
+            ? Tasks.live(
+                Stream.concat(
+                        manager.services().tasks().stream(),
+                        manager.services().attachments().stream())
+                    .distinct()
+                    .toList())
             : List.of());
   }
 

@@ -3,12 +3,12 @@ package swarmwright.planner;
 import static swarmwright.protocol.ErrorCode.FOREIGN_NODE;
 import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 import static swarmwright.protocol.ErrorCode.MANAGER_NEEDED;
-import static swarmwright.protocol.ErrorCode.QUORUM_AT_RISK;
 import static swarmwright.protocol.ErrorCode.STANDALONE_CONTAINERS;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -187,6 +187,27 @@ final class BridgeDraft implements Draft {
 
   private Optional<Rebuild> fresh() {
     NetworkSpec wanted = target(asked.wish().target(diagnosis.bridge(), obstacles));
+    if (asked.wish() instanceof SettingsWish wish) {
+      wish.options().remove().stream()
+          .filter(
+              key ->
+                  Diagnosis.DEFAULT.options().containsKey(key)
+                      && !wish.options().set().containsKey(key)
+                      && diagnosis
+                          .bridge()
+                          .filter(
+                              bridge ->
+                                  Objects.equals(
+                                      bridge.options().get(key), wanted.options().get(key)))
+                          .isPresent())
+          .forEach(
+              key ->
+                  obstacles.add(
+                      INVALID_SETTING,
+                      "The bridge always has the option "
+                          + key
+                          + ". Take it out of remove_driver_options"));
+    }
     Set<Diagnosis.Reason> reasons =
         diagnosis.reasons(wanted, asked.wish().isMetBy(diagnosis.bridge()), asked.rules().force());
     Optional<DaemonEdit> edit = DaemonGuards.edit(asked);
@@ -286,13 +307,11 @@ final class BridgeDraft implements Draft {
   }
 
   /**
-   * With the cluster's half, unless it has one or needs none. What stands in its way is found by
-   * {@link #check}.
+   * With the cluster's half, unless it needs none. What stands in its way is found by {@link
+   * #check}.
    */
   private Rebuild drained(Rebuild rebuild) {
-    return rebuild.drain().isPresent()
-        ? rebuild
-        : rebuild.with(drain(rebuild, new Obstacles()), rebuild.bridge());
+    return rebuild.with(drain(rebuild, new Obstacles()).or(rebuild::drain), rebuild.bridge());
   }
 
   private Rebuild keepingPorts(Rebuild rebuild) {
@@ -302,20 +321,24 @@ final class BridgeDraft implements Draft {
   }
 
   private Optional<Drain> drain(Rebuild rebuild, Obstacles found) {
+    DrainGuards.Rules rules =
+        new DrainGuards.Rules(rebuild.method(), asked.rules().allowsDowntime(), run.patience());
     return seen.cluster()
         .filter(unused -> asked.drains() && disrupts(rebuild))
         .flatMap(
             cluster ->
-                cluster
-                    .node(rebuild.currentId())
+                inSwarm
+                    .flatMap(Rebuild::drain)
                     .map(
-                        record ->
-                            DrainGuards.forRebuild(
-                                cluster,
-                                record,
-                                rebuild.method(),
-                                asked.rules().allowsDowntime(),
-                                found)));
+                        begun ->
+                            DrainGuards.resumed(begun, cluster, rebuild.currentId(), rules, found))
+                    .or(
+                        () ->
+                            cluster
+                                .node(rebuild.currentId())
+                                .map(
+                                    record ->
+                                        DrainGuards.forRebuild(cluster, record, rules, found))));
   }
 
   private Part partOf(Rebuild rebuild) {
@@ -417,6 +440,7 @@ final class BridgeDraft implements Draft {
                   .filter(begun -> swap.to().equals(begun.to()) || swap.to().equals(begun.from()))
                   .isEmpty()) {
             AddressGuards.checkSettings(swap, found);
+            BridgeGuards.checkDefinition(swap, found);
             moves.forEach(move -> AddressGuards.checkOverlap(move, all.space(), reserved, found));
             AddressGuards.checkRoom(swap.to().orElseThrow(), demand(), found);
           }
@@ -454,9 +478,7 @@ final class BridgeDraft implements Draft {
         MANAGER_NEEDED,
         "A manager cannot see its own rejoin through. Set manager_host to another manager, or have"
             + " one in the play");
-    if (inSwarm.isPresent()) {
-      NodeGuards.checkQuorum(nodes, rebuild.currentId(), rejoins, QUORUM_AT_RISK, found);
-    } else if (drain(rebuild, found).isEmpty() && unfinished.isEmpty()) {
+    if (drain(rebuild, found).isEmpty() && unfinished.isEmpty()) {
       found.add(
           FOREIGN_NODE, "The swarm of " + seen.info().hostname() + " has no node " + node().id());
     }

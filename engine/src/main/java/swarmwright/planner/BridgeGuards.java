@@ -2,21 +2,25 @@ package swarmwright.planner;
 
 import static swarmwright.protocol.ErrorCode.AUTOLOCKED;
 import static swarmwright.protocol.ErrorCode.GHOST_INGRESS;
+import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 import static swarmwright.protocol.ErrorCode.NODE_NOT_READY;
 import static swarmwright.protocol.ErrorCode.RESTART_COMMAND_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.STANDALONE_CONTAINERS;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.cluster.BridgeSurvey;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.docker.Info;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Swarm;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Rebuild;
+import swarmwright.plan.Swap;
 import swarmwright.protocol.Words;
 
 /** What stands in the way of a rebuild on the node itself. */
@@ -70,6 +74,26 @@ public final class BridgeGuards {
               + " strategy: restart");
     }
     checkContainers(rebuild, survey.containers(), obstacles);
+  }
+
+  /** What {@code docker_network} can ask for, and a gateway bridge cannot be. */
+  static void checkDefinition(Swap swap, Obstacles obstacles) {
+    NetworkSpec wanted = swap.to().orElseThrow();
+    if (!swap.from().map(NetworkSpec::pools).equals(Optional.of(wanted.pools()))) {
+      Pools.check(wanted.pools(), true, obstacles);
+    }
+    obstacles.addIf(
+        wanted.pools().stream().filter(pool -> !pool.isIpv6()).count() > 1,
+        INVALID_SETTING,
+        "A bridge takes one IPv4 subnet");
+    obstacles.addIf(
+        (wanted.internal() && swap.from().filter(NetworkSpec::internal).isEmpty())
+            || wanted.configOnly()
+            || !wanted.enableIpv4()
+            || !wanted.configFrom().isEmpty(),
+        INVALID_SETTING,
+        "It is the tasks' way out over IPv4, so it takes none of internal, config_only, config_from"
+            + " and enable_ipv4: false");
   }
 
   /** Every container that the rebuild interrupts must be one that it will start again. */

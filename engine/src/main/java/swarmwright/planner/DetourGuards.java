@@ -8,10 +8,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import swarmwright.address.AddressSpace;
+import swarmwright.address.Demand;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
+import swarmwright.docker.Network;
 import swarmwright.docker.Node;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
@@ -99,6 +101,7 @@ final class DetourGuards {
     if (change.steering().isPresent()) {
       checkNodes(cluster.nodes(), obstacles);
     }
+    checkSpareAddresses(change, detour, cluster, obstacles);
     warnOfRestarts(change, detour, obstacles);
     warnOfHealth(users, obstacles);
     if (change.steering().isPresent()) {
@@ -119,6 +122,36 @@ final class DetourGuards {
                 + Words.named("container", SavedContainer.names(containers))
                 + ", which cannot reach the services until they are on the new network.");
       }
+    }
+  }
+
+  /** A service joins its temporary overlay with new tasks that are on the old network too. */
+  private static void checkSpareAddresses(
+      NetworkChange change, Detour detour, ClusterState cluster, Obstacles obstacles) {
+    for (Network old : cluster.networks()) {
+      if (!change.doomedIds().contains(old.id())) {
+        continue;
+      }
+      List<Service> users = cluster.usersOf(old);
+      List<Task> tasks =
+          users.stream().flatMap(service -> cluster.tasksOf(service).stream()).toList();
+      int nodes =
+          old.isIngress()
+              ? cluster.nodes().size()
+              : (int) tasks.stream().map(Task::nodeId).distinct().count();
+      long room =
+          old.spec().subnets().stream()
+              .filter(Subnet::isIpv4)
+              .mapToLong(subnet -> subnet.size().longValue())
+              .sum();
+      obstacles.addIf(
+          users.stream().anyMatch(service -> detour.hasOnTransit(service.id()))
+              && room < Demand.ofOverlay(nodes, users.size(), tasks.size()).total(),
+          DETOUR_UNUSABLE,
+          "Network "
+              + old.spec().brief()
+              + " has too few addresses to spare for the restart with which a detour begins. Use"
+              + " strategy: rolling");
     }
   }
 

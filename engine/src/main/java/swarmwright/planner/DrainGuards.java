@@ -1,21 +1,27 @@
 package swarmwright.planner;
 
+import static swarmwright.protocol.ErrorCode.JOB_ATTACHED;
 import static swarmwright.protocol.ErrorCode.LOCAL_DATA;
 import static swarmwright.protocol.ErrorCode.NODE_NOT_READY;
 import static swarmwright.protocol.ErrorCode.NOWHERE_TO_RUN;
 import static swarmwright.protocol.ErrorCode.QUORUM_AT_RISK;
 import static swarmwright.protocol.ErrorCode.SERVICE_PINNED;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
 import swarmwright.plan.Act.DrainNode;
 import swarmwright.plan.Drain;
@@ -27,6 +33,9 @@ import swarmwright.protocol.Words;
 
 /** What a drain must keep of a node, and what stands in its way. */
 public final class DrainGuards {
+  /** {@code patience} is how long a wait may go without progress. */
+  public record Rules(Rebuild.Method method, boolean allowsDowntime, Duration patience) {}
+
   private DrainGuards() {}
 
   static Step step(ClusterState cluster, String nodeId, String description) {
@@ -51,13 +60,8 @@ public final class DrainGuards {
   }
 
   /** The drain of a node that is to come back. */
-  static Drain forRebuild(
-      ClusterState cluster,
-      Node node,
-      Rebuild.Method method,
-      boolean allowsDowntime,
-      Obstacles obstacles) {
-    boolean rejoins = method == Rebuild.Method.REJOIN;
+  static Drain forRebuild(ClusterState cluster, Node node, Rules rules, Obstacles obstacles) {
+    boolean rejoins = rules.method() == Rebuild.Method.REJOIN;
     obstacles.addIf(!node.isReady(), NODE_NOT_READY, "The managers see it as " + node.state());
     NodeGuards.checkQuorum(cluster.nodes(), node.id(), rejoins, QUORUM_AT_RISK, obstacles);
     List<String> named =
@@ -84,36 +88,127 @@ public final class DrainGuards {
             + (withData.isEmpty()
                 ? "."
                 : ": the data of " + Words.list(withData) + " is in a local volume there.");
-    if (!down.isEmpty() && (allowsDowntime || cluster.nodes().size() == 1)) {
+    if (!down.isEmpty() && (rules.allowsDowntime() || cluster.nodes().size() == 1)) {
       obstacles.warn(downtime);
     } else {
       obstacles.addIf(
           !down.isEmpty(), NOWHERE_TO_RUN, downtime + " Set allow_downtime: true to accept that");
     }
+    List<Service> displaced = cluster.servicesOn(node.id());
+    List<String> bound =
+        displaced.stream()
+            .filter(service -> service.spec().isGlobal() || down.contains(service.name()))
+            .map(Service::name)
+            .toList();
     obstacles.addIf(
-        !withData.isEmpty() && node.spec().availability().equals("pause"),
-        LOCAL_DATA,
+        !bound.isEmpty() && node.spec().availability().equals("pause"),
+        withData.isEmpty() ? NOWHERE_TO_RUN : LOCAL_DATA,
         "It is paused, so "
-            + Words.named("service", withData)
-            + " could not come back to its volume. Make it active first");
+            + Words.named("service", bound)
+            + " could not come back to it. Make it active first");
+    checkJobs(cluster, node, obstacles);
 
     Map<String, Integer> running = new TreeMap<>();
     List<Pin> pins = new ArrayList<>();
-    for (Service service : cluster.servicesOn(node.id())) {
+    List<Service> pinned = new ArrayList<>();
+    for (Service service : displaced) {
       List<Task> tasks = cluster.tasksOf(service);
       LocalData.check(service, tasks, cluster.nodes(), obstacles);
-      LocalData.pin(service, tasks, cluster.nodes(), rejoins).ifPresent(pins::add);
+      LocalData.pin(service, tasks, cluster.nodes(), rejoins)
+          .ifPresent(
+              pin -> {
+                pins.add(pin);
+                pinned.add(service);
+              });
+      ServiceGuards.checkGrace(service, rules.patience(), obstacles);
       if (!service.spec().isJob()) {
         running.put(service.id(), Tasks.running(tasks));
-        obstacles.addIf(
-            service.spec().restartCondition().equals("none") && !service.spec().isGlobal(),
-            NOWHERE_TO_RUN,
-            "Service "
-                + service.name()
-                + " has the restart condition none, so its task would not come back after the"
-                + " drain. Let it end, or change that");
+        // A node with a new ID gets new tasks of the global services.
+        if (!(rejoins && service.spec().isGlobal())) {
+          checkRestart(cluster, service, node, obstacles);
+        }
       }
     }
-    return new Drain(node.id(), node.spec(), running, pins, allowsDowntime);
+    // A pin is an update like any other.
+    pinned.stream()
+        .filter(Service::isMidUpdate)
+        .forEach(service -> ServiceGuards.refuseMidUpdate(service, obstacles));
+    ServiceGuards.warnOfRollbacks(
+        pinned.stream().filter(service -> Binding.markOf(service).isEmpty()).toList(), obstacles);
+    return new Drain(node.id(), node.spec(), running, pins, rules.allowsDowntime());
+  }
+
+  /**
+   * The drain of unfinished work. Unless the node is drained by now, other tasks may have come to
+   * it.
+   */
+  static Drain resumed(
+      Drain begun, ClusterState cluster, String nodeId, Rules rules, Obstacles obstacles) {
+    Optional<Node> node =
+        cluster
+            .node(nodeId)
+            .filter(found -> found.isReady() && !found.spec().availability().equals("drain"));
+    if (node.isEmpty()) {
+      NodeGuards.checkQuorum(
+          cluster.nodes(),
+          nodeId,
+          rules.method() == Rebuild.Method.REJOIN,
+          QUORUM_AT_RISK,
+          obstacles);
+      return begun;
+    }
+    Drain now =
+        forRebuild(
+            cluster,
+            node.get(),
+            new Rules(
+                rules.method(), rules.allowsDowntime() || begun.allowsDowntime(), rules.patience()),
+            obstacles);
+    Set<String> held =
+        cluster.services().stream()
+            .filter(service -> !Binding.markOf(service).isEmpty())
+            .map(Service::id)
+            .collect(Collectors.toSet());
+    Map<String, Integer> running = new TreeMap<>(now.running());
+    running.putAll(begun.running());
+    List<Pin> pins =
+        Stream.concat(
+                begun.pins().stream().filter(pin -> held.contains(pin.serviceId())),
+                now.pins().stream().filter(pin -> !held.contains(pin.serviceId())))
+            .toList();
+    return new Drain(begun.nodeId(), begun.spec(), running, pins, now.allowsDowntime());
+  }
+
+  /** Swarm replaces a drained task as it would a failed one. */
+  static void checkRestart(ClusterState cluster, Service service, Node node, Obstacles obstacles) {
+    ServiceSpec spec = service.spec();
+    boolean isSpent =
+        spec.maxRestarts() > 0
+            && cluster.tasksOf(service).stream()
+                .anyMatch(
+                    task ->
+                        task.nodeId().equals(node.id()) && task.restarts() >= spec.maxRestarts());
+    obstacles.addIf(
+        isSpent || spec.restartCondition().equals("none"),
+        NOWHERE_TO_RUN,
+        "Service "
+            + service.name()
+            + (isSpent ? " has used up its max_attempts" : " has the restart condition none")
+            + ", so its task would not come back after the drain. "
+            + (isSpent ? "Raise that limit" : "Let it end, or change that"));
+  }
+
+  /** A replicated job's task is left to end, and the drain waits for it. */
+  private static void checkJobs(ClusterState cluster, Node node, Obstacles obstacles) {
+    cluster.globalJobs().stream()
+        .filter(
+            job -> cluster.tasksOf(job).stream().anyMatch(task -> task.nodeId().equals(node.id())))
+        .forEach(
+            job ->
+                obstacles.add(
+                    JOB_ATTACHED,
+                    "The job "
+                        + job.name()
+                        + " runs there, and a drain would cut it short. Let it end"));
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import swarmwright.cluster.ClusterState;
 import swarmwright.docker.Info;
+import swarmwright.docker.Service;
 import swarmwright.plan.Act.RemoveNode;
 import swarmwright.plan.Drain;
 import swarmwright.plan.Plan;
@@ -76,6 +77,7 @@ public final class Leaving {
                 name + " is not in the swarm at manager_host");
             retire(draft, cluster, info.nodeId(), !isAlone);
           });
+      checkData(draft, draft.node.withData(), name);
       if (isAlone) {
         draft.obstacles.warn(
             "Without manager_host, "
@@ -114,16 +116,30 @@ public final class Leaving {
                                   + " can run on no node but "
                                   + node.name()
                                   + "."));
-              List<String> withData = DrainGuards.withDataOn(cluster, id);
-              draft.obstacles.addIf(
-                  !withData.isEmpty() && !draft.isForced(),
-                  LOCAL_DATA,
-                  "The data of "
-                      + Words.named("service", withData)
-                      + " is in a local volume on "
-                      + node.name()
-                      + ", and a task that starts elsewhere gets an empty one. Move the data and"
-                      + " the task first, or set force: true");
+              checkData(draft, DrainGuards.withDataOn(cluster, id), node.name());
+              for (Service service : cluster.servicesOn(id)) {
+                if (!service.spec().isGlobal() && !service.spec().isJob()) {
+                  LocalData.warnOfUnheld(service, true, cluster.nodes(), draft.obstacles);
+                  if (!draft.isForced()) {
+                    DrainGuards.checkRestart(cluster, service, node, draft.obstacles);
+                  }
+                }
+                if (node.isReady()) {
+                  ServiceGuards.checkGrace(service, draft.patience, draft.obstacles);
+                }
+              }
             });
+  }
+
+  private static void checkData(MemberDraft draft, List<String> withData, String name) {
+    draft.obstacles.addIf(
+        !withData.isEmpty() && !draft.isForced(),
+        LOCAL_DATA,
+        "The data of "
+            + Words.named("service", withData)
+            + " is in a local volume on "
+            + name
+            + ", and a task that starts elsewhere gets an empty one. Move the data and the task"
+            + " first, or set force: true");
   }
 }

@@ -100,26 +100,56 @@ final class LocalData {
               + where
               + ".");
     }
-    List<String> paths =
+    warnOfUnheld(service, homes.isEmpty(), nodes, obstacles);
+  }
+
+  /** Names the data that no pin keeps with its task. */
+  static void warnOfUnheld(
+      Service service, boolean mayMove, List<Node> nodes, Obstacles obstacles) {
+    List<Mount> mounts = service.spec().mounts();
+    List<String> places =
         mounts.stream()
-            .filter(
+            .filter(Mount::mayHoldLocalData)
+            .map(
                 mount ->
-                    mount.type().equals("bind")
-                        && !mount.readOnly()
-                        && !mount.source().endsWith(".sock"))
-            .map(Mount::source)
+                    mount.plugin().isEmpty()
+                        ? mount.source()
+                        : "a volume of the driver " + mount.plugin())
+            .distinct()
             .toList();
-    if (!paths.isEmpty()
-        && homes.isEmpty()
+    if (!places.isEmpty()
+        && mayMove
         && !service.spec().isGlobal()
         && nodes.stream().filter(node -> Placement.allows(service.spec(), node)).count() > 1) {
       obstacles.warn(
           "Service "
               + service.name()
               + " writes to "
-              + Words.list(paths)
+              + Words.list(places)
               + " on its node, and may start on another. Unless that is shared storage, give it a"
               + " constraint first.");
     }
+    if (mounts.stream().anyMatch(Mount::isAnonymousVolume)) {
+      obstacles.warn(
+          "Service "
+              + service.name()
+              + " has a volume with no name. Each new task gets an empty one, as in any deploy.");
+    }
+  }
+
+  /** A service that is scaled to zero and back has the slots from 1 up, whichever it had. */
+  static void checkSlots(Service service, List<Task> tasks, Obstacles obstacles) {
+    List<Integer> slots =
+        tasks.stream().filter(Task::isWanted).map(Task::slot).distinct().sorted().toList();
+    obstacles.addIf(
+        service.spec().mounts().stream().anyMatch(mount -> mount.source().contains(".Task.Slot"))
+            && slots.stream().anyMatch(slot -> slot > service.spec().replicas()),
+        LOCAL_DATA,
+        "Service "
+            + service.name()
+            + " names its mounts by slot, and has "
+            + Words.named("slot", slots)
+            + ". After a stop its slots would count from 1. Use strategy: rolling or detour, which"
+            + " keep them");
   }
 }

@@ -5,11 +5,14 @@ import static swarmwright.protocol.ErrorCode.INVALID_ADDRESS;
 import static swarmwright.protocol.ErrorCode.NO_QUORUM;
 import static swarmwright.protocol.ErrorCode.SUBNET_OVERLAP;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import swarmwright.address.HostPort;
 import swarmwright.address.Subnet;
+import swarmwright.cluster.Claims;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.MemberSurvey;
 import swarmwright.cluster.Quorum;
@@ -19,6 +22,7 @@ import swarmwright.docker.Node;
 import swarmwright.plan.Act.DemoteNode;
 import swarmwright.plan.Act.LeaveSwarm;
 import swarmwright.plan.Act.MeshMember;
+import swarmwright.plan.Act.PromoteNode;
 import swarmwright.plan.Act.RetirePredecessors;
 import swarmwright.plan.Act.VerifyMember;
 import swarmwright.plan.Act.VerifyMesh;
@@ -48,12 +52,18 @@ public final class MemberDraft {
   final Optional<ClusterState> cluster;
 
   final boolean hasManagerHost;
+  final Duration patience;
   final Obstacles obstacles = new Obstacles();
   final List<Step> steps = new ArrayList<>();
   Optional<Drain> drain = Optional.empty();
 
   public MemberDraft(
-      Args args, MemberSurvey node, Optional<ClusterState> cluster, boolean hasManagerHost) {
+      Args args,
+      MemberSurvey node,
+      Optional<ClusterState> cluster,
+      boolean hasManagerHost,
+      Duration patience) {
+    this.patience = patience;
     this.args = args;
     this.node = node;
     this.cluster = cluster;
@@ -155,7 +165,8 @@ public final class MemberDraft {
     if (role.equals(Optional.of(Role.MANAGER))
         && (isNew
             ? args.get(MemberOptions.STATE) == MemberOptions.State.JOINED
-            : !Quorum.of(nodes()).predecessorsOf(node.info().nodeId()).isEmpty())) {
+            : steps.stream().anyMatch(step -> step.act() instanceof PromoteNode)
+                || !Quorum.of(nodes()).predecessorsOf(node.info().nodeId()).isEmpty())) {
       steps.add(
           Step.onManager(
               new RetirePredecessors(),
@@ -185,6 +196,26 @@ public final class MemberDraft {
         .clashWith(ingress)
         .filter(unused -> args.get(MemberOptions.REQUIRE_MESH))
         .ifPresent(why -> obstacles.add(SUBNET_OVERLAP, why + ". " + remedy));
+    // Docker forms such a swarm, and its ingress network can be moved afterwards.
+    Stream.concat(
+            Claims.ofRoutes(node.node()).stream(),
+            advertised().stream()
+                .flatMap(address -> Claims.ofAddress(address, node.name()).stream()))
+        .filter(unused -> args.get(MemberOptions.REQUIRE_MESH))
+        .forEach(
+            claim ->
+                ingress.stream()
+                    .filter(claim.subnet()::overlaps)
+                    .forEach(
+                        subnet ->
+                            obstacles.warn(
+                                "The ingress subnet "
+                                    + subnet
+                                    + " overlaps "
+                                    + claim
+                                    + ", so published ports will not answer clients there. "
+                                    + remedy
+                                    + ".")));
   }
 
   /** Docker starts no swarm under nftables unless a feature is set, which the API does not show. */

@@ -294,6 +294,16 @@ final class NetworkDraft implements Draft {
         AddressGuards.checkSettings(own.swap(), found);
         SwarmNetworkGuards.checkTarget(change, seen, found);
       }
+      if (target.get().isSwarmScoped()) {
+        SwarmNetworkGuards.checkName(change, seen, found);
+      }
+      if (present.filter(old -> !old.isAllocated()).isPresent()
+          && !target.get().options().containsKey(NetworkSpec.ENCRYPTED)) {
+        found.warn(
+            "Docker does not show the options of "
+                + own.network()
+                + ", which was never allocated. If it was to be encrypted, ask for that again.");
+      }
       if (!move.taken().isEmpty()) {
         AddressGuards.checkOverlap(move, all.space(), reserved, found);
       }

@@ -75,8 +75,36 @@ final class Pools {
     }
   }
 
+  /**
+   * The pools of a network that is made again. If all that are given are there already, none
+   * changes. Otherwise a subnet that stays keeps what is left out.
+   */
+  static List<Pool> over(List<Pool> given, List<Pool> old) {
+    if (given.stream().allMatch(pool -> old.stream().anyMatch(each -> isMetBy(pool, each)))) {
+      return old;
+    }
+    return given.stream()
+        .map(Pools::inLowerCase)
+        .map(
+            pool ->
+                old.stream()
+                    .filter(each -> isSame(pool.subnet(), each.subnet()))
+                    .findFirst()
+                    .map(
+                        was ->
+                            new Pool(
+                                pool.subnet(),
+                                pool.ipRange().isEmpty() ? was.ipRange() : pool.ipRange(),
+                                pool.gateway().isEmpty() ? was.gateway() : pool.gateway(),
+                                pool.auxAddresses().isEmpty()
+                                    ? was.auxAddresses()
+                                    : pool.auxAddresses()))
+                    .orElse(pool))
+        .toList();
+  }
+
   /** Docker stores an address as it is sent. */
-  static Pool inLowerCase(Pool pool) {
+  private static Pool inLowerCase(Pool pool) {
     return new Pool(
         pool.subnet().toLowerCase(Locale.ROOT),
         pool.ipRange().toLowerCase(Locale.ROOT),

@@ -42,11 +42,7 @@ public final class RebuildSteps {
 
   /** The drain and its guards alone, for a caller that goes by stages. */
   public static Plan drainOnly(
-      Observation seen,
-      String nodeId,
-      Rebuild.Method method,
-      boolean allowsDowntime,
-      Optional<Unfinished> journal) {
+      Observation seen, String nodeId, DrainGuards.Rules rules, Optional<Unfinished> journal) {
     Obstacles obstacles = new Obstacles();
     Optional<Node> node = seen.cluster().flatMap(cluster -> cluster.node(nodeId));
     Optional<Rebuild> begun =
@@ -60,7 +56,7 @@ public final class RebuildSteps {
     journal
         .filter(unused -> begun.isEmpty())
         .ifPresent(other -> obstacles.add(OTHER_WORK_UNFINISHED, other.advice()));
-    boolean rejoins = method == Rebuild.Method.REJOIN;
+    boolean rejoins = rules.method() == Rebuild.Method.REJOIN;
     obstacles.addIf(
         seen.cluster().isPresent() && node.isEmpty() && !rejoins,
         FOREIGN_NODE,
@@ -70,22 +66,32 @@ public final class RebuildSteps {
         MANAGER_NEEDED,
         "A manager cannot see its own rejoin through. Use another manager");
     Optional<Rebuild> change =
-        begun.or(
-            () ->
-                node.map(
-                    found ->
-                        new Rebuild(
-                            method,
-                            List.of(nodeId),
-                            found.name(),
-                            Optional.of(
-                                DrainGuards.forRebuild(
-                                    seen.cluster().orElseThrow(),
-                                    found,
-                                    method,
-                                    allowsDowntime,
-                                    obstacles)),
-                            Optional.empty())));
+        begun
+            .map(
+                own ->
+                    own.with(
+                        own.drain()
+                            .map(
+                                drain ->
+                                    DrainGuards.resumed(
+                                        drain,
+                                        seen.cluster().orElseThrow(),
+                                        own.currentId(),
+                                        rules,
+                                        obstacles)),
+                        own.bridge()))
+            .or(
+                () ->
+                    node.map(
+                        found ->
+                            new Rebuild(
+                                rules.method(),
+                                List.of(nodeId),
+                                found.name(),
+                                Optional.of(
+                                    DrainGuards.forRebuild(
+                                        seen.cluster().orElseThrow(), found, rules, obstacles)),
+                                Optional.empty())));
     obstacles.refuseIfAny(
         "rebuild " + Network.GWBRIDGE + " on " + node.map(Node::name).orElse(nodeId));
     return new Plan(

@@ -36,8 +36,10 @@ public final class Review {
                       DrainGuards.forRebuild(
                           cluster,
                           node,
-                          rebuild.method(),
-                          rebuild.drain().orElseThrow().allowsDowntime(),
+                          new DrainGuards.Rules(
+                              rebuild.method(),
+                              rebuild.drain().orElseThrow().allowsDowntime(),
+                              patience),
                           obstacles));
       obstacles.addIf(
           drain.isEmpty(), FOREIGN_NODE, "The swarm no longer has node " + rebuild.firstId());

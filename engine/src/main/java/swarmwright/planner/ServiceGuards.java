@@ -94,36 +94,55 @@ public final class ServiceGuards {
                 + (change.hasIngress() ? " publishes a port" : " is attached")
                 + ", and any update would run it again. Remove it first");
       } else if (service.isMidUpdate()) {
-        obstacles.add(
-            UPDATE_IN_PROGRESS,
-            "An update of service "
-                + service.name()
-                + " is in progress ("
-                + service.updateState()
-                + "). Let it end, or roll it back");
+        refuseMidUpdate(service, obstacles);
       } else {
         checkPlacement(service, change.pinOf(service.id()), tasks, cluster, obstacles);
       }
       LocalData.check(service, tasks, cluster.nodes(), obstacles);
-      service
-          .spec()
-          .stopGracePeriod()
-          .filter(
-              grace -> grace.compareTo(patience) >= 0 && grace.toSeconds() > 10 && !tasks.isEmpty())
-          .ifPresent(
-              grace ->
-                  obstacles.add(
-                      SLOW_TO_STOP,
-                      "A task of service "
-                          + service.name()
-                          + " may take "
-                          + grace.toSeconds()
-                          + " s to stop, and wait_timeout is "
-                          + patience.toSeconds()
-                          + " s. Set it above that"));
+      if (change.strategy() == Strategy.STOP) {
+        LocalData.checkSlots(service, tasks, obstacles);
+      }
+      if (!tasks.isEmpty()) {
+        checkGrace(service, patience, obstacles);
+      }
     }
     warn(change, users, obstacles);
     DetourGuards.check(change, users, cluster, obstacles);
+  }
+
+  static void refuseMidUpdate(Service service, Obstacles obstacles) {
+    obstacles.add(
+        UPDATE_IN_PROGRESS,
+        "An update of service "
+            + service.name()
+            + " is in progress ("
+            + service.updateState()
+            + "). Let it end, or roll it back");
+  }
+
+  static void checkGrace(Service service, Duration patience, Obstacles obstacles) {
+    Duration grace = service.spec().stopGracePeriod().orElse(SavedService.USUAL_GRACE);
+    obstacles.addIf(
+        grace.compareTo(patience) >= 0 && grace.compareTo(SavedService.USUAL_GRACE) > 0,
+        SLOW_TO_STOP,
+        "A task of service "
+            + service.name()
+            + " may take "
+            + grace.toSeconds()
+            + " s to stop, and wait_timeout is "
+            + patience.toSeconds()
+            + " s. Set it above that");
+  }
+
+  /** For services that the run updates. */
+  static void warnOfRollbacks(List<Service> services, Obstacles obstacles) {
+    List<String> names = services.stream().filter(Service::canRollBack).map(Service::name).toList();
+    if (!names.isEmpty()) {
+      obstacles.warn(
+          "Afterwards, \"docker service rollback\" no longer brings back the previous version of "
+              + Words.named("service", names)
+              + ".");
+    }
   }
 
   private static boolean keepsKind(Swap swap) {
@@ -133,7 +152,7 @@ public final class ServiceGuards {
   }
 
   private static boolean hasFinished(ServiceSpec spec, List<Task> tasks, ClusterState cluster) {
-    return !spec.restartCondition().equals("any")
+    return (!spec.restartCondition().equals("any") || spec.maxRestarts() > 0)
         && tasks.stream().filter(Task::isWanted).count()
             < (spec.isGlobal() ? Placement.room(spec, cluster.nodes()) : spec.replicas());
   }
@@ -185,10 +204,11 @@ public final class ServiceGuards {
             service.spec().ports().stream()
                 .anyMatch(port -> !port.usesIngress() && port.published() == 0),
         "A host-mode port of %s has no number. Docker picks a new one whenever a task starts.");
+    warnOfRollbacks(users, obstacles);
     about.accept(
-        Service::canRollBack,
-        "Afterwards, \"docker service rollback\" no longer brings back the previous version of"
-            + " %s.");
+        service -> service.spec().restartCondition().equals("none"),
+        "The restart condition of %s is none, and it still runs. It is stopped, and run again from"
+            + " the beginning.");
     if (change.strategy().rolls()) {
       Set<String> single =
           change.services().stream()

@@ -34,19 +34,7 @@ public final class SwarmNetworkGuards {
         wanted.ingress() && (wanted.enableIpv6() || wanted.pools().stream().anyMatch(Pool::isIpv6)),
         INVALID_SETTING,
         "The routing mesh is IPv4 only");
-    for (NodeState node : seen.nodes().values()) {
-      if (node.networks().stream()
-          .anyMatch(
-              other ->
-                  other.spec().name().equals(wanted.name())
-                      && !other.id().equals(change.first().swap().doomedId())
-                      && !(other.spec().isSwarmScoped()
-                          && change.first().network().is(other.spec())))) {
-        obstacles.add(
-            INVALID_SETTING,
-            "Another network is named " + wanted.name() + " on " + node.hostname());
-      }
-    }
+
     for (String id : vxlanIds(wanted)) {
       obstacles.addIf(
           !id.matches("\\d{1,8}") || Integer.parseInt(id) >= 1 << 24,
@@ -102,6 +90,23 @@ public final class SwarmNetworkGuards {
         "The swarm never allocated "
             + Words.named("network", waiting)
             + ", which may take this one's subnet as soon as it is free. Remove each first");
+  }
+
+  /** A node's own network would hide one of the swarm's with its name. */
+  static void checkName(NetworkChange change, Observation seen, Obstacles obstacles) {
+    String name = change.first().swap().to().orElseThrow().name();
+    for (NodeState node : seen.nodes().values()) {
+      if (node.networks().stream()
+          .anyMatch(
+              other ->
+                  other.spec().name().equals(name)
+                      && !other.id().equals(change.first().swap().doomedId())
+                      && !(other.spec().isSwarmScoped()
+                          && change.first().network().is(other.spec())))) {
+        obstacles.add(
+            INVALID_SETTING, "Another network is named " + name + " on " + node.hostname());
+      }
+    }
   }
 
   private static List<String> vxlanIds(NetworkSpec spec) {

@@ -38,6 +38,7 @@ record TaskGuards(
   private static final Set<String> PREDEFINED = Set.of("bridge", "host", "none");
   private static final int API_WITH_IPV4_SWITCH = 47;
   private static final int API_THAT_CHECKS_POOLS = 44;
+  private static final int API_THAT_HIDES_CONFIG_POOLS = 52;
   private static final int LEAST_MTU = 68;
 
   void check(Optional<Network> present, Ensemble all) {
@@ -90,6 +91,14 @@ record TaskGuards(
                 checkKind(spec, others);
                 checkConfig(spec, config.isPresent());
                 task.ifPresent(own -> warnOfLosses(own, spec, present));
+                refuseIf(
+                    spec.configOnly()
+                        && spec.pools().isEmpty()
+                        && inventory.apiMinor() >= API_THAT_HIDES_CONFIG_POOLS
+                        && present.filter(old -> old.spec().configOnly()).isPresent()
+                        && task.filter(TaskWish::isForced).isEmpty(),
+                    "This Docker does not show the pools of a config-only network, so they cannot"
+                        + " be kept. Give ipam_config, or set force: true if it has none");
               }
               checkArrivals(spec, config.orElse(spec).pools());
             });
@@ -114,8 +123,10 @@ record TaskGuards(
         inventory.networks().stream()
             .filter(
                 other ->
-                    !other.isSwarmScoped()
-                        && other.spec().configFrom().equals(old.name())
+                    other.spec().configFrom().equals(old.name())
+                        && (!other.isSwarmScoped()
+                            || inventory.containers().stream()
+                                .anyMatch(each -> each.isUp() && each.isOn(other)))
                         && run.stream()
                             .noneMatch(
                                 swap -> swap.doomedId().equals(other.id()) && swap.to().isEmpty()))
@@ -188,8 +199,11 @@ record TaskGuards(
           !spec.pools().isEmpty()
               || !spec.options().isEmpty()
               || !spec.labels().isEmpty()
-              || spec.enableIpv6(),
-          "With config_from, ipam_config, driver_options, labels and enable_ipv6 belong on network "
+              || spec.enableIpv6()
+              || !spec.ipamOptions().isEmpty()
+              || !spec.ipamDriver().equals("default"),
+          "With config_from, the ipam options, driver_options, labels and enable_ipv6 belong on"
+              + " network "
               + spec.configFrom());
       // In a swarm, each node that runs a task supplies its own, and the manager need not.
       refuseIf(
@@ -210,6 +224,16 @@ record TaskGuards(
                         + " drops what the task leaves out: "
                         + Words.list(dropped)
                         + "."));
+    if (present.isEmpty()
+        && task.driver().isEmpty()
+        && !spec.isSwarmScoped()
+        && seen.info().isActive()
+        && !seen.info().isManager()) {
+      obstacles.warn(
+          "A worker cannot see the swarm's networks. If there is one named "
+              + spec.name()
+              + ", this local bridge hides it. Set driver: bridge if that is what is meant.");
+    }
     if (spec.name().equals("ingress") && !spec.ingress() && task.ingress().isEmpty()) {
       obstacles.warn(
           "This network is named ingress, but carries no routing mesh. For that, set `ingress:"
@@ -265,8 +289,10 @@ record TaskGuards(
                           + each.name()
                           + " could not attach to an overlay. Make the node active first"));
       for (String address : each.choices().fixedAddresses()) {
+        // The pools that a network gets from a config-only one may be hidden.
         obstacles.addIf(
-            pools.stream().noneMatch(pool -> Pools.offers(pool, address)),
+            (network.configFrom().isEmpty() || !pools.isEmpty())
+                && pools.stream().noneMatch(pool -> Pools.offers(pool, address)),
             ADDRESS_DOES_NOT_FIT,
             "Container "
                 + each.name()

@@ -25,6 +25,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Pool;
@@ -39,6 +41,12 @@ public record TaskWish(Args args, List<Pool> pools, Addressing addressing) imple
   static final String BRIDGE = "bridge";
   static final String SWARM = "swarm";
   static final String CONFIG_ONLY_DRIVER = "null";
+
+  /** The driver options that decide what a network is connected to, and who can reach it. */
+  private static final Pattern GUARDING =
+      Pattern.compile(
+          NetworkSpec.ENCRYPTED
+              + "|parent|macvlan_mode|ipvlan_(mode|flag)|com\\.docker\\.network\\.bridge\\.(enable_icc|host_binding_ipv4)");
 
   public static TaskWish of(Args args) {
     List<Pool> pools = args.find(IPAM_CONFIG).orElse(List.of()).stream().map(Pools::read).toList();
@@ -105,7 +113,6 @@ public record TaskWish(Args args, List<Pool> pools, Addressing addressing) imple
     return Optional.of(
         over(
             current
-                .filter(old -> !old.driver().isEmpty())
                 .map(
                     old ->
                         isUsed || (old.ingress() && kind.ingress())
@@ -177,6 +184,8 @@ public record TaskWish(Args args, List<Pool> pools, Addressing addressing) imple
         keepsPools
             && old.enableIpv6()
             && (pools.isEmpty() || pools.stream().anyMatch(Pool::isIpv6));
+    Map<String, String> guards = new TreeMap<>(old.options());
+    guards.keySet().removeIf(key -> !keepsGuards || !GUARDING.matcher(key).matches());
     return new NetworkSpec(
         kind.name(),
         kind.driver(),
@@ -184,17 +193,15 @@ public record TaskWish(Args args, List<Pool> pools, Addressing addressing) imple
         kind.ingress(),
         keepsGuards && old.internal(),
         old.attachable() && old.isSwarmScoped() && hasContainers,
-        true,
+        !(keepsIpv6 && keepsGuards && pools.stream().allMatch(Pool::isIpv6)) || old.enableIpv4(),
         keepsIpv6,
         !keepsIpv6,
         kind.configOnly(),
-        "",
+        keepsGuards && pools.isEmpty() ? old.configFrom() : "",
         keepsPools ? old.ipamDriver() : kind.ipamDriver(),
-        Map.of(),
+        keepsPools && keepsGuards ? old.ipamOptions() : Map.of(),
         keepsPools ? old.pools() : List.of(),
-        keepsGuards && old.options().containsKey(NetworkSpec.ENCRYPTED)
-            ? Map.of(NetworkSpec.ENCRYPTED, "")
-            : Map.of(),
+        guards,
         Map.of());
   }
 
@@ -234,20 +241,24 @@ public record TaskWish(Args args, List<Pool> pools, Addressing addressing) imple
         args.find(ATTACHABLE).orElse(base.attachable()),
         ipv4,
         ipv6,
-        base.ipv6Open() && args.find(ENABLE_IPV6).isEmpty(),
+        (base.ipv6Open() || options().containsKey(NetworkSpec.IPV6_OPTION))
+            && args.find(ENABLE_IPV6).isEmpty(),
         args.find(CONFIG_ONLY).orElse(base.configOnly()),
         args.find(CONFIG_FROM).orElse(base.configFrom()),
         args.find(IPAM_DRIVER).orElse(base.ipamDriver()),
         args.find(IPAM_OPTIONS).orElse(base.ipamOptions()),
-        pools.isEmpty()
-            ? base.pools().stream().filter(pool -> pool.isIpv6() ? ipv6 : ipv4).toList()
-            : pools(scope).stream().map(Pools::inLowerCase).toList(),
+        Pools.over(
+            pools(scope),
+            isForced() && !pools.isEmpty()
+                ? List.of()
+                : base.pools().stream().filter(pool -> pool.isIpv6() ? ipv6 : ipv4).toList()),
         new SettingsWish.Edit(options(), List.of()).applyTo(base.options()),
         new SettingsWish.Edit(args.get(LABELS), List.of()).applyTo(base.labels()));
   }
 
   /** Settings that will not do what they seem to say. */
-  public List<String> warnings(NetworkSpec kind) {
+  public List<String> warnings(Optional<NetworkSpec> existing) {
+    NetworkSpec kind = kind(existing);
     List<String> warnings = new ArrayList<>();
     if (!isPresent()) {
       return warnings;
@@ -257,6 +268,14 @@ public record TaskWish(Args args, List<Pool> pools, Addressing addressing) imple
           "Docker itself connects containers to "
               + Network.GWBRIDGE
               + ", so \"connected\" is ignored.");
+    }
+    if (!pools.isEmpty()
+        && !isForced()
+        && existing.filter(old -> old.configOnly() && old.pools().isEmpty()).isPresent()) {
+      warnings.add(
+          "Docker shows no pools for the config-only network "
+              + name()
+              + ", so ipam_config cannot be compared. To change it, set force: true.");
     }
     if (misplacesIngress()) {
       warnings.add(

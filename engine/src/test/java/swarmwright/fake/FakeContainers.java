@@ -43,13 +43,18 @@ final class FakeContainers {
     FakeContainer container =
         new FakeContainer(
             daemon.world.nextHexId(),
-            task.service.id + "." + task.slot + "." + task.id,
+            task.service.id + "." + (task.slot > 0 ? task.slot : task.node.id) + "." + task.id,
             task.template.spec().path("ContainerSpec"));
     container
         .labels
         .put(FakeContainer.TASK_LABEL, task.id)
         .put("com.docker.swarm.service.id", task.service.id)
         .put("com.docker.swarm.service.name", task.service.id);
+    container.hostConfig.set(
+        "Mounts",
+        task.template.spec().at("/ContainerSpec").path("Mounts").isArray()
+            ? task.template.spec().at("/ContainerSpec/Mounts")
+            : null);
     container.running = true;
     all.add(container);
     task.addresses.forEach(

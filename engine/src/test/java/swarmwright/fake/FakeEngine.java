@@ -213,7 +213,7 @@ public final class FakeEngine {
             ? new BufferedResponse(200, Map.of(), "down".getBytes(UTF_8))
             : new BufferedResponse(
                 reply.status(),
-                Map.of("Api-Version", List.of("1.45")),
+                Map.of("Api-Version", List.of(swarm.apiVersion)),
                 !reply.body().isTextual()
                     ? reply.body().toString().getBytes(UTF_8)
                     : reply.body().asText().getBytes(UTF_8));

@@ -76,6 +76,12 @@ final class FakeNetworks {
   FakeNetwork create(JsonNode posted) {
     requireFreeName(posted.path("Name").asText());
     ObjectNode spec = Trees.copy(posted);
+    String ipv6 = "com.docker.network.enable_ipv6";
+    if (spec.has("EnableIPv6")) {
+      spec.withObjectProperty("Options").remove(ipv6);
+    } else {
+      spec.put("EnableIPv6", spec.path("Options").path(ipv6).asBoolean());
+    }
     String source = spec.at("/ConfigFrom/Network").asText();
     if (!source.isEmpty()) {
       FakeNetwork config = find(source).orElseThrow(() -> Rejection.notFound("network", source));

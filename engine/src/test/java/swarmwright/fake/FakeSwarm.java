@@ -37,6 +37,10 @@ public final class FakeSwarm {
 
   public final FakeTime time = new FakeTime();
   public final FakeWire wire = new FakeWire(this::memberAddresses);
+
+  /** What the daemons say of themselves. They behave the same whatever it is. */
+  public String apiVersion = "1.45";
+
   final List<FakeDaemon> daemons = new ArrayList<>();
   final List<FakeCluster> clusters = new ArrayList<>();
   private final Map<String, FakeWorkload> workloads = new HashMap<>();

@@ -23,8 +23,8 @@ class LocalVolumeTest extends OnAFakeSwarm {
   private record Work(int node, String module, String args) {}
 
   static Stream<Work> replacements() {
-    return Stream.of("stop", "rolling")
-        .map(strategy -> "strategy: '" + strategy + "'")
+    return Stream.of("stop", "rolling", "detour")
+        .map(strategy -> "strategy: '" + strategy + "', nodes: ['tcp://n2:2375', 'tcp://n3:2375']")
         .flatMap(
             strategy ->
                 Stream.of(
@@ -102,5 +102,48 @@ class LocalVolumeTest extends OnAFakeSwarm {
     assertNeverLeftItsNode("without allow_downtime");
     answer.refused("nowhere_to_run", "db");
     assertRefused(2, "swarm_gwbridge", rebuild(""), "nowhere_to_run", "db");
+  }
+
+  @Test
+  void volumesThatAreNamedBySlotAreNotSwappedByAStop() {
+    String bySlot = VOLUME.replace("'data'", "'data-{{.Task.Slot}}'");
+    cli.service("db", 3, bySlot, port(5432), constraint("node.hostname==n2"));
+    String stop = args("strategy: 'stop'", subnetKey(NEW_INGRESS));
+    engine.check(1, "swarm_ingress", stop).changed();
+
+    // Docker gives up the slot whose task does not run, which is the first.
+    swarm.workload("db").hang();
+    cli.send(
+        2,
+        "POST /containers/"
+            + cli.send(2, "GET /containers/json", "{}").at("/0/Id").asText()
+            + "/stop",
+        "{}");
+    swarm.pass(Duration.ofSeconds(10));
+    cli.editService("db", spec -> spec.withObject("/Mode/Replicated").put("Replicas", 2));
+    swarm.workload("db").heal();
+    swarm.settle();
+    assertRefused(1, "swarm_ingress", stop, "local_data", "slots 2 and 3", "rolling");
+    engine.run(1, "swarm_ingress", stop.replace("stop", "rolling")).changed();
+  }
+
+  @Test
+  void volumesOfSingleTasksOnSeveralNodesAreRefusedAndOthersAreHeldThere() {
+    cli.service("shards", 2, VOLUME.replace("'data'", "'data-{{.Task.Slot}}'"), port(5432));
+    String stop = args("strategy: 'stop'", subnetKey(NEW_INGRESS));
+    assertRefused(1, "swarm_ingress", stop, "local_data", "shards");
+
+    form(3, 1);
+    cli.availability(1, "pause");
+    cli.service("mirrors", 2, VOLUME, port(5432));
+    cli.availability(1, "active");
+    engine.run(1, "swarm_ingress", stop).changed();
+    assertThat(swarm.workload("mirrors").starts()).containsExactlyInAnyOrder(2, 3, 2, 3);
+  }
+
+  @Test
+  void itsNodeDoesNotLeaveWithoutForce() {
+    deploy();
+    assertRefused(2, "swarm_member", args("state: 'left'", managerKey(1)), "local_data", "db");
   }
 }

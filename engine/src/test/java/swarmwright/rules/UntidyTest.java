@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import swarmwright.lab.TestJson;
 
 /** Swarms as they really are: half-made networks, sick services, and records that lie. */
@@ -57,7 +58,8 @@ class UntidyTest extends OnAFakeSwarm {
         "ipam_config: [{subnet: 'fd00::/64', gateway: 'fe80::1'}], enable_ipv6: true |"
             + " invalid_gateway",
         "config_from: 'template', labels: {a: 'b'} | invalid_setting",
-        "config_from: 'template', enable_ipv6: true | invalid_setting"
+        "config_from: 'template', enable_ipv6: true | invalid_setting",
+        "config_from: 'template', ipam_driver_options: {a: 'b'} | invalid_setting"
       })
   void whatDockerWouldRejectIsRefusedBeforeTheDelete(String settings, String code) {
     cli.bridge(1, "template", "10.63.0.0/24", "ConfigOnly: true");
@@ -65,6 +67,97 @@ class UntidyTest extends OnAFakeSwarm {
     cli.overlay("shop", "10.62.0.0/24");
     assertRefused(1, "docker_network", args("name: 'lan'", settings), code);
     assertRefused(1, "docker_network", args("name: 'shop'", settings), code);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "ipam_config: [{subnet: '10.60.0.0/24', iprange: '10.60.0.5/28'}] | invalid_subnet",
+        "ipam_config: [{subnet: '10.60.0.0/24'}, {subnet: '10.61.0.0/24'}] | invalid_setting",
+        "internal: true | invalid_setting"
+      })
+  void theSameHoldsForTheGatewayBridge(String settings, String code) {
+    assertRefused(
+        2, "docker_network", args("name: 'docker_gwbridge'", managerKey(1), settings), code);
+  }
+
+  @Test
+  void anApiThatIgnoresEnableIpv4IsRefused() {
+    swarm.apiVersion = "1.47";
+    cli.bridge(1, "lan", "10.61.0.0/24");
+    assertRefused(
+        1,
+        "docker_network",
+        "{name: 'lan', enable_ipv4: false, enable_ipv6: true}",
+        "invalid_setting",
+        "1.47");
+  }
+
+  @Test
+  void aSubnetThatAnOldDockerStoredWithHostBitsIsMadeAgainWithoutThem() {
+    cli.bridge(1, "lan", "10.61.0.5/24");
+    engine.run(1, "docker_network", "{name: 'lan', labels: {a: 'b'}}").changed();
+    assertThat(subnet(truth.network(1, "lan"))).isEqualTo("10.61.0.0/24");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aManagerThatJoinsAgainAsAWorkerAndIsPromotedTakesItsOldRecordOut(boolean byItsId) {
+    displaceAManager();
+    engine.run(3, "swarm_member", args("advertise_addr: '198.18.0.3'", managerKey(1))).changed();
+    engine
+        .run(
+            byItsId ? 1 : 3,
+            "swarm_member",
+            args(
+                "role: 'manager'",
+                byItsId ? "node_id: '" + swarm.node(3).nodeId() + "'" : managerKey(1)))
+        .changed();
+    assertThat(truth.members()).containsExactly("n1", "n2", "n3");
+  }
+
+  @Test
+  void aNameThatIsTakenOnTheOtherSideIsRefusedOrWarnedOf() {
+    assertThat(engine.run(2, "docker_network", "{name: 'shared'}").changed().warnings())
+        .contains("worker", "driver: bridge");
+    assertThat(
+            engine.run(2, "docker_network", "{name: 'own', driver: 'bridge'}").changed().warnings())
+        .doesNotContain("worker");
+    assertRefused(
+        1,
+        "docker_network",
+        "{name: 'shared', driver: 'overlay', nodes: " + swarm.hosts() + "}",
+        "invalid_setting",
+        "on n2");
+  }
+
+  @Test
+  void aSwarmWhoseIngressNetworkWouldCoverItsNodeIsWarnedOf() {
+    cli.send(3, "POST /swarm/leave", "{}");
+    assertThat(
+            engine
+                .check(
+                    3,
+                    "swarm_member",
+                    "{state: 'initialized', advertise_addr: '198.18.0.3', default_addr_pool:"
+                        + " ['198.18.0.0/16']}")
+                .warnings())
+        .contains("198.18.0.0/24", "198.18.0.3");
+  }
+
+  @Test
+  void aDetourDoesNotStartOnAnOverlayWithNoAddressToSpare() {
+    cli.overlay("tight", "10.60.0.0/29");
+    cli.service("api", 2, on("tight"));
+    assertRefused(
+        1,
+        "docker_network",
+        args("name: 'tight', strategy: 'detour'", poolKey("10.61.0.0/24")),
+        "detour_unusable",
+        "tight",
+        "rolling");
   }
 
   @Test
