@@ -83,3 +83,9 @@ def test_the_entries_of_docker_networks_are_described_as_docker_network_is(docum
 def test_a_role_documents_each_of_its_variables(role):
     spec = yaml.safe_load((role / "meta/argument_specs.yml").read_text())["argument_specs"]["main"]
     assert sorted(spec["options"]) == sorted(yaml.safe_load((role / "defaults/main.yml").read_text()))
+
+
+def test_the_cli_that_reads_the_join_tokens_knows_every_name_of_a_connection_option():
+    flags = yaml.safe_load((COLLECTION / "roles/swarm_cluster/vars/main.yml").read_text())["swarm_cluster_cli_flags"]
+    for name in ("docker_host", "validate_certs", "ca_path", "client_cert", "client_key"):
+        assert {flags.get(alias) for alias in CONNECTION_OPTIONS[name]["aliases"]} == {flags[name]}

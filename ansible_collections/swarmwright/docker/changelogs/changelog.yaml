@@ -27,7 +27,8 @@ releases:
         - The journal has format 2. Work that 0.1.0 left unfinished is finished or undone, but 0.1.0 cannot take over the work of 0.2.0.
       bugfixes:
         - A task with a local volume comes back on its own node, and no longer on an empty volume.
-        - A network that is recreated keeps its subnet, ``encrypted`` and ``internal`` when the task leaves them out.
+        - A network that is recreated keeps its pools, ``encrypted``, ``internal`` and its parent interface when the task leaves them out.
+        - A node is not drained, and does not leave, if one of its tasks would never come back.
         - A killed replacement of a local network is finished by the next run.
         - A service whose task has ended for good is refused, and no longer run again.
         - Settings that Docker would reject are refused before the old network is deleted.

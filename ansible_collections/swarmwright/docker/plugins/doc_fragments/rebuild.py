@@ -14,7 +14,8 @@ options:
     elements: str
     default: [systemctl, restart, docker]
   manager_host:
-    description: A manager's daemon, written like O(docker_host), through which this node is drained. A worker needs it.
+    description: A manager's daemon, written like O(docker_host), through which this node is drained. A worker needs it,
+      and so does a manager that is to rejoin.
     type: str
   unlock_key:
     description: The swarm's unlock key, which a manager of an autolocked swarm needs after its restart.
@@ -29,7 +30,7 @@ options:
     type: bool
     default: false
   state_dir:
-    description: The folder for the journal of a rebuild, on the machine where the module runs.
+    description: The folder for the journals of rebuilds and of local networks, on the machine where the module runs.
     type: path
     default: /var/lib/swarmwright
 """

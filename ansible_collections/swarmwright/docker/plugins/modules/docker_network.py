@@ -11,8 +11,10 @@ description:
   - Takes the options of C(community.docker.docker_network), and gives its return values.
   - Checks everything before it removes anything, and brings the old network back if the new one cannot be made.
   - Containers keep their fixed addresses and aliases over a recreate.
-  - The ingress network, C(docker_gwbridge) and overlays that services use are replaced under a journal, and keep
-    the settings that are left out. On other networks, a recreate resets those to Docker's defaults.
+  - Every recreate is journalled, so the same task finishes one that was killed.
+  - The ingress network, C(docker_gwbridge) and overlays that services use keep every setting that is left out. Other
+    networks keep their driver and subnets and, unless O(force) is set, whatever decides who can reach them, such as
+    O(internal), encryption and a parent interface. The rest returns to Docker's defaults.
 options:
   name:
     description:
@@ -142,7 +144,8 @@ options:
   wait_timeout:
     description:
       - Seconds that a wait may go without progress.
-      - The wait for a network to be released is at most 20 seconds, and that for its allocation at most 10.
+      - The wait for a new overlay's addresses is at most 15 seconds. The wait for a network to be released is at most
+        20 seconds, unless it is the ingress network or services use it.
     type: int
     default: 120
 extends_documentation_fragment:
@@ -204,7 +207,7 @@ plan:
   elements: dict
 nodes:
   description: How each node was verified.
-  returned: when the ingress network or an overlay under services was changed
+  returned: when the ingress network or C(docker_gwbridge) was changed
   type: list
   elements: dict
 previous_network:
@@ -216,6 +219,16 @@ code:
   returned: failure
   type: str
   sample: network_in_use
+interruptions:
+  description: C(what) was interrupted, and for how many C(seconds).
+  returned: after a change
+  type: list
+  elements: dict
+obstacles:
+  description: Everything that stands in the way, each with C(code) and C(msg).
+  returned: refusal
+  type: list
+  elements: dict
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module

@@ -148,7 +148,8 @@ options:
   wait_timeout:
     description:
       - Seconds that a wait may go without progress.
-      - The wait for a network to be released is at most 20 seconds, and that for its allocation at most 10.
+      - The wait for a new overlay's addresses is at most 15 seconds. The wait for a network to be released is at most
+        20 seconds, unless it is the ingress network or services use it.
     type: int
     default: 120
 extends_documentation_fragment:
@@ -199,6 +200,16 @@ code:
   returned: failure
   type: str
   sample: conflicting_entries
+interruptions:
+  description: C(what) was interrupted, and for how many C(seconds).
+  returned: after a change
+  type: list
+  elements: dict
+obstacles:
+  description: Everything that stands in the way, each with C(code) and C(msg).
+  returned: refusal
+  type: list
+  elements: dict
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module

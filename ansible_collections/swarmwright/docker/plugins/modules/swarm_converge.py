@@ -8,7 +8,7 @@ module: swarm_converge
 short_description: Take one host's turn in a run over a whole swarm
 description:
   - The role C(swarm_network) calls this module. Use the role, unless you are writing one like it.
-  - The first turn, on a manager, plans the ingress network and every node's bridge from the hosts' surveys.
+  - The first turn, on a manager, plans every network of the swarm from the hosts' surveys.
   - Each later turn takes the steps that its host can. A manager's turn says in RV(next) whose come after it.
 options:
   host:
@@ -34,8 +34,8 @@ options:
     description: Options of M(swarmwright.docker.swarm_ingress). Without this, the ingress network is left alone.
     type: dict
   renumber:
-    description: The options of M(swarmwright.docker.swarm_renumber) that say what is to become of the swarm, from
-      C(reserved_subnets) to C(apply_plan).
+    description: The options C(reserved_subnets), C(pool), C(mtu), C(networks), C(strategy) and C(apply_plan) of
+      M(swarmwright.docker.swarm_renumber).
     type: dict
     default: {}
   plan_only:

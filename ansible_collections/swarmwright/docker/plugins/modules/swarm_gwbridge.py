@@ -156,6 +156,11 @@ code:
   description: A stable name for the cause of a failure.
   returned: failure
   type: str
+interruptions:
+  description: C(what) was interrupted, and for how many C(seconds).
+  returned: after a change
+  type: list
+  elements: dict
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module

@@ -87,13 +87,15 @@ options:
     description: The key of a swarm with autolock, used if the node is locked.
     type: str
   require_mesh:
-    description: Set this to V(false) to join a swarm that has no ingress network without O(manager_host).
+    description: V(false) skips the checks that the node holds the routing mesh and that its overlay traffic passes. A
+      worker needs that to join a swarm with no ingress network, unless it has O(manager_host).
     type: bool
     default: true
   force:
     description:
       - Allows what loses state. A worker or a sole manager leaves another swarm, the last manager erases its swarm,
         and a locked or broken manager gives up its copy of the swarm.
+      - It also lets a node leave although a service has a local volume there, or a task that would not be restarted.
       - It never overrides the quorum guard of a working manager.
     type: bool
     default: false
@@ -146,6 +148,11 @@ code:
   returned: failure
   type: str
   sample: join_failed
+obstacles:
+  description: Everything that stands in the way, each with C(code) and C(msg).
+  returned: refusal
+  type: list
+  elements: dict
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module

@@ -9,7 +9,8 @@ short_description: Remove node records and endpoints that are provably dead
 description:
   - Removes, by ID, node records that have been Down for O(min_age). A shared hostname proves nothing.
   - Removes endpoints whose container is gone.
-  - Never touches a live node, a manager that counts towards quorum, or one of Docker's own endpoints.
+  - Removes a dead manager's record at any age if another manager now has its address.
+  - Never touches a live node, a manager that still answers, or one of Docker's own endpoints.
   - Check mode lists what would go, and why.
 version_added: 0.1.0
 author:
@@ -72,6 +73,15 @@ plan:
   returned: success
   type: list
   elements: dict
+obstacles:
+  description: Everything that stands in the way, each with C(code) and C(msg).
+  returned: refusal
+  type: list
+  elements: dict
+code:
+  description: A stable name for the cause of a failure.
+  returned: failure
+  type: str
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module

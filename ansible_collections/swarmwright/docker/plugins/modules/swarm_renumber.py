@@ -9,11 +9,12 @@ short_description: Move every network of a swarm out of reserved ranges, or to o
 description:
   - Makes one plan for the ingress network, the overlays, and each node's C(docker_gwbridge), C(docker0) and local
     bridges, and carries it out from one manager. Only what overlaps O(reserved_subnets), or has another MTU, changes.
-  - It must reach every node's daemon. The playbook C(swarmwright.docker.renumber) makes the same plan through the
-    inventory's connections, and is the usual way.
+  - It must reach every node's daemon. The playbook C(swarmwright.docker.renumber) makes the same changes through the
+    inventory's connections, also tests the paths and the published ports before and after, and is the usual way.
 options:
   mtu:
-    description: The MTU for every network and for the daemons' defaults. V(auto) takes that of the narrowest link.
+    description: The MTU for every network and for the daemons' defaults. V(auto) takes that of the narrowest link,
+      which cannot be read on a remote node.
     type: str
   networks:
     description: Overlays to choose for, each with options of M(swarmwright.docker.docker_network). An entry keeps
@@ -120,6 +121,11 @@ code:
   description: A stable name for the cause of a failure.
   returned: failure
   type: str
+interruptions:
+  description: C(what) was interrupted, and for how many C(seconds).
+  returned: after a change
+  type: list
+  elements: dict
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module

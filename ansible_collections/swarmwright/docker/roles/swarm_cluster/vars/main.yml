@@ -24,5 +24,12 @@ swarm_cluster_cli_flags:
   validate_certs: --tlsverify
   tls_verify: --tlsverify
   ca_path: --tlscacert
+  ca_cert: --tlscacert
+  tls_ca_cert: --tlscacert
+  cacert_path: --tlscacert
   client_cert: --tlscert
+  tls_client_cert: --tlscert
+  cert_path: --tlscert
   client_key: --tlskey
+  tls_client_key: --tlskey
+  key_path: --tlskey

@@ -25,8 +25,3 @@
         mode: "0644"
       when: swarm_network_save_plan is truthy
       changed_when: false
-
-    - name: Say what is left to update outside Docker
-      ansible.builtin.debug:
-        msg: "{{ swarm_network_outcome.to_update }}"
-      when: swarm_network_outcome.to_update | length > 0

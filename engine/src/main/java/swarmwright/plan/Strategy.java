@@ -7,7 +7,7 @@ public enum Strategy {
   ROLLING,
   DETOUR;
 
-  /** Whether tasks are replaced one by one. */
+  /** Whether tasks are replaced in turn. */
   public boolean rolls() {
     return this == ROLLING || this == DETOUR;
   }

@@ -47,7 +47,7 @@ final class DetourSteps {
                   new JoinTransits(),
                   "Restart the tasks of "
                       + Words.named("service", members)
-                      + " one by one, and attach them to a temporary overlay")
+                      + " in turn, and attach them to a temporary overlay")
               .interrupting(members));
     }
     if (steers) {
@@ -90,7 +90,7 @@ final class DetourSteps {
                   new LeaveTransits(wave),
                   "Restart the tasks of "
                       + Words.named("service", members)
-                      + " one by one, and take them off the temporary overlay")
+                      + " in turn, and take them off the temporary overlay")
               .interrupting(members));
     }
     if (!detour.transits().isEmpty()) {

@@ -7,7 +7,7 @@ import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.UpdatePolicy;
 import swarmwright.plan.SavedService;
 
-/** Replaces tasks one by one, twice, under an update policy of its own. */
+/** Replaces tasks in turn, twice, under an update policy of its own. */
 public final class RollingHandover implements Handover {
   /** An odd value, which tells this policy from one that somebody else has set meanwhile. */
   private static final long MONITOR_NANOS = 5_000_000_001L;
@@ -76,12 +76,12 @@ public final class RollingHandover implements Handover {
 
   @Override
   public String describeLeaving(String services, String loss) {
-    return "Restart the tasks of " + services + " one by one" + count(1) + ", and " + loss;
+    return "Restart the tasks of " + services + " in turn" + count(1) + ", and " + loss;
   }
 
   @Override
   public String describeEntering(String services, String gain) {
-    return "Restart the tasks of " + services + " one by one" + count(2) + ", " + gain;
+    return "Restart the tasks of " + services + " in turn" + count(2) + ", " + gain;
   }
 
   /** Whether a task's successor can find a place, and do no harm, while the task still runs. */

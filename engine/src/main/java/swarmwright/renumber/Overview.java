@@ -8,7 +8,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A plan as two short tables for a terminal: the ranges that change, and the services that notice.
+ * A plan for a terminal: the ranges that change, the services that notice, and what is left to the
+ * operator.
  */
 public final class Overview {
   private static final int MOST_ROWS = 12;
@@ -42,7 +43,15 @@ public final class Overview {
                                 ? "none"
                                 : "about " + each.seconds() + " s: " + each.interruption()))
                 .toList()));
+    briefing.toUpdate().stream().limit(MOST_ROWS).forEach(each -> lines.add("TO UPDATE  " + each));
+    noteRest(briefing.toUpdate().size(), lines);
     return lines;
+  }
+
+  private static void noteRest(int rows, List<String> lines) {
+    if (rows > MOST_ROWS) {
+      lines.add("and " + (rows - MOST_ROWS) + " more, which a saved plan lists");
+    }
   }
 
   private static String where(List<String> nodes) {
@@ -70,9 +79,7 @@ public final class Overview {
                         + "s")
             .collect(Collectors.joining("  "));
     rows.forEach(row -> lines.add(String.format(format, row.toArray()).stripTrailing()));
-    if (all.size() > MOST_ROWS) {
-      lines.add("and " + (all.size() - MOST_ROWS) + " more, which a saved plan lists");
-    }
+    noteRest(all.size(), lines);
     return lines;
   }
 }

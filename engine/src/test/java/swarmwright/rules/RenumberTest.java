@@ -86,6 +86,7 @@ class RenumberTest extends OnAFakeSwarm {
     assertThat(swarm.node(2).storedConfig().path("debug").asBoolean()).isTrue();
     assertThat(answer.toString()).doesNotContain("hunter2");
     assertThat(answer.json().path("to_update").toString()).contains("stack shop", "10.0.1.0/24");
+    assertThat(answer.json().path("overview").toString()).contains("TO UPDATE", "stack shop");
     renumber(RANGES, STOP).unchanged();
     assertThat(
             engine
