@@ -85,9 +85,10 @@ public final class Waiter {
    * Returns what is outstanding at the deadline, which moves on whenever less is than ever before.
    */
   public List<String> tryUntil(String goal, Supplier<List<String>> attempt) {
-    Duration lastGain = time.uptime();
-    Duration lastReport = lastGain;
-    Duration lastHope = lastGain;
+    Duration start = time.uptime();
+    Duration lastGain = start;
+    Duration lastReport = start;
+    Duration lastHope = start;
     int fewest = Integer.MAX_VALUE;
     List<String> reported = List.of();
     while (true) {
@@ -129,11 +130,18 @@ public final class Waiter {
                     .limit(REPORTED_ITEMS)
                     .collect(Collectors.joining("; ")));
       }
-      // A slow answer means a large or busy cluster, which is asked less often.
-      Duration pause = time.uptime().minus(began).multipliedBy(2);
-      time.sleep(
-          Collections.max(List.of(SHORTEST_PAUSE, Collections.min(List.of(pause, LONGEST_PAUSE)))));
+      time.sleep(pause(time.uptime().minus(began), time.uptime().minus(start)));
     }
+  }
+
+  /**
+   * A slow answer means a large or busy cluster, which is asked less often. So is one that has been
+   * waited for long, which lengthens the wait by a thirtieth at most.
+   */
+  private static Duration pause(Duration answer, Duration waited) {
+    Duration pause =
+        Collections.max(List.of(SHORTEST_PAUSE, answer.multipliedBy(2), waited.dividedBy(30)));
+    return Collections.min(List.of(pause, LONGEST_PAUSE));
   }
 
   /** Reads through passing errors. */

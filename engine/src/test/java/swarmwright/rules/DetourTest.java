@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeTruth;
@@ -86,12 +85,16 @@ class DetourTest extends OnAFakeSwarm {
   void noFurtherTaskStopsWhileANodeHasYetToCatchUpWithTheFirst() {
     deploy();
     Set<Integer> startsMeanwhile = new TreeSet<>();
-    AtomicInteger asked = new AtomicInteger();
+    List<Duration> asked = new ArrayList<>();
     swarm
         .node(3)
         .lagMeshWhile(
             () -> {
-              boolean lags = ingressSubnet().equals(NEW_INGRESS) && asked.incrementAndGet() < 200;
+              if (!ingressSubnet().equals(NEW_INGRESS)) {
+                return false;
+              }
+              asked.add(swarm.time.uptime());
+              boolean lags = !swarm.time.hasPassed(Duration.ofSeconds(20), asked.get(0));
               if (lags) {
                 startsMeanwhile.add(swarm.workload("shop").starts().size());
               }

@@ -1,0 +1,37 @@
+package swarmwright.wait;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import swarmwright.fake.FakeTime;
+
+class WaiterTest {
+  /** The simulated times of the attempts, for a goal that is reached after so many seconds. */
+  private static List<Long> attempts(int seconds) {
+    FakeTime time = new FakeTime();
+    List<Long> millis = new ArrayList<>();
+    new Waiter(time, Duration.ofMinutes(10), line -> {})
+        .until(
+            "the goal",
+            () -> {
+              millis.add(time.uptime().toMillis());
+              return time.uptime().toSeconds() < seconds ? List.of("not yet") : List.of();
+            });
+    return millis;
+  }
+
+  @Test
+  void aShortWaitLooksTenTimesASecond() {
+    assertThat(attempts(2)).hasSize(21).endsWith(2000L);
+  }
+
+  @Test
+  void aLongWaitLooksLessOftenAndEndsAtMostASecondLate() {
+    List<Long> millis = attempts(120);
+    assertThat(millis).hasSizeLessThan(200);
+    assertThat(millis.get(millis.size() - 1)).isBetween(120_000L, 121_000L);
+  }
+}
