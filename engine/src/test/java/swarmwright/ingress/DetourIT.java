@@ -109,7 +109,7 @@ class DetourIT {
         "sleep",
         "1000");
     truth.awaitRunning(2);
-    String since = String.valueOf(Instant.now().getEpochSecond());
+    Instant since = Instant.now();
 
     lab.engine(
             1,
