@@ -26,6 +26,9 @@ public final class Waiter {
   private static final Duration REPORT_EVERY = Duration.ofSeconds(5);
   private static final int REPORTED_ITEMS = 3;
 
+  /** The first attempts make the updates, so their length says nothing of the cluster. */
+  private static final int WRITING_ATTEMPTS = 2;
+
   /** The scheduler and the agents lag, so what looks hopeless must stay so for this long. */
   private static final Duration CERTAIN = Duration.ofSeconds(10);
 
@@ -91,7 +94,7 @@ public final class Waiter {
     Duration lastHope = start;
     int fewest = Integer.MAX_VALUE;
     List<String> reported = List.of();
-    while (true) {
+    for (int attempts = 1; ; attempts++) {
       Duration began = time.uptime();
       List<String> outstanding;
       try {
@@ -130,7 +133,10 @@ public final class Waiter {
                     .limit(REPORTED_ITEMS)
                     .collect(Collectors.joining("; ")));
       }
-      time.sleep(pause(time.uptime().minus(began), time.uptime().minus(start)));
+      time.sleep(
+          attempts <= WRITING_ATTEMPTS
+              ? SHORTEST_PAUSE
+              : pause(time.uptime().minus(began), time.uptime().minus(start)));
     }
   }
 

@@ -34,4 +34,19 @@ class WaiterTest {
     assertThat(millis).hasSizeLessThan(200);
     assertThat(millis.get(millis.size() - 1)).isBetween(120_000L, 121_000L);
   }
+
+  @Test
+  void slowAnswersLengthenThePauseOnlyAfterTheAttemptsThatWrite() {
+    FakeTime time = new FakeTime();
+    List<Long> millis = new ArrayList<>();
+    new Waiter(time, Duration.ofMinutes(10), line -> {})
+        .until(
+            "the goal",
+            () -> {
+              millis.add(time.uptime().toMillis());
+              time.sleep(Duration.ofSeconds(3));
+              return millis.size() < 4 ? List.of("not yet") : List.of();
+            });
+    assertThat(millis).containsExactly(0L, 3100L, 6200L, 10_200L);
+  }
 }
