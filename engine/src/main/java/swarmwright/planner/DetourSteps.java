@@ -46,7 +46,7 @@ final class DetourSteps {
           Step.onManager(
                   new JoinTransits(),
                   "Restart the tasks of "
-                      + Words.named("service", members)
+                      + Words.some("service", members)
                       + " in turn, and attach them to a temporary overlay")
               .interrupting(members));
     }
@@ -89,7 +89,7 @@ final class DetourSteps {
           Step.onManager(
                   new LeaveTransits(wave),
                   "Restart the tasks of "
-                      + Words.named("service", members)
+                      + Words.some("service", members)
                       + " in turn, and take them off the temporary overlay")
               .interrupting(members));
     }

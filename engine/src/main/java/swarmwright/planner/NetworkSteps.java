@@ -215,7 +215,7 @@ public final class NetworkSteps {
   }
 
   private String services() {
-    return Words.named("service", change.serviceNames());
+    return Words.some("service", change.serviceNames());
   }
 
   private Step.Location locationOf(List<SavedContainer> containers) {
