@@ -9,7 +9,8 @@ from typing import Any
 from soak_lab import MANAGERS, NODES, STATE_DIR, tcp_host
 from soak_workload import LOCAL_BASE, LOCAL_NETWORK, OVERLAY
 
-WAIT_TIMEOUT = 30
+# After a daemon has crashed, another can wait 30 s for its gossip before it joins an overlay.
+WAIT_TIMEOUT = 45
 CALL_TIMEOUT = 10
 
 
