@@ -28,9 +28,9 @@ final class Values {
     return value.toString();
   }
 
-  /** Text that is pasted from a page often ends in a no-break space. */
+  /** Text that is pasted from a page often ends in a no-break space, which strip keeps. */
   static String text(Object value) {
-    return verbatim(value).replace('\u00a0', ' ').strip();
+    return verbatim(value).replaceAll("[\\u00a0\\u2007\\u202f]", " ").strip();
   }
 
   static boolean flag(Object value) {

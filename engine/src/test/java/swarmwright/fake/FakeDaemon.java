@@ -36,10 +36,12 @@ public final class FakeDaemon {
   private boolean failsToStart;
   private int restarts;
   private Path folder;
+  private String hostname;
 
   FakeDaemon(FakeSwarm world, int number) {
     this.world = world;
     this.number = number;
+    hostname = "n" + number;
     networks = new FakeNetworks(this);
     containers = new FakeContainers(this);
     membership = new FakeMembership(this);
@@ -47,11 +49,15 @@ public final class FakeDaemon {
 
   /** For {@code docker_host}, {@code manager_host} and {@code nodes}. */
   public String host() {
-    return "tcp://" + hostname() + ":2375";
+    return "tcp://n" + number + ":2375";
   }
 
   public String hostname() {
-    return "n" + number;
+    return hostname;
+  }
+
+  public void rename(String to) {
+    hostname = to;
   }
 
   /** Where the other nodes see it. Nothing listens there. */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Overlays and bridges with standalone containers, and what a restart of node 2 does. */
@@ -53,7 +54,8 @@ record NetworkProbe(Probe probe) {
         "a bridge's picked subnet", probe.get(2, "/networks/wan").at("/IPAM/Config").toString());
 
     probe.run(2, "tool", "wan");
-    probe.note("a fixed address outside the subnet", connect("10.99.0.9"));
+    // Docker 20.10 answers 500 and later ones 400, which the engine treats alike.
+    probe.note("a fixed address outside the subnet", Set.of(400, 500).contains(connect("10.99.0.9")));
     probe.note("one inside", connect("10.70.0.9"));
     JsonNode settings = probe.get(2, "/containers/tool/json").at("/NetworkSettings/Networks/lan");
     probe.note(

@@ -99,6 +99,15 @@ class MembershipTest extends OnAFakeSwarm {
   }
 
   @Test
+  void aManagerDemotesItselfWithNoTokenAndNoOtherManagersAddress() {
+    form(3, 3);
+    engine.run(2, MODULE, "{role: 'worker'}").changed();
+    assertThat(swarm.node(2).isManager()).isFalse();
+    truth.assertHealthy();
+    engine.run(2, MODULE, "{role: 'worker'}").unchanged();
+  }
+
+  @Test
   void judgesQuorumAgainAfterTheDrain() {
     form(3, 3);
     cli.service("web", 3);

@@ -407,8 +407,51 @@ class UntidyTest extends OnAFakeSwarm {
   }
 
   @Test
-  void aSubnetThatEndsInANoBreakSpaceIsAccepted() {
-    engine.run(1, "swarm_ingress", args(subnetKey(NEW_INGRESS + "\u00a0"))).changed();
+  void checkModeRefusesAChangeWhoseJournalWouldNotFit() {
+    for (int i = 0; i < 1500; i++) {
+      cli.send(
+          1,
+          "POST /services/create",
+          ("{Name: 'service-%d', TaskTemplate: {}, Mode: {Replicated: {Replicas: 0}},"
+                  + " EndpointSpec: {Ports: [{TargetPort: 80, PublishMode: 'ingress'},"
+                  + " {TargetPort: 443, PublishMode: 'ingress'}]}}")
+              .formatted(i));
+    }
+    swarm.settle();
+    assertRefused(
+        1,
+        "swarm_ingress",
+        args(subnetKey("10.48.0.0/19"), "strategy: 'stop'"),
+        "journal_unusable",
+        "500 KiB");
+  }
+
+  @Test
+  void aContainerOnAnotherNodeIsNamedByTheIdThatDockerPsShows() {
+    cli.overlay("tools", "10.65.0.0/24", "Attachable: true");
+    cli.container(2, "guest", "tools");
+    String id = truth.container(2, "guest").path("Id").asText();
+    assertThat(id).hasSize(64);
+    assertRefused(
+        1,
+        "docker_network",
+        "{name: 'tools', state: 'absent'}",
+        "network_in_use",
+        "container " + id.substring(0, 12) + " ");
+  }
+
+  @Test
+  void twoNodesWithOneHostnameAreToldApart() {
+    swarm.node(3).rename("n2");
+    String id = swarm.node(3).nodeId();
+    takeDown(3);
+    assertRefused(1, "swarm_ingress", MOVE, "node_not_ready", "n2 [" + id.substring(0, 8) + "]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(chars = {'\u00a0', '\u2007', '\u202f'})
+  void aSubnetThatEndsInANoBreakSpaceIsAccepted(char space) {
+    engine.run(1, "swarm_ingress", args(subnetKey(NEW_INGRESS + space))).changed();
     assertThat(ingressSubnet()).isEqualTo(NEW_INGRESS);
   }
 
