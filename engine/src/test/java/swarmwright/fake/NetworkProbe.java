@@ -55,7 +55,8 @@ record NetworkProbe(Probe probe) {
 
     probe.run(2, "tool", "wan");
     // Docker 20.10 answers 500 and later ones 400, which the engine treats alike.
-    probe.note("a fixed address outside the subnet", Set.of(400, 500).contains(connect("10.99.0.9")));
+    probe.note(
+        "a fixed address outside the subnet", Set.of(400, 500).contains(connect("10.99.0.9")));
     probe.note("one inside", connect("10.70.0.9"));
     JsonNode settings = probe.get(2, "/containers/tool/json").at("/NetworkSettings/Networks/lan");
     probe.note(
