@@ -45,6 +45,7 @@ options:
     description:
       - The role that the node must have. By default, the one that O(join_token) grants, or else worker.
       - With O(manager_host), a member in the other role is promoted or demoted.
+      - A manager can demote itself without O(manager_host).
     type: str
     choices: [worker, manager]
   advertise_addr:

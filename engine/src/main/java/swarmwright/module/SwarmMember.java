@@ -143,13 +143,14 @@ public final class SwarmMember implements Operation {
     boolean hasHost = observer.daemons().managerHost().isPresent();
     Optional<String> otherId = args.find(MemberOptions.NODE_ID);
     boolean joins = state == MemberOptions.State.JOINED && otherId.isEmpty();
-    boolean changesOwnRole =
-        info.isManager()
+    boolean asksOnlyForARole =
+        info.isActive()
+            && (info.isManager() || args.get(MemberOptions.REMOTE_ADDRS).isEmpty())
             && args.find(MemberOptions.ROLE).isPresent()
             && args.find(MemberOptions.JOIN_TOKEN).isEmpty();
     if (joins
         && !hasHost
-        && !changesOwnRole
+        && !asksOnlyForARole
         && (args.find(MemberOptions.JOIN_TOKEN).isEmpty()
             || args.get(MemberOptions.REMOTE_ADDRS).isEmpty())) {
       throw new Failure(

@@ -100,11 +100,14 @@ public final class Joining {
 
   /**
    * By the best evidence there is: a swarm that was made anew may have the old one's addresses. A
-   * manager that is given no other means its own.
+   * member that is given no other means its own.
    */
   private boolean isInWantedSwarm() {
-    if (draft.hasManagerHost || draft.args.find(MemberOptions.JOIN_TOKEN).isEmpty()) {
+    if (draft.hasManagerHost) {
       return node.followsAnyOf(draft.nodes());
+    }
+    if (draft.args.find(MemberOptions.JOIN_TOKEN).isEmpty()) {
+      return true;
     }
     return node.isTokensSwarm()
         .orElseGet(

@@ -105,6 +105,7 @@ class MembershipTest extends OnAFakeSwarm {
     assertThat(swarm.node(2).isManager()).isFalse();
     truth.assertHealthy();
     engine.run(2, MODULE, "{role: 'worker'}").unchanged();
+    assertRefused(2, MODULE, "{role: 'manager'}", "wrong_role", "manager_host");
   }
 
   @Test

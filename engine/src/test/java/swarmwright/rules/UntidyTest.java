@@ -10,6 +10,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -408,20 +410,19 @@ class UntidyTest extends OnAFakeSwarm {
 
   @Test
   void checkModeRefusesAChangeWhoseJournalWouldNotFit() {
-    for (int i = 0; i < 1500; i++) {
-      cli.send(
-          1,
-          "POST /services/create",
-          ("{Name: 'service-%d', TaskTemplate: {}, Mode: {Replicated: {Replicas: 0}},"
-                  + " EndpointSpec: {Ports: [{TargetPort: 80, PublishMode: 'ingress'},"
-                  + " {TargetPort: 443, PublishMode: 'ingress'}]}}")
-              .formatted(i));
-    }
-    swarm.settle();
+    cli.overlay("shop", "10.60.0.0/24");
+    // The journal is compressed, so only random text fills it.
+    String aliases =
+        new Random(1)
+            .longs(60_000)
+            .mapToObj(number -> "'a" + Long.toHexString(number) + "'")
+            .collect(Collectors.joining(", "));
+    cli.service(
+        "api", 1, "TaskTemplate: {Networks: [{Target: 'shop', Aliases: [" + aliases + "]}]}");
     assertRefused(
         1,
-        "swarm_ingress",
-        args(subnetKey("10.48.0.0/19"), "strategy: 'stop'"),
+        "docker_network",
+        args("name: 'shop'", poolKey("10.61.0.0/24"), "strategy: 'stop'"),
         "journal_unusable",
         "500 KiB");
   }
@@ -445,7 +446,7 @@ class UntidyTest extends OnAFakeSwarm {
     swarm.node(3).rename("n2");
     String id = swarm.node(3).nodeId();
     takeDown(3);
-    assertRefused(1, "swarm_ingress", MOVE, "node_not_ready", "n2 [" + id.substring(0, 8) + "]");
+    assertRefused(1, "swarm_ingress", MOVE, "node_not_ready", "n2 [" + id + "]");
   }
 
   @ParameterizedTest
