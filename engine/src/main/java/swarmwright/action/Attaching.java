@@ -223,6 +223,19 @@ record Attaching(Site site) {
                               + Tasks.trouble(tasks),
                           Tasks.areHeldUpByNetwork(tasks),
                           behind == 0 && Tasks.areStuck(tasks))));
+              // Once the service is settled, Docker would not place the task on its node's return.
+              if (heals
+                  && !census.areAllReady()
+                  && site.networkChange()
+                      .pinOf(saved.id())
+                      .filter(pin -> !pin.isHome(service.spec(), tasks))
+                      .isPresent()) {
+                gaps.add(
+                    new Gap(
+                        "service " + service.name() + " waits for the node that has its volume",
+                        false,
+                        false));
+              }
               if (service.spec().ports().size() != service.ports().size()) {
                 gaps.add(
                     new Gap(
@@ -238,10 +251,8 @@ record Attaching(Site site) {
     NetworkChange change = site.networkChange();
     Map<String, SavedService> saved =
         change.services().stream().collect(Collectors.toMap(SavedService::id, each -> each));
-    new ServiceUpdates(site)
+    new Settling(site, saved.keySet(), change.pins())
         .settle(
-            saved.keySet(),
-            change.pins(),
             (id, spec) ->
                 Handover.of(change.strategy()).settle(spec, Objects.requireNonNull(saved.get(id))));
   }

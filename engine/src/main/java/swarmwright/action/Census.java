@@ -32,6 +32,10 @@ record Census(Map<String, List<Task>> byService, List<Node> nodes, Set<String> r
     return of(service).stream().filter(task -> ready.contains(task.nodeId())).toList();
   }
 
+  boolean areAllReady() {
+    return ready.size() == nodes.size();
+  }
+
   int expected(Service service, SavedService saved) {
     return Placement.expectedTasks(service.spec(), saved.running(), nodes);
   }

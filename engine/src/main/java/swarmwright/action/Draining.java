@@ -125,11 +125,11 @@ record Draining(Site site) {
                     .shortfalls()
                     .add("Now " + lack + "; see \"docker service ps --no-trunc\"."));
     if (!saved().pins().isEmpty()) {
-      new ServiceUpdates(site)
-          .settle(
+      new Settling(
+              site,
               saved().pins().stream().map(Pin::serviceId).collect(Collectors.toSet()),
-              saved().pins(),
-              (service, spec) -> spec);
+              saved().pins())
+          .settle((service, spec) -> spec);
     }
   }
 

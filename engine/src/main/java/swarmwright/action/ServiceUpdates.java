@@ -1,12 +1,9 @@
 package swarmwright.action;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.DockerCode;
@@ -14,11 +11,9 @@ import swarmwright.docker.DockerException;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
-import swarmwright.plan.Pin;
 import swarmwright.plan.SavedService;
 import swarmwright.plan.Strategy;
 import swarmwright.planner.Binding;
-import swarmwright.protocol.Words;
 
 /**
  * Updates to services that several steps make. What goes wrong with one is returned, so that it
@@ -75,56 +70,5 @@ record ServiceUpdates(Site site) {
         && tasks.stream().noneMatch(task -> task.state().equals("running"))) {
       site.warn("Service " + saved.name() + " was down for a while, with no running task.");
     }
-  }
-
-  /**
-   * Gives services their own settings back. The second update is identical, so that {@code docker
-   * service rollback} finds nothing of ours. A pin stays on a service whose task is not back with
-   * its data.
-   */
-  void settle(Set<String> ids, List<Pin> pins, BiFunction<String, ServiceSpec, ServiceSpec> own) {
-    site.waiter()
-        .until(
-            "the services' own settings to be back",
-            () -> {
-              Map<String, List<Task>> tasks =
-                  pins.isEmpty() ? Map.of() : Tasks.byService(site.manager().services().tasks());
-              List<String> outstanding = new ArrayList<>();
-              for (Service service : all()) {
-                boolean isMarked = !Binding.markOf(service).isEmpty();
-                if (ids.contains(service.id())
-                    && (isMarked || service.previousLabels().containsKey(Binding.MARK))) {
-                  ServiceSpec spec =
-                      own.apply(service.id(), service.spec()).withoutLabel(Binding.MARK);
-                  Optional<Pin> pin =
-                      pins.stream()
-                          .filter(each -> isMarked && each.serviceId().equals(service.id()))
-                          .findFirst();
-                  if (pin.isPresent()
-                      && pin.get().isHome(spec, tasks.getOrDefault(service.id(), List.of()))) {
-                    spec = pin.get().liftFrom(spec);
-                  } else {
-                    pin.ifPresent(
-                        kept ->
-                            site.notes()
-                                .shortfalls()
-                                .add(
-                                    "A task of service "
-                                        + service.name()
-                                        + " is not back on the node with its volume, so the service"
-                                        + " keeps the placement that holds it there ("
-                                        + Words.list(kept.constraints())
-                                        + (kept.limit() == kept.ownLimit()
-                                            ? ""
-                                            : "; at most " + kept.limit() + " per node")
-                                        + "). Remove that once it runs."));
-                  }
-                  outstanding.add(
-                      update(service, spec)
-                          .orElse("service " + service.name() + " has yet to be checked"));
-                }
-              }
-              return outstanding;
-            });
   }
 }

@@ -96,6 +96,11 @@ public record Task(
     return state.equals("running") && isWanted();
   }
 
+  /** Whether it has its addresses, and waits for the scheduler to give it a node. */
+  public boolean isUnplaced() {
+    return state.equals("pending") && nodeId.isEmpty() && isWanted();
+  }
+
   public boolean isOn(String networkId) {
     return addresses.containsKey(networkId);
   }

@@ -44,6 +44,19 @@ class UntidyIT {
   }
 
   @Test
+  void aTaskThatNoNodeCanTakeIsNamedWithACommandThatStartsItLater() {
+    lab.service("picky", "-p 8085:80 --constraint node.labels.disk==fast");
+    assertThat(
+            lab.engine(1, "swarm_ingress", "{force: true, strategy: 'stop'}").changed().warnings())
+        .contains("docker service update --force picky");
+    lab.docker(1, "node update --label-add disk=fast n2");
+    lab.docker(1, "service update --detach --no-resolve-image --force picky");
+    truth.awaitRunning(1);
+    truth.removeServices();
+    lab.docker(1, "node update --label-rm disk n2");
+  }
+
+  @Test
   void aDatabaseOnTheBusiestNodeKeepsItsData() {
     lab.docker(1, "node update --availability pause n1");
     lab.service("db", "-p 5432:80 --mount src=data,dst=/data");

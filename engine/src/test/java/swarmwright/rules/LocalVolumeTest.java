@@ -95,6 +95,30 @@ class LocalVolumeTest extends OnAFakeSwarm {
     }
   }
 
+  /** Its node's daemon dies as the services return, and is back after {@code outage}. */
+  private Answer moveTheOverlayAsItsNodeDies(Duration outage) {
+    deploy();
+    Duration end = swarm.time.uptime().plus(outage);
+    engine.after("POST /networks/create", 1, swarm.node(2)::stop);
+    engine.when(() -> swarm.time.uptime().compareTo(end) > 0, swarm.node(2)::start);
+    return engine.run(
+        1, "docker_network", args("name: 'shop', strategy: 'rolling'", poolKey("10.61.0.0/24")));
+  }
+
+  @Test
+  void itsNodeIsWaitedForIfThatGoesDownForAWhile() {
+    moveTheOverlayAsItsNodeDies(Duration.ofSeconds(90)).changed();
+    assertNeverLeftItsNode("with its node down for a while");
+  }
+
+  @Test
+  void itStaysHeldIfItsNodeStaysDownAndTheResultSaysHowToStartIt() {
+    moveTheOverlayAsItsNodeDies(Duration.ofDays(1))
+        .failed("incomplete", "node.id==" + swarm.node(2).nodeId(), "update --force db");
+    swarm.settle();
+    assertThat(swarm.workload("db").starts()).containsOnly(2);
+  }
+
   @Test
   void drainingItsNodeIsDowntime() {
     deploy();
