@@ -115,7 +115,7 @@ class DeadThingsIT {
     lab.docker(1, "network create -d overlay --attachable app");
     lab.service("web", "--mode global --network app");
     truth.awaitRunning(3);
-    String task = lab.docker(3, "ps --format {{.Names}} --filter name=web");
+    String task = lab.docker(3, "ps --format {{.Names}} --filter name=^web[.]");
     String address =
         lab.get(3, "/containers/" + task + "/json")
             .at("/NetworkSettings/Networks/app/IPAddress")

@@ -97,7 +97,8 @@ record NetworkProbe(Probe probe) {
     probe.pause(Duration.ofSeconds(1));
     probe.note("the new bridge without a restart", endpoints(GWBRIDGE));
     probe.restart(2);
-    probe.await(() -> !endpoints(GWBRIDGE).isEmpty());
+    // Until the sandbox has joined it, an endpoint is listed under its own ID.
+    probe.await(() -> endpoints(GWBRIDGE).stream().anyMatch(each -> !each.startsWith("ep-")));
     probe.note("with one", endpoints(GWBRIDGE));
   }
 
