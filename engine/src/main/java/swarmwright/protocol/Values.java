@@ -30,7 +30,11 @@ final class Values {
 
   /** Text that is pasted from a page often ends in a no-break space, which strip keeps. */
   static String text(Object value) {
-    return verbatim(value).replaceAll("[\\u00a0\\u2007\\u202f]", " ").strip();
+    return verbatim(value)
+        .replace('\u00a0', ' ')
+        .replace('\u2007', ' ')
+        .replace('\u202f', ' ')
+        .strip();
   }
 
   static boolean flag(Object value) {

@@ -10,7 +10,7 @@ import swarmwright.fake.FakeTime;
 
 class WaiterTest {
   /** The simulated times of the attempts, for a goal that is reached after so many seconds. */
-  private static List<Long> attempts(int seconds) {
+  private static List<Long> attempts(int seconds, Duration eachTakes) {
     FakeTime time = new FakeTime();
     List<Long> millis = new ArrayList<>();
     new Waiter(time, Duration.ofMinutes(10), line -> {})
@@ -18,6 +18,7 @@ class WaiterTest {
             "the goal",
             () -> {
               millis.add(time.uptime().toMillis());
+              time.sleep(eachTakes);
               return time.uptime().toSeconds() < seconds ? List.of("not yet") : List.of();
             });
     return millis;
@@ -25,28 +26,18 @@ class WaiterTest {
 
   @Test
   void aShortWaitLooksTenTimesASecond() {
-    assertThat(attempts(2)).hasSize(21).endsWith(2000L);
+    assertThat(attempts(2, Duration.ZERO)).hasSize(21).endsWith(2000L);
   }
 
   @Test
   void aLongWaitLooksLessOftenAndEndsAtMostASecondLate() {
-    List<Long> millis = attempts(120);
+    List<Long> millis = attempts(120, Duration.ZERO);
     assertThat(millis).hasSizeLessThan(200);
     assertThat(millis.get(millis.size() - 1)).isBetween(120_000L, 121_000L);
   }
 
   @Test
   void slowAnswersLengthenThePauseOnlyAfterTheAttemptsThatWrite() {
-    FakeTime time = new FakeTime();
-    List<Long> millis = new ArrayList<>();
-    new Waiter(time, Duration.ofMinutes(10), line -> {})
-        .until(
-            "the goal",
-            () -> {
-              millis.add(time.uptime().toMillis());
-              time.sleep(Duration.ofSeconds(3));
-              return millis.size() < 4 ? List.of("not yet") : List.of();
-            });
-    assertThat(millis).containsExactly(0L, 3100L, 6200L, 10_200L);
+    assertThat(attempts(10, Duration.ofSeconds(3))).containsExactly(0L, 3100L, 6200L, 10_200L);
   }
 }
