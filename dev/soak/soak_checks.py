@@ -9,7 +9,16 @@ from soak_lab import NODES, Lab, LabError, eventually
 from soak_operations import Change
 from soak_runs import HUNG, NO_RESULT, SUCCESS, Result
 from soak_state import State, differences
-from soak_workload import RECORD, RUNNING, containers_of, in_database, one_shot_runs
+from soak_workload import (
+    RECORD,
+    RUNNING,
+    WAITING,
+    WAITING_TASKS,
+    containers_of,
+    in_database,
+    make_room_for_waiting_tasks,
+    one_shot_runs,
+)
 
 _DEFECTS = (HUNG, "internal_error", "malformed_request", "invalid_option")
 
@@ -66,6 +75,20 @@ def lost_data(lab: Lab) -> Iterator[str]:
         yield f"the database runs on n{containers_of(lab, 'db')[0][0]}, without the file that was on its volume"
 
 
+def stranded_tasks(lab: Lab) -> Iterator[str]:
+    """Whether the tasks that had no node start by themselves once one can take them."""
+
+    def require_started() -> None:
+        if (started := len(containers_of(lab, WAITING))) != WAITING_TASKS:
+            raise LabError(f"{WAITING} has {started} containers for {WAITING_TASKS}, though a node has room now")
+
+    make_room_for_waiting_tasks(lab)
+    try:
+        eventually(require_started, 90)
+    except LabError as error:
+        yield str(error)
+
+
 def unrest(lab: Lab, seconds: float = 60) -> Iterator[str]:
     """Waits for every node to be ready and meshed, and for every service to have its tasks."""
 
@@ -110,6 +133,8 @@ def _short_services(lab: Lab, leader: int) -> Iterator[str]:
     tasks = [task for task in lab.api(leader, "/tasks") if task["DesiredState"] in ("ready", "running")]
     for service in lab.api(leader, "/services"):
         name = service["Spec"]["Name"]
+        if name == WAITING:
+            continue
         states = [task["Status"]["State"] for task in tasks if task["ServiceID"] == service["ID"]]
         if running[name] != RUNNING.get(name, 0) or states != ["running"] * running[name]:
             yield f"{name} has {running[name]} containers for {RUNNING.get(name)}, and the tasks {states}"

@@ -7,14 +7,14 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from soak_checks import harm, lost_data, unrest, untruths
+from soak_checks import harm, lost_data, stranded_tasks, unrest, untruths
 from soak_faults import EDITED, FAULTS, Strike
 from soak_lab import MANAGERS, NODES, Lab, LabError, eventually
 from soak_moment import Events, Moment
 from soak_operations import OPERATIONS, Change, Target
 from soak_runs import SUCCESS, Result, Run
 from soak_state import State, read_state
-from soak_workload import DATABASE_NODE, STANDALONE, bring_database_home
+from soak_workload import DATABASE_NODE, STANDALONE, bring_database_home, renew_waiting_tasks
 
 RERUNS = 8
 # Refusals that end by themselves once a fault is healed.
@@ -104,6 +104,10 @@ class Round:
                 lost = [*unrest(lab), *lost_data(lab)]
             if strike.silenced != DATABASE_NODE or not problems:
                 problems += lost
+        if not problems:
+            problems += stranded_tasks(lab)
+        if not problems:
+            renew_waiting_tasks(lab)
 
     def _read(self, name: str) -> State:
         state = eventually(lambda: read_state(self._lab), 90)

@@ -1,5 +1,7 @@
 """What runs on the swarm, and must come through every round unharmed."""
 
+import time
+from functools import partial
 from typing import Any
 
 from soak_lab import NODES, Lab, LabError, eventually, on_each_node
@@ -10,6 +12,8 @@ LOCAL_BASE = "172.30.0.0"
 STANDALONE = "toolbox"
 DATABASE_NODE = 4
 RECORD = "written before the first round"
+WAITING = "waiting"
+WAITING_TASKS = 2
 RUNNING = {"web": 2, "picked": 1, "agent": len(NODES), "api": 2, "db": 1, "ballast": 2, "migration": 0}
 
 _SERVE = ("httpd", "-f", "-h", "/www")
@@ -25,14 +29,18 @@ _SERVICES = {
 }
 _ONE_SHOT = "--restart-condition none --mount src=runs,dst=/runs --constraint node.hostname==n5"
 
+# No node has this label until a round has ended.
+_WAITS = f"--replicas {WAITING_TASKS} --publish 8082:80 --network {OVERLAY} --constraint node.labels.disk==fast"
+
+
+def _create(lab: Lab, name: str, options: str, *command: str) -> None:
+    quick = "--detach --no-resolve-image --stop-grace-period 0s --restart-delay 1s"
+    lab.docker(1, "service", "create", "--name", name, *quick.split(), *options.split(), lab("image"), *command)
+
 
 def deploy(lab: Lab) -> None:
     image = lab("image")
     eventually(lambda: _require_ready(lab))
-
-    def create(name: str, options: str, *command: str) -> None:
-        quick = "--detach --no-resolve-image --stop-grace-period 0s --restart-delay 1s"
-        lab.docker(1, "service", "create", "--name", name, *quick.split(), *options.split(), image, *command)
 
     def start_standalone(node: int) -> None:
         lab.docker(node, "network", "create", "--subnet", f"{LOCAL_BASE}/24", LOCAL_NETWORK)
@@ -41,12 +49,31 @@ def deploy(lab: Lab) -> None:
 
     lab.docker(1, "network", "create", "--driver", "overlay", "--subnet", "10.60.0.0/24", OVERLAY)
     for name, options in _SERVICES.items():
-        create(name, options, *_SERVE)
-    create("migration", _ONE_SHOT, "sh", "-c", "hostname >>/runs/log")
+        _create(lab, name, options, *_SERVE)
+    _create(lab, WAITING, _WAITS, *_SERVE)
+    _create(lab, "migration", _ONE_SHOT, "sh", "-c", "hostname >>/runs/log")
     on_each_node(start_standalone)
     eventually(lambda: in_database(lab, f"echo {RECORD} >/data/record"))
     _unpin_database(lab)
     eventually(lambda: _require_one_run(lab))
+
+
+def make_room_for_waiting_tasks(lab: Lab) -> None:
+    # The scheduler forgets a task only when it has tried it once more in vain.
+    for disk in ("slow", "fast"):
+        eventually(partial(lab.docker, 1, "node", "update", "--label-add", f"disk={disk}", "n5"))
+        time.sleep(0.2)
+
+
+def renew_waiting_tasks(lab: Lab) -> None:
+    def require_gone() -> None:
+        if containers_of(lab, WAITING):
+            raise LabError(f"{WAITING} still runs")
+
+    lab.docker(1, "service", "rm", WAITING)
+    eventually(lambda: lab.docker(1, "node", "update", "--label-rm", "disk", "n5"))
+    eventually(require_gone)
+    _create(lab, WAITING, _WAITS, *_SERVE)
 
 
 def bring_database_home(lab: Lab) -> None:

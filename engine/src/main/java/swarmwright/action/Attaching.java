@@ -194,7 +194,7 @@ record Attaching(Site site) {
               if (heals && FirstTask.isHeld(service.spec())) {
                 updates.update(service, FirstTask.release(service.spec(), saved));
               } else if (heals) {
-                updates.resumeIfHealed(service, tasks, expected);
+                updates.moveOn(saved, service, tasks, expected);
                 updates.noteIfDown(saved, tasks);
               }
               List<Task> running =
@@ -223,18 +223,11 @@ record Attaching(Site site) {
                               + Tasks.trouble(tasks),
                           Tasks.areHeldUpByNetwork(tasks),
                           behind == 0 && Tasks.areStuck(tasks))));
-              // Once the service is settled, Docker would not place the task on its node's return.
-              if (heals
-                  && !census.areAllReady()
-                  && site.networkChange()
-                      .pinOf(saved.id())
-                      .filter(pin -> !pin.isHome(service.spec(), tasks))
-                      .isPresent()) {
-                gaps.add(
-                    new Gap(
-                        "service " + service.name() + " waits for the node that has its volume",
-                        false,
-                        false));
+              if (heals) {
+                site.networkChange()
+                    .pinOf(saved.id())
+                    .flatMap(pin -> census.awaitedHome(service, pin))
+                    .ifPresent(words -> gaps.add(new Gap(words, false, false)));
               }
               if (service.spec().ports().size() != service.ports().size()) {
                 gaps.add(

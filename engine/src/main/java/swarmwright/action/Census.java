@@ -2,6 +2,7 @@ package swarmwright.action;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import swarmwright.cluster.Placement;
@@ -10,6 +11,7 @@ import swarmwright.docker.Docker;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
+import swarmwright.plan.Pin;
 import swarmwright.plan.SavedService;
 
 /** One look at the tasks and their nodes, by which a wait judges how far the services have got. */
@@ -32,8 +34,19 @@ record Census(Map<String, List<Task>> byService, List<Node> nodes, Set<String> r
     return of(service).stream().filter(task -> ready.contains(task.nodeId())).toList();
   }
 
-  boolean areAllReady() {
-    return ready.size() == nodes.size();
+  /** Says so if a held task's node is down. Its pin can be lifted only once that is back. */
+  Optional<String> awaitedHome(Service service, Pin pin) {
+    return nodes.stream()
+        .filter(node -> !node.isReady() && Placement.allows(service.spec(), node))
+        .filter(unused -> !pin.isHome(service.spec(), of(service)))
+        .findFirst()
+        .map(
+            node ->
+                "service "
+                    + service.name()
+                    + " waits for "
+                    + node.name()
+                    + ", which has its volume");
   }
 
   int expected(Service service, SavedService saved) {

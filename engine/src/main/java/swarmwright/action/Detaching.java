@@ -134,7 +134,8 @@ record Detaching(Site site) {
                   .forEach(
                       (saved, service) -> {
                         List<Task> own = byService.getOrDefault(service.id(), List.of());
-                        updates.resumeIfHealed(
+                        updates.moveOn(
+                            saved,
                             service,
                             own,
                             Placement.expectedTasks(service.spec(), saved.running(), nodes));

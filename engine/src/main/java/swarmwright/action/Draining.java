@@ -118,7 +118,14 @@ record Draining(Site site) {
         .unless(stuck::get)
         .tryUntil(
             "the services to be whole",
-            () -> shortOfTasks(site.manager().services().tasks(), "", stuck))
+            () -> {
+              List<String> lacks =
+                  new ArrayList<>(shortOfTasks(site.manager().services().tasks(), "", stuck));
+              if (lacks.addAll(awaitedHomes())) {
+                stuck.set(false);
+              }
+              return lacks;
+            })
         .forEach(
             lack ->
                 site.notes()
@@ -131,6 +138,20 @@ record Draining(Site site) {
               saved().pins())
           .settle((service, spec) -> spec);
     }
+  }
+
+  private List<String> awaitedHomes() {
+    if (saved().pins().isEmpty()) {
+      return List.of();
+    }
+    Census census = Census.take(site.manager());
+    return site.manager().services().list().stream()
+        .flatMap(
+            service ->
+                saved().pins().stream()
+                    .filter(pin -> pin.serviceId().equals(service.id()))
+                    .flatMap(pin -> census.awaitedHome(service, pin).stream()))
+        .toList();
   }
 
   /** Sets {@code stuck} if waiting can help none of them. */

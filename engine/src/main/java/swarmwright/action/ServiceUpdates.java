@@ -14,6 +14,7 @@ import swarmwright.docker.Task;
 import swarmwright.plan.SavedService;
 import swarmwright.plan.Strategy;
 import swarmwright.planner.Binding;
+import swarmwright.planner.RollingHandover;
 
 /**
  * Updates to services that several steps make. What goes wrong with one is returned, so that it
@@ -51,12 +52,19 @@ record ServiceUpdates(Site site) {
   }
 
   /**
-   * Resumes an update that one failed task has paused, once the service is whole again. If that
-   * fails, the next look tries again.
+   * Moves on an update that has halted for nothing: one that a failed task has paused, once the
+   * service is whole again, or one that waits for a task that has no node, in a service with none
+   * to keep running. If that fails, the next look tries again.
    */
-  void resumeIfHealed(Service service, List<Task> tasks, int expected) {
-    if (service.updateState().equals("paused")
-        && !Binding.markOf(service).isEmpty()
+  void moveOn(SavedService saved, Service service, List<Task> tasks, int expected) {
+    if (Binding.markOf(service).isEmpty()) {
+      return;
+    }
+    if (saved.running() == 0
+        && Tasks.running(tasks) == 0
+        && tasks.stream().anyMatch(Task::hasNoRoom)) {
+      RollingHandover.hurried(service.spec()).ifPresent(spec -> update(service, spec));
+    } else if (service.updateState().equals("paused")
         && Tasks.running(tasks) >= expected
         && tasks.stream().allMatch(task -> task.isRunning() || !task.isWanted())) {
       update(service, service.spec());

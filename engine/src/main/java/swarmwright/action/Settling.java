@@ -1,39 +1,36 @@
 package swarmwright.action;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
 import swarmwright.plan.Pin;
 import swarmwright.planner.Binding;
-import swarmwright.protocol.Words;
+import swarmwright.planner.Requeue;
 
 /**
  * Gives services their own settings back.
  *
- * <p>Swarm's scheduler forgets a task that it cannot place once the task's service has been
- * updated, even if only in a label. So each service with such a task is named.
- *
  * @param ids the services
  */
 record Settling(Site site, Set<String> ids, List<Pin> pins) {
-  private static final Duration SCHEDULING = Duration.ofSeconds(2);
-
   void settle(BiFunction<String, ServiceSpec, ServiceSpec> own) {
+    Requeuing requeuing = new Requeuing(site, ids);
+    requeuing.begin();
     restore(own);
-    warnOfUnplacedTasks();
+    requeuing.report();
   }
 
   /**
-   * The second update is identical, so that {@code docker service rollback} finds nothing of ours.
-   * A pin stays on a service whose task is not back with its data.
+   * There are two updates, so that {@code docker service rollback} finds no mark, pin or policy of
+   * ours. A pin stays on a service whose task is not back with its data.
    */
   private void restore(BiFunction<String, ServiceSpec, ServiceSpec> own) {
     ServiceUpdates updates = new ServiceUpdates(site);
@@ -45,9 +42,12 @@ record Settling(Site site, Set<String> ids, List<Pin> pins) {
                   pins.isEmpty() ? Map.of() : Tasks.byService(site.manager().services().tasks());
               List<String> outstanding = new ArrayList<>();
               for (Service service : services()) {
-                if (isMarked(service) || service.previousLabels().containsKey(Binding.MARK)) {
+                if (isMarked(service)
+                    || service.previousLabels().containsKey(Binding.MARK)
+                    || Requeue.hasBegun(service.spec())) {
                   ServiceSpec spec =
-                      own.apply(service.id(), service.spec()).withoutLabel(Binding.MARK);
+                      own.apply(service.id(), Requeue.restorePolicy(service.spec()))
+                          .withoutLabel(Binding.MARK);
                   Optional<Pin> pin = pinOn(service);
                   if (pin.isPresent()
                       && pin.get().isHome(spec, tasks.getOrDefault(service.id(), List.of()))) {
@@ -57,7 +57,7 @@ record Settling(Site site, Set<String> ids, List<Pin> pins) {
                   }
                   outstanding.add(
                       updates
-                          .update(service, spec)
+                          .update(service, isMarked(service) ? spec : Requeue.end(spec))
                           .orElse("service " + service.name() + " has yet to be checked"));
                 }
               }
@@ -69,43 +69,15 @@ record Settling(Site site, Set<String> ids, List<Pin> pins) {
     return "A task of service "
         + service.name()
         + " is not back on the node with its volume, so the service keeps the placement that holds"
-        + " it there ("
-        + Words.list(pin.constraints())
-        + (pin.limit() == pin.ownLimit() ? "" : "; at most " + pin.limit() + " per node")
-        + "). When that node is ready, run \"docker service update --force "
+        + " it there. Once the task runs again, and not before, remove that with \"docker service"
+        + " update"
+        + pin.constraints().stream()
+            .map(rule -> " --constraint-rm '" + rule + "'")
+            .collect(Collectors.joining())
+        + (pin.limit() == pin.ownLimit() ? "" : " --replicas-max-per-node " + pin.ownLimit())
+        + " "
         + service.name()
-        + "\". Remove the placement only once the task runs.";
-  }
-
-  private void warnOfUnplacedTasks() {
-    List<String> names = new ArrayList<>();
-    site.waiter()
-        .atMost(SCHEDULING)
-        .tryUntil(
-            "the last tasks to be placed",
-            () -> {
-              List<String> unplaced =
-                  site.manager().services().tasks().stream()
-                      .filter(task -> task.isUnplaced() && ids.contains(task.serviceId()))
-                      .map(Task::serviceId)
-                      .toList();
-              names.clear();
-              if (!unplaced.isEmpty()) {
-                services().stream()
-                    .filter(service -> unplaced.contains(service.id()))
-                    .forEach(service -> names.add(service.name()));
-              }
-              return List.copyOf(names);
-            });
-    names.forEach(
-        name ->
-            site.warn(
-                "Service "
-                    + name
-                    + " has a task that no node can take, and Docker stops trying after any update"
-                    + " of a service. Once a node can take it, run \"docker service update --force "
-                    + name
-                    + "\"."));
+        + "\".";
   }
 
   private List<Service> services() {

@@ -199,7 +199,7 @@ record Transiting(Site site) {
                         .update(service, edited.get())
                         .orElse("service " + service.name() + " has yet to be checked"));
               } else {
-                updates.resumeIfHealed(service, tasks, expected);
+                updates.moveOn(saved, service, tasks, expected);
               }
               List<Task> moved = tasks.stream().filter(isMoved).toList();
               long behind =

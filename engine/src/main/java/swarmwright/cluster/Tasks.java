@@ -70,8 +70,7 @@ public final class Tasks {
   public static boolean areStuck(List<Task> tasks) {
     return tasks.stream()
         .filter(task -> (task.isLive() || task.isWanted()) && !task.isRunning())
-        .allMatch(
-            task -> task.state().equals("pending") && task.error().startsWith("no suitable node"));
+        .allMatch(Task::hasNoRoom);
   }
 
   private static Optional<String> latestError(List<Task> tasks) {

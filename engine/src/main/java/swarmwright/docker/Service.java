@@ -12,7 +12,8 @@ import swarmwright.json.Json;
  *
  * @param previousLabels the labels of the spec that {@code docker service rollback} would bring
  *     back
- * @param canRollBack whether that spec differs from the present one
+ * @param canRollBack whether that spec differs from the present one in anything that matters
+ * @param isRequeued whether its last update did nothing but drop {@link ServiceSpec#ANY_NODE}
  * @param ports the ports that are really published, with the numbers that Docker picked
  * @param virtualIps its address on each network, by network ID
  */
@@ -22,6 +23,7 @@ public record Service(
     ServiceSpec spec,
     Map<String, String> previousLabels,
     boolean canRollBack,
+    boolean isRequeued,
     List<Port> ports,
     Map<String, String> virtualIps,
     String updateState) {
@@ -30,12 +32,18 @@ public record Service(
     Map<String, String> virtualIps = new TreeMap<>();
     raw.at("/Endpoint/VirtualIPs")
         .forEach(vip -> virtualIps.put(Json.text(vip, "/NetworkID"), Json.text(vip, "/Addr")));
+    ServiceSpec spec = new ServiceSpec(raw.path("Spec"));
+    JsonNode previous = raw.path("PreviousSpec");
+    boolean differs = previous.isObject() && !previous.equals(spec.raw());
+    boolean isRequeued =
+        differs && previous.equals(spec.withConstraint(ServiceSpec.ANY_NODE).raw());
     return new Service(
         Json.text(raw, "/ID"),
         raw.at("/Version/Index").asLong(),
-        new ServiceSpec(raw.path("Spec")),
-        Json.textMap(raw.at("/PreviousSpec/Labels")),
-        raw.has("PreviousSpec") && !raw.path("PreviousSpec").equals(raw.path("Spec")),
+        spec,
+        Json.textMap(previous.path("Labels")),
+        differs && !isRequeued,
+        isRequeued,
         Json.each(raw.at("/Endpoint/Ports"), Port::of),
         virtualIps,
         Json.text(raw, "/UpdateStatus/State"));
@@ -45,9 +53,13 @@ public record Service(
     return spec.name();
   }
 
-  /** Whether an update or a rollback is running, or has paused half way. */
+  /**
+   * Whether an update or a rollback is running, or has paused half way. An update that only waits
+   * for a node to take a task does not count.
+   */
   public boolean isMidUpdate() {
-    return Set.of("updating", "paused", "rollback_started", "rollback_paused")
-        .contains(updateState);
+    return !isRequeued
+        && Set.of("updating", "paused", "rollback_started", "rollback_paused")
+            .contains(updateState);
   }
 }

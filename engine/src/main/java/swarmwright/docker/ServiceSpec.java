@@ -9,11 +9,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import swarmwright.json.Json;
 
 /** A service's spec. An edit gives a copy that keeps every other field, known here or not. */
 public final class ServiceSpec {
+  /** A constraint that every node meets. */
+  public static final String ANY_NODE = "node.id!=swarmwright-waiting";
+
   private static final String PLACEMENT = "/TaskTemplate/Placement";
 
   private static final String CONTAINER = "/TaskTemplate/ContainerSpec";
@@ -143,6 +147,20 @@ public final class ServiceSpec {
     return !raw.at("/TaskTemplate/Resources/Reservations").isEmpty();
   }
 
+  /** A hash of what its tasks run, whatever their placement. */
+  public int workload() {
+    return workload(raw.path("TaskTemplate"));
+  }
+
+  /** Docker names the runtime in a service's template, and not in a task's. */
+  static int workload(JsonNode template) {
+    return template
+        .propertyStream()
+        .filter(field -> !field.getKey().equals("Placement") && !field.getKey().equals("Runtime"))
+        .mapToInt(Object::hashCode)
+        .sum();
+  }
+
   public ServiceSpec withLabel(String key, String value) {
     return edit(spec -> spec.withObjectProperty("Labels").put(key, value));
   }
@@ -190,6 +208,15 @@ public final class ServiceSpec {
         spec -> constraints.forEach(spec.withObject(PLACEMENT).putArray("Constraints")::add));
   }
 
+  public ServiceSpec withConstraint(String rule) {
+    return withConstraints(
+        Stream.concat(constraints().stream(), Stream.of(rule)).distinct().toList());
+  }
+
+  public ServiceSpec withoutConstraint(String rule) {
+    return withConstraints(constraints().stream().filter(each -> !each.equals(rule)).toList());
+  }
+
   public ServiceSpec withMaxReplicasPerNode(int limit) {
     return edit(spec -> spec.withObject(PLACEMENT).put("MaxReplicas", limit));
   }
@@ -202,6 +229,17 @@ public final class ServiceSpec {
 
   public ServiceSpec withUpdatePolicy(@Nullable UpdatePolicy policy) {
     return edit(spec -> spec.set("UpdateConfig", policy == null ? null : policy.toJson()));
+  }
+
+  /** Copies its update policy, or the lack of one, into a label. */
+  public ServiceSpec withUpdatePolicyKeptIn(String label) {
+    return withLabel(label, String.valueOf(raw.get("UpdateConfig")));
+  }
+
+  /** Unchanged if it has no such label. */
+  public ServiceSpec withUpdatePolicyFrom(String label) {
+    String kept = labels().get(label);
+    return kept == null ? this : edit(spec -> spec.set("UpdateConfig", Json.read(kept)));
   }
 
   ObjectNode raw() {

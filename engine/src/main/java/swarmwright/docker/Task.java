@@ -13,7 +13,8 @@ import swarmwright.json.Json;
  *
  * @param serviceId empty for the task that attaches a standalone container to an overlay
  * @param addresses its addresses on each network, by network ID
- * @param template a hash of what it runs
+ * @param template a hash of what it runs, and where
+ * @param workload a hash of what it runs, as in {@link ServiceSpec#workload}
  * @param restarts how many tasks ran the same in its place just before it; 0 unless that was
  *     counted
  */
@@ -29,6 +30,7 @@ public record Task(
     Instant updatedAt,
     Map<String, List<String>> addresses,
     int template,
+    int workload,
     int restarts) {
 
   private static final Set<String> ENDED =
@@ -57,6 +59,7 @@ public record Task(
         Instant.parse(Json.text(raw, "/UpdatedAt")),
         addresses,
         raw.path("Spec").hashCode(),
+        ServiceSpec.workload(raw.path("Spec")),
         0);
   }
 
@@ -73,6 +76,7 @@ public record Task(
         updatedAt,
         addresses,
         template,
+        workload,
         restarts);
   }
 
@@ -99,6 +103,11 @@ public record Task(
   /** Whether it has its addresses, and waits for the scheduler to give it a node. */
   public boolean isUnplaced() {
     return state.equals("pending") && nodeId.isEmpty() && isWanted();
+  }
+
+  /** Whether the scheduler has tried it in vain. In a global service it names a node even so. */
+  public boolean hasNoRoom() {
+    return state.equals("pending") && isWanted() && error.startsWith("no suitable node");
   }
 
   public boolean isOn(String networkId) {

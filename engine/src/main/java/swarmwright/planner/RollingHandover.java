@@ -15,6 +15,9 @@ public final class RollingHandover implements Handover {
   /** A large service moves this share of its tasks at a time. */
   private static final int BATCHES = 4;
 
+  /** At any slower pace, Docker waits without end for the first task that no node can take. */
+  static final UpdatePolicy ALL_AT_ONCE = policy(0, Duration.ZERO, false);
+
   /** False where a detour adds restarts of its own. */
   private final boolean countsRestarts;
 
@@ -45,6 +48,13 @@ public final class RollingHandover implements Handover {
             Math.max(1, saved.running() / BATCHES),
             Duration.ZERO,
             canOverlap(spec, saved.updatePolicy(), saved.running())));
+  }
+
+  /** Empty if its tasks are replaced all at once already, or at a pace that is not ours. */
+  public static Optional<ServiceSpec> hurried(ServiceSpec spec) {
+    return spec.updatePolicy()
+        .filter(policy -> isOurs(policy) && !policy.equals(ALL_AT_ONCE))
+        .map(unused -> spec.withUpdatePolicy(ALL_AT_ONCE));
   }
 
   static UpdatePolicy policy(int atOnce, Duration delay, boolean startsFirst) {

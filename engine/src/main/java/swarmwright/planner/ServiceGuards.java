@@ -97,6 +97,7 @@ public final class ServiceGuards {
         refuseMidUpdate(service, obstacles);
       } else {
         checkPlacement(service, change.pinOf(service.id()), tasks, cluster, obstacles);
+        checkWaiting(service, change.strategy(), tasks, obstacles);
       }
       LocalData.check(service, tasks, cluster.nodes(), obstacles);
       if (change.strategy() == Strategy.STOP) {
@@ -188,6 +189,27 @@ public final class ServiceGuards {
               + (paused.isEmpty()
                   ? "Check its constraints"
                   : "Make " + Words.named("node", paused) + " active, or drain"));
+    }
+  }
+
+  /** Docker takes a service's tasks in no fixed order, and waits for each successor to run. */
+  private static void checkWaiting(
+      Service service, Strategy strategy, List<Task> tasks, Obstacles obstacles) {
+    if (tasks.stream().noneMatch(Task::hasNoRoom)) {
+      return;
+    }
+    String fault = "Service " + service.name() + " has a task that no node can take";
+    if (strategy.rolls() && Tasks.running(tasks) > 0) {
+      obstacles.add(
+          NOWHERE_TO_RUN,
+          fault
+              + ", at which a rolling update of its other tasks would halt. Make room for it, "
+              + (service.spec().isGlobal()
+                  ? "rule its node out with a constraint"
+                  : "scale the service to " + Tasks.running(tasks))
+              + ", or set strategy: stop");
+    } else {
+      obstacles.warn(fault + ". That task is not waited for.");
     }
   }
 

@@ -1,6 +1,5 @@
 package swarmwright.planner;
 
-import java.util.stream.Stream;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.plan.SavedService;
 
@@ -22,10 +21,7 @@ final class StopHandover implements Handover {
 
   @Override
   public ServiceSpec leave(ServiceSpec spec, SavedService saved) {
-    return spec.isGlobal()
-        ? spec.withConstraints(
-            Stream.concat(spec.constraints().stream(), Stream.of(NOWHERE)).distinct().toList())
-        : spec.withReplicas(0);
+    return spec.isGlobal() ? spec.withConstraint(NOWHERE) : spec.withReplicas(0);
   }
 
   @Override
@@ -33,9 +29,7 @@ final class StopHandover implements Handover {
     if (!spec.isGlobal()) {
       return spec.replicas() == 0 ? spec.withReplicas(saved.replicas()) : spec;
     }
-    ServiceSpec free =
-        spec.withConstraints(
-            spec.constraints().stream().filter(rule -> !rule.equals(NOWHERE)).toList());
+    ServiceSpec free = spec.withoutConstraint(NOWHERE);
     return saved.hadPlacement() ? free : free.withoutEmptyPlacement();
   }
 

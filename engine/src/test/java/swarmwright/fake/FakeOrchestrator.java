@@ -123,7 +123,8 @@ record FakeOrchestrator(FakeCluster cluster, FakeService service, List<FakeTask>
               .max(Comparator.comparing(FakeTask::isRunning));
       if (current.isEmpty()) {
         outdated.add(slot);
-      } else if (current.get().isRunning()) {
+      } else if (current.get().isRunning()
+          || current.get().template.version() < service.updatingSince) {
         slot.stream()
             .filter(task -> task != current.get())
             .forEach(task -> task.retire("shutdown"));

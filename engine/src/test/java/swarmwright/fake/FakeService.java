@@ -21,6 +21,9 @@ final class FakeService {
   String updateState = "";
   long nextBatchAt;
 
+  /** The version at which its spec last changed. That ends any update that was under way. */
+  int updatingSince;
+
   FakeService(String id, FakeWorkload workload) {
     this.id = id;
     this.workload = workload;

@@ -62,6 +62,9 @@ final class FakeServices {
     List<String> networks = networksOf(spec);
     requireFreePorts(service, spec);
     ObjectNode before = service.endpoint;
+    if (!spec.equals(service.spec)) {
+      service.updatingSince = service.version;
+    }
     service.previousSpec = service.spec;
     service.spec = spec;
     service.networks = networks;

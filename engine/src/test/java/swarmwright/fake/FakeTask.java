@@ -41,6 +41,9 @@ final class FakeTask {
 
   boolean listed = true;
 
+  /** The scheduler found it no node after an update of its service, and does not try again. */
+  boolean forgotten;
+
   private final FakeTime time;
   private FakeContainer container;
   private Instant updatedAt;

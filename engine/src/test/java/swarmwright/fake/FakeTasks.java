@@ -49,7 +49,8 @@ final class FakeTasks {
       }
     } else if (!task.isWanted()) {
       task.enter("shutdown", "");
-    } else if (task.addresses.keySet().stream().allMatch(cluster.overlays::isAllocated)) {
+    } else if (!task.forgotten
+        && task.addresses.keySet().stream().allMatch(cluster.overlays::isAllocated)) {
       schedule(task);
     }
   }
@@ -66,9 +67,13 @@ final class FakeTasks {
     if (best.isPresent()) {
       task.node = best.get();
       task.enter("ready", "");
-    } else if (task.state.equals("new")) {
+      return;
+    }
+    if (task.state.equals("new")) {
       task.enter("pending", "no suitable node (scheduling constraints not satisfied)");
     }
+    task.forgotten =
+        task.node == null && task.template.version() != task.service.template.version();
   }
 
   private static boolean fits(FakeTask task, FakeNode node, List<FakeTask> siblings) {

@@ -16,6 +16,8 @@ record SchedulerProbe(Probe probe) {
     probe.note("one task a node at most", nodes("spread"));
     probe.send(1, "DELETE /services/spread");
 
+    observeWaitingTask();
+
     create("busy", 2, "Placement: {Constraints: ['node.hostname!=n2']}", "sleep");
     create(
         "once",
@@ -67,6 +69,22 @@ record SchedulerProbe(Probe probe) {
 
     Stream.of("busy", "once", "db").forEach(name -> probe.send(1, "DELETE /services/" + name));
     probe.await(() -> probe.get(1, "/tasks").isEmpty());
+  }
+
+  private void observeWaitingTask() {
+    create("picky", 1, "Placement: {Constraints: ['node.labels.disk==fast']}", "sleep");
+    probe.await(() -> tasks("picky").anyMatch(task -> isIn(task, "pending")));
+    probe.edit("/services/picky", spec -> spec.withObjectProperty("Labels").put("a", "b"));
+    for (String disk : List.of("slow", "fast")) {
+      probe.edit(probe.record(2), spec -> spec.withObjectProperty("Labels").put("disk", disk));
+      probe.pause(Duration.ofSeconds(1));
+    }
+    probe.note(
+        "an update strands a waiting task", tasks("picky").allMatch(task -> isIn(task, "pending")));
+    probe.edit("/services/picky", spec -> pin(spec, "n2"));
+    probe.note("other constraints replace it", probe.await(() -> running("picky").size() == 1));
+    probe.edit(probe.record(2), spec -> spec.withObjectProperty("Labels").remove("disk"));
+    probe.send(1, "DELETE /services/picky");
   }
 
   private static ObjectNode pin(ObjectNode spec, String hostname) {

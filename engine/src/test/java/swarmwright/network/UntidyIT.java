@@ -7,16 +7,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import swarmwright.lab.Answer;
 import swarmwright.lab.Lab;
 import swarmwright.lab.TestJson;
 import swarmwright.lab.Truth;
+import swarmwright.wait.Time;
 
 /**
  * What real daemons add, hide and do by themselves. The tests leave nothing behind for each other.
@@ -44,16 +48,51 @@ class UntidyIT {
   }
 
   @Test
-  void aTaskThatNoNodeCanTakeIsNamedWithACommandThatStartsItLater() {
-    lab.service("picky", "-p 8085:80 --constraint node.labels.disk==fast");
-    assertThat(
-            lab.engine(1, "swarm_ingress", "{force: true, strategy: 'stop'}").changed().warnings())
-        .contains("docker service update --force picky");
-    lab.docker(1, "node update --label-add disk=fast n2");
-    lab.docker(1, "service update --detach --no-resolve-image --force picky");
+  void tasksThatNoNodeCanTakeStartByThemselvesOnceOneCan() {
+    lab.docker(1, "node update --label-add disk=fast n1");
+    lab.service(
+        "picky",
+        "-p 8085:80 --replicas 3 --replicas-max-per-node 1 --constraint node.labels.disk==fast");
+    lab.service(
+        "eager",
+        "-p 8086:80 --replicas 2 --update-order start-first --constraint node.labels.zone==b");
     truth.awaitRunning(1);
+    JsonNode before = truth.state();
+    for (int run = 0; run < 2; run++) {
+      assertThat(
+              lab.engine(1, "swarm_ingress", "{force: true, strategy: 'stop'}")
+                  .changed()
+                  .warnings())
+          .contains("Service picky", "Service eager", "starts by itself")
+          .doesNotContain("--force", "service rollback");
+      assertThat(truth.state()).isEqualTo(before);
+    }
+    // The scheduler forgets a task only when it has tried it once more in vain.
+    lab.docker(1, "node update --label-add disk=slow n2");
+    Time.SYSTEM.sleep(Duration.ofSeconds(1));
+    lab.docker(1, "node update --label-add disk=fast --label-add zone=b n2");
+    truth.awaitRunning(4);
     truth.removeServices();
-    lab.docker(1, "node update --label-rm disk n2");
+    lab.docker(1, "node update --label-rm disk n1");
+    lab.docker(1, "node update --label-rm disk --label-rm zone n2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stop", "rolling"})
+  void servicesThatNoNodeHasRoomForDoNotHoldUpTheOthers(String strategy) {
+    lab.service("web", "-p 8084:80");
+    lab.service("huge", "-p 8085:80 --replicas 3 --reserve-memory 900g");
+    lab.service("agent", "-p 8086:80 --mode global --reserve-memory 900g");
+    truth.awaitRunning(1);
+    JsonNode before = truth.state();
+    try {
+      lab.engine(
+              1, "swarm_ingress", "{force: true, wait_timeout: 30, strategy: '" + strategy + "'}")
+          .changed();
+      assertThat(truth.state()).isEqualTo(before);
+    } finally {
+      truth.removeServices();
+    }
   }
 
   @Test

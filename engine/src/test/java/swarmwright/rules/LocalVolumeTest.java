@@ -6,6 +6,7 @@ import static swarmwright.fake.FakeCli.on;
 import static swarmwright.fake.FakeCli.port;
 
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,11 +113,51 @@ class LocalVolumeTest extends OnAFakeSwarm {
   }
 
   @Test
-  void itStaysHeldIfItsNodeStaysDownAndTheResultSaysHowToStartIt() {
+  void itStaysHeldIfItsNodeStaysDownAndStartsThereByItselfLater() {
     moveTheOverlayAsItsNodeDies(Duration.ofDays(1))
-        .failed("incomplete", "node.id==" + swarm.node(2).nodeId(), "update --force db");
+        .failed("incomplete", "--constraint-rm 'node.id==" + swarm.node(2).nodeId() + "' db");
     swarm.settle();
+    assertThat(truth.runningOn("db")).isEmpty();
+    swarm.node(2).start();
+    swarm.settle();
+    assertThat(truth.runningOn("db")).containsExactly(2);
     assertThat(swarm.workload("db").starts()).containsOnly(2);
+  }
+
+  @Test
+  void itsNodeIsWaitedForIfThatGoesDownAsItsDrainEnds() {
+    deploy();
+    AtomicReference<Duration> end = new AtomicReference<>(Duration.ofDays(1));
+    engine.after(
+        "POST /nodes/.*",
+        2,
+        () -> {
+          swarm.node(2).stop();
+          end.set(swarm.time.uptime().plusSeconds(90));
+        });
+    engine.when(() -> swarm.time.uptime().compareTo(end.get()) > 0, swarm.node(2)::start);
+    engine.run(2, "swarm_gwbridge", rebuild("allow_downtime: true")).changed();
+    assertNeverLeftItsNode("with its node down for a while");
+  }
+
+  @Test
+  void anotherNodeThatIsDownIsNotWaitedFor() {
+    deploy();
+    engine.after(
+        "POST /networks/create",
+        1,
+        () -> {
+          cli.availability(2, "pause");
+          swarm.node(3).stop();
+        });
+    Duration start = swarm.time.uptime();
+    engine
+        .run(
+            1,
+            "docker_network",
+            args("name: 'shop', strategy: 'stop', wait_timeout: 3600", poolKey("10.61.0.0/24")))
+        .failed("incomplete", "db");
+    assertThat(swarm.time.uptime().minus(start)).isLessThan(Duration.ofMinutes(5));
   }
 
   @Test

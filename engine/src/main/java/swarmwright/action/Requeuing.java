@@ -1,0 +1,115 @@
+package swarmwright.action;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import swarmwright.cluster.Tasks;
+import swarmwright.docker.Service;
+import swarmwright.docker.Task;
+import swarmwright.planner.Binding;
+import swarmwright.planner.Requeue;
+
+/**
+ * Sees to it that tasks with no node outlive their services' last updates; {@link Requeue} says
+ * how.
+ *
+ * @param ids the services
+ */
+record Requeuing(Site site, Set<String> ids) {
+  private static final Duration SCHEDULING = Duration.ofSeconds(2);
+  private static final Duration REPLACING = Duration.ofSeconds(10);
+
+  void begin() {
+    site.waiter()
+        .atMost(SCHEDULING)
+        .tryUntil(
+            "the last tasks to be placed",
+            () -> unplaced().stream().filter(task -> !task.hasNoRoom()).map(Task::id).toList());
+    Set<String> replaced = new HashSet<>();
+    site.waiter()
+        .atMost(REPLACING)
+        .tryUntil("the tasks that have no node to be replaced", () -> replace(replaced));
+  }
+
+  /** Adds the IDs of the tasks that are to go, and lists those that have yet to. */
+  private List<String> replace(Set<String> replaced) {
+    List<Task> unplaced = unplaced();
+    if (unplaced.isEmpty()) {
+      return List.of();
+    }
+    Map<String, List<Task>> waiting = Tasks.byService(unplaced);
+    Census census = Census.take(site.manager());
+    List<String> outstanding = new ArrayList<>();
+    for (Service service : servicesOf(unplaced)) {
+      if (!Binding.markOf(service).isEmpty()
+          && !Requeue.hasBegun(service.spec())
+          && Requeue.canBegin(service, census.of(service), census.nodes())) {
+        waiting.getOrDefault(service.id(), List.of()).forEach(task -> replaced.add(task.id()));
+        new ServiceUpdates(site)
+            .update(service, Requeue.begin(service.spec()))
+            .ifPresent(outstanding::add);
+      }
+    }
+    unplaced.stream().map(Task::id).filter(replaced::contains).forEach(outstanding::add);
+    return outstanding;
+  }
+
+  /** Names each service that still has such a task, and says whether it needs help. */
+  void report() {
+    List<Service> waiting = new ArrayList<>();
+    site.waiter()
+        .atMost(SCHEDULING)
+        .tryUntil(
+            "the last tasks to be placed",
+            () -> {
+              List<Service> found = servicesOf(unplaced());
+              waiting.clear();
+              waiting.addAll(found);
+              return found.stream().filter(each -> !isQueued(each)).map(Service::name).toList();
+            });
+    waiting.forEach(
+        service ->
+            site.warn(
+                "Service "
+                    + service.name()
+                    + " has a task that no node can take"
+                    + (isQueued(service)
+                        ? ". It starts by itself once one can, and until then Docker shows an"
+                            + " update in progress."
+                        : cure(service))));
+  }
+
+  /** Docker has begun the update that replaces the task for the last time. */
+  private static boolean isQueued(Service service) {
+    return service.isRequeued() && !service.updateState().isEmpty();
+  }
+
+  private static String cure(Service service) {
+    return ", and Docker may have stopped trying. If it does not start once a node can take it, run"
+        + " \"docker service update --force "
+        + service.name()
+        + "\", which restarts all of its tasks."
+        + (service.spec().hasLocalVolume()
+            ? " First give the service a constraint that holds them where their volumes are."
+            : "");
+  }
+
+  private List<Task> unplaced() {
+    return site.manager().services().tasks().stream()
+        .filter(task -> task.isUnplaced() && ids.contains(task.serviceId()))
+        .toList();
+  }
+
+  private List<Service> servicesOf(List<Task> tasks) {
+    Set<String> owners = tasks.stream().map(Task::serviceId).collect(Collectors.toSet());
+    return owners.isEmpty()
+        ? List.of()
+        : site.manager().services().list().stream()
+            .filter(service -> owners.contains(service.id()))
+            .toList();
+  }
+}

@@ -1,0 +1,59 @@
+package swarmwright.planner;
+
+import java.util.List;
+import swarmwright.cluster.Placement;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Task;
+
+/**
+ * Hands a service's waiting tasks to the scheduler again.
+ *
+ * <p>Swarm's scheduler forgets a task that it cannot place once the task's service has been
+ * updated, even if only in a label. But a change of constraints replaces every task that has no
+ * node, and no other. So the waiting tasks are first replaced under {@link ServiceSpec#ANY_NODE},
+ * and the service's very last update takes that constraint away again.
+ */
+public final class Requeue {
+  /** Keeps the service's update policy meanwhile, where a later run finds it too. */
+  private static final String POLICY = "swarmwright.update-policy";
+
+  private Requeue() {}
+
+  /** False if an update of the service is under way, whose tasks would all stop at once too. */
+  public static boolean canBegin(Service service, List<Task> tasks, List<Node> nodes) {
+    ServiceSpec spec = service.spec();
+    return tasks.stream()
+        .filter(task -> task.isWanted() && !task.nodeId().isEmpty())
+        .allMatch(
+            task ->
+                task.workload() == spec.workload()
+                    && nodes.stream()
+                        .anyMatch(
+                            node ->
+                                node.id().equals(task.nodeId()) && Placement.allows(spec, node)));
+  }
+
+  public static ServiceSpec begin(ServiceSpec spec) {
+    return spec.withConstraint(ServiceSpec.ANY_NODE)
+        .withUpdatePolicyKeptIn(POLICY)
+        .withUpdatePolicy(RollingHandover.ALL_AT_ONCE);
+  }
+
+  public static boolean hasBegun(ServiceSpec spec) {
+    return spec.constraints().contains(ServiceSpec.ANY_NODE);
+  }
+
+  /** A policy that somebody else has set meanwhile stays. */
+  public static ServiceSpec restorePolicy(ServiceSpec spec) {
+    return (spec.updatePolicy().filter(RollingHandover::isOurs).isPresent()
+            ? spec.withUpdatePolicyFrom(POLICY)
+            : spec)
+        .withoutLabel(POLICY);
+  }
+
+  public static ServiceSpec end(ServiceSpec spec) {
+    return hasBegun(spec) ? spec.withoutConstraint(ServiceSpec.ANY_NODE) : spec;
+  }
+}
