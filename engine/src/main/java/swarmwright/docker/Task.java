@@ -36,6 +36,8 @@ public record Task(
   private static final Set<String> ENDED =
       Set.of("complete", "shutdown", "failed", "rejected", "remove", "orphaned");
 
+  private static final Set<String> UNSCHEDULED = Set.of("new", "pending");
+
   static Task of(JsonNode raw) {
     Map<String, List<String>> addresses = new TreeMap<>();
     raw.path("NetworksAttachments")
@@ -86,10 +88,11 @@ public record Task(
   }
 
   /**
-   * Whether it has a container or may yet get one. One that was given up unscheduled never will.
+   * Whether it has a container or may yet get one. One that was given up unscheduled never will,
+   * though in a global service it names a node and stays pending.
    */
   public boolean isLive() {
-    return !ENDED.contains(state) && (isWanted() || !nodeId.isEmpty());
+    return !ENDED.contains(state) && (isWanted() || !UNSCHEDULED.contains(state));
   }
 
   public boolean isWanted() {
@@ -105,9 +108,9 @@ public record Task(
     return state.equals("pending") && nodeId.isEmpty() && isWanted();
   }
 
-  /** Whether the scheduler has tried it in vain. In a global service it names a node even so. */
+  /** Whether the scheduler has tried it in vain. */
   public boolean hasNoRoom() {
-    return state.equals("pending") && isWanted() && error.startsWith("no suitable node");
+    return state.equals("pending") && isWanted() && !error.isEmpty();
   }
 
   public boolean isOn(String networkId) {
