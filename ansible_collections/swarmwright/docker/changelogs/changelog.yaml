@@ -34,7 +34,8 @@ releases:
         - Settings that Docker would reject are refused before the old network is deleted.
         - Overlap is checked against every routing table, and against the other changes of the same run.
         - Quorum is checked again just before a manager restarts, and a dead manager's record no longer counts as alive.
-        - A warning names each service with a task that no node can take, because Docker stops placing it after an update.
+        - A task that was waiting for a node before a run still starts by itself once a node can take it.
+        - A task that no node can take no longer holds up a run. Where it would halt a rolling update of running tasks, the run is refused.
         - A service that is slow to stop no longer lengthens the outage of the others.
     modules:
       - {name: swarm_renumber, namespace: "", description: Move every network of a swarm in one run.}

@@ -12,6 +12,7 @@ import swarmwright.docker.Service;
 import swarmwright.docker.Task;
 import swarmwright.planner.Binding;
 import swarmwright.planner.Requeue;
+import swarmwright.protocol.Words;
 
 /**
  * Sees to it that tasks with no node outlive their services' last updates; {@link Requeue} says
@@ -71,16 +72,15 @@ record Requeuing(Site site, Set<String> ids) {
               waiting.addAll(found);
               return found.stream().filter(each -> !isQueued(each)).map(Service::name).toList();
             });
-    waiting.forEach(
-        service ->
-            site.warn(
-                "Service "
-                    + service.name()
-                    + " has a task that no node can take"
-                    + (isQueued(service)
-                        ? ". It starts by itself once one can, and until then Docker shows an"
-                            + " update in progress."
-                        : cure(service))));
+    List<String> queued = waiting.stream().filter(Requeuing::isQueued).map(Service::name).toList();
+    if (!queued.isEmpty()) {
+      site.warn(
+          "A task of "
+              + Words.named("service", queued)
+              + " still has no node. It starts by itself once one can take it, and until then"
+              + " Docker shows an update in progress.");
+    }
+    waiting.stream().filter(each -> !isQueued(each)).map(Requeuing::stranded).forEach(site::warn);
   }
 
   /** Docker has begun the update that replaces the task for the last time. */
@@ -88,9 +88,11 @@ record Requeuing(Site site, Set<String> ids) {
     return service.isRequeued() && !service.updateState().isEmpty();
   }
 
-  private static String cure(Service service) {
-    return ", and Docker may have stopped trying. If it does not start once a node can take it, run"
-        + " \"docker service update --force "
+  private static String stranded(Service service) {
+    return "A task of service "
+        + service.name()
+        + " has no node, and Docker may have stopped trying. If it does not"
+        + " start once a node can take it, run \"docker service update --force "
         + service.name()
         + "\", which restarts all of its tasks."
         + (service.spec().hasLocalVolume()

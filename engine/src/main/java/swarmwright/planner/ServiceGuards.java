@@ -107,7 +107,7 @@ public final class ServiceGuards {
         checkGrace(service, patience, obstacles);
       }
     }
-    warn(change, users, obstacles);
+    warn(change, users, cluster, obstacles);
     DetourGuards.check(change, users, cluster, obstacles);
   }
 
@@ -195,25 +195,23 @@ public final class ServiceGuards {
   /** Docker takes a service's tasks in no fixed order, and waits for each successor to run. */
   private static void checkWaiting(
       Service service, Strategy strategy, List<Task> tasks, Obstacles obstacles) {
-    if (tasks.stream().noneMatch(Task::hasNoRoom)) {
-      return;
-    }
-    String fault = "Service " + service.name() + " has a task that no node can take";
-    if (strategy.rolls() && Tasks.running(tasks) > 0) {
+    int running = Tasks.running(tasks);
+    if (strategy.rolls() && running > 0 && tasks.stream().anyMatch(Task::hasNoRoom)) {
       obstacles.add(
           NOWHERE_TO_RUN,
-          fault
-              + ", at which a rolling update of its other tasks would halt. Make room for it, "
+          "Service "
+              + service.name()
+              + " has a task that no node can take, at which a rolling update of its other tasks"
+              + " would halt. Make room for it, "
               + (service.spec().isGlobal()
                   ? "rule its node out with a constraint"
-                  : "scale the service to " + Tasks.running(tasks))
+                  : "scale the service to " + running)
               + ", or set strategy: stop");
-    } else {
-      obstacles.warn(fault + ". That task is not waited for.");
     }
   }
 
-  private static void warn(NetworkChange change, List<Service> users, Obstacles obstacles) {
+  private static void warn(
+      NetworkChange change, List<Service> users, ClusterState cluster, Obstacles obstacles) {
     BiConsumer<Predicate<Service>, String> about =
         (applies, message) -> {
           List<String> names = users.stream().filter(applies).map(Service::name).toList();
@@ -226,6 +224,9 @@ public final class ServiceGuards {
             service.spec().ports().stream()
                 .anyMatch(port -> !port.usesIngress() && port.published() == 0),
         "A host-mode port of %s has no number. Docker picks a new one whenever a task starts.");
+    about.accept(
+        service -> cluster.tasksOf(service).stream().anyMatch(Task::hasNoRoom),
+        "No node can take a task of %s. The run does not wait for such a task.");
     warnOfRollbacks(users, obstacles);
     about.accept(
         service -> service.spec().restartCondition().equals("none"),

@@ -63,7 +63,7 @@ class UntidyIT {
               lab.engine(1, "swarm_ingress", "{force: true, strategy: 'stop'}")
                   .changed()
                   .warnings())
-          .contains("Service picky", "Service eager", "starts by itself")
+          .contains("eager", "picky", "starts by itself")
           .doesNotContain("--force", "service rollback");
       assertThat(truth.state()).isEqualTo(before);
     }

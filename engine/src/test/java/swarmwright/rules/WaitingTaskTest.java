@@ -72,7 +72,7 @@ class WaitingTaskTest extends OnAFakeSwarm {
   void itStartsByItselfAndTheSpecEndsUnchanged(String strategy, int running, String order) {
     deploy(running, order);
     assertThat(move(strategy, NEW_INGRESS).changed().warnings())
-        .contains("Service picky", "starts by itself")
+        .contains("service picky still has no node. It starts by itself")
         .doesNotContain("--force");
     assertStartsOnceItCan("with no kill");
   }
@@ -100,7 +100,7 @@ class WaitingTaskTest extends OnAFakeSwarm {
     cli.service("web", 2, port(8081));
     String request = request(strategy, NEW_INGRESS).replace("{", "{wait_timeout: 3600, ");
     assertThat(engine.check(1, "swarm_ingress", request).changed().warnings())
-        .contains("Service picky has a task that no node can take");
+        .contains("No node can take a task of service picky");
     Duration start = swarm.time.uptime();
     engine.run(1, "swarm_ingress", request).changed();
     assertThat(swarm.time.uptime().minus(start)).isLessThan(Duration.ofMinutes(5));
