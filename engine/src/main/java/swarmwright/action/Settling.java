@@ -1,6 +1,7 @@
 package swarmwright.action;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,17 +23,18 @@ import swarmwright.planner.Requeue;
  */
 record Settling(Site site, Set<String> ids, List<Pin> pins) {
   void settle(BiFunction<String, ServiceSpec, ServiceSpec> own) {
-    Requeuing requeuing = new Requeuing(site, ids);
-    requeuing.begin();
-    restore(own);
-    requeuing.report();
+    new Requeuing(site, ids).begin();
+    new Requeuing(site, restore(own)).report();
   }
 
   /**
    * There are two updates, so that {@code docker service rollback} finds no mark, pin or policy of
    * ours. A pin stays on a service whose task is not back with its data.
+   *
+   * @return the IDs of the services that it updated
    */
-  private void restore(BiFunction<String, ServiceSpec, ServiceSpec> own) {
+  private Set<String> restore(BiFunction<String, ServiceSpec, ServiceSpec> own) {
+    Set<String> updated = new HashSet<>();
     ServiceUpdates updates = new ServiceUpdates(site);
     site.waiter()
         .until(
@@ -55,6 +57,7 @@ record Settling(Site site, Set<String> ids, List<Pin> pins) {
                   } else {
                     pin.ifPresent(kept -> site.notes().shortfalls().add(stillHeld(service, kept)));
                   }
+                  updated.add(service.id());
                   outstanding.add(
                       updates
                           .update(service, isMarked(service) ? spec : Requeue.end(spec))
@@ -63,6 +66,7 @@ record Settling(Site site, Set<String> ids, List<Pin> pins) {
               }
               return outstanding;
             });
+    return updated;
   }
 
   private static String stillHeld(Service service, Pin pin) {

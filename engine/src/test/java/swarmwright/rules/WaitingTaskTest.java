@@ -173,6 +173,17 @@ class WaitingTaskTest extends OnAFakeSwarm {
   }
 
   @Test
+  void aServiceThatARunNeverCameToUpdateIsNotSaidToNeedHelp() {
+    cli.overlay("shop", "10.60.0.0/24");
+    cli.service("idle", 1, port(8082), on("shop"), constraint("node.labels.zone==b"));
+    cli.service("web", 2, port(8081));
+    engine.fault(Fault.REJECTED, "POST /networks/create", 1);
+    assertThat(move("detour", NEW_INGRESS).failed("detour_unusable").warnings())
+        .doesNotContain("--force");
+    assertThat(truth.service("idle").has("PreviousSpec")).isFalse();
+  }
+
+  @Test
   void aServiceWithNoWaitingTaskKeepsNoTraceInItsPreviousSpec() {
     deploy(0, "stop-first");
     cli.service("web", 2, port(8081), constraint("node.role==worker"));
