@@ -196,7 +196,9 @@ actions:
   elements: str
   sample: [Removed network backend, Created network backend with driver bridge]
 diff:
-  description: The options that differ, as C(differences), and in diff mode their values C(before) and C(after).
+  description:
+    - The options that differ, as C(differences), and in diff mode their values C(before) and C(after).
+    - Those two also have the settings that a recreate drops because the task leaves them out.
   returned: in check mode, in diff mode, and with O(debug=true)
   type: dict
   sample: {differences: [labels.tier, "ipam_config[0].subnet"]}

@@ -18,6 +18,19 @@ import swarmwright.docker.Node;
  * @param swarmPool read only if there are reserved ranges to compare it with
  */
 record Evidence(Optional<ClusterState> cluster, List<Survey> surveys, List<String> swarmPool) {
+  /** Where nodes share a hostname, each survey takes the name that tells its node apart. */
+  Evidence {
+    Map<String, String> names =
+        cluster.stream()
+            .flatMap(known -> known.nodes().stream())
+            .filter(node -> !node.hostname().isEmpty() && !node.name().equals(node.hostname()))
+            .collect(Collectors.toMap(Node::id, Node::name));
+    surveys =
+        surveys.stream()
+            .map(survey -> survey.named(names.getOrDefault(survey.key(), survey.hostname())))
+            .toList();
+  }
+
   /** The surveys of the nodes that the cluster has, or of all that say they are in one. */
   List<Survey> members() {
     Optional<Set<String>> ids =

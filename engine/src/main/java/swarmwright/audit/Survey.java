@@ -89,6 +89,10 @@ public record Survey(
         info.addressPools());
   }
 
+  Survey named(String name) {
+    return new Survey(report.named(name), peers, backends, containers, orphans, addressPools);
+  }
+
   String hostname() {
     return report.hostname();
   }

@@ -34,6 +34,11 @@ public record NodeState(
     return id.isEmpty() ? hostname : id;
   }
 
+  public NodeState named(String name) {
+    return new NodeState(
+        id, name, address, state, manager, networks, seesHost, routes, links, ipvs, nftables);
+  }
+
   public Optional<NetworkCopy> network(String networkId) {
     return networks.stream().filter(network -> network.id().equals(networkId)).findFirst();
   }

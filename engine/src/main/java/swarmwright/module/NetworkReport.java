@@ -78,8 +78,12 @@ record NetworkReport(
     return actions;
   }
 
+  private Optional<NetworkSpec> target() {
+    return change.flatMap(Change::replaces).flatMap(Swap::to);
+  }
+
   private TaskWish picked() {
-    Optional<NetworkSpec> target = change.flatMap(Change::replaces).flatMap(Swap::to);
+    Optional<NetworkSpec> target = target();
     return wish.addressing() == Wish.Addressing.AUTO && target.isPresent()
         ? wish.at(target.get())
         : wish;
@@ -97,7 +101,7 @@ record NetworkReport(
     }
     if (wantsDiff) {
       Map<String, @Nullable Object> was = new LinkedHashMap<>(Map.of("exists", before.isPresent()));
-      Map<String, Object> will = new LinkedHashMap<>(Map.of("exists", wish.isPresent()));
+      Map<String, @Nullable Object> will = new LinkedHashMap<>(Map.of("exists", wish.isPresent()));
       ofNetwork()
           .forEach(
               each ->
@@ -112,7 +116,10 @@ record NetworkReport(
                             will.put(
                                 "connected." + container.name(), container.isAmong(each.after()));
                           }));
-      for (Differences.Difference difference : differences) {
+      List<Differences.Difference> shown = new ArrayList<>(differences);
+      before.ifPresent(
+          old -> target().ifPresent(next -> shown.addAll(Differences.dropped(wish, old, next))));
+      for (Differences.Difference difference : shown) {
         was.put(difference.name(), difference.before());
         will.put(difference.name(), difference.after());
       }

@@ -25,7 +25,7 @@ import swarmwright.protocol.Option;
 /** Where a network is not what a task asks for, under community.docker's names and in its order. */
 public final class Differences {
   /** One setting that differs. */
-  public record Difference(String name, @Nullable Object before, Object after) {}
+  public record Difference(String name, @Nullable Object before, @Nullable Object after) {}
 
   /** A swarm adds this to any IPAM options that it is given. */
   private static final String SERIAL = "com.docker.network.ipam.serial";
@@ -67,27 +67,32 @@ public final class Differences {
   }
 
   /** The settings of {@code old} that go back to their defaults because the task left them out. */
-  static List<String> dropped(TaskWish wish, NetworkSpec old, NetworkSpec next) {
-    List<String> dropped = new ArrayList<>();
-    BiConsumer<Option<?>, Boolean> note =
+  public static List<Difference> dropped(TaskWish wish, NetworkSpec old, NetworkSpec next) {
+    List<Difference> dropped = new ArrayList<>();
+    BiConsumer<Option<?>, Boolean> turnedOff =
         (option, lost) -> {
           if (lost && wish.args().find(option).isEmpty()) {
-            dropped.add(option.name());
+            dropped.add(new Difference(option.name(), true, false));
           }
         };
-    note.accept(INTERNAL, old.internal() && !next.internal());
-    note.accept(ATTACHABLE, old.attachable() && !next.attachable());
-    note.accept(ENABLE_IPV6, old.enableIpv6() && !next.enableIpv6());
-    note.accept(CONFIG_FROM, !old.configFrom().isEmpty() && next.configFrom().isEmpty());
+    turnedOff.accept(INTERNAL, old.internal() && !next.internal());
+    turnedOff.accept(ATTACHABLE, old.attachable() && !next.attachable());
+    turnedOff.accept(ENABLE_IPV6, old.enableIpv6() && !next.enableIpv6());
     if (old.configFrom().isEmpty()) {
-      old.withoutVxlanIds().options().keySet().stream()
-          .filter(key -> !next.options().containsKey(key))
-          .forEach(key -> dropped.add("driver_options." + key));
-      old.labels().keySet().stream()
-          .filter(key -> !next.labels().containsKey(key))
-          .forEach(key -> dropped.add("labels." + key));
+      dropped.addAll(missing("driver_options", old.withoutVxlanIds().options(), next.options()));
+      dropped.addAll(missing("labels", old.labels(), next.labels()));
+    } else if (next.configFrom().isEmpty() && wish.args().find(CONFIG_FROM).isEmpty()) {
+      dropped.add(new Difference(CONFIG_FROM.name(), old.configFrom(), null));
     }
     return dropped;
+  }
+
+  private static List<Difference> missing(
+      String name, Map<String, String> old, Map<String, String> next) {
+    return old.entrySet().stream()
+        .filter(entry -> !next.containsKey(entry.getKey()))
+        .map(entry -> new Difference(name + "." + entry.getKey(), entry.getValue(), null))
+        .toList();
   }
 
   private <T> void compare(Option<T> option, Args args, T actual) {

@@ -222,7 +222,7 @@ record TaskGuards(
                     "Recreating "
                         + spec.name()
                         + " drops what the task leaves out: "
-                        + Words.list(dropped)
+                        + Words.list(dropped.stream().map(Differences.Difference::name).toList())
                         + "."));
     if (present.isEmpty()
         && task.driver().isEmpty()

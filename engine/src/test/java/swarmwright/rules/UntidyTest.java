@@ -401,6 +401,34 @@ class UntidyTest extends OnAFakeSwarm {
   }
 
   @Test
+  void aDiffShowsWhatARecreateDrops() {
+    cli.bridge(
+        1,
+        "lan",
+        "10.61.0.0/24",
+        "Internal: true",
+        "Labels: {team: 'shop'}",
+        "Options: {colour: 'red'}");
+    JsonNode diff =
+        engine
+            .check(1, "docker_network", "{name: 'lan', force: true}")
+            .changed()
+            .json()
+            .path("diff");
+    assertThat(diff.path("before"))
+        .isEqualTo(
+            TestJson.parse(
+                "{exists: true, internal: true, 'labels.team': 'shop', 'driver_options.colour':"
+                    + " 'red'}"));
+    assertThat(diff.path("after"))
+        .isEqualTo(
+            TestJson.parse(
+                "{exists: true, internal: false, 'labels.team': null, 'driver_options.colour':"
+                    + " null}"));
+    assertThat(diff.path("differences")).isEmpty();
+  }
+
+  @Test
   void checkModeRefusesToRemoveAConfigurationThatIsInUse() {
     cli.bridge(1, "template", "10.63.0.0/24", "ConfigOnly: true");
     cli.send(1, "POST /networks/create", "{Name: 'user', ConfigFrom: {Network: 'template'}}");
@@ -447,6 +475,20 @@ class UntidyTest extends OnAFakeSwarm {
     String id = swarm.node(3).nodeId();
     takeDown(3);
     assertRefused(1, "swarm_ingress", MOVE, "node_not_ready", "n2 [" + id + "]");
+  }
+
+  @Test
+  void theAuditTellsThemApartToo() {
+    swarm.node(3).rename("n2");
+    cli.breakBridge(3);
+    JsonNode audit =
+        engine.run(1, "swarm_network_info", "{nodes: ['tcp://n2:2375', 'tcp://n3:2375']}").json();
+    String name = "n2 [" + swarm.node(3).nodeId() + "]";
+    assertThat(audit.path("findings"))
+        .singleElement()
+        .satisfies(finding -> assertThat(finding.at("/nodes/0").asText()).isEqualTo(name))
+        .satisfies(finding -> assertThat(finding.path("msg").asText()).contains(name));
+    assertThat(audit.path("nodes").findValuesAsText("hostname")).containsExactly("n1", "n2", "n2");
   }
 
   @ParameterizedTest
