@@ -41,6 +41,22 @@ def comparable(value):
     return plain
 
 
+def with_shared_diff(theirs, ours):
+    """Both, less what the migration page says of `diff`: ours has the true old values, and what a recreate drops."""
+    if "before" not in theirs.get("diff", {}):
+        return theirs, ours
+    shared = {
+        "before": [key for key in theirs["diff"]["before"] if not key.startswith(("ipam_config[", "connected."))],
+        "after": list(theirs["diff"]["after"]),
+    }
+
+    def narrowed(seen):
+        sides = {side: {key: seen["diff"][side][key] for key in keys} for side, keys in shared.items()}
+        return {**seen, "diff": {**seen["diff"], **sides}}
+
+    return narrowed(theirs), narrowed(ours)
+
+
 def shell(name, script):
     """A lookup runs on the controller, and is much quicker than a module."""
     return {"name": name, "ansible.builtin.debug": {"msg": "{{ lookup('pipe', script) }}"}, "vars": {"script": script}}
@@ -121,7 +137,8 @@ def outcomes(request):
 
 @pytest.mark.parametrize("case", SAME)
 def test_both_collections_give_the_same_returns_and_state(outcomes, case):
-    for theirs, ours in outcomes[case]:
+    for pair in outcomes[case]:
+        theirs, ours = with_shared_diff(*pair)
         assert ours == theirs
         assert not ours["failed"] or case == "bad subnets"
 
