@@ -22,7 +22,6 @@ import swarmwright.protocol.Words;
  */
 record Requeuing(Site site, Set<String> ids) {
   private static final Duration SCHEDULING = Duration.ofSeconds(2);
-  private static final Duration REPLACING = Duration.ofSeconds(10);
 
   void begin() {
     site.waiter()
@@ -31,8 +30,9 @@ record Requeuing(Site site, Set<String> ids) {
             "the last tasks to be placed",
             () -> unplaced().stream().filter(task -> !task.hasNoRoom()).map(Task::id).toList());
     Set<String> replaced = new HashSet<>();
+    // Docker does this at once, so only a swarm that does not answer is waited for longer.
     site.waiter()
-        .atMost(REPLACING)
+        .unless(() -> true)
         .tryUntil("the tasks that have no node to be replaced", () -> replace(replaced));
   }
 

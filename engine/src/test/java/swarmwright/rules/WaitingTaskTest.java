@@ -132,6 +132,18 @@ class WaitingTaskTest extends OnAFakeSwarm {
   }
 
   @Test
+  void theSameHoldsIfTheLeaderIsLostAtAnyWrite() {
+    deploy(1, "stop-first");
+    move("stop", NEW_INGRESS).changed();
+    for (int write = engine.writes().size(); write > 0; write--) {
+      deploy(1, "stop-first");
+      engine.fault(Fault.LEADER_LOST, FakeEngine.WRITE, write);
+      move("stop", NEW_INGRESS).changed();
+      assertStartsOnceItCan("with no leader at write " + write);
+    }
+  }
+
+  @Test
   void theUpdateThatWaitsForANodeIsNoObstacleToTheNextRunAndNoVersionToLose() {
     deploy(1, "stop-first");
     move("stop", NEW_INGRESS).changed();
