@@ -226,7 +226,11 @@ record Attaching(Site site) {
               if (heals) {
                 site.networkChange()
                     .pinOf(saved.id())
-                    .flatMap(pin -> census.awaitedHome(service, pin))
+                    .filter(pin -> !pin.isHome(service.spec(), tasks, saved.running()))
+                    .flatMap(unused -> census.absentNodeFor(service))
+                    .map(
+                        node ->
+                            "service " + service.name() + " waits for its volume on " + node.name())
                     .ifPresent(words -> gaps.add(new Gap(words, false, false)));
               }
               if (service.spec().ports().size() != service.ports().size()) {
@@ -244,7 +248,10 @@ record Attaching(Site site) {
     NetworkChange change = site.networkChange();
     Map<String, SavedService> saved =
         change.services().stream().collect(Collectors.toMap(SavedService::id, each -> each));
-    new Settling(site, saved.keySet(), change.pins())
+    Map<String, Integer> running =
+        change.services().stream()
+            .collect(Collectors.toMap(SavedService::id, SavedService::running));
+    new Settling(site, running, change.pins())
         .settle(
             (id, spec) ->
                 Handover.of(change.strategy()).settle(spec, Objects.requireNonNull(saved.get(id))));

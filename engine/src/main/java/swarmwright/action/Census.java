@@ -11,7 +11,6 @@ import swarmwright.docker.Docker;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
-import swarmwright.plan.Pin;
 import swarmwright.plan.SavedService;
 
 /** One look at the tasks and their nodes, by which a wait judges how far the services have got. */
@@ -34,19 +33,11 @@ record Census(Map<String, List<Task>> byService, List<Node> nodes, Set<String> r
     return of(service).stream().filter(task -> ready.contains(task.nodeId())).toList();
   }
 
-  /** Says so if a held task's node is down. Its pin can be lifted only once that is back. */
-  Optional<String> awaitedHome(Service service, Pin pin) {
+  /** A node that is down, and that the service's constraints allow. */
+  Optional<Node> absentNodeFor(Service service) {
     return nodes.stream()
         .filter(node -> !node.isReady() && Placement.allows(service.spec(), node))
-        .filter(unused -> !pin.isHome(service.spec(), of(service)))
-        .findFirst()
-        .map(
-            node ->
-                "service "
-                    + service.name()
-                    + " waits for "
-                    + node.name()
-                    + ", which has its volume");
+        .findFirst();
   }
 
   int expected(Service service, SavedService saved) {

@@ -113,45 +113,25 @@ record Draining(Site site) {
                         spec.availability().equals("drain")
                             ? spec.withAvailability(saved().spec().availability())
                             : spec));
+    if (!saved().pins().isEmpty()) {
+      Map<String, Integer> held =
+          saved().pins().stream()
+              .map(Pin::serviceId)
+              .collect(
+                  Collectors.toMap(each -> each, each -> saved().running().getOrDefault(each, 0)));
+      new Settling(site, held, saved().pins()).settle((service, spec) -> spec);
+    }
     AtomicBoolean stuck = new AtomicBoolean();
     site.waiter()
         .unless(stuck::get)
         .tryUntil(
             "the services to be whole",
-            () -> {
-              List<String> lacks =
-                  new ArrayList<>(shortOfTasks(site.manager().services().tasks(), "", stuck));
-              if (lacks.addAll(awaitedHomes())) {
-                stuck.set(false);
-              }
-              return lacks;
-            })
+            () -> shortOfTasks(site.manager().services().tasks(), "", stuck))
         .forEach(
             lack ->
                 site.notes()
                     .shortfalls()
                     .add("Now " + lack + "; see \"docker service ps --no-trunc\"."));
-    if (!saved().pins().isEmpty()) {
-      new Settling(
-              site,
-              saved().pins().stream().map(Pin::serviceId).collect(Collectors.toSet()),
-              saved().pins())
-          .settle((service, spec) -> spec);
-    }
-  }
-
-  private List<String> awaitedHomes() {
-    if (saved().pins().isEmpty()) {
-      return List.of();
-    }
-    Census census = Census.take(site.manager());
-    return site.manager().services().list().stream()
-        .flatMap(
-            service ->
-                saved().pins().stream()
-                    .filter(pin -> pin.serviceId().equals(service.id()))
-                    .flatMap(pin -> census.awaitedHome(service, pin).stream()))
-        .toList();
   }
 
   /** Sets {@code stuck} if waiting can help none of them. */

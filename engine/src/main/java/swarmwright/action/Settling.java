@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import swarmwright.cluster.Tasks;
@@ -19,12 +20,49 @@ import swarmwright.planner.Requeue;
 /**
  * Gives services their own settings back.
  *
- * @param ids the services
+ * @param ranBefore for each of the services, by ID, how many tasks it ran
  */
-record Settling(Site site, Set<String> ids, List<Pin> pins) {
+record Settling(Site site, Map<String, Integer> ranBefore, List<Pin> pins) {
   void settle(BiFunction<String, ServiceSpec, ServiceSpec> own) {
-    new Requeuing(site, ids).begin();
+    if (!pins.isEmpty()) {
+      awaitHeldTasks();
+    }
+    new Requeuing(site, ranBefore.keySet()).begin();
     new Requeuing(site, restore(own)).report();
+  }
+
+  private void awaitHeldTasks() {
+    AtomicBoolean stuck = new AtomicBoolean();
+    site.waiter()
+        .unless(stuck::get)
+        .tryUntil(
+            "the held tasks to be back with their data",
+            () -> {
+              List<Service> services = services();
+              Census census = Census.take(site.manager());
+              List<Service> away =
+                  services.stream().filter(service -> isAway(service, census.of(service))).toList();
+              stuck.set(
+                  away.stream()
+                      .allMatch(
+                          service ->
+                              Tasks.areStuck(census.of(service))
+                                  && census.absentNodeFor(service).isEmpty()));
+              return away.stream()
+                  .map(
+                      service ->
+                          "service "
+                              + service.name()
+                              + " is not"
+                              + Tasks.trouble(census.of(service)))
+                  .toList();
+            });
+  }
+
+  private boolean isAway(Service service, List<Task> tasks) {
+    return pinOn(service)
+        .filter(pin -> !pin.isHome(service.spec(), tasks, ranBefore.getOrDefault(service.id(), 0)))
+        .isPresent();
   }
 
   /**
@@ -52,7 +90,7 @@ record Settling(Site site, Set<String> ids, List<Pin> pins) {
                           .withoutLabel(Binding.MARK);
                   Optional<Pin> pin = pinOn(service);
                   if (pin.isPresent()
-                      && pin.get().isHome(spec, tasks.getOrDefault(service.id(), List.of()))) {
+                      && !isAway(service, tasks.getOrDefault(service.id(), List.of()))) {
                     spec = pin.get().liftFrom(spec);
                   } else {
                     pin.ifPresent(kept -> site.notes().shortfalls().add(stillHeld(service, kept)));
@@ -72,8 +110,8 @@ record Settling(Site site, Set<String> ids, List<Pin> pins) {
   private static String stillHeld(Service service, Pin pin) {
     return "A task of service "
         + service.name()
-        + " is not back on the node with its volume, so the service keeps the placement that holds"
-        + " it there. Once the task runs again, and not before, remove that with \"docker service"
+        + " does not run again on the node with its volume, so the service keeps the placement that"
+        + " holds it there. Once the task runs, and not before, remove that with \"docker service"
         + " update"
         + pin.constraints().stream()
             .map(rule -> " --constraint-rm '" + rule + "'")
@@ -86,7 +124,7 @@ record Settling(Site site, Set<String> ids, List<Pin> pins) {
 
   private List<Service> services() {
     return site.manager().services().list().stream()
-        .filter(service -> ids.contains(service.id()))
+        .filter(service -> ranBefore.containsKey(service.id()))
         .toList();
   }
 

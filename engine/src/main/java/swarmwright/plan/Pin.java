@@ -40,13 +40,21 @@ public record Pin(
         : free;
   }
 
-  /** Whether each node with data has been given a task again, so that lifting moves none. */
-  public boolean isHome(ServiceSpec spec, List<Task> tasks) {
-    return tasks.stream()
+  /**
+   * Whether lifting it moves no task: each node with data has been given one again, and as many run
+   * as before. One that is failing or has yet to be replaced could still go anywhere.
+   */
+  public boolean isHome(ServiceSpec spec, List<Task> tasks, int ranBefore) {
+    long nodes =
+        tasks.stream()
             .filter(task -> task.isLive() && task.isWanted() && !task.nodeId().isEmpty())
             .map(Task::nodeId)
             .distinct()
-            .count()
-        >= Math.min(homes, spec.replicas());
+            .count();
+    int workload = spec.workload();
+    long back =
+        tasks.stream().filter(task -> task.isRunning() && task.workload() == workload).count();
+    return nodes >= Math.min(homes, spec.replicas())
+        && back >= Math.min(ranBefore, spec.replicas());
   }
 }

@@ -6,6 +6,8 @@ import static swarmwright.fake.FakeCli.on;
 import static swarmwright.fake.FakeCli.port;
 
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -158,6 +160,62 @@ class LocalVolumeTest extends OnAFakeSwarm {
             args("name: 'shop', strategy: 'stop', wait_timeout: 3600", poolKey("10.61.0.0/24")))
         .failed("incomplete", "db");
     assertThat(swarm.time.uptime().minus(start)).isLessThan(Duration.ofMinutes(5));
+  }
+
+  @Test
+  void twoTasksOfOneNodeAreHeldUntilBothAreBack() {
+    cli.overlay("shop", "10.60.0.0/24");
+    cli.availability(1, "pause");
+    cli.availability(3, "pause");
+    cli.service("db", 2, VOLUME, on("shop"));
+    cli.availability(3, "active");
+    engine.after("POST /networks/create", 1, () -> cli.availability(2, "pause"));
+    Answer answer =
+        engine.run(
+            1,
+            "docker_network",
+            args("name: 'shop', strategy: 'rolling'", poolKey("10.61.0.0/24")));
+    swarm.settle();
+    assertThat(swarm.workload("db").starts()).containsOnly(2);
+    answer.failed("incomplete", "--constraint-rm");
+  }
+
+  @Test
+  void aTaskThatKeepsFailingSinceItsRestartStaysHeld() {
+    cli.overlay("shop", "10.60.0.0/24");
+    cli.availability(1, "pause");
+    cli.availability(3, "pause");
+    cli.service("db", 2, VOLUME, on("shop"), "UpdateConfig: {FailureAction: 'continue'}");
+    cli.availability(3, "active");
+    AtomicBoolean isSick = new AtomicBoolean();
+    swarm.workload("db").failWhile(isSick::get, "task: non-zero exit (1)");
+    engine.after("POST /networks/create", 1, () -> isSick.set(true));
+    Answer answer =
+        engine.run(
+            1,
+            "docker_network",
+            args("name: 'shop', strategy: 'rolling'", poolKey("10.61.0.0/24")));
+    isSick.set(false);
+    swarm.settle();
+    assertThat(swarm.workload("db").starts()).containsOnly(2);
+    answer.failed("incomplete", "--constraint-rm");
+  }
+
+  @Test
+  void aTaskThatFailsOnceJustBeforeItsPinIsLiftedIsWaitedFor() {
+    deploy();
+    AtomicInteger looks = new AtomicInteger();
+    engine.when(
+        () -> swarm.workload("db").starts().size() == 2 && looks.incrementAndGet() == 4,
+        () -> {
+          swarm.node(2).restart();
+          swarm.pass(Duration.ofSeconds(1));
+        });
+    engine
+        .run(1, "docker_network", args("name: 'shop', strategy: 'stop'", poolKey("10.61.0.0/24")))
+        .changed();
+    assertThat(swarm.workload("db").starts()).hasSize(3);
+    assertNeverLeftItsNode("with a restart of its daemon");
   }
 
   @Test
