@@ -119,7 +119,8 @@ def renumber(by_role: bool, target: Target) -> Change:
     """Reserves the subnets of both swarm networks, and of each bridge that an earlier round has moved on this node."""
     bridge_name = f"n{target.node}/docker_gwbridge"
     names = ["ingress", OVERLAY]
-    if by_role and list(target.subnets.values()).count(target.subnets[bridge_name]) == 1:
+    # Docker's own /16 is one of its default pools too, and new pools would not fit into this one.
+    if by_role and ip_network(target.subnets[bridge_name]).prefixlen >= 24:
         names.append(bridge_name)
     pool = f"100.{64 + target.seed // 64 % 32}.{target.seed % 64 * 4}.0/22"
     strategy = ("stop", "rolling")[target.seed % 2]
