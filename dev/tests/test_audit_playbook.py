@@ -39,9 +39,9 @@ def test_a_healthy_swarm_passes_the_strictest_audit(lab, tmp_path, oldest_ansibl
     assert not played.changed
 
 
-def test_findings_fail_the_audit_and_reach_the_page_as_text(lab, tmp_path):
+def test_findings_fail_the_audit_and_reach_the_page_as_text(lab, tmp_path, oldest_ansible):
     label = "<script>alert(1)</script>{{ 6 * 7 }}\"'&"
-    name = '<img src=x onerror="alert(1)">'
+    name = '<img src=x onerror="alert(1)">{{ 6 * 7 }}'
     network = lab.docker(2, "network", "create", "--subnet", "10.70.1.0/24", name)
     lab.docker(2, "run", "-d", "--network", network, "--label", f"system={label}", lab.image, "sleep", "1000")
     lab.docker(2, "network", "disconnect", "--force", "docker_gwbridge", "gateway_ingress-sbox")
@@ -52,12 +52,13 @@ def test_findings_fail_the_audit_and_reach_the_page_as_text(lab, tmp_path):
         "swarm_audit_settle_time": 1,
         "swarm_audit_reserved_subnets": ["10.70.0.0/16"],
     }
-    played = lab.play(AUDIT, variables=variables, check=False)
+    played = lab.play(AUDIT, variables=variables, check=False, ansible=oldest_ansible)
 
     assert played.status != 0
     failure = json.dumps(played.result("Fail on findings"))
     for words in ["n3 could not be read", "overlaps reserved subnet", "n2 has lost the ingress sandbox"]:
         assert words in failure
+    assert "{{ 6 * 7 }}" in failure
     page = Page(tmp_path / "page.html")
     assert label in page.text
     assert name in page.text

@@ -89,3 +89,9 @@ def test_the_cli_that_reads_the_join_tokens_knows_every_name_of_a_connection_opt
     flags = yaml.safe_load((COLLECTION / "roles/swarm_cluster/vars/main.yml").read_text())["swarm_cluster_cli_flags"]
     for name in ("docker_host", "validate_certs", "ca_path", "client_cert", "client_key"):
         assert {flags.get(alias) for alias in CONNECTION_OPTIONS[name]["aliases"]} == {flags[name]}
+
+
+def test_no_role_reads_another_hosts_result_through_hostvars() -> None:
+    """Before ansible-core 2.19, that would run a node's text as a template. The lookup `registered` does not."""
+    files = [file for role in ("audit", "cluster") for file in COLLECTION.glob(f"roles/swarm_{role}/*/*")]
+    assert [file.name for file in files if "hostvars" in file.read_text()] == []

@@ -17,15 +17,15 @@
     - name: Choose the node that judges
       run_once: true  # noqa: run-once[task]
       vars:
-        swarm_audit_all: "{{ ansible_play_hosts | zip(ansible_play_hosts | map('extract', hostvars, 'swarm_audit_own')) | list }}"
+        swarm_audit_all: "{{ ansible_play_hosts | zip(query('swarmwright.docker.registered', 'swarm_audit_own', ansible_play_hosts)) | list }}"
         swarm_audit_read: "{{ swarm_audit_all | selectattr('1.survey', 'defined') }}"
       ansible.builtin.set_fact:
         swarm_audit_judge: >-
           {{ ((swarm_audit_read | selectattr('1.survey.report.manager') | list + swarm_audit_read) | map('first') | list + ['']) | first }}
         swarm_audit_unread: >-
           {%- set unread = [] -%}
-          {%- for host in ansible_play_hosts if 'survey' not in hostvars[host].swarm_audit_own -%}
-            {%- set why = hostvars[host].swarm_audit_own.msg | default('') | trim | trim('.') -%}
+          {%- for host in ansible_play_hosts if 'survey' not in lookup('swarmwright.docker.registered', 'swarm_audit_own', host) -%}
+            {%- set why = lookup('swarmwright.docker.registered', 'swarm_audit_own', host).msg | default('') | trim | trim('.') -%}
             {%- set _ = unread.append({'nodes': [host], 'msg': host ~ ' could not be read: ' ~ why ~ '.'}) -%}
           {%- endfor -%}
           {{ unread }}
@@ -44,7 +44,7 @@
     - name: Judge the surveys
       swarmwright.docker.swarm_network_info:
         surveys: >-
-          {{ ansible_play_hosts | reject('eq', inventory_hostname) | map('extract', hostvars, 'swarm_audit_own')
+          {{ query('swarmwright.docker.registered', 'swarm_audit_own', ansible_play_hosts | reject('eq', inventory_hostname) | list)
              | selectattr('survey', 'defined') | map(attribute='survey') | list }}
         probes: "{{ swarm_audit_probes if swarm_audit_probe | bool else omit }}"
         reserved_subnets: "{{ swarm_audit_reserved_subnets }}"
@@ -57,4 +57,4 @@
     - name: Share the result
       run_once: true  # noqa: run-once[task]
       ansible.builtin.set_fact:
-        swarm_audit_result: "{{ hostvars[swarm_audit_judge].swarm_audit_judged }}"
+        swarm_audit_result: "{{ lookup('swarmwright.docker.registered', 'swarm_audit_judged', swarm_audit_judge) }}"

@@ -11,7 +11,7 @@
     # By node ID, since hostnames need not be unique.
     swarm_cluster_missing: >-
       {%- for host in ansible_play_hosts_all if host != swarm_cluster_seed -%}
-        {%- set joined = hostvars[host].swarm_cluster_join | default({}) -%}
+        {%- set joined = lookup('swarmwright.docker.registered', 'swarm_cluster_join', host) -%}
         {%- set record = swarm_cluster_after.nodes | selectattr('id', 'eq', joined.node_id | default('')) | list -%}
         {%- if 'node_id' not in joined -%}
           {{ host }}: {{ joined.msg | default('It was not reached, or failed before its join.') }}{{ ' ' }}

@@ -8,7 +8,7 @@
   run_once: true  # noqa: run-once[task]
   vars:
     swarm_cluster_seen: "{{ groups.swarm_managers | default([]) | select('in', ansible_play_hosts) }}"
-    swarm_cluster_views: "{{ swarm_cluster_seen | map('extract', hostvars, ['swarm_cluster_before', 'survey', 'report']) }}"
+    swarm_cluster_views: "{{ query('swarmwright.docker.registered', 'swarm_cluster_before', swarm_cluster_seen) | map(attribute='survey.report') | list }}"
   ansible.builtin.set_fact:
     swarm_cluster_seed: >-
       {{ (swarm_cluster_seen | zip(swarm_cluster_views) | selectattr('1.manager') | map('first') | list
@@ -19,12 +19,13 @@
 - name: Make sure that no second swarm is made
   run_once: true  # noqa: run-once[task]
   vars:
+    swarm_cluster_seed_state: "{{ lookup('swarmwright.docker.registered', 'swarm_cluster_before', swarm_cluster_seed).survey.report.state }}"
     swarm_cluster_doubts: >-
       {%- for host in (groups.swarm_managers | default([]) + ansible_play_hosts) | unique if host != swarm_cluster_seed -%}
         {%- if host not in ansible_play_hosts -%}
           {{ host }} {{ 'was not reached' if host in ansible_play_hosts_all else 'is not in this play: leave out --limit' }}.{{ ' ' }}
         {%- else -%}
-          {%- set view = hostvars[host].swarm_cluster_before.survey.report -%}
+          {%- set view = lookup('swarmwright.docker.registered', 'swarm_cluster_before', host).survey.report -%}
           {%- if view.manager or (host in groups.swarm_managers | default([]) and view.state != 'inactive') -%}
             {{ host }} is in state {{ view.state }}.{{ ' ' }}
           {%- endif -%}
@@ -33,7 +34,7 @@
   ansible.builtin.assert:
     that:
       - swarm_cluster_seed != ''
-      - hostvars[swarm_cluster_seed].swarm_cluster_before.survey.report.state in ['active', 'locked'] or not swarm_cluster_doubts
+      - swarm_cluster_seed_state in ['active', 'locked'] or not swarm_cluster_doubts
     fail_msg: >-
       No working manager was found in the group swarm_managers, and a new swarm is made only when all of that group are
       reached and in none. {{ swarm_cluster_doubts or '' }}Nothing was changed.
@@ -68,11 +69,11 @@
         - swarm_cluster_ingress | length > 0
         - not (ansible_check_mode and swarm_cluster_init is changed)
         - >-
-          ansible_play_hosts | reject('eq', swarm_cluster_seed)
-          | map('extract', hostvars, ['swarm_cluster_before', 'survey', 'report', 'id']) | select | list | length == 0
+          query('swarmwright.docker.registered', 'swarm_cluster_before', ansible_play_hosts | reject('eq', swarm_cluster_seed) | list)
+          | map(attribute='survey.report.id') | select | list | length == 0
 
 - name: Tell every host of the swarm
   run_once: true  # noqa: run-once[task]
   ansible.builtin.set_fact:
-    swarm_cluster_founding: "{{ hostvars[swarm_cluster_seed].swarm_cluster_init | default({'failed': true}) }}"
+    swarm_cluster_founding: "{{ lookup('swarmwright.docker.registered', 'swarm_cluster_init', swarm_cluster_seed) or {'failed': true} }}"
   failed_when: swarm_cluster_seed not in ansible_play_hosts

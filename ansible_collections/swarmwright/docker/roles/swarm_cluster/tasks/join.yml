@@ -20,7 +20,7 @@
 - name: Make sure that they were read
   run_once: true  # noqa: run-once[task]
   ansible.builtin.assert:
-    that: hostvars[swarm_cluster_seed].swarm_cluster_tokens.results | rejectattr('rc', 'eq', 0) | list | length == 0
+    that: swarm_cluster_token_results | rejectattr('rc', 'eq', 0) | list | length == 0
     fail_msg: "`docker swarm join-token` failed on {{ swarm_cluster_seed }}. The role needs the Docker CLI on that host."
     quiet: true
 
@@ -28,7 +28,7 @@
   swarmwright.docker.swarm_member:
     remote_addrs: "{{ swarm_cluster_founding.member.managers }}"
     join_token: >-
-      {{ (hostvars[swarm_cluster_seed].swarm_cluster_tokens.results | selectattr('item', 'eq', swarm_cluster_role) | first).stdout }}
+      {{ (swarm_cluster_token_results | selectattr('item', 'eq', swarm_cluster_role) | first).stdout }}
     # A manager that is listed as a worker is refused for its token. Several at once must not demote themselves.
     role: "{{ 'manager' if swarm_cluster_role == 'manager' else omit }}"
     require_mesh: "{{ swarm_cluster_ingress.state | default('present') != 'absent' }}"

@@ -14,7 +14,7 @@
 # Promotions go first, so that the managers are never fewer than they need be.
 - name: Promote the workers that are listed as managers
   swarmwright.docker.swarm_member:
-    node_id: "{{ hostvars[item].swarm_cluster_standing.survey.report.id }}"
+    node_id: "{{ lookup('swarmwright.docker.registered', 'swarm_cluster_standing', item).survey.report.id }}"
     role: manager
   loop: "{{ swarm_cluster_promoted }}"
   when: inventory_hostname == swarm_cluster_promoter
@@ -23,7 +23,7 @@
 # In check mode the promotions have not happened, so quorum cannot be judged after them.
 - name: Demote the managers that are listed as workers
   swarmwright.docker.swarm_member:
-    node_id: "{{ hostvars[item].swarm_cluster_standing.survey.report.id }}"
+    node_id: "{{ lookup('swarmwright.docker.registered', 'swarm_cluster_standing', item).survey.report.id }}"
     role: worker
   loop: "{{ swarm_cluster_demoted }}"
   when:

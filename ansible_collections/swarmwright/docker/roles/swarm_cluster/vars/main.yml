@@ -7,7 +7,7 @@ swarm_cluster_ranges:
 
 # The active members in the play, by the role that they have and the one that the inventory gives them.
 swarm_cluster_members: >-
-  {{ ansible_play_hosts | zip(ansible_play_hosts | map('extract', hostvars, ['swarm_cluster_standing', 'survey', 'report']))
+  {{ ansible_play_hosts | zip(query('swarmwright.docker.registered', 'swarm_cluster_standing', ansible_play_hosts) | map(attribute='survey.report'))
      | selectattr('1.state', 'eq', 'active') | list }}
 swarm_cluster_listed: "{{ groups.swarm_managers | default([]) }}"
 swarm_cluster_staying: "{{ swarm_cluster_members | selectattr('1.manager') | map('first') | select('in', swarm_cluster_listed) | list }}"
@@ -15,6 +15,8 @@ swarm_cluster_promoted: "{{ swarm_cluster_members | rejectattr('1.manager') | ma
 swarm_cluster_demoted: "{{ swarm_cluster_members | selectattr('1.manager') | map('first') | reject('in', swarm_cluster_listed) | list }}"
 # The tasks after a change of roles would find, in check mode, that it has not happened.
 swarm_cluster_goes_on: "{{ not (ansible_check_mode and swarm_cluster_change_roles | bool and swarm_cluster_reassigned | length > 0) }}"
+
+swarm_cluster_token_results: "{{ lookup('swarmwright.docker.registered', 'swarm_cluster_tokens', swarm_cluster_seed).results }}"
 
 # The connection options, as the Docker CLI takes them.
 swarm_cluster_cli_flags:
