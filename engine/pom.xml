@@ -27,6 +27,22 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- docker-java 3.7.1 asks for releases with known vulnerabilities, such as CVE-2026-54399. -->
+      <dependency>
+        <groupId>org.apache.httpcomponents.client5</groupId>
+        <artifactId>httpclient5</artifactId>
+        <version>5.6.6</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5</artifactId>
+        <version>5.4.4</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5-h2</artifactId>
+        <version>5.4.4</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -50,7 +66,7 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>2.21.4</version>
+      <version>2.21.10</version>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>
