@@ -89,6 +89,7 @@ def test_check_mode_shows_each_network_before_and_after_and_a_tag_stops_at_the_p
 def test_a_saved_plan_is_applied_until_it_is_stale(swarm, tmp_path):
     plan = str(tmp_path / "plan.json")
     assert not swarm.play(REPLACE, variables={**move("10.63.0.0/24"), "swarm_network_save_plan": plan}).changed
+    assert {file.stat().st_mode & 0o777 for file in tmp_path.glob("plan.*")} == {0o600}
     assert "10.63.0.0/24" in (tmp_path / "plan.html").read_text()
     swarm.play(REPLACE, variables={"swarm_network_apply_plan": plan})
     assert subnet(swarm, 2, "ingress") == "10.63.0.0/24"
@@ -136,6 +137,7 @@ def test_a_failed_restart_stops_the_run_and_the_next_one_finishes(swarm):
     played = swarm.play(REBUILD, variables={**wish, "swarm_network_restart_command": ["false"]}, check=False)
     assert played.status != 0
     assert "n2 is left drained" in played.output
+    assert swarm.shell(2, "stat --format=%a /var/lib/swarmwright/*.json") == "600"
     swarm("stop", 2)
     swarm.play(REBUILD, variables=wish)
     assert subnet(swarm, 2, "docker_gwbridge") == "10.52.0.0/24"

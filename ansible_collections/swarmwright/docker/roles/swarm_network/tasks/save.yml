@@ -15,13 +15,13 @@
       ansible.builtin.copy:
         content: "{{ swarm_network_outcome['saved_plan' if swarm_network_save_plan else 'way_back'] | to_nice_json(indent=2, sort_keys=false) }}\n"
         dest: "{{ swarm_network_file }}"
-        mode: "0644"
+        mode: "0600"
       changed_when: false
 
     - name: Write the page beside it
       ansible.builtin.template:
         src: plan.html.j2
         dest: "{{ swarm_network_file | regex_replace('\\.json$', '') }}.html"
-        mode: "0644"
+        mode: "0600"
       when: swarm_network_save_plan is truthy
       changed_when: false

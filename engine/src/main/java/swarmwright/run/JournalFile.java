@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,6 +32,9 @@ import swarmwright.protocol.Failure;
  * its process.
  */
 final class JournalFile implements AutoCloseable {
+  private static final FileAttribute<?> OWNER_ONLY =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
   private final Path path;
   private @Nullable FileChannel lock;
   private @Nullable Journal stored;
@@ -95,11 +100,10 @@ final class JournalFile implements AutoCloseable {
       Journal journal =
           Optional.ofNullable(stored).or(this::read).map(old -> old.with(change)).orElseGet(fresh);
       if (!journal.equals(stored)) {
+        Files.deleteIfExists(sibling(".new"));
         Files.writeString(
-            sibling(".new"),
+            Files.createFile(sibling(".new"), OWNER_ONLY),
             Documents.write(journal),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.TRUNCATE_EXISTING,
             StandardOpenOption.SYNC);
         Files.move(sibling(".new"), path, StandardCopyOption.ATOMIC_MOVE);
         stored = journal;
