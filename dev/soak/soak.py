@@ -12,10 +12,13 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 
 from soak_checks import lost_data, unrest
 from soak_faults import FAULTS
+from soak_furnishing_checks import broken_furnishings, lost_rows
+from soak_furnishings import Furnishings, furnish
 from soak_lab import NODES, PROJECT, Lab, LabError, run
 from soak_operations import OPERATIONS
 from soak_round import Draw, Report, Round, draw
@@ -31,10 +34,12 @@ def seed_range(text: str) -> range:
     return seeds
 
 
-def build(lab: Lab) -> None:
+def build(lab: Lab, furnishings: Furnishings) -> None:
+    print(f"A new lab: {furnishings}", flush=True)
     lab.up()
     deploy(lab)
-    if problems := [*unrest(lab), *lost_data(lab)]:
+    furnish(lab, furnishings)
+    if problems := [*unrest(lab), *lost_data(lab), *lost_rows(lab, furnishings), *broken_furnishings(lab, furnishings)]:
         raise LabError(f"the new lab is not sound: {problems}")
 
 
@@ -60,8 +65,8 @@ def soak(lab: Lab, draws: list[Draw], deadline: float) -> Iterator[Report]:
         if time.monotonic() > deadline:
             print(f"The time is up: {len(draws) - index} rounds were not started.")
             return
-        if not sound:
-            build(lab)
+        if not sound or drawn.furnishings != draws[index - 1].furnishings:
+            build(lab, drawn.furnishings)
         print(drawn, flush=True)
         began = time.monotonic()
         report = play(lab, drawn)
@@ -99,11 +104,13 @@ def main() -> int:
     parser.add_argument("--minutes", type=float, default=math.inf, help="start no round after this long")
     parser.add_argument("--operation", choices=OPERATIONS, help="instead of the one that each seed draws")
     parser.add_argument("--fault", choices=FAULTS, help="instead of the one that each seed draws")
+    parser.add_argument("--bare", action="store_true", help="instead of the furnishings that each seed draws")
     parser.add_argument("--list", action="store_true", help="print what each seed draws, and run nothing")
     options = parser.parse_args()
-    draws = [draw(seed, options.operation, options.fault) for seeds in options.seeds for seed in seeds]
+    draws = [draw(seed, options.operation, options.fault, options.bare) for seeds in options.seeds for seed in seeds]
     if options.list:
-        print(*draws, sep="\n")
+        for furnishings, alike in groupby(draws, key=lambda drawn: drawn.furnishings):
+            print(f"A lab: {furnishings}", *alike, sep="\n")
         return 0
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -122,7 +122,8 @@ def renumber(by_role: bool, target: Target) -> Change:
     # Docker's own /16 is one of its default pools too, and new pools would not fit into this one.
     if by_role and ip_network(target.subnets[bridge_name]).prefixlen >= 24:
         names.append(bridge_name)
-    pool = f"100.{64 + target.seed // 64 % 32}.{target.seed % 64 * 4}.0/22"
+    # A private range, or the rules of ufw-docker would no longer cover a bridge, and the run would be refused.
+    pool = f"10.{192 + target.seed // 64 % 32}.{target.seed % 64 * 4}.0/22"
     strategy = ("stop", "rolling")[target.seed % 2]
     goal: dict[str, Any] = {
         "reserved_subnets": [target.subnets[name] for name in names],

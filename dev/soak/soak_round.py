@@ -3,18 +3,22 @@
 import json
 import random
 import time
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 
 from soak_checks import harm, lost_data, stranded_tasks, unrest, untruths
 from soak_faults import EDITED, FAULTS, Strike
+from soak_furnishing_checks import broken_furnishings, lost_rows
+from soak_furnishings import Furnishings, draw_furnishings
 from soak_lab import MANAGERS, NODES, Lab, LabError, eventually
 from soak_moment import Events, Moment
 from soak_operations import OPERATIONS, Change, Target
 from soak_runs import SUCCESS, Result, Run
 from soak_state import State, read_state
-from soak_workload import DATABASE_NODE, STANDALONE, bring_database_home, renew_waiting_tasks
+from soak_workload import DATABASE_NODE, STANDALONE, bring_database_home, bring_postgres_home, renew_waiting_tasks
 
 RERUNS = 8
 # Refusals that end by themselves once a fault is healed.
@@ -32,13 +36,14 @@ class Draw:
     victim: int
     moment: Moment
     seconds: float
+    furnishings: Furnishings
 
     def __str__(self) -> str:
         fault = "no fault" if self.fault == "none" else f"{self.fault} {self.moment}"
         return f"seed {self.seed}: {self.operation} on n{self.node}, {fault}"
 
 
-def draw(seed: int, operation: str | None = None, fault: str | None = None) -> Draw:
+def draw(seed: int, operation: str | None = None, fault: str | None = None, bare: bool = False) -> Draw:
     def dice(question: str) -> random.Random:
         # One for each question, so that a new operation or a given fault leaves the other answers alone.
         return random.Random(f"{seed} {question}")
@@ -51,7 +56,9 @@ def draw(seed: int, operation: str | None = None, fault: str | None = None) -> D
     delay = dice("delay").uniform(0, chosen.events / 20) if not events or dice("late").random() < 0.5 else 0
     victim = dice("victim").choice((node, *NODES))
     # The longest outlasts a node's heartbeat and the engine's lock.
-    return Draw(seed, operation, node, fault, victim, Moment(events, delay), dice("seconds").choice((2, 6, 20)))
+    seconds = dice("seconds").choice((2, 6, 20))
+    furnishings = Furnishings() if bare else draw_furnishings(seed)
+    return Draw(seed, operation, node, fault, victim, Moment(events, delay), seconds, furnishings)
 
 
 @dataclass
@@ -98,16 +105,28 @@ class Round:
         if strike.crashed:
             lab.docker(strike.crashed, "start", STANDALONE)
         problems += harm(lab, change, before, self._read("after"))
-        if lost := list(lost_data(lab)):
-            if strike.silenced == DATABASE_NODE and not problems:
-                bring_database_home(lab)
-                lost = [*unrest(lab), *lost_data(lab)]
-            if strike.silenced != DATABASE_NODE or not problems:
-                problems += lost
+        problems += broken_furnishings(lab, drawn.furnishings)
+        self._check_data(strike.silenced == DATABASE_NODE, partial(lost_data, lab), partial(bring_database_home, lab))
+        for home in drawn.furnishings.nodes_with("database"):
+            find_loss = partial(lost_rows, lab, drawn.furnishings)
+            self._check_data(strike.silenced == home, find_loss, partial(bring_postgres_home, lab, home))
         if not problems:
             problems += stranded_tasks(lab)
         if not problems:
             renew_waiting_tasks(lab)
+
+    def _check_data(
+        self, silenced: bool, find_loss: Callable[[], Iterator[str]], bring_home: Callable[[], None]
+    ) -> None:
+        """Swarm itself moves a database off a silenced node. Its data must then be there when it is brought back."""
+        problems = self._report.problems
+        if not (lost := list(find_loss())):
+            return
+        if not silenced:
+            problems += lost
+        elif not problems:
+            bring_home()
+            problems += [*unrest(self._lab), *find_loss()]
 
     def _read(self, name: str) -> State:
         state = eventually(lambda: read_state(self._lab), 90)

@@ -1,5 +1,6 @@
 """The swarm as Docker's API and the nodes' files show it, in a form that can be compared."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +10,7 @@ from soak_lab import NODES, STATE_DIR, Lab
 _SETTINGS = ("Driver", "Scope", "Internal", "Attachable", "Ingress", "EnableIPv6", "Labels")
 _PLACEHOLDER = "swarmwright.reserved"  # A renumbering leaves these on purpose.
 _ALLOCATED = "com.docker.network.driver.overlay.vxlanid_list"
+_OPERATORS_RULES = re.compile(r"^(?::INPUT \w+|-A DOCKER-USER .*|-A .*ufw-.*)", re.MULTILINE)
 
 
 @dataclass
@@ -19,6 +21,7 @@ class State:
     services: dict[str, Any] = field(default_factory=dict)
     nodes: dict[str, list[Any]] = field(default_factory=dict)
     containers: dict[str, Any] = field(default_factory=dict)
+    firewalls: dict[str, list[str]] = field(default_factory=dict)
     leftovers: list[str] = field(default_factory=list)
 
 
@@ -59,7 +62,7 @@ def _add_node(state: State, lab: Lab, node: int) -> None:
                 "networks": {
                     name: {
                         "fixed": (endpoint["IPAMConfig"] or {}).get("IPv4Address"),
-                        "address": endpoint["IPAddress"],
+                        "address": _address(endpoint),
                         "aliases": sorted(set(endpoint["Aliases"] or []) - {container["Id"][:12]}),
                     }
                     for name, endpoint in container["NetworkSettings"]["Networks"].items()
@@ -68,8 +71,16 @@ def _add_node(state: State, lab: Lab, node: int) -> None:
     state.leftovers += [f"file {name} on n{node}" for name in lab.shell(node, f"ls -A {STATE_DIR}").splitlines()]
     images = lab.api(node, "/images/json")
     state.leftovers += [f"image {name} on n{node}" for image in images for name in image["RepoTags"] or []]
-    if "SWARMWRIGHT" in lab.shell(node, "iptables-save"):
+    rules = lab.shell(node, "iptables-save")
+    if "SWARMWRIGHT" in rules:
         state.leftovers.append(f"firewall rules on n{node}")
+    state.firewalls[f"n{node}"] = _OPERATORS_RULES.findall(rules)
+
+
+def _address(endpoint: Any) -> str:
+    """Containers that start together with the daemon share out the addresses that are not fixed in any order."""
+    address: str = endpoint["IPAddress"]
+    return address if (endpoint["IPAMConfig"] or {}).get("IPv4Address") or not address else "any"
 
 
 def _add_network(state: State, name: str, network: Any) -> None:

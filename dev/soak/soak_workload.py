@@ -4,6 +4,7 @@ import time
 from functools import partial
 from typing import Any
 
+from soak_furnishings import POSTGRES, POSTGRES_FOLDER
 from soak_lab import NODES, Lab, LabError, eventually, on_each_node
 
 OVERLAY = "shop"
@@ -14,7 +15,7 @@ DATABASE_NODE = 4
 RECORD = "written before the first round"
 WAITING = "waiting"
 WAITING_TASKS = 2
-RUNNING = {"web": 2, "picked": 1, "agent": len(NODES), "api": 2, "db": 1, "ballast": 2, "migration": 0}
+RUNNING = {"web": 2, "picked": 1, "agent": len(NODES), "api": 2, "db": 1, "ballast": 2, "migration": 0, POSTGRES: 1}
 
 _SERVE = ("httpd", "-f", "-h", "/www")
 _AT_HOME = f"node.hostname==n{DATABASE_NODE}"
@@ -54,7 +55,7 @@ def deploy(lab: Lab) -> None:
     _create(lab, "migration", _ONE_SHOT, "sh", "-c", "hostname >>/runs/log")
     on_each_node(start_standalone)
     eventually(lambda: in_database(lab, f"echo {RECORD} >/data/record"))
-    _unpin_database(lab)
+    _unpin(lab, "db", DATABASE_NODE)
     eventually(lambda: _require_one_run(lab))
 
 
@@ -78,19 +79,38 @@ def renew_waiting_tasks(lab: Lab) -> None:
 
 def bring_database_home(lab: Lab) -> None:
     """What an operator does once Swarm itself has moved the database off a node that failed."""
-    eventually(lambda: lab.docker(lab.leader(), "service", "update", "--detach", "--constraint-add", _AT_HOME, "db"))
-    eventually(lambda: in_database(lab, "test -e /data/record"))
-    _unpin_database(lab)
+    _bring_home(lab, "db", DATABASE_NODE)
 
 
-def _unpin_database(lab: Lab) -> None:
+def bring_postgres_home(lab: Lab, home: int) -> None:
+    _bring_home(lab, POSTGRES, home)
+    for node in set(NODES) - {home}:
+        lab.shell(node, f"find {POSTGRES_FOLDER} -mindepth 1 -delete")
+
+
+def _bring_home(lab: Lab, service: str, home: int) -> None:
+    def require_home() -> None:
+        if (nodes := [node for node, _ in containers_of(lab, service)]) != [home]:
+            raise LabError(f"{service} runs on {nodes}, and its data is on n{home}")
+
+    _constrain(lab, service, "--constraint-add", home)
+    eventually(require_home)
+    _unpin(lab, service, home)
+
+
+def _constrain(lab: Lab, service: str, option: str, node: int) -> None:
+    change = ("service", "update", "--detach", option, f"node.hostname==n{node}", service)
+    eventually(lambda: lab.docker(lab.leader(), *change))
+
+
+def _unpin(lab: Lab, service: str, home: int) -> None:
     def require_updated() -> None:
-        if lab.api(lab.leader(), "/services/db").get("UpdateStatus", {}).get("State") == "updating":
-            raise LabError("db is still updating")
+        if lab.api(lab.leader(), f"/services/{service}").get("UpdateStatus", {}).get("State") == "updating":
+            raise LabError(f"{service} is still updating")
 
     eventually(require_updated)
     # A task that meets its new constraints is not restarted.
-    eventually(lambda: lab.docker(lab.leader(), "service", "update", "--detach", "--constraint-rm", _AT_HOME, "db"))
+    _constrain(lab, service, "--constraint-rm", home)
     eventually(require_updated)
 
 
