@@ -26,12 +26,15 @@ class Furnishings:
 
 
 def draw_furnishings(seed: int) -> Furnishings:
-    dice = random.Random(f"{(seed - 1) // SEEDS_PER_LAB} furnishings")
+    block = (seed - 1) // SEEDS_PER_LAB
+    dice = random.Random(f"{block} furnishings")
     database_node = dice.choice(NODES)
+    # One node with ufw-docker rules out most detours, so only every third lab has any.
+    firewall = "ufw-docker" if block % 3 == 2 else "ufw"
     by_node = {}
     for node in NODES:
-        drawn = [dice.choice(choices) for choices in (("", "ufw", "ufw-docker"), ("", "compose"), ("", "vpn"))]
-        if words := [word for word in (*drawn, "database" if node == database_node else "") if word]:
+        drawn = [word for word in (firewall, "compose", "vpn") if dice.random() < 0.5]
+        if words := drawn + (["database"] if node == database_node else []):
             by_node[node] = words
     return Furnishings(by_node)
 

@@ -92,16 +92,18 @@ class Round:
         killed = strike.landed and drawn.fault == "kill-engine"
         found = untruths(first, change, before, self._read("healed"), killed)
         problems += [f"the first run said {first.outcome}, but {untruth}" for untruth in found]
-        if not strike.landed and first.outcome not in (SUCCESS, *PASSING):
+        if not strike.landed and first.outcome not in (SUCCESS, *PASSING) and not self._is_barred(first):
             problems.append(f"with no fault, the request ends in {first.outcome}: {first.message}")
 
         last = self._run_again(change)
-        if last.outcome != SUCCESS:
+        if self._is_barred(last):
+            change = Change({}, change.request)
+        elif last.outcome != SUCCESS:
             problems.append(f"with the fault healed, the request ends in {last.outcome}: {last.message}")
         elif first.outcome == SUCCESS and last.changed and not strike.landed:
             problems.append("the request changed something again after a success")
 
-        problems += unrest(lab, 60 if last.outcome == SUCCESS else 5)
+        problems += unrest(lab, 60 if last.outcome == SUCCESS or self._is_barred(last) else 5)
         if strike.crashed:
             lab.docker(strike.crashed, "start", STANDALONE)
         problems += harm(lab, change, before, self._read("after"))
@@ -114,6 +116,11 @@ class Round:
             problems += stranded_tasks(lab)
         if not problems:
             renew_waiting_tasks(lab)
+
+    def _is_barred(self, result: Result) -> bool:
+        """A detour would get around the rules of ufw-docker, so there the right outcome is that nothing moves."""
+        has_rules = bool(self._draw.furnishings.nodes_with("ufw-docker"))
+        return has_rules and result.outcome == "detour_unusable" and "-A DOCKER-USER" in result.message
 
     def _check_data(
         self, silenced: bool, find_loss: Callable[[], Iterator[str]], bring_home: Callable[[], None]
