@@ -77,7 +77,7 @@ furnish_database() {
   [[ $(node_docker 1 info --format '{{.Swarm.ControlAvailable}}') == true ]] || die "a database needs a swarm that node 1 manages"
   ! node_docker 1 service inspect "$DATABASE" &>/dev/null || die "lab '$LAB' has a database already"
   image=$(import_image "$1" postgres start-postgres "USER postgres" "ENV PGDATA=/var/lib/postgresql/data" \
-    "VOLUME /var/lib/postgresql/data" "EXPOSE 5432" "STOPSIGNAL SIGINT")
+    "VOLUME /var/lib/postgresql/data" "EXPOSE 5432")
   node_docker "$1" save "$image" >"$STATE/image.tar"
   each 1 "$(node_count)" make_room_for_database
   rm "$STATE/image.tar"
@@ -108,8 +108,8 @@ set_availability() {
 }
 
 start_database() {
-  node_docker 1 service create --name "$DATABASE" --detach --no-resolve-image --restart-delay 1s --publish 15432:5432 \
-    --mount "type=bind,src=$DATABASE_FOLDER,dst=/var/lib/postgresql/data" "$2" >/dev/null
+  node_docker 1 service create --name "$DATABASE" --detach --no-resolve-image --restart-delay 1s --stop-signal SIGINT \
+    --publish 15432:5432 --mount "type=bind,src=$DATABASE_FOLDER,dst=/var/lib/postgresql/data" "$2" >/dev/null
   await 120 "the database to start on node $1" database_answers
 }
 
