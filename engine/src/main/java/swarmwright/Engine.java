@@ -4,8 +4,10 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Map;
 import java.util.function.Consumer;
+import swarmwright.action.HostScript;
 import swarmwright.docker.Dialer;
 import swarmwright.module.Operation;
+import swarmwright.observe.HostReader;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Request;
@@ -16,9 +18,10 @@ import swarmwright.wire.KernelWire;
 import swarmwright.wire.Wire;
 
 /** Serves one request: JSON in, exactly one JSON object out. */
-public record Engine(Dialer dialer, Time time, Wire wire, Map<String, String> environment) {
+public record Engine(
+    Dialer dialer, Time time, Wire wire, HostReader hostReader, Map<String, String> environment) {
   public Engine(Dialer dialer, Time time, Map<String, String> environment) {
-    this(dialer, time, new KernelWire(), environment);
+    this(dialer, time, new KernelWire(), new HostScript(), environment);
   }
 
   /** Returns the exit status. */
@@ -30,7 +33,8 @@ public record Engine(Dialer dialer, Time time, Wire wire, Map<String, String> en
       Operation operation = Operations.named(request.module());
       Args args = Args.bind(Operations.optionsOf(operation), request.args(), environment);
       result.hide(args.secrets());
-      try (Session session = new Session(request, args, result, dialer, time, wire, progress)) {
+      try (Session session =
+          new Session(request, args, result, dialer, time, wire, hostReader, progress)) {
         operation.perform(session);
       }
     } catch (RuntimeException | OutOfMemoryError e) {

@@ -61,6 +61,7 @@ class ArchitectureTest {
           "cluster",
           "path",
           "plan",
+          "safety",
           "planner",
           "renumber",
           "wait",
@@ -76,6 +77,7 @@ class ArchitectureTest {
     "swarmwright.cluster",
     "swarmwright.path",
     "swarmwright.plan",
+    "swarmwright.safety",
     "swarmwright.planner",
     "swarmwright.renumber"
   };

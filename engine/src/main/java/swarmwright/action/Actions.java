@@ -154,9 +154,9 @@ public final class Actions {
     } else if (act instanceof RemoveEndpoint step) {
       new Connecting(site).removeEndpoint(step);
     } else if (act instanceof StopContainers step) {
-      new Rebuilding(site).setRunning(step.ids(), false);
+      new StandaloneContainers(site).stop(step.ids());
     } else if (act instanceof StartContainers step) {
-      new Rebuilding(site).setRunning(step.ids(), true);
+      new StandaloneContainers(site).start(step.ids());
     } else if (act instanceof RebuildBridge) {
       new Rebuilding(site).swap();
     } else if (act instanceof RestartDaemon) {
@@ -164,7 +164,11 @@ public final class Actions {
     } else if (act instanceof StartDaemon) {
       new Restarting(site).revive();
     } else if (act instanceof EditDaemonConfig) {
-      site.access().daemonFile().write(site.rebuild().daemon().orElseThrow().after());
+      site.access()
+          .daemonFile()
+          .write(
+              site.rebuild().daemon().orElseThrow().after(),
+              site.rebuild().daemon().orElseThrow().addresses());
     } else if (act instanceof HoldRange step) {
       new Reserving(site).hold(step.subnet());
     } else if (act instanceof ReleaseRange step) {
@@ -185,6 +189,12 @@ public final class Actions {
       new MemberChecking(site).mesh();
     } else if (act instanceof VerifyMesh) {
       new MemberChecking(site).verifyMesh();
+    } else if (act instanceof Act.LiftHolds step) {
+      Settling.liftKeptHolds(site, step.serviceIds());
+    } else if (act instanceof Act.NoteServers step) {
+      new ServerComparison(site).note(step.touched());
+    } else if (act instanceof Act.CompareServers step) {
+      new ServerComparison(site).compare(step.touched(), step.expected());
     } else if (act instanceof NotePorts step) {
       new Meshing(site).notePorts(step.ports());
     } else if (act instanceof ProvePorts) {

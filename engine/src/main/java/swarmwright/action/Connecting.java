@@ -16,18 +16,21 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import swarmwright.cluster.Holders;
 import swarmwright.docker.Container;
+import swarmwright.docker.Containers;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Endpoints;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.observe.DeadEndpoints;
+import swarmwright.observe.ServerSurveyor;
 import swarmwright.plan.Act.ConnectContainers;
 import swarmwright.plan.Act.DisconnectContainers;
 import swarmwright.plan.Act.RemoveEndpoint;
 import swarmwright.plan.Act.TryOverlay;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
+import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedContainer;
 import swarmwright.protocol.Failure;
 
@@ -56,14 +59,59 @@ record Connecting(Site site) {
     onEachNode(
         step.containers(),
         (docker, containers) -> {
+          containers.forEach(each -> connectFirstNetwork(docker, each, step.network()));
           connect(
               docker,
               find(step.network(), containers)
                   .orElseGet(() -> new Swapping(site).present(step.network())),
               containers);
+          containers.stream()
+              .filter(SavedContainer::restarts)
+              .forEach(each -> restart(docker, each));
           containers.forEach(
               each -> site.notes().connected().add(step.network().name() + " " + each.id()));
         });
+  }
+
+  /**
+   * Docker connects a container to nothing while its node lacks the network that it was created on,
+   * and a node has an overlay only while something there is on it.
+   */
+  private void connectFirstNetwork(Docker docker, SavedContainer container, NetworkRef next) {
+    List<Replacement> others =
+        site.networkChange().networks().stream()
+            .filter(one -> !one.network().equals(next) && container.isAmong(one.after()))
+            .toList();
+    for (Replacement one : others) {
+      if (site.waiter()
+          .read("the container", () -> docker.containers().detail(container.id()))
+          .filter(own -> own.networkMode().equals(one.network().name()))
+          .isPresent()) {
+        List<SavedContainer> there =
+            one.after().stream().filter(each -> each.id().equals(container.id())).toList();
+        find(one.network(), there).ifPresent(network -> connect(docker, network, there));
+      }
+    }
+  }
+
+  /** Those that share its network stay in the old one unless they restart too. */
+  private void restart(Docker docker, SavedContainer container) {
+    Containers containers = docker.containers();
+    site.waiter()
+        .persist(
+            "container " + container.name() + " to restart",
+            () ->
+                ServerSurveyor.standalone(docker, Optional.empty(), Set.of()).stream()
+                    .filter(
+                        each ->
+                            each.isUp()
+                                && (each.id().equals(container.id())
+                                    || Set.of(
+                                            "container:" + container.id(),
+                                            "container:" + container.name())
+                                        .contains(each.networkMode())))
+                    .sorted(Comparator.comparing(each -> !each.id().equals(container.id())))
+                    .forEach(each -> containers.restart(each.id())));
   }
 
   private void connect(Docker docker, Network network, List<SavedContainer> containers) {

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
+import swarmwright.docker.Mount;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
@@ -187,7 +188,9 @@ record Detaching(Site site) {
   private SavedService save(Service service, @Nullable SavedService known) {
     ServiceSpec spec = service.spec();
     if (known == null) {
-      if (site.networkChange().services().isEmpty() || spec.isJob() || spec.hasLocalVolume()) {
+      if (site.networkChange().services().isEmpty()
+          || spec.isJob()
+          || spec.mounts().stream().anyMatch(Mount::isFromNode)) {
         throw new Failure(
             NETWORK_IN_USE,
             "Service "

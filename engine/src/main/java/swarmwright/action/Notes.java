@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NodeState;
+import swarmwright.safety.ServerState;
 
 /**
  * What steps have found, for later steps and for the result. It travels with a run from host to
@@ -20,6 +21,7 @@ import swarmwright.cluster.NodeState;
  * @param answered the ports that answered before the change, by host
  * @param connected a network's name and a container's ID, for each that was seen to be connected
  * @param cleared the IDs of the nodes that were seen to have no detour's rules
+ * @param servers how each host was before the change
  */
 public record Notes(
     Set<String> shortfalls,
@@ -28,7 +30,8 @@ public record Notes(
     Map<String, List<Integer>> answered,
     Set<String> connected,
     Set<String> cleared,
-    PathNotes paths) {
+    PathNotes paths,
+    Map<String, ServerState> servers) {
   public static Notes none() {
     return new Notes(
         new LinkedHashSet<>(),
@@ -37,7 +40,8 @@ public record Notes(
         new TreeMap<>(),
         new TreeSet<>(),
         new TreeSet<>(),
-        PathNotes.none());
+        PathNotes.none(),
+        new TreeMap<>());
   }
 
   public void addAll(Notes others) {
@@ -48,6 +52,7 @@ public record Notes(
     connected.addAll(others.connected);
     cleared.addAll(others.cleared);
     paths.addAll(others.paths);
+    servers.putAll(others.servers);
   }
 
   void verified(MeshEvidence.Verified node) {

@@ -2,7 +2,6 @@ package swarmwright.action;
 
 import static swarmwright.protocol.ErrorCode.NOT_AS_REQUESTED;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,8 +10,6 @@ import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
 import swarmwright.docker.AddressPool;
-import swarmwright.docker.Container;
-import swarmwright.docker.Containers;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Networks;
 import swarmwright.plan.DaemonEdit;
@@ -26,32 +23,8 @@ record Rebuilding(Site site) {
     return site.change().replaces().orElseThrow();
   }
 
-  void setRunning(Set<String> ids, boolean isUp) {
-    Containers containers = site.node().containers();
-    site.waiter()
-        .until(
-            "the containers to " + (isUp ? "start" : "stop"),
-            () -> {
-              List<String> outstanding = new ArrayList<>();
-              for (Container container :
-                  containers.list().stream()
-                      .filter(each -> ids.contains(each.id()) && each.isUp() != isUp)
-                      .toList()) {
-                try {
-                  if (isUp) {
-                    containers.start(container.id());
-                  } else {
-                    containers.stop(container.id());
-                  }
-                } catch (DockerException e) {
-                  outstanding.add("container " + container.name() + ": " + e.getMessage());
-                }
-              }
-              return outstanding;
-            });
-  }
-
   void swap() {
+    new StandaloneContainers(site).switchPoliciesOff();
     Networks networks = site.node().networks();
     Set<String> made = new HashSet<>();
     site.waiter()
@@ -118,6 +91,8 @@ record Rebuilding(Site site) {
 
   void verify() {
     Rebuild rebuild = site.rebuild();
+    // The node may need one of them to reach its managers.
+    new StandaloneContainers(site).startWithDaemon();
     site.waiter()
         .until(
             rebuild.hostname() + " to serve the routing mesh",

@@ -95,8 +95,8 @@ record Requeuing(Site site, Set<String> ids) {
         + " start once a node can take it, run \"docker service update --force "
         + service.name()
         + "\", which restarts all of its tasks."
-        + (service.spec().hasLocalVolume()
-            ? " First give the service a constraint that holds them where their volumes are."
+        + (service.spec().hasLocalData()
+            ? " First give the service a constraint that holds them where their data is."
             : "");
   }
 

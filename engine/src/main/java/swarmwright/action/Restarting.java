@@ -4,8 +4,11 @@ import static swarmwright.protocol.ErrorCode.DAEMON_CONFIG_REJECTED;
 import static swarmwright.protocol.ErrorCode.RESTART_FAILED;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import swarmwright.docker.DaemonSettings;
 import swarmwright.host.Command;
 import swarmwright.plan.DaemonEdit;
 import swarmwright.protocol.Failure;
@@ -20,11 +23,14 @@ record Restarting(Site site) {
   private static final Duration START_LIMIT = Duration.ofSeconds(75);
 
   void restart() {
-    start()
-        .ifPresent(
-            why -> {
-              throw new Failure(DAEMON_CONFIG_REJECTED, why);
-            });
+    StandaloneContainers containers = new StandaloneContainers(site);
+    containers.switchPoliciesOff();
+    Optional<String> rejection = start();
+    if (rejection.isPresent()) {
+      // The undo is planned on a manager, and the way there may be one of them.
+      containers.startWithDaemon();
+      throw new Failure(DAEMON_CONFIG_REJECTED, rejection.get());
+    }
   }
 
   /** The plan that follows tries the new file again, and is undone if that fails. */
@@ -42,16 +48,27 @@ record Restarting(Site site) {
     if (edit.isEmpty() || site.isUndoing()) {
       throw new Failure(RESTART_FAILED, problem.get());
     }
-    site.access().daemonFile().write(edit.get().before());
+
     String account =
         "The daemon did not start with "
             + edit.get().describe()
             + ", and has its old daemon.json back. "
             + Words.sentence(problem.get());
+    // The failed start may have moved docker0, which keeps its address unless the file names
+    // another.
+    // So the old file takes turns with one that does.
+    List<DaemonSettings> files =
+        new ArrayList<>(List.of(edit.get().before(), edit.get().wayBack()));
     List<String> still =
         site.waiter()
             .atMost(START_LIMIT)
-            .tryUntil("the daemon to start with its old file", () -> attempt().stream().toList());
+            .tryUntil(
+                "the daemon to start with its old file",
+                () -> {
+                  site.access().daemonFile().write(files.get(0), edit.get().addressesBack(true));
+                  Collections.rotate(files, 1);
+                  return attempt().stream().toList();
+                });
     if (!still.isEmpty()) {
       throw new Failure(
           RESTART_FAILED, account + " It does not start with that either. " + still.get(0));

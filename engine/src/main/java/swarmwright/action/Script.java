@@ -5,17 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Program;
 import swarmwright.plan.Detour;
 
-/** The shell scripts of a detour. They run in containers, with the node's own bash and iptables. */
+/** The engine's shell scripts. In a container, they use the node's own bash and iptables. */
 enum Script {
   RELAY("relay"),
-  STEER("steer");
+  STEER("steer"),
+  SURVEY("survey");
+
+  static final String SURVEY_NAME = "swarmwright-survey";
 
   static final String IMAGE = "swarmwright-detour:1";
 
@@ -30,10 +34,18 @@ enum Script {
 
   /** Loads the image on that daemon if need be. */
   Program on(Docker docker, List<String> arguments) {
-    List<String> command = new ArrayList<>(List.of("/bin/bash", "-c", text(), file));
-    command.addAll(arguments);
+    Map<String, String> labels = this == SURVEY ? Map.of(Detour.LABEL, file) : Detour.LABELS;
     return new Program(
-        docker.images().loadHollow(IMAGE, Detour.LABELS), command, Detour.LABELS, CAPABILITIES);
+        docker.images().loadHollow(image(), labels), command(arguments), labels, CAPABILITIES);
+  }
+
+  /** A survey may come and go while a detour stands, so each has its own. */
+  String image() {
+    return this == SURVEY ? SURVEY_NAME + ":1" : IMAGE;
+  }
+
+  List<String> command(List<String> arguments) {
+    return Stream.concat(Stream.of("/bin/bash", "-c", text(), file), arguments.stream()).toList();
   }
 
   private String text() {

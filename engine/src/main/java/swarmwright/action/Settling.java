@@ -8,11 +8,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
+import swarmwright.plan.KeptHold;
 import swarmwright.plan.Pin;
 import swarmwright.planner.Binding;
 import swarmwright.planner.Requeue;
@@ -61,8 +61,49 @@ record Settling(Site site, Map<String, Integer> ranBefore, List<Pin> pins) {
 
   private boolean isAway(Service service, List<Task> tasks) {
     return pinOn(service)
-        .filter(pin -> !pin.isHome(service.spec(), tasks, ranBefore.getOrDefault(service.id(), 0)))
+        .filter(pin -> !pin.isHome(service.spec(), tasks, mustRun(service)))
         .isPresent();
+  }
+
+  /** A hold that an earlier run has left remembers the tasks that were missing then. */
+  private int mustRun(Service service) {
+    return Math.max(
+        ranBefore.getOrDefault(service.id(), 0),
+        KeptHold.of(service).map(KeptHold::ranBefore).orElse(0));
+  }
+
+  /** The second update leaves {@code docker service rollback} no hold to bring back. */
+  static void liftKeptHolds(Site site, List<String> serviceIds) {
+    ServiceUpdates updates = new ServiceUpdates(site);
+    site.waiter()
+        .until(
+            "the holds to be lifted",
+            () -> {
+              Census census = Census.take(site.manager());
+              List<String> outstanding = new ArrayList<>();
+              for (Service service :
+                  updates.all().stream().filter(each -> serviceIds.contains(each.id())).toList()) {
+                Optional<KeptHold> kept = KeptHold.of(service);
+                if (kept.filter(hold -> !hold.canBeLifted(service, census.of(service)))
+                    .isPresent()) {
+                  outstanding.add(
+                      "service "
+                          + service.name()
+                          + " is short of tasks again"
+                          + Tasks.trouble(census.of(service)));
+                } else if (kept.isPresent()
+                    || service.previousLabels().containsKey(KeptHold.LABEL)) {
+                  outstanding.add(
+                      updates
+                          .update(
+                              service,
+                              kept.map(hold -> hold.pin().liftFrom(service.spec()))
+                                  .orElse(service.spec()))
+                          .orElse("service " + service.name() + " has yet to be checked"));
+                }
+              }
+              return outstanding;
+            });
   }
 
   /**
@@ -92,8 +133,9 @@ record Settling(Site site, Map<String, Integer> ranBefore, List<Pin> pins) {
                   if (pin.isPresent()
                       && !isAway(service, tasks.getOrDefault(service.id(), List.of()))) {
                     spec = pin.get().liftFrom(spec);
-                  } else {
-                    pin.ifPresent(kept -> site.notes().shortfalls().add(stillHeld(service, kept)));
+                  } else if (pin.isPresent()) {
+                    spec = new KeptHold(pin.get(), mustRun(service)).recordOn(spec);
+                    site.notes().shortfalls().add(stillHeld(service));
                   }
                   updated.add(service.id());
                   outstanding.add(
@@ -107,19 +149,11 @@ record Settling(Site site, Map<String, Integer> ranBefore, List<Pin> pins) {
     return updated;
   }
 
-  private static String stillHeld(Service service, Pin pin) {
+  private static String stillHeld(Service service) {
     return "A task of service "
         + service.name()
-        + " does not run again on the node with its volume, so the service keeps the placement that"
-        + " holds it there. Once the task runs, and not before, remove that with \"docker service"
-        + " update"
-        + pin.constraints().stream()
-            .map(rule -> " --constraint-rm '" + rule + "'")
-            .collect(Collectors.joining())
-        + (pin.limit() == pin.ownLimit() ? "" : " --replicas-max-per-node " + pin.ownLimit())
-        + " "
-        + service.name()
-        + "\".";
+        + " does not run again on the node with its data or image, so the service keeps the"
+        + " placement that holds it there. Once the task runs, run this again, which lifts that.";
   }
 
   private List<Service> services() {

@@ -9,6 +9,7 @@ import inet.ipaddr.ipv6.IPv6Address;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,27 @@ public final class Subnet {
     return read(text.split("/", -1)[0]).map(IPAddress::toCanonicalString);
   }
 
+  /**
+   * A range with a prefix length or a mask. If host bits are set, or what follows the slash is no
+   * prefix, as in a URL, it is the address alone.
+   */
+  static Optional<Subnet> rangeOrAddress(String text) {
+    Optional<Subnet> alone = address(text).flatMap(Subnet::around);
+    return Optional.ofNullable(new IPAddressString(text).getAddress())
+        .filter(IPAddress::isPrefixed)
+        .map(Subnet::new)
+        .filter(range -> alone.filter(first -> first.start().equals(range.start())).isPresent())
+        .or(() -> alone);
+  }
+
+  /** The fewest subnets that hold just the addresses from one to the other. */
+  static List<Subnet> between(String first, String last) {
+    return read(first).flatMap(low -> read(last).map(low::spanWithPrefixBlocks)).stream()
+        .flatMap(Stream::of)
+        .map(Subnet::new)
+        .toList();
+  }
+
   private static Optional<IPAddress> read(String text) {
     return Optional.ofNullable(new IPAddressString(text.strip(), STRICT).getAddress());
   }
@@ -104,16 +126,46 @@ public final class Subnet {
 
   /** False where no host may live: "this network", loopback, link-local, multicast and above. */
   public boolean isRoutable() {
-    return Stream.of(
+    return Special.UNROUTABLE.stream().noneMatch(this::overlaps);
+  }
+
+  /** Whether it has addresses that are not used on the Internet. */
+  public boolean isPrivate() {
+    return Special.PRIVATE.stream().anyMatch(this::overlaps);
+  }
+
+  /** Parsed only by the runs that ask. */
+  private static final class Special {
+    static final List<Subnet> UNROUTABLE =
+        parseAll(
             "0.0.0.0/8",
             "127.0.0.0/8",
             "169.254.0.0/16",
             "224.0.0.0/3",
             "::/127",
             "fe80::/10",
-            "ff00::/8")
-        .map(Subnet::parse)
-        .noneMatch(this::overlaps);
+            "ff00::/8");
+    static final List<Subnet> PRIVATE =
+        parseAll(
+            "10.0.0.0/8",
+            "100.64.0.0/10",
+            "172.16.0.0/12",
+            "192.168.0.0/16",
+            "198.18.0.0/15",
+            "fc00::/7");
+
+    private static List<Subnet> parseAll(String... ranges) {
+      return Stream.of(ranges).map(Subnet::parse).toList();
+    }
+  }
+
+  public boolean isSingle() {
+    return prefixLength() == block.getBitCount();
+  }
+
+  /** A single address without its prefix length, and any other range with it. */
+  public String brief() {
+    return isSingle() ? firstHost() : toString();
   }
 
   /** Whether asking for this gives {@code actual}. From Docker 29, 0.0.0.0/24 asks for any /24. */

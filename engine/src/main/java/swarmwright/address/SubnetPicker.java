@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Picks subnets from a pool. The same needs and the same taken ranges give the same subnets, in
@@ -24,9 +25,25 @@ public final class SubnetPicker {
    * @param taken what it must not overlap, besides the other picks
    */
   public record Need(
-      String name, boolean isIpv4, int prefix, int tightPrefix, Collection<Subnet> taken) {
-    int length(boolean isTight) {
-      return isTight ? tightPrefix : prefix;
+      String name,
+      boolean isIpv4,
+      int prefix,
+      int tightPrefix,
+      Collection<Subnet> taken,
+      boolean shrinksLast) {
+    public Need(
+        String name, boolean isIpv4, int prefix, int tightPrefix, Collection<Subnet> taken) {
+      this(name, isIpv4, prefix, tightPrefix, taken, false);
+    }
+
+    /**
+     * At level 0 each has its full size, and from level 1 its tight size or, if it shrinks last,
+     * half as much at each further level.
+     */
+    int length(int level) {
+      return level == 0
+          ? prefix
+          : shrinksLast ? Math.min(tightPrefix, prefix + level - 1) : tightPrefix;
     }
   }
 
@@ -37,14 +54,23 @@ public final class SubnetPicker {
    * lost between them.
    */
   public static Optional<Map<String, Subnet>> pick(List<Need> needs, List<Subnet> pool) {
-    return pick(needs, pool, false).or(() -> pick(needs, pool, true));
+    int levels =
+        2
+            + needs.stream()
+                .filter(Need::shrinksLast)
+                .mapToInt(need -> need.tightPrefix() - need.prefix())
+                .max()
+                .orElse(0);
+    return IntStream.range(0, levels)
+        .mapToObj(level -> pick(needs, pool, level))
+        .flatMap(Optional::stream)
+        .findFirst();
   }
 
   private static Optional<Map<String, Subnet>> pick(
-      List<Need> needs, List<Subnet> pool, boolean isTight) {
+      List<Need> needs, List<Subnet> pool, int level) {
     List<Need> inOrder = new ArrayList<>(needs);
-    inOrder.sort(
-        Comparator.comparing((Need need) -> need.length(isTight)).thenComparing(Need::name));
+    inOrder.sort(Comparator.comparing((Need need) -> need.length(level)).thenComparing(Need::name));
     Map<String, Subnet> picks = new TreeMap<>();
     for (Need need : inOrder) {
       List<Subnet> taken = new ArrayList<>(need.taken());
@@ -52,7 +78,7 @@ public final class SubnetPicker {
       Optional<Subnet> free =
           pool.stream()
               .filter(range -> range.isIpv4() == need.isIpv4())
-              .flatMap(range -> range.firstFree(need.length(isTight), taken).stream())
+              .flatMap(range -> range.firstFree(need.length(level), taken).stream())
               .findFirst();
       if (free.isEmpty()) {
         return Optional.empty();

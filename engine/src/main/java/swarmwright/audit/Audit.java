@@ -32,6 +32,7 @@ final class Audit {
                 .orElse(List.of()),
             MeshChecks.of(evidence),
             DetourChecks.of(evidence),
+            SafetyFindings.ofHolds(evidence),
             NetworkChecks.of(evidence, networks),
             addressMap.findings(),
             PoolChecks.of(evidence, reserved),

@@ -19,13 +19,15 @@ import swarmwright.docker.DockerCode;
 import swarmwright.docker.DockerException;
 import swarmwright.observe.Observer;
 import swarmwright.path.Paths;
+import swarmwright.plan.Verdict;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Result;
 import swarmwright.run.Runner;
 import swarmwright.wait.Time;
 
 /** Gathers the evidence for an audit, as often as it takes to tell a fault from a passing state. */
-public record Auditor(Observer observer, List<String> systemLabels, Optional<Paths> paths) {
+public record Auditor(
+    Observer observer, List<String> systemLabels, Optional<Paths> paths, List<Verdict> verdicts) {
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
   private record Look(Audit audit, List<Finding> findings, boolean hasCluster) {}
@@ -59,6 +61,7 @@ public record Auditor(Observer observer, List<String> systemLabels, Optional<Pat
       result.warn("expected_nodes was not checked: that needs a manager.");
     }
     result.put("findings", findings.stream().map(Finding::describe).toList());
+    result.put("verdicts", verdicts);
     look.audit().report(result);
     paths.ifPresent(
         probed -> {
@@ -96,6 +99,7 @@ public record Auditor(Observer observer, List<String> systemLabels, Optional<Pat
             : managers.get(0).swarm().settings().addressPools();
     Audit audit = new Audit(new Evidence(cluster, List.copyOf(surveys.values()), pool), reserved);
     findings.addAll(audit.findings(expected));
+    findings.addAll(SafetyFindings.ofVerdicts(verdicts));
     paths.ifPresent(probed -> new PathChecks(probed).amend(findings));
     findings.sort(
         Comparator.comparing((Finding finding) -> finding.fault().severity())

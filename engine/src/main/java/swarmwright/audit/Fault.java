@@ -26,6 +26,8 @@ enum Fault implements Code {
   MTU_ABOVE_LINK(Severity.WARNING, Course.LASTING),
   DEAD_BACKEND(Severity.ERROR, Course.MAY_PASS),
   STALE_ENDPOINT(Severity.WARNING, Course.MAY_PASS),
+  AT_RISK(Severity.WARNING, Course.LASTING),
+  HOLD_LEFT(Severity.WARNING, Course.MAY_PASS),
   DETOUR_LEFT(Severity.WARNING, Course.LASTING),
   UNFINISHED_JOURNAL(Severity.ERROR, Course.LASTING);
 

@@ -3,6 +3,7 @@ package swarmwright.audit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -24,6 +25,7 @@ import swarmwright.observe.Observer;
  * @param report here, every network has its endpoints
  * @param peers who gossips about each ingress network, by its ID
  * @param orphans the IDs of the endpoints that have no container
+ * @param forPlanning what a renumbering's plan needs of the node, in an envelope
  */
 public record Survey(
     NodeState report,
@@ -31,7 +33,12 @@ public record Survey(
     List<Backend> backends,
     List<AuditedContainer> containers,
     Set<String> orphans,
-    List<AddressPool> addressPools) {
+    List<AddressPool> addressPools,
+    Optional<String> forPlanning) {
+  public Survey with(String own) {
+    return new Survey(report, peers, backends, containers, orphans, addressPools, Optional.of(own));
+  }
+
   /** Makes one request a network, and none for a task or a container. */
   static Survey take(Docker docker, boolean withHost, SystemLabels systemLabels) {
     Info info = docker.info();
@@ -86,11 +93,13 @@ public record Survey(
                         .filter(endpoint -> orphans.includes(network, endpoint)))
             .map(Endpoint::id)
             .collect(Collectors.toSet()),
-        info.addressPools());
+        info.addressPools(),
+        Optional.empty());
   }
 
   Survey named(String name) {
-    return new Survey(report.named(name), peers, backends, containers, orphans, addressPools);
+    return new Survey(
+        report.named(name), peers, backends, containers, orphans, addressPools, forPlanning);
   }
 
   String hostname() {

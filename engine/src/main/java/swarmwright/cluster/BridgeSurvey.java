@@ -1,6 +1,7 @@
 package swarmwright.cluster;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import swarmwright.docker.Info;
 import swarmwright.docker.Swarm;
@@ -12,6 +13,7 @@ import swarmwright.docker.Swarm;
  * @param restartProblem why the restart command cannot run
  * @param unlockProblem why the daemon would stay locked after a restart
  * @param joinedWith the addresses in the daemon's state file, if that can be read
+ * @param restartPolicies by ID, of the containers that a daemon starts though they were stopped
  */
 public record BridgeSurvey(
     NodeState node,
@@ -19,9 +21,11 @@ public record BridgeSurvey(
     List<Standalone> containers,
     Optional<String> restartProblem,
     Optional<String> unlockProblem,
-    Optional<Swarm.Addresses> joinedWith) {
+    Optional<Swarm.Addresses> joinedWith,
+    Map<String, String> restartPolicies) {
   public BridgeSurvey withRestartProblem(String why) {
-    return new BridgeSurvey(node, info, containers, Optional.of(why), unlockProblem, joinedWith);
+    return new BridgeSurvey(
+        node, info, containers, Optional.of(why), unlockProblem, joinedWith, restartPolicies);
   }
 
   /** A running container that is no task. */
@@ -30,5 +34,6 @@ public record BridgeSurvey(
       String name,
       boolean isOnOverlay,
       boolean isOnBridge,
+      boolean isOnHostNetwork,
       boolean isRemovedWhenStopped) {}
 }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.address.Subnet;
@@ -31,6 +32,7 @@ public final class ClusterState {
   private final Map<String, Service> servicesById = new HashMap<>();
   private final Map<String, List<Service>> servicesByNetwork = new HashMap<>();
   private final List<Service> globalJobs;
+  private final Function<Service, Optional<Tie>> ties;
   private final Map<String, List<Task>> tasksByService;
   private final Map<String, List<Task>> tasksByNode;
 
@@ -40,6 +42,17 @@ public final class ClusterState {
       List<Node> nodes,
       List<Service> services,
       List<Task> tasks) {
+    this(networks, peers, nodes, services, tasks, service -> Optional.empty());
+  }
+
+  private ClusterState(
+      List<Network> networks,
+      List<String> peers,
+      List<Node> nodes,
+      List<Service> services,
+      List<Task> tasks,
+      Function<Service, Optional<Tie>> ties) {
+    this.ties = ties;
     this.networks = networks;
     this.peers = peers;
     this.nodes = nodes;
@@ -58,6 +71,22 @@ public final class ClusterState {
     globalJobs = services.stream().filter(service -> service.spec().isGlobalJob()).toList();
     tasksByService = Tasks.byService(tasks);
     tasksByNode = tasks.stream().collect(Collectors.groupingBy(Task::nodeId));
+  }
+
+  /**
+   * With what the nodes, or the operator, say of services' ties. Their specs speak for the rest.
+   */
+  public ClusterState withTies(Function<Service, Optional<Tie>> known) {
+    return new ClusterState(networks, peers, nodes, services, tasks, known);
+  }
+
+  public Tie tieOf(Service service) {
+    return ties.apply(service)
+        .orElseGet(() -> Tie.of(service.spec(), service.spec().mounts(), tasksOf(service)));
+  }
+
+  public Optional<Service> service(String id) {
+    return Optional.ofNullable(servicesById.get(id));
   }
 
   /** The cluster's own, without any node's ghosts. */

@@ -2,6 +2,7 @@ package swarmwright.cluster;
 
 import java.util.List;
 import java.util.Optional;
+import swarmwright.docker.DaemonAddresses;
 import swarmwright.docker.DaemonSettings;
 
 /**
@@ -17,4 +18,5 @@ public record DaemonSurvey(
     DaemonSettings file,
     Optional<String> problem,
     List<String> flags,
-    boolean takesDefaultOptions) {}
+    boolean takesDefaultOptions,
+    DaemonAddresses addresses) {}

@@ -2,6 +2,9 @@ package swarmwright.cluster;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Network;
@@ -41,6 +44,17 @@ public record NodeState(
 
   public Optional<NetworkCopy> network(String networkId) {
     return networks.stream().filter(network -> network.id().equals(networkId)).findFirst();
+  }
+
+  public List<NetworkCopy> bridges() {
+    return networks.stream().filter(network -> network.spec().driver().equals("bridge")).toList();
+  }
+
+  /** The starts of its own ID and its networks', by which a text can name them. */
+  public Set<String> shortIds() {
+    return Stream.concat(Stream.of(id), networks.stream().map(NetworkCopy::id))
+        .map(Inventory::shortId)
+        .collect(Collectors.toSet());
   }
 
   public Optional<NetworkCopy> gwbridge() {

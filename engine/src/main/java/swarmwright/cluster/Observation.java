@@ -15,7 +15,19 @@ import swarmwright.docker.NodeSpec;
  *     first
  */
 public record Observation(
-    Info info, String silence, Optional<ClusterState> cluster, Map<String, NodeState> nodes) {
+    Info info,
+    String silence,
+    Optional<ClusterState> cluster,
+    Map<String, NodeState> nodes,
+    Servers servers) {
+  public Observation with(Optional<ClusterState> other) {
+    return new Observation(info, silence, other, nodes, servers);
+  }
+
+  public Observation with(Map<String, NodeState> others, Servers theirs) {
+    return new Observation(info, silence, cluster, others, theirs);
+  }
+
   /** The cluster's ingress network or, for a worker that cannot ask a manager, its own. */
   public Optional<String> ingressId() {
     return cluster.map(ClusterState::usableIngressId).orElseGet(() -> own().ownIngressId());
@@ -23,9 +35,7 @@ public record Observation(
 
   /** With a node back in service that unfinished work has taken out. */
   public Observation withRestored(String nodeId, NodeSpec spec) {
-    return new Observation(
-        info,
-        silence,
+    return with(
         cluster.map(
             now ->
                 new ClusterState(
@@ -35,8 +45,7 @@ public record Observation(
                         .map(node -> node.id().equals(nodeId) ? node.restored(spec) : node)
                         .toList(),
                     now.services(),
-                    now.tasks())),
-        nodes);
+                    now.tasks())));
   }
 
   public NodeState own() {

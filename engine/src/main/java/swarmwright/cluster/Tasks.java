@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import swarmwright.docker.Attachment;
@@ -49,6 +50,13 @@ public final class Tasks {
                             .takeWhile(earlier -> earlier.template() == task.template())
                             .count()))
         .toList();
+  }
+
+  /** How many wanted tasks each node has, by its ID. */
+  public static Map<String, Long> homes(List<Task> tasks) {
+    return tasks.stream()
+        .filter(task -> task.isWanted() && !task.nodeId().isEmpty())
+        .collect(Collectors.groupingBy(Task::nodeId, TreeMap::new, Collectors.counting()));
   }
 
   public static int running(List<Task> tasks) {

@@ -97,6 +97,11 @@ final class Api {
     return new Api(client, host, daemonMinor, daemonMinor, observer);
   }
 
+  /** For a field that later versions no longer show. */
+  Api atMost(int most) {
+    return new Api(client, host, Math.min(daemonMinor, most), daemonMinor, observer);
+  }
+
   Api observedBy(Consumer<Call> next) {
     return new Api(client, host, minor, daemonMinor, observer.andThen(next));
   }

@@ -20,6 +20,8 @@ public record Container(
     String state,
     Map<String, String> labels,
     Map<String, String> networks) {
+  static final Set<String> UP = Set.of("running", "paused", "restarting");
+
   static Container of(JsonNode raw) {
     Map<String, String> networks = new TreeMap<>();
     raw.at("/NetworkSettings/Networks")
@@ -61,6 +63,11 @@ public record Container(
     return new Container(id, name, imageId, state, kept, networks);
   }
 
+  /** Empty unless it is a task. */
+  public String serviceId() {
+    return labels.getOrDefault("com.docker.swarm.service.id", "");
+  }
+
   public boolean isTask() {
     return labels.containsKey("com.docker.swarm.task.id");
   }
@@ -76,6 +83,6 @@ public record Container(
 
   /** Running, paused or between restarts. */
   public boolean isUp() {
-    return Set.of("running", "paused", "restarting").contains(state);
+    return UP.contains(state);
   }
 }

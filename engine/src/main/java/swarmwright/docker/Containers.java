@@ -1,12 +1,17 @@
 package swarmwright.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import swarmwright.json.Json;
 
 /** A daemon's containers. */
 public final class Containers {
+  private static final int LAST_API_WITH_CHOSEN_MAC = 51;
+
   private final Api api;
 
   Containers(Api api) {
@@ -18,11 +23,42 @@ public final class Containers {
     return api.list("/containers/json?all=true", Container::of);
   }
 
-  /** Whether it was started with {@code --rm}. */
-  public boolean isRemovedWhenStopped(String id) {
-    return api.find(path(id, "json"))
-        .filter(raw -> raw.at("/HostConfig/AutoRemove").asBoolean())
-        .isPresent();
+  /**
+   * Empty if it is gone.
+   *
+   * @param rootDir the daemon's data, if that is on this machine
+   * @param knownIds the short IDs to look for in its settings
+   */
+  public Optional<ContainerDetail> detail(String id, Optional<Path> rootDir, Set<String> knownIds) {
+    return api.atMost(LAST_API_WITH_CHOSEN_MAC)
+        .find(path(id, "json"))
+        .map(
+            raw ->
+                ContainerDetail.of(
+                    raw,
+                    rootDir.map(root -> StoredContainer.read(root, id)).orElse(raw.path("")),
+                    knownIds));
+  }
+
+  public Optional<ContainerDetail> detail(String id) {
+    return detail(id, Optional.empty(), Set.of());
+  }
+
+  /**
+   * {@code policy} is as in {@link ContainerDetail}. Setting it neither starts nor stops anything.
+   */
+  public void setRestartPolicy(String id, String policy) {
+    String[] parts = policy.split(":", 2);
+    ObjectNode update = Json.object();
+    update
+        .putObject("RestartPolicy")
+        .put("Name", parts[0])
+        .put("MaximumRetryCount", parts.length > 1 ? Integer.parseInt(parts[1]) : 0);
+    api.post(path(id, "update"), update);
+  }
+
+  public void restart(String id) {
+    api.trigger(path(id, "restart"));
   }
 
   /**
@@ -33,6 +69,23 @@ public final class Containers {
    */
   public void create(String name, Program program, String network, List<String> shared) {
     api.post("/containers/create?name=" + Api.escape(name), program.asContainer(network, shared));
+  }
+
+  /**
+   * As {@link #create}, for a program that sees the node's network and its processes, and its /etc
+   * under {@code root}.
+   */
+  public void createObserver(String name, Program program, String root) {
+    ObjectNode json = program.asContainer("host", List.of());
+    json.withObjectProperty("HostConfig")
+        .put("PidMode", "host")
+        .withArrayProperty("Mounts")
+        .addObject()
+        .put("Type", "bind")
+        .put("Source", "/etc")
+        .put("Target", root + "/etc")
+        .put("ReadOnly", true);
+    api.post("/containers/create?name=" + Api.escape(name), json);
   }
 
   /** Empty until it has run to its end. */

@@ -1,5 +1,6 @@
 package swarmwright.docker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static swarmwright.protocol.ErrorCode.DAEMON_CONFIG_UNUSABLE;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,7 +15,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import swarmwright.address.Mention;
 import swarmwright.json.Json;
 import swarmwright.protocol.Failure;
 
@@ -29,16 +32,27 @@ public record DaemonFile(Path path) {
     return settingsIn(tree(path));
   }
 
+  public DaemonAddresses addresses() {
+    ObjectNode others = tree(path).without(DaemonSettings.NONE.byKey().keySet());
+    return new DaemonAddresses(
+        new Texts().addEach("", others).mentions(Set.of()), Json.text(others, "/metrics-addr"));
+  }
+
   /**
-   * Changes these keys alone, and keeps the file as it was in a backup. If the backup is just what
-   * is asked for, it comes back byte for byte.
+   * Changes these keys alone, moves the {@code addresses} under the {@link
+   * DaemonAddresses#FOLLOWING} keys, and keeps the file as it was in a backup. If the backup is
+   * just what is asked for, it comes back byte for byte.
    */
-  public void write(DaemonSettings wanted) {
-    ObjectNode next = tree(path);
-    if (settingsIn(next).equals(wanted)) {
+  public void write(DaemonSettings wanted, Map<String, String> addresses) {
+    ObjectNode old = tree(path);
+    ObjectNode next = old.deepCopy();
+    edit(next, wanted);
+    DaemonAddresses.FOLLOWING.stream()
+        .filter(next::has)
+        .forEach(key -> next.set(key, readdress(next.path(key), addresses)));
+    if (next.equals(old)) {
       return;
     }
-    edit(next, wanted);
     try {
       boolean exists = Files.exists(path);
       Path real = exists ? path.toRealPath() : path.toAbsolutePath();
@@ -59,6 +73,10 @@ public record DaemonFile(Path path) {
               + e.getClass().getSimpleName()
               + "). Check its folder's permissions and free space");
     }
+  }
+
+  private static JsonNode readdress(JsonNode value, Map<String, String> addresses) {
+    return Json.read(Mention.readdress(new String(Json.write(value), UTF_8), addresses));
   }
 
   /** Writes a whole file or nothing, with the owner and mode of {@code model}. */

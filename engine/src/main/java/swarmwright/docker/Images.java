@@ -22,7 +22,36 @@ public final class Images {
 
   /** The ID of the image with this name. */
   public Optional<String> find(String name) {
-    return api.find("/images/" + Api.escape(name) + "/json").map(raw -> Json.text(raw, "/Id"));
+    return inspect(name).map(Image::id);
+  }
+
+  public Optional<Image> inspect(String name) {
+    return api.find("/images/" + Api.escape(name) + "/json").map(Image::of);
+  }
+
+  /** A list does not show their volumes. */
+  public List<Image> list() {
+    return api.list("/images/json?all=true", Image::of);
+  }
+
+  /** Pulls nothing. */
+  public RegistryAnswer askRegistry(String tag) {
+    try {
+      return new RegistryAnswer(
+          RegistryAnswer.Kind.FOUND,
+          Json.text(api.get("/distribution/" + Api.escape(tag) + "/json"), "/Descriptor/digest"));
+    } catch (DockerException e) {
+      boolean isDenied =
+          e.status() == 401
+              || e.status() == 403
+              || e.getMessage().matches("(?is).*(unauthorized|denied|no basic auth).*");
+      boolean isLacking = e.isNotFound() || e.getMessage().contains("manifest unknown");
+      return new RegistryAnswer(
+          isDenied
+              ? RegistryAnswer.Kind.DENIED
+              : isLacking ? RegistryAnswer.Kind.LACKING : RegistryAnswer.Kind.SILENT,
+          "");
+    }
   }
 
   /**

@@ -1,6 +1,7 @@
 package swarmwright.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.regex.Pattern;
 import swarmwright.json.Json;
 
 /**
@@ -9,33 +10,50 @@ import swarmwright.json.Json;
  * @param plugin a volume's driver; empty for Docker's own
  * @param isRemote whether a volume's options say that its data is on another machine
  */
-public record Mount(String type, String source, boolean readOnly, String plugin, boolean isRemote) {
+public record Mount(
+    String type, String source, String target, boolean readOnly, String plugin, boolean isRemote) {
+  /** What every node has of its own, and is nobody's data. */
+  private static final Pattern OF_THE_SYSTEM =
+      Pattern.compile(
+          "/|.*\\.sock|/(proc|sys|dev|run|var/run)(/.*)?"
+              + "|/etc/(localtime|timezone|hostname|hosts|resolv\\.conf|machine-id|os-release|passwd|group)"
+              + "|/(etc/(ssl/certs|ca-certificates|pki/ca-trust|pki/tls/certs)|lib|lib64|usr/(s?bin|lib|lib64|share/zoneinfo|share/ca-certificates))(/.*)?");
+
   static Mount of(JsonNode raw) {
     String driver = Json.text(raw, "/VolumeOptions/DriverConfig/Name");
     return new Mount(
         raw.path("Type").asText("bind"),
         Json.text(raw, "/Source"),
+        Json.text(raw, "/Target"),
         raw.path("ReadOnly").asBoolean(),
         driver.equals("local") ? "" : driver,
         Json.text(raw, "/VolumeOptions/DriverConfig/Options/type")
             .matches("nfs4?|cifs|smb3|ceph|glusterfs"));
   }
 
-  /** On another node, a task would get an empty volume of the same name. */
-  public boolean isLocalVolume() {
-    return type.equals("volume") && !source.isEmpty() && plugin.isEmpty() && !isRemote;
-  }
-
-  /** Each new task gets an empty one, on any node. */
-  public boolean isAnonymousVolume() {
-    return type.equals("volume") && source.isEmpty() && plugin.isEmpty() && !isRemote;
+  public boolean isNamedVolume() {
+    return type.equals("volume") && !source.isEmpty();
   }
 
   /**
-   * Nothing in a spec says whether a directory of the node, or a plugin's volume, is the same on
-   * every node.
+   * Whether a task on another node would find something else there. Nothing in a spec says that a
+   * folder, or a plugin's volume, is the same on every node, so each counts.
    */
-  public boolean mayHoldLocalData() {
-    return !readOnly && (type.equals("bind") ? !source.endsWith(".sock") : !plugin.isEmpty());
+  public boolean isFromNode() {
+    if (type.equals("bind")) {
+      String path = source.replaceFirst("(?<=.)/+$", "");
+      return !OF_THE_SYSTEM.matcher(path).matches();
+    }
+    return isNamedVolume() && !isRemote;
+  }
+
+  /** Whether it is from the node, and may differ from one task to the next. */
+  public boolean holdsLocalData() {
+    return isFromNode() && (!readOnly || (isNamedVolume() && plugin.isEmpty()));
+  }
+
+  @Override
+  public String toString() {
+    return isNamedVolume() ? "volume " + source : source;
   }
 }

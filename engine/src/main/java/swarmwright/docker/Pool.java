@@ -3,6 +3,7 @@ package swarmwright.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import swarmwright.address.Subnet;
@@ -31,6 +32,13 @@ public record Pool(
     Map<String, String> auxiliary = new TreeMap<>(auxAddresses);
     auxiliary.replaceAll((host, address) -> old.carry(address, next));
     return new Pool(next.toString(), old.carry(ipRange, next), old.carry(gateway, next), auxiliary);
+  }
+
+  /** The bridge's own address. */
+  public Optional<String> gatewayOrUsual() {
+    return gateway.isEmpty()
+        ? Subnet.around(subnet).map(Subnet::firstHost)
+        : Subnet.address(gateway);
   }
 
   public boolean isIpv6() {

@@ -8,9 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import swarmwright.address.Mention;
 import swarmwright.json.Json;
 
 /** A service's spec. An edit gives a copy that keeps every other field, known here or not. */
@@ -98,8 +100,45 @@ public final class ServiceSpec {
     return Json.each(raw.at(CONTAINER + "/Mounts"), Mount::of);
   }
 
-  public boolean hasLocalVolume() {
-    return mounts().stream().anyMatch(Mount::isLocalVolume);
+  public boolean hasLocalData() {
+    return mounts().stream().anyMatch(Mount::holdsLocalData);
+  }
+
+  /** A service can also install a plugin, and then has no image. */
+  public boolean runsContainers() {
+    return !image().text().isEmpty();
+  }
+
+  public ImageName image() {
+    return new ImageName(Json.text(raw, CONTAINER + "/Image"));
+  }
+
+  /** The names of the swarm configs that its tasks get, by ID. */
+  public Map<String, String> configs() {
+    Map<String, String> names = new TreeMap<>();
+    raw.at(CONTAINER + "/Configs")
+        .forEach(each -> names.put(Json.text(each, "/ConfigID"), Json.text(each, "/ConfigName")));
+    return names;
+  }
+
+  /** The addresses, and any of {@code knownIds}, in what its tasks are told. */
+  public List<Mention> mentions(Set<String> knownIds) {
+    JsonNode container = raw.at(CONTAINER);
+    return new Texts()
+            .addEnvironment(container.path("Env"))
+            .addEach("label/", raw.path("Labels"))
+            .addEach("label/", container.path("Labels"))
+            .add("command", container.path("Command"))
+            .add("command", container.path("Args"))
+            .add("healthcheck", container.at("/Healthcheck/Test"))
+            .add("host", container.path("Hosts"))
+            .add("dns", container.path("DNSConfig"))
+            .addEach("log-opt/", raw.at("/TaskTemplate/LogDriver/Options"))
+            .add("mount", container.path("Mounts"))
+            .mentions(knownIds)
+            .stream()
+            .filter(mention -> !mention.place().startsWith("label/swarmwright."))
+            .toList();
   }
 
   public List<Attachment> attachments() {

@@ -21,6 +21,18 @@ public final class Services {
         .toList();
   }
 
+  public boolean anyHasLabel(String key) {
+    return api.list("/services?" + Api.filter("label", key), Service::of).stream()
+        .anyMatch(service -> service.spec().labels().containsKey(key));
+  }
+
+  /** What a config that services use says, without its comments. Empty if it is gone. */
+  public String configText(String id) {
+    return api.find("/configs/" + Api.escape(id))
+        .map(raw -> Config.of(raw).text().replaceAll("(?m)^\\s*(#|;|//).*", ""))
+        .orElse("");
+  }
+
   /** Fails as a conflict if the name is taken. */
   public void create(ServiceSpec spec) {
     api.post("/services/create", spec.raw());

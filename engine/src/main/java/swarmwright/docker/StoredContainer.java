@@ -1,5 +1,6 @@
 package swarmwright.docker;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -15,16 +16,21 @@ final class StoredContainer {
    * as a fixed one. False if the file cannot be read.
    */
   static boolean hasPickedAddress(Path rootDir, String containerId, String network) {
+    return read(rootDir, containerId)
+        .at("/NetworkSettings/Networks")
+        .path(network)
+        .path("IPAMOperational")
+        .asBoolean();
+  }
+
+  /** A missing node if the file cannot be read. */
+  static JsonNode read(Path rootDir, String containerId) {
     try (InputStream stored =
         Files.newInputStream(
             rootDir.resolve(Path.of("containers", containerId, "config.v2.json")))) {
-      return Json.read(stored)
-          .at("/NetworkSettings/Networks")
-          .path(network)
-          .path("IPAMOperational")
-          .asBoolean();
+      return Json.read(stored);
     } catch (IOException unreadable) {
-      return false;
+      return Json.object().missingNode();
     }
   }
 }

@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.exec.CommandLine;
 import org.apache.commons.exec.DefaultExecutor;
@@ -41,10 +42,19 @@ public record Command(List<String> argv) {
 
   /** Runs the program, and says what went wrong if it did not exit with 0 in time. */
   public Optional<String> run(Duration limit) {
+    return run(limit, output -> {});
+  }
+
+  /** As {@link #run(Duration)}. If all went well, {@code reader} gets what the program printed. */
+  public Optional<String> run(Duration limit, Consumer<String> reader) {
     try {
       Path output = Files.createTempFile("swarmwright-command", ".log");
       try {
-        return run(limit, output);
+        Optional<String> problem = execute(limit, output);
+        if (problem.isEmpty()) {
+          reader.accept(new String(Files.readAllBytes(output), UTF_8));
+        }
+        return problem;
       } finally {
         Files.delete(output);
       }
@@ -53,7 +63,7 @@ public record Command(List<String> argv) {
     }
   }
 
-  private Optional<String> run(Duration limit, Path output) throws IOException {
+  private Optional<String> execute(Duration limit, Path output) throws IOException {
     DefaultExecutor executor =
         new DefaultExecutor() {
           // Output goes to a file: a daemon that the command starts would hold a pipe open for

@@ -21,6 +21,16 @@ public final class DockerNetwork implements Operation {
   public void perform(Session session) {
     new NetworkTask(session, List.of(session.args()))
         .converge(
-            reports -> reports.forEach(report -> report.keys().forEach(session.result()::put)));
+            reports ->
+                reports.forEach(
+                    report ->
+                        report
+                            .keys()
+                            .forEach(
+                                (key, value) -> {
+                                  if (!key.equals("changed") || report.changed()) {
+                                    session.result().put(key, value);
+                                  }
+                                })));
   }
 }

@@ -12,6 +12,7 @@ import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Session;
+import swarmwright.safety.Accept;
 
 /**
  * The options that the ingress network and the gateway bridge have in common, and how a result
@@ -39,6 +40,7 @@ final class NetworkSettings {
           FORCE,
           RESERVED,
           POOL,
+          Accept.OPTION,
           RunOptions.WAIT_TIMEOUT,
           RunOptions.RUN_ID);
 

@@ -23,6 +23,7 @@ import swarmwright.docker.Networks;
 import swarmwright.observe.Observer;
 import swarmwright.plan.Change;
 import swarmwright.plan.Fingerprint;
+import swarmwright.plan.KeptHold;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
@@ -45,6 +46,7 @@ import swarmwright.run.Outcome;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
 import swarmwright.run.Session;
+import swarmwright.safety.Accept;
 
 /**
  * The work that {@code docker_network} and {@code docker_networks} share. It reads no more than the
@@ -86,6 +88,9 @@ final class NetworkTask {
   private final Observer observer;
   private final Set<String> joined = new HashSet<>();
 
+  /** Whether the daemon has answered as a working manager. */
+  private boolean isManager;
+
   NetworkTask(Session session, List<Args> entries) {
     this.session = session;
     this.wishes = entries.stream().map(TaskWish::of).toList();
@@ -103,7 +108,8 @@ final class NetworkTask {
         RunOptions.WAIT_TIMEOUT,
         RunOptions.NODES,
         NetworkSettings.RESERVED,
-        NetworkSettings.POOL);
+        NetworkSettings.POOL,
+        Accept.OPTION);
   }
 
   private boolean namesGwbridge() {
@@ -171,10 +177,18 @@ final class NetworkTask {
                                 .count()
                             > 1)
             .toList();
+    boolean findsHolds =
+        isManager
+            && entries.stream().anyMatch(Entry::inSwarm)
+            && observer
+                .waiter()
+                .read(
+                    "the services",
+                    () -> observer.daemons().node().services().anyHasLabel(KeptHold.LABEL));
     Plan plan =
-        open.isEmpty()
+        open.isEmpty() && !findsHolds
             ? new Plan(Fingerprint.NONE, List.of(), List.of())
-            : plan(open, listed, journal);
+            : plan(open, listed, journal, findsHolds);
     Outcome outcome;
     try {
       outcome = runner.run(plan);
@@ -235,9 +249,12 @@ final class NetworkTask {
           listed.stream().anyMatch(Network::isSwarmScoped)
               || entries.stream().anyMatch(entry -> entry.existing().isEmpty());
       // A worker refuses the question with a status that the transport waits a second to try again.
-      return mayHaveOne && observer.daemons().node().info().isManager()
-          ? runner.unfinishedHere()
-          : Optional.empty();
+      if (!mayHaveOne || !observer.daemons().node().info().isManager()) {
+        return Optional.empty();
+      }
+      Optional<Unfinished> journal = runner.unfinishedHere();
+      isManager = true;
+      return journal;
     } catch (DockerException e) {
       if (entries.stream().anyMatch(Entry::inSwarm)
           && observer.daemons().node().info().isManager()) {
@@ -265,11 +282,13 @@ final class NetworkTask {
                 && !observer.daemons().node().info().isOutsideSwarm()));
   }
 
-  private Plan plan(List<Entry> open, List<Network> listed, Optional<Unfinished> journal) {
+  private Plan plan(
+      List<Entry> open, List<Network> listed, Optional<Unfinished> journal, boolean findsHolds) {
     List<Network> going =
         open.stream().filter(Entry::maySwap).flatMap(entry -> entry.existing().stream()).toList();
     boolean isDeep =
-        going.stream().anyMatch(Network::isSwarmScoped)
+        findsHolds
+            || going.stream().anyMatch(Network::isSwarmScoped)
             || open.stream().anyMatch(entry -> isBridge(entry) || isBegun(entry, journal));
     Optional<Observer.Depth> depth =
         isDeep
@@ -338,7 +357,7 @@ final class NetworkTask {
                 seen.ingressId(),
                 true,
                 entry.journal(),
-                Optional.empty()));
+                Optional.of(SwarmGwbridge.daemon(session.args(), observer, seen.own()))));
       } else {
         networks.add(
             new Intent.OfNetwork(
@@ -359,7 +378,8 @@ final class NetworkTask {
             Set.of(seen.info().nodeId()),
             Optional.empty(),
             observer.waiter().patience(),
-            NetworkSettings.ranges(session.args())),
+            NetworkSettings.ranges(session.args()),
+            Accept.in(session.args())),
         seen,
         bridges.isEmpty() ? journal : seen.cluster().flatMap(unused -> runner.unfinished()));
   }

@@ -34,6 +34,7 @@ import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
 import swarmwright.run.Session;
 import swarmwright.run.Slice;
+import swarmwright.safety.Accept;
 
 /**
  * The values of the option {@code stage}: slices of the same plans, for callers that take the steps
@@ -136,6 +137,7 @@ final class Stages {
             nodeId,
             new DrainGuards.Rules(
                 rules.method(), rules.allowsDowntime(), runner.observer().waiter().patience()),
+            Accept.in(session.args()),
             seen.cluster().flatMap(unused -> runner.unfinished())),
         OfBridge.DRAIN.slice());
   }
@@ -158,6 +160,12 @@ final class Stages {
 
   private static Plan putBack(Rebuild change, Rebuild begun) {
     return planOf(new Part(change, RebuildSteps.putBack(change), "", Optional.of(begun), true));
+  }
+
+  /** A stage takes a slice of one change, and so none of the parts around it. */
+  static Plan alone(Plan plan) {
+    return plan.with(
+        plan.parts().stream().filter(part -> !part.change().swaps().isEmpty()).toList(), List.of());
   }
 
   private static Plan planOf(Part part) {

@@ -76,6 +76,7 @@ public final class SwarmConverge implements Operation {
 
   @Override
   public void perform(Session session) {
+    session.result().spellOptions(RoleSpelling::of);
     Args args = session.args();
     List<Dispatch.Answer> answers =
         args.documents(ANSWERS, Dispatch.Answer.class, "a \"host\" with its \"reply\" and \"msg\"");

@@ -4,6 +4,7 @@ import static swarmwright.protocol.ErrorCode.ROLLED_BACK;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -17,8 +18,11 @@ import swarmwright.docker.Connection;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.observe.BridgeSurveyor;
+import swarmwright.observe.DaemonSurveyor;
 import swarmwright.observe.Observer;
+import swarmwright.observe.ReachedServers;
 import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Swap;
@@ -39,6 +43,7 @@ import swarmwright.run.Envelope;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
 import swarmwright.run.Session;
+import swarmwright.safety.Accept;
 
 /** The module {@code swarm_gwbridge}. Settings that are left out are kept. */
 public final class SwarmGwbridge implements Operation {
@@ -106,6 +111,26 @@ public final class SwarmGwbridge implements Operation {
         args.find(RunOptions.UNLOCK_KEY));
   }
 
+  /** A rebuild edits the daemon's file only if that names the bridge's address. */
+  static Intent.OfDaemon daemon(Args args, Observer observer, NodeState node) {
+    return new Intent.OfDaemon(
+        DaemonSurveyor.survey(
+            observer.daemons().node(),
+            RunOptions.daemonConfig(args, node.hostname()),
+            node.seesHost()),
+        Optional.empty());
+  }
+
+  /** A file that is not the daemon's leaves the survey to find the one that is. */
+  static Observation withSettings(Observation seen, Observer observer, Intent.OfDaemon daemon) {
+    return daemon.survey().problem().isPresent()
+        ? seen
+        : seen.with(
+            seen.nodes(),
+            new ReachedServers(
+                observer, Map.of(), Map.of(seen.own().key(), daemon.survey().addresses())));
+  }
+
   @Override
   public void perform(Session session) {
     Args args = session.args();
@@ -134,9 +159,10 @@ public final class SwarmGwbridge implements Operation {
       Stages.restore(runner, () -> args.get(MemberOptions.NODE_ID));
     } else if (stage == Stages.OfBridge.SURVEY) {
       runner.revive();
+      WholeSwarm swarm = new WholeSwarm(session, runner);
       HostSurvey survey =
-          new WholeSwarm(session, runner)
-              .survey(args.get(Connection.HOST), wish, rules, args.find(SWARM_MTU));
+          swarm.withServer(
+              swarm.survey(args.get(Connection.HOST), wish, rules, args.find(SWARM_MTU)));
       if (survey.node().manager()) {
         session.result().put("next", List.of(Dispatch.turn(List.of(args.get(HOST)), "", -1)));
       }
@@ -185,7 +211,8 @@ public final class SwarmGwbridge implements Operation {
             .map(reason -> reason.name().toLowerCase(Locale.ROOT))
             .toList());
 
-    Plan plan =
+    Intent.OfDaemon daemon = daemon(session.args(), observer, seen.own());
+    Plan whole =
         stage == Stages.OfBridge.FINISH && own.isPresent()
             ? Stages.finish((Rebuild) own.get().change())
             : Planner.plan(
@@ -200,15 +227,21 @@ public final class SwarmGwbridge implements Operation {
                             diagnosis.ingressId(),
                             isWhole,
                             own,
-                            Optional.empty())),
+                            Optional.of(daemon))),
                     Set.of(seen.info().nodeId()),
                     Optional.empty(),
                     observer.waiter().patience(),
-                    NetworkSettings.ranges(session.args())),
-                seen,
+                    NetworkSettings.ranges(session.args()),
+                    Accept.in(session.args())),
+                withSettings(seen, observer, daemon),
                 seen.cluster().flatMap(unused -> runner.unfinished()));
+    Plan plan = isWhole ? whole : Stages.alone(whole);
     Optional<Rebuild> rebuild =
-        plan.parts().stream().map(part -> (Rebuild) part.change()).findFirst();
+        plan.parts().stream()
+            .map(Part::change)
+            .filter(Rebuild.class::isInstance)
+            .map(Rebuild.class::cast)
+            .findFirst();
     result.put("disruptive", rebuild.filter(Rebuild::isDisruptive).isPresent());
     rebuild.ifPresent(
         change -> result.put("strategy", change.method().name().toLowerCase(Locale.ROOT)));

@@ -29,6 +29,7 @@ import swarmwright.run.Outcome;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
 import swarmwright.run.Session;
+import swarmwright.safety.Accept;
 
 /** The module {@code swarm_ingress}. Settings that are left out are kept. */
 public final class SwarmIngress implements Operation {
@@ -108,7 +109,8 @@ public final class SwarmIngress implements Operation {
       NetworkSettings.report(session, "ingress", Optional.empty(), Optional.empty());
       return;
     }
-    Plan plan = later.orElseGet(() -> plan(session, runner, reports));
+    Plan whole = later.orElseGet(() -> plan(session, runner, reports));
+    Plan plan = stage == Stages.OfIngress.ALL ? whole : Stages.alone(whole);
     Outcome outcome = runner.run(plan, stage.slice());
     plan.parts().stream()
         .flatMap(part -> part.change().replaces().stream())
@@ -156,10 +158,11 @@ public final class SwarmIngress implements Operation {
                 Set.of(),
                 Optional.empty(),
                 observer.waiter().patience(),
-                NetworkSettings.ranges(session.args())),
+                NetworkSettings.ranges(session.args()),
+                Accept.in(session.args())),
             seen,
             journal);
-    if (plan.parts().isEmpty()) {
+    if (plan.parts().stream().allMatch(part -> part.change().swaps().isEmpty())) {
       ClusterState cluster = seen.cluster().orElseThrow();
       reportNodes(result, cluster, seen);
       NetworkSettings.report(

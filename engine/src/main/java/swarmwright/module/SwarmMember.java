@@ -17,6 +17,7 @@ import swarmwright.docker.Info;
 import swarmwright.observe.Daemons;
 import swarmwright.observe.Machine;
 import swarmwright.observe.Observer;
+import swarmwright.observe.ReachedServers;
 import swarmwright.plan.Act.LeaveSwarm;
 import swarmwright.plan.Act.UnlockSwarm;
 import swarmwright.plan.Act.VerifyMember;
@@ -183,7 +184,14 @@ public final class SwarmMember implements Operation {
                             token,
                             manager,
                             remotes));
-    MemberDraft draft = new MemberDraft(args, node, cluster, hasHost, observer.waiter().patience());
+    MemberDraft draft =
+        new MemberDraft(
+            args,
+            node,
+            cluster,
+            new ReachedServers(observer, Map.of(), Map.of()),
+            hasHost,
+            observer.waiter().patience());
     return switch (state) {
       case INITIALIZED ->
           Founding.plan(

@@ -17,6 +17,7 @@ import swarmwright.protocol.Option;
 import swarmwright.run.Envelope;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Session;
+import swarmwright.safety.Accept;
 
 /** The module {@code swarm_network_info}. It only reads. */
 public final class SwarmNetworkInfo implements Operation {
@@ -41,6 +42,10 @@ public final class SwarmNetworkInfo implements Operation {
     return List.of(
         RunOptions.NODES,
         NetworkSettings.RESERVED,
+        NetworkSettings.POOL,
+        Accept.OPTION,
+        SwarmGwbridge.ALLOW_DOWNTIME,
+        RunOptions.DAEMON_CONFIG,
         EXPECTED,
         SYSTEM_LABELS,
         SETTLE_TIME,
@@ -56,24 +61,30 @@ public final class SwarmNetworkInfo implements Operation {
     Obstacles obstacles = new Obstacles();
     List<Claim> reserved = AddressGuards.reserved(args.get(NetworkSettings.RESERVED), obstacles);
     obstacles.refuseIfAny("audit the swarm");
-    Auditor auditor = new Auditor(session.observer(), args.get(SYSTEM_LABELS), paths(session));
+    List<Survey> given =
+        args.documents(
+            SURVEYS,
+            Survey.class,
+            "a \"survey\" that swarm_network_info returned with survey_only");
+    boolean forecasts = Forecast.isAskedFor(args);
+    Auditor auditor =
+        new Auditor(
+            session.observer(),
+            args.get(SYSTEM_LABELS),
+            paths(session),
+            forecasts && !args.get(SURVEY_ONLY)
+                ? new Forecast(session).verdicts(given)
+                : List.of());
     if (args.get(START_PROBE)) {
       session
           .result()
           .put("probe", Envelope.wrap(Introductions.of(session.observer().daemons().node())));
     }
     if (args.get(SURVEY_ONLY)) {
-      session.result().put("survey", auditor.ownSurvey());
+      Survey own = auditor.ownSurvey();
+      session.result().put("survey", forecasts ? own.with(new Forecast(session).ownSurvey()) : own);
     } else {
-      auditor.audit(
-          args.documents(
-              SURVEYS,
-              Survey.class,
-              "a \"survey\" that swarm_network_info returned with survey_only"),
-          reserved,
-          args.get(EXPECTED),
-          args.get(SETTLE_TIME),
-          session.result());
+      auditor.audit(given, reserved, args.get(EXPECTED), args.get(SETTLE_TIME), session.result());
     }
   }
 

@@ -7,14 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import swarmwright.cluster.Diagnosis;
-import swarmwright.docker.NetworkSpec;
-import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Strategy;
 import swarmwright.planner.Intent;
 import swarmwright.planner.NetworkOptions;
 import swarmwright.planner.SettingsWish;
-import swarmwright.planner.Wish;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
 import swarmwright.renumber.Estate;
@@ -77,21 +74,9 @@ public final class SwarmRenumber implements Operation {
       }
     }
     Estate estate = swarm.estate(hosts, Map.of());
-    // A swarm that has no ingress network is not given one.
-    Wish wish =
-        estate.ingress().isPresent()
-            ? SettingsWish.keeping(NetworkSpec.blank("ingress", "overlay", true))
-            : SettingsWish.absent();
     Intent.OfNetwork ingress =
-        new Intent.OfNetwork(
-            NetworkRef.INGRESS,
-            wish,
-            false,
-            args.get(NetworkOptions.STRATEGY),
-            args.get(NetworkSettings.RESERVED),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty());
+        WholeSwarm.keepingIngress(
+            estate, args.get(NetworkOptions.STRATEGY), args.get(NetworkSettings.RESERVED));
     runner.run(
         swarm.plan(
             args,

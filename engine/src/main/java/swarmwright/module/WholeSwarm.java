@@ -5,6 +5,7 @@ import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,17 +17,24 @@ import swarmwright.cluster.BridgeSurvey;
 import swarmwright.cluster.DaemonSurvey;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
+import swarmwright.cluster.SurveyedServer;
 import swarmwright.docker.Container;
+import swarmwright.docker.DaemonAddresses;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Endpoints;
 import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.observe.BridgeSurveyor;
 import swarmwright.observe.DaemonSurveyor;
 import swarmwright.observe.Observer;
+import swarmwright.observe.ReachedServers;
+import swarmwright.observe.ServerSurveyor;
+import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
+import swarmwright.plan.Strategy;
 import swarmwright.plan.Swap;
 import swarmwright.planner.Intent;
 import swarmwright.planner.NetworkOptions;
@@ -48,13 +56,18 @@ import swarmwright.renumber.Saving;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
 import swarmwright.run.Session;
+import swarmwright.safety.Accept;
 import swarmwright.wire.Wire;
 
 /**
  * What {@code swarm_renumber} and the role share: each node's survey, and one plan from all of
  * them.
  */
-record WholeSwarm(Session session, Runner runner) {
+record WholeSwarm(Session session, Runner runner, Observer reader) {
+  WholeSwarm(Session session, Runner runner) {
+    this(session, runner, session.observer());
+  }
+
   static final Option<String> MTU = Option.text("mtu");
   private static final Option<List<Map<String, Object>>> NETWORKS =
       Option.documents("networks").orElse(List.of());
@@ -68,13 +81,14 @@ record WholeSwarm(Session session, Runner runner) {
           MTU,
           NETWORKS,
           NetworkOptions.STRATEGY,
-          APPLY_PLAN);
+          APPLY_PLAN,
+          Accept.OPTION);
 
   /** {@code host} is the daemon at {@code docker_host}, or one in {@code nodes}. */
   HostSurvey survey(
       String host, SettingsWish wish, Intent.BridgeRules rules, Optional<String> mtu) {
     Args args = session.args();
-    Observer observer = session.observer().at(host);
+    Observer observer = reader.at(host);
     Docker docker = observer.daemons().node();
     NodeState node = observer.own();
     boolean isOwn = observer.isAtHome();
@@ -119,7 +133,36 @@ record WholeSwarm(Session session, Runner runner) {
         runner.whyNoJournal(Network.GWBRIDGE),
         isOwn && mtu.filter(Wish.AUTO::equalsIgnoreCase).isPresent()
             ? pathMtu(docker)
-            : Optional.empty());
+            : Optional.empty(),
+        Optional.empty());
+  }
+
+  /** The survey of the daemon at {@code docker_host}, for a planner on another machine. */
+  HostSurvey withServer(HostSurvey own) {
+    return own.with(new ServerSurveyor(reader).whole(own.node(), settingsOf(own)));
+  }
+
+  /** Empty if the file that was named is not the daemon's. */
+  private static Optional<DaemonAddresses> settingsOf(HostSurvey host) {
+    return Optional.of(host.daemon().addresses())
+        .filter(addresses -> host.daemon().problem().isEmpty());
+  }
+
+  /** A swarm that has no ingress network is not given one. */
+  static Intent.OfNetwork keepingIngress(Estate estate, Strategy strategy, List<String> reserved) {
+    Wish wish =
+        estate.ingress().isPresent()
+            ? SettingsWish.keeping(NetworkSpec.blank("ingress", "overlay", true))
+            : SettingsWish.absent();
+    return new Intent.OfNetwork(
+        NetworkRef.INGRESS,
+        wish,
+        false,
+        strategy,
+        reserved,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
   }
 
   private Optional<Integer> pathMtu(Docker docker) {
@@ -136,7 +179,7 @@ record WholeSwarm(Session session, Runner runner) {
   }
 
   Estate estate(Map<String, HostSurvey> hosts, Map<String, String> unread) {
-    Observer observer = runner.observer();
+    Observer observer = reader;
     Observation own = observer.observe(Optional.of(Observer.Depth.EVERYTHING));
     Obstacles obstacles = new Obstacles();
     if (own.cluster().isEmpty()) {
@@ -152,8 +195,14 @@ record WholeSwarm(Session session, Runner runner) {
             .waiter()
             .read("the swarm's settings", observer.daemons().manager().swarm()::settings)
             .addressPools();
+    Map<String, SurveyedServer> servers = new LinkedHashMap<>();
+    Map<String, DaemonAddresses> settings = new HashMap<>();
+    for (HostSurvey host : hosts.values()) {
+      host.server().ifPresent(server -> servers.put(host.node().key(), server));
+      settingsOf(host).ifPresent(addresses -> settings.put(host.node().key(), addresses));
+    }
     return new Estate(
-        new Observation(own.info(), own.silence(), own.cluster(), nodes),
+        own.with(nodes, new ReachedServers(observer, servers, settings)),
         hosts,
         unread,
         runner.unfinished(),
@@ -170,6 +219,9 @@ record WholeSwarm(Session session, Runner runner) {
       Estate estate,
       Set<String> managers,
       Duration patience) {
+    Optional<SavedPlan> saved = goal.find(APPLY_PLAN).map(SavedPlan::read);
+    Set<String> accepted = Accept.in(goal);
+    saved.flatMap(SavedPlan::accept).ifPresent(accepted::addAll);
     Goal asked =
         new Goal(
             ingress,
@@ -179,11 +231,11 @@ record WholeSwarm(Session session, Runner runner) {
             goal.get(NetworkOptions.STRATEGY),
             goal.get(NetworkSettings.RESERVED),
             goal.get(NetworkSettings.POOL),
-            goal.find(MTU).map(typed -> typed.replaceFirst("\\.0+$", "")));
-    Optional<SavedPlan> saved = goal.find(APPLY_PLAN).map(SavedPlan::read);
+            goal.find(MTU).map(typed -> typed.replaceFirst("\\.0+$", "")),
+            accepted);
     Plan plan =
         saved.isPresent()
-            ? Applying.plan(saved.get(), estate, managers, patience)
+            ? Applying.plan(saved.get(), estate, managers, patience, accepted)
             : Renumbering.plan(asked, estate, managers, patience);
     Obstacles obstacles = new Obstacles();
     for (Part part : plan.parts()) {
@@ -194,7 +246,7 @@ record WholeSwarm(Session session, Runner runner) {
     obstacles.refuseIfAny("converge the networks");
 
     Result result = session.result();
-    Saving saving = new Saving(estate, plan, runner.observer().waiter().time().now());
+    Saving saving = new Saving(estate, plan, accepted, runner.observer().waiter().time().now());
     SavedPlan forward =
         saving.forward(
             saved

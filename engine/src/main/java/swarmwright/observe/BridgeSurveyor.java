@@ -2,7 +2,6 @@ package swarmwright.observe;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -10,13 +9,13 @@ import java.util.stream.Collectors;
 import swarmwright.cluster.BridgeSurvey;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
+import swarmwright.docker.ContainerDetail;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Info;
 import swarmwright.docker.StoredJoin;
 import swarmwright.docker.Swarm;
 import swarmwright.host.Command;
-import swarmwright.plan.Detour;
 import swarmwright.protocol.Spelling;
 
 /** Finds out on a node whether its daemon could be restarted, and what that would stop. */
@@ -29,10 +28,12 @@ public final class BridgeSurveyor {
       Observer observer, NodeState node, List<String> restartCommand, Optional<String> unlockKey) {
     Docker docker = observer.daemons().node();
     Info info = docker.info();
+    List<ContainerDetail> standalone =
+        ServerSurveyor.standalone(docker, Optional.empty(), Set.of());
     return new BridgeSurvey(
         node,
         info,
-        containers(docker, node),
+        running(standalone, node),
         whyNotRun(restartCommand, docker.connection().host(), observer.waiter().patience())
             .map(
                 why ->
@@ -45,12 +46,17 @@ public final class BridgeSurveyor {
                 .waiter()
                 .read("the swarm's settings", () -> whyLocked(docker.swarm(), unlockKey))
             : Optional.empty(),
-        docker.connection().isLocal()
-            ? StoredJoin.read(Path.of(info.rootDir()))
-            : Optional.empty());
+        docker.connection().isLocal() ? StoredJoin.read(Path.of(info.rootDir())) : Optional.empty(),
+        standalone.stream()
+            .filter(ContainerDetail::ignoresAStop)
+            .collect(Collectors.toMap(ContainerDetail::id, ContainerDetail::restartPolicy)));
   }
 
   public static List<BridgeSurvey.Standalone> containers(Docker docker, NodeState node) {
+    return running(ServerSurveyor.standalone(docker, Optional.empty(), Set.of()), node);
+  }
+
+  private static List<BridgeSurvey.Standalone> running(List<ContainerDetail> all, NodeState node) {
     Set<String> overlays =
         node.networks().stream()
             .filter(network -> network.spec().isSwarmScoped())
@@ -61,20 +67,19 @@ public final class BridgeSurveyor {
             .flatMap(bridge -> bridge.endpoints().stream())
             .map(Endpoint::key)
             .collect(Collectors.toSet());
-    return docker.containers().list().stream()
-        .filter(
-            container ->
-                container.isUp()
-                    && !container.isTask()
-                    && !container.labels().containsKey(Detour.LABEL))
+    return all.stream()
+        .filter(ContainerDetail::isUp)
         .map(
             container ->
                 new BridgeSurvey.Standalone(
                     container.id(),
                     container.name(),
-                    !Collections.disjoint(container.networks().values(), overlays),
+                    container.networks().values().stream()
+                        .map(ContainerDetail.Link::networkId)
+                        .anyMatch(overlays::contains),
                     onBridge.contains(container.id()),
-                    docker.containers().isRemovedWhenStopped(container.id())))
+                    container.isOnHostNetwork(),
+                    container.isRemovedWhenStopped()))
         .toList();
   }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import swarmwright.cluster.DaemonSurvey;
+import swarmwright.docker.DaemonAddresses;
 import swarmwright.docker.DaemonFile;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Docker;
@@ -26,6 +27,7 @@ public final class DaemonSurveyor {
     Optional<String> used = flags.map(own -> own.getOrDefault("config-file", USUAL_FILE));
     DaemonFile file = new DaemonFile(path);
     DaemonSettings settings = DaemonSettings.NONE;
+    DaemonAddresses addresses = DaemonAddresses.NONE;
     Optional<String> problem = Optional.empty();
     if (!isHere && path.equals(Path.of(USUAL_FILE))) {
       problem =
@@ -38,15 +40,11 @@ public final class DaemonSurveyor {
                   + " file");
     } else if (used.isPresent() && !isSame(Path.of(used.get()), path)) {
       problem =
-          Optional.of(
-              "The daemon reads "
-                  + used.get()
-                  + ", not "
-                  + path
-                  + ". Set daemon_config, which is swarm_network_daemon_config in the role");
+          Optional.of("The daemon reads " + used.get() + ", not " + path + ". Set daemon_config");
     } else {
       try {
         settings = file.read();
+        addresses = file.addresses();
         problem =
             file.isWritable()
                 ? Optional.empty()
@@ -60,7 +58,15 @@ public final class DaemonSurveyor {
         settings,
         problem,
         List.copyOf(flags.orElse(Map.of()).keySet()),
-        docker.apiMinor() >= API_WITH_DEFAULT_OPTIONS);
+        docker.apiMinor() >= API_WITH_DEFAULT_OPTIONS,
+        addresses);
+  }
+
+  /** The addresses in the file that the daemon reads, if it runs on this machine. */
+  static DaemonAddresses addressesHere(Docker docker) {
+    Path path =
+        Path.of(DaemonProcess.flags().orElse(Map.of()).getOrDefault("config-file", USUAL_FILE));
+    return survey(docker, path, true).addresses();
   }
 
   private static boolean isSame(Path one, Path other) {

@@ -14,9 +14,15 @@ import swarmwright.docker.DockerException;
  *
  * @param own the address at {@code docker_host}
  * @param others those in {@code nodes}
+ * @param mayStartContainers false in check mode
  */
 public record Daemons(
-    Function<String, Docker> dial, String own, Optional<String> managerHost, List<String> others) {
+    Function<String, Docker> dial,
+    String own,
+    Optional<String> managerHost,
+    List<String> others,
+    HostReader hostReader,
+    boolean mayStartContainers) {
   public Docker node() {
     return dial.apply(own);
   }
@@ -28,7 +34,8 @@ public record Daemons(
 
   /** With another of them as the node, and the same manager. */
   Daemons at(String host) {
-    return new Daemons(dial, host, Optional.of(managerHost.orElse(own)), hosts());
+    return new Daemons(
+        dial, host, Optional.of(managerHost.orElse(own)), hosts(), hostReader, mayStartContainers);
   }
 
   /** Its own first. */
@@ -37,7 +44,13 @@ public record Daemons(
   }
 
   public Daemons through(UnaryOperator<Docker> wrapper) {
-    return new Daemons(dial.andThen(wrapper), own, managerHost, others);
+    return new Daemons(
+        dial.andThen(wrapper), own, managerHost, others, hostReader, mayStartContainers);
+  }
+
+  /** For a request that promises to change nothing. */
+  public Daemons readOnly() {
+    return new Daemons(dial, own, managerHost, others, hostReader, false);
   }
 
   /**

@@ -69,7 +69,7 @@ public record Machine(Docker docker, Info info) {
             each ->
                 each.isUp()
                     && each.isTask()
-                    && containers.mounts(each.id()).stream().anyMatch(Mount::isLocalVolume))
+                    && containers.mounts(each.id()).stream().anyMatch(Mount::holdsLocalData))
         .flatMap(each -> each.replicatedService().stream())
         .distinct()
         .sorted()
@@ -109,13 +109,8 @@ public record Machine(Docker docker, Info info) {
   }
 
   /** A unix socket may be forwarded or mounted from elsewhere, so the hostnames must agree too. */
-  private boolean isThisOne() {
-    try {
-      return docker.connection().isLocal()
-          && Files.readString(Path.of("/proc/sys/kernel/hostname")).strip().equals(info.hostname());
-    } catch (IOException notLinux) {
-      return false;
-    }
+  public boolean isThisOne() {
+    return docker.connection().isLocal() && HostNetwork.hostname().equals(info.hostname());
   }
 
   /** Without proof that it holds none, it may. */

@@ -107,7 +107,12 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
         depth.filter(unused -> asks && silence.isEmpty()).map(this::cluster);
     NodeState own =
         node(daemons.node(), daemons.managerHost().isEmpty() ? info : daemons.node().info(), true);
-    return new Observation(info, String.join(" ", silence), cluster, Map.of(own.key(), own));
+    return new Observation(
+        info,
+        String.join(" ", silence),
+        cluster,
+        Map.of(own.key(), own),
+        new ReachedServers(this, Map.of(), Map.of()));
   }
 
   /**
@@ -122,7 +127,7 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
     reports.forEach(
         report ->
             nodes.merge(report.key(), report, (live, older) -> live.seesHost() ? live : older));
-    return new Observation(seen.info(), seen.silence(), seen.cluster(), nodes);
+    return seen.with(nodes, seen.servers());
   }
 
   /** Each daemon's networks now, by key. */

@@ -15,6 +15,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
@@ -76,7 +77,7 @@ public record TrafficProbe(Docker docker, Waiter waiter) {
               + ". Check the services with \"docker service ps\", and the node with"
               + " swarm_network_info.") {
         @Override
-        public Map<String, Object> details() {
+        public Map<String, Object> details(UnaryOperator<String> wording) {
           return Map.of("answered", answered);
         }
       };

@@ -151,6 +151,14 @@ public sealed interface Act {
 
   record ReleaseRange(String subnet) implements Act {}
 
+  /** Takes off each of these services a hold that an earlier run had to leave. */
+  record LiftHolds(List<String> serviceIds) implements Act {}
+
+  /** {@code touched} are the hostnames of the nodes whose bridges or containers change. */
+  record NoteServers(Set<String> touched) implements Act, Check {}
+
+  record CompareServers(Set<String> touched, Expected expected) implements Act, Check {}
+
   record NotePorts(List<Integer> ports) implements Act, Check {}
 
   record ProvePorts() implements Act, Check {}

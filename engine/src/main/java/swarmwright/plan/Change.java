@@ -82,7 +82,7 @@ public sealed interface Change
   /** Something dead goes. If its proof has lapsed by then, it is spared and the run goes on. */
   record Prune(String summary, boolean takesLock, String id) implements Change {}
 
-  /** Placeholders come or go. */
+  /** Placeholders come or go, or a hold that an earlier run has left goes. */
   record Reservation(String summary) implements Change {
     @Override
     public boolean takesLock() {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
@@ -19,7 +20,42 @@ import swarmwright.protocol.Words;
  * @param staleId its ID in a daemon that is known not to have {@code after}; empty if none is
  */
 public record DaemonEdit(
-    DaemonSettings before, DaemonSettings after, Optional<NetworkSpec> docker0, String staleId) {
+    DaemonSettings before,
+    DaemonSettings after,
+    Optional<NetworkSpec> docker0,
+    String staleId,
+    Optional<Map<String, String>> movedAddresses) {
+  public DaemonEdit(
+      DaemonSettings before, DaemonSettings after, Optional<NetworkSpec> docker0, String staleId) {
+    this(before, after, docker0, staleId, Optional.empty());
+  }
+
+  /** The new address for each address of a bridge that the file's other keys name. */
+  public Map<String, String> addresses() {
+    return movedAddresses.orElse(Map.of());
+  }
+
+  public DaemonEdit moving(Map<String, String> addresses) {
+    return new DaemonEdit(
+        before, after, docker0, staleId, Optional.of(addresses).filter(each -> !each.isEmpty()));
+  }
+
+  /** The reverse of {@link #addresses}: of all, or of those of docker0 alone. */
+  public Map<String, String> addressesBack(boolean ofDocker0) {
+    Map<String, String> back = new TreeMap<>();
+    addresses()
+        .forEach(
+            (old, next) -> {
+              if (!ofDocker0
+                  || docker0.stream()
+                      .flatMap(spec -> spec.subnets().stream())
+                      .anyMatch(subnet -> subnet.hasHost(old))) {
+                back.put(next, old);
+              }
+            });
+    return back;
+  }
+
   /** Whether the node's daemon has been started since, and its docker0 is as the file says. */
   public boolean isLoadedBy(NodeState node) {
     return node.docker0()
@@ -35,7 +71,8 @@ public record DaemonEdit(
 
   /** The same edit, for a daemon that runs without it. */
   public DaemonEdit pendingOn(NodeState node) {
-    return new DaemonEdit(before, after, docker0, node.docker0().map(NetworkCopy::id).orElse(""));
+    return new DaemonEdit(
+        before, after, docker0, node.docker0().map(NetworkCopy::id).orElse(""), movedAddresses);
   }
 
   /**
@@ -59,10 +96,12 @@ public record DaemonEdit(
   }
 
   public DaemonEdit turnedBack(NodeState node) {
-    return isLoadedBy(node)
-        ? new DaemonEdit(after, wayBack(), node.docker0().map(NetworkCopy::spec), "")
-            .pendingOn(node)
-        : new DaemonEdit(/* before= */ after, /* after= */ before, docker0, "");
+    DaemonEdit back =
+        isLoadedBy(node)
+            ? new DaemonEdit(after, wayBack(), node.docker0().map(NetworkCopy::spec), "")
+                .pendingOn(node)
+            : new DaemonEdit(/* before= */ after, /* after= */ before, docker0, "");
+    return back.moving(addressesBack(false));
   }
 
   /** What becomes of docker0, if its subnet changes. */
@@ -88,10 +127,13 @@ public record DaemonEdit(
         .byKey()
         .forEach(
             (key, value) -> {
-              if (keys.isEmpty() ? !value.isEmpty() : keys.contains(key)) {
+              if ((keys.isEmpty() && addresses().isEmpty())
+                  ? !value.isEmpty()
+                  : keys.contains(key)) {
                 changes.add(key + " to " + (value.isEmpty() ? "Docker's default" : value));
               }
             });
+    addresses().forEach((old, next) -> changes.add("each " + old + " to " + next));
     return Words.list(changes);
   }
 }

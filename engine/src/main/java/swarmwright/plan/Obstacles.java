@@ -1,6 +1,7 @@
 package swarmwright.plan;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,6 +15,23 @@ import swarmwright.protocol.Words;
 public final class Obstacles {
   private final List<Refusal.Obstacle> found = new ArrayList<>();
   private final Set<String> warnings = new LinkedHashSet<>();
+
+  private final List<Verdict> verdicts = new ArrayList<>();
+  private final Set<String> toAccept = new LinkedHashSet<>();
+
+  /** A refused one must be added as an obstacle too. */
+  public void note(Verdict verdict) {
+    verdicts.add(verdict);
+  }
+
+  /** Has a refusal end with these IDs, as the value to give the option {@code accept}. */
+  public void offer(Collection<String> ids) {
+    toAccept.addAll(ids);
+  }
+
+  public List<Verdict> verdicts() {
+    return List.copyOf(verdicts);
+  }
 
   public void add(Code code, String message) {
     found.add(new Refusal.Obstacle(code, Words.sentence(message)));
@@ -45,7 +63,8 @@ public final class Obstacles {
 
   public void refuseIfAny(String action) {
     if (!found.isEmpty()) {
-      throw new Refusal(action, found.stream().distinct().toList());
+      throw new Refusal(
+          action, found.stream().distinct().toList(), verdicts(), List.copyOf(toAccept));
     }
   }
 }

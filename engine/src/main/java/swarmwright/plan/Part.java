@@ -12,16 +12,30 @@ import java.util.Optional;
  * @param isApart whether the node has been taken apart, so that an undo must rebuild it
  */
 public record Part(
-    Change change, List<Step> steps, String host, Optional<Change> resumes, boolean isApart) {
+    Change change,
+    List<Step> steps,
+    String host,
+    Optional<Change> resumes,
+    boolean isApart,
+    Terms terms) {
+  public Part(
+      Change change, List<Step> steps, String host, Optional<Change> resumes, boolean isApart) {
+    this(change, steps, host, resumes, isApart, Terms.NONE);
+  }
+
+  public Part with(Terms known) {
+    return new Part(change, steps, host, resumes, isApart, known);
+  }
+
   public static Part of(Change change, List<Step> steps) {
     return new Part(change, steps, "", Optional.empty(), false);
   }
 
   public Part with(Change change, List<Step> steps) {
-    return new Part(change, steps, host, resumes, isApart);
+    return new Part(change, steps, host, resumes, isApart, terms);
   }
 
   public Part takenApart() {
-    return new Part(change, steps, host, resumes, true);
+    return new Part(change, steps, host, resumes, true, terms);
   }
 }

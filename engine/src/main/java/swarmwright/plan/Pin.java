@@ -6,7 +6,7 @@ import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
 
 /**
- * Placement that holds a service's tasks on the nodes with their volumes while they restart.
+ * Placement that holds a service's tasks on the nodes with their data or image while they restart.
  * Neither setting nor lifting it restarts a task.
  *
  * @param constraints those that are added
@@ -33,8 +33,9 @@ public record Pin(
    */
   public ServiceSpec liftFrom(ServiceSpec spec) {
     ServiceSpec free =
-        spec.withConstraints(
-            spec.constraints().stream().filter(rule -> !constraints.contains(rule)).toList());
+        spec.withoutLabel(KeptHold.LABEL)
+            .withConstraints(
+                spec.constraints().stream().filter(rule -> !constraints.contains(rule)).toList());
     return limit != ownLimit && spec.maxReplicasPerNode() == limit
         ? free.withMaxReplicasPerNode(ownLimit)
         : free;

@@ -1,9 +1,28 @@
 package swarmwright.plan;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The changes of one run, in order, and the facts that they rely on. */
-public record Plan(Fingerprint madeFor, List<Part> parts, List<String> warnings) {
+public record Plan(
+    Fingerprint madeFor, List<Part> parts, List<String> warnings, List<Verdict> verdicts) {
+  public Plan(Fingerprint madeFor, List<Part> parts, List<String> warnings) {
+    this(madeFor, parts, warnings, List.of());
+  }
+
+  public Plan with(List<Part> others, List<String> moreWarnings) {
+    return new Plan(
+        madeFor,
+        others,
+        Stream.concat(warnings.stream(), moreWarnings.stream()).toList(),
+        verdicts);
+  }
+
+  /** How many parts, at its start, go on with unfinished work. */
+  public int resumedParts() {
+    return (int) parts.stream().takeWhile(part -> part.resumes().isPresent()).count();
+  }
+
   /** A plan of one change that relies on nothing but what its guards ask. */
   public static Plan of(Change change, List<Step> steps) {
     return new Plan(Fingerprint.NONE, List.of(Part.of(change, steps)), List.of());

@@ -3,6 +3,7 @@ package swarmwright.plan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.docker.Network;
@@ -58,13 +59,33 @@ public record Rebuild(
       Map<String, String> containers,
       Swarm.Addresses addresses,
       List<String> managers,
-      Optional<DaemonEdit> daemon) {
+      Optional<DaemonEdit> daemon,
+      Optional<Map<String, String>> restartPolicies) {
+    /** Those that are switched off while the daemon restarts, by container ID. */
+    public Map<String, String> policies() {
+      return restartPolicies.orElse(Map.of());
+    }
+
+    /** Its own stand, since a container whose policy is switched off no longer shows it. */
+    public Bridge withPolicies(Map<String, String> more) {
+      Map<String, String> all = new TreeMap<>(more);
+      all.putAll(policies());
+      return new Bridge(
+          disruptive,
+          swap,
+          containers,
+          addresses,
+          managers,
+          daemon,
+          Optional.of(all).filter(each -> !each.isEmpty()));
+    }
+
     public Bridge with(Swap swap, Map<String, String> containers) {
-      return new Bridge(disruptive, swap, containers, addresses, managers, daemon);
+      return new Bridge(disruptive, swap, containers, addresses, managers, daemon, restartPolicies);
     }
 
     public Bridge with(Optional<DaemonEdit> daemon) {
-      return new Bridge(disruptive, swap, containers, addresses, managers, daemon);
+      return new Bridge(disruptive, swap, containers, addresses, managers, daemon, restartPolicies);
     }
 
     /** Whether the node has the bridge and the daemon's settings, and serves the mesh. */

@@ -2,6 +2,7 @@ package swarmwright.plan;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import swarmwright.protocol.Code;
 import swarmwright.protocol.Failure;
@@ -13,22 +14,41 @@ public final class Refusal extends Failure {
   private final String reason;
   private final List<Obstacle> obstacles;
 
-  Refusal(String action, List<Obstacle> obstacles) {
+  private final List<Verdict> verdicts;
+  private final List<String> toAccept;
+
+  Refusal(String action, List<Obstacle> obstacles, List<Verdict> verdicts, List<String> toAccept) {
     super(
         obstacles.get(0).code(),
-        reason(action, obstacles) + (obstacles.size() == 1 ? " " : "\n") + "Nothing was changed.");
-    this.reason = reason(action, obstacles);
+        reason(action, obstacles, toAccept)
+            + (obstacles.size() == 1 && toAccept.isEmpty() ? " " : "\n")
+            + "Nothing was changed.");
+    this.reason = reason(action, obstacles, toAccept);
     this.obstacles = obstacles;
+    this.verdicts = verdicts;
+    this.toAccept = toAccept;
   }
 
-  private static String reason(String action, List<Obstacle> obstacles) {
+  private static String reason(String action, List<Obstacle> obstacles, List<String> toAccept) {
     return "Cannot "
         + action
         + (obstacles.size() == 1
             ? ". " + obstacles.get(0).message()
             : obstacles.stream()
                 .map(each -> "\n- " + each.message())
-                .collect(Collectors.joining("", ":", "")));
+                .collect(Collectors.joining("", ":", "")))
+        + (toAccept.isEmpty()
+            ? ""
+            : toAccept.stream()
+                .collect(
+                    Collectors.joining(
+                        "\", \"",
+                        "\nTo go on with the risks that you accept, set accept: [\"",
+                        "\"]")));
+  }
+
+  public List<Verdict> verdicts() {
+    return verdicts;
   }
 
   @Override
@@ -37,11 +57,15 @@ public final class Refusal extends Failure {
   }
 
   @Override
-  public Map<String, Object> details() {
+  public Map<String, Object> details(UnaryOperator<String> wording) {
     return Map.of(
         "obstacles",
         obstacles.stream()
-            .map(each -> Map.of("code", each.code().text(), "msg", each.message()))
-            .toList());
+            .map(each -> Map.of("code", each.code().text(), "msg", wording.apply(each.message())))
+            .toList(),
+        "verdicts",
+        verdicts,
+        "accept",
+        toAccept);
   }
 }

@@ -7,11 +7,21 @@ import swarmwright.docker.Endpoints;
  * A standalone container, and how it is connected to a network.
  *
  * @param nodeId the node that it is on; empty for the one where the network is changed
+ * @param restarts whether it listens on its address there, and so must start again with the new one
  */
 public record SavedContainer(
-    String id, String name, boolean isUp, Endpoints.Choices choices, String nodeId) {
+    String id,
+    String name,
+    boolean isUp,
+    Endpoints.Choices choices,
+    String nodeId,
+    boolean restarts) {
   public SavedContainer with(Endpoints.Choices choices) {
-    return new SavedContainer(id, name, isUp, choices, nodeId);
+    return new SavedContainer(id, name, isUp, choices, nodeId, restarts);
+  }
+
+  public SavedContainer restarting() {
+    return new SavedContainer(id, name, isUp, choices, nodeId, true);
   }
 
   public static List<String> names(List<SavedContainer> containers) {

@@ -222,6 +222,7 @@ final class BridgeDraft implements Draft {
             : new Swap(
                 "", old, old.or(() -> Optional.of(wanted).filter(unused -> !reasons.isEmpty())));
     Rebuild.Method method = asked.rules().method();
+    edit = DaemonGuards.following(edit, asked, swap, Optional.empty());
     return Optional.of(
         new Rebuild(
             method,
@@ -263,7 +264,9 @@ final class BridgeDraft implements Draft {
                     ? aim
                     : Optional.of(target(aim)),
                 node().gwbridge());
-    Optional<DaemonEdit> edit = DaemonGuards.resumed(bridge.daemon(), asked);
+    Optional<DaemonEdit> edit =
+        DaemonGuards.following(
+            DaemonGuards.resumed(bridge.daemon(), asked), asked, swap, Optional.of(bridge));
     if (!bridge.disruptive()
         && (edit.isPresent() || (isInUse() && !swap.isMetBy(node().gwbridge())))) {
       bridge = half(true, swap, begun.method());
@@ -272,6 +275,7 @@ final class BridgeDraft implements Draft {
     Map<String, String> containers = new TreeMap<>(bridge.containers());
     if (bridge.disruptive() && asked.rules().restartsContainers() && !bridge.isDoneOn(diagnosis)) {
       containers.putAll(BridgeGuards.inTheWay(asked.survey().containers(), begun.method()));
+      bridge = bridge.withPolicies(policies(true, begun.method()));
     }
     return begun
         .with(begun.drain(), Optional.of(bridge.with(swap, containers)))
@@ -290,16 +294,24 @@ final class BridgeDraft implements Draft {
     Map<String, String> managers = new TreeMap<>(asked.survey().info().managers());
     managers.remove(node().id());
     return new Rebuild.Bridge(
-        disruptive,
-        swap,
-        disruptive && asked.rules().restartsContainers()
-            ? BridgeGuards.inTheWay(asked.survey().containers(), method)
-            : Map.of(),
-        disruptive && method == Rebuild.Method.REJOIN
-            ? BridgeGuards.joinAddresses(asked, obstacles)
-            : new Swarm.Addresses("", "", ""),
-        List.copyOf(managers.values()),
-        Optional.empty());
+            disruptive,
+            swap,
+            disruptive && asked.rules().restartsContainers()
+                ? BridgeGuards.inTheWay(asked.survey().containers(), method)
+                : Map.of(),
+            disruptive && method == Rebuild.Method.REJOIN
+                ? BridgeGuards.joinAddresses(asked, obstacles)
+                : new Swarm.Addresses("", "", ""),
+            List.copyOf(managers.values()),
+            Optional.empty(),
+            Optional.empty())
+        .withPolicies(policies(disruptive, method));
+  }
+
+  private Map<String, String> policies(boolean disruptive, Rebuild.Method method) {
+    return disruptive && method == Rebuild.Method.RESTART
+        ? asked.survey().restartPolicies()
+        : Map.of();
   }
 
   private boolean disrupts(Rebuild rebuild) {
@@ -351,7 +363,7 @@ final class BridgeDraft implements Draft {
       }
       steps.addAll(RebuildSteps.takeOut(rebuild, seen.cluster().orElseThrow()));
     }
-    steps.addAll(RebuildSteps.onNode(rebuild, diagnosis));
+    steps.addAll(RebuildSteps.onNode(rebuild, diagnosis, asked.survey().containers()));
     steps.addAll(RebuildSteps.putBack(rebuild));
     return new Part(
         rebuild,
@@ -434,6 +446,7 @@ final class BridgeDraft implements Draft {
                               daemon ->
                                   DaemonGuards.check(
                                       edit, daemon.survey(), rebuild.method(), found)));
+          rebuild.daemon().ifPresent(edit -> DaemonPicks.warnOfLessRoom(edit, found));
           if (swap.to().isPresent()
               && unfinished
                   .flatMap(Rebuild::replaces)

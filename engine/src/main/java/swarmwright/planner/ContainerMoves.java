@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import swarmwright.cluster.Inventory;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Servers;
 import swarmwright.docker.Container;
 import swarmwright.docker.Endpoints;
 import swarmwright.docker.Network;
@@ -89,6 +91,23 @@ public final class ContainerMoves {
         .toList();
   }
 
+  /** A program that listens on its container's address there goes deaf when that changes. */
+  static SavedContainer restartingIfBound(
+      SavedContainer container, Network network, NodeState home, Servers servers) {
+    if (!container.isUp()) {
+      return container;
+    }
+    String node = container.nodeId().isEmpty() ? home.key() : container.nodeId();
+    boolean isBound =
+        servers.host(node).stream()
+            .flatMap(host -> host.socketsOf(container.id()).listeners().stream())
+            .anyMatch(
+                listener ->
+                    network.spec().subnets().stream()
+                        .anyMatch(subnet -> subnet.hasHost(listener.address())));
+    return isBound ? container.restarting() : container;
+  }
+
   static boolean differ(Replacement change) {
     return !SavedContainer.names(change.before()).equals(SavedContainer.names(change.after()));
   }
@@ -103,6 +122,7 @@ public final class ContainerMoves {
         container.name(),
         container.isUp(),
         Endpoints.Choices.NONE,
-        inventory.nodeIds().getOrDefault(container.id(), ""));
+        inventory.nodeIds().getOrDefault(container.id(), ""),
+        false);
   }
 }

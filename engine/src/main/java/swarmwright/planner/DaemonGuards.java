@@ -3,15 +3,21 @@ package swarmwright.planner;
 import static swarmwright.protocol.ErrorCode.DAEMON_CONFIG_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import swarmwright.address.Subnet;
 import swarmwright.cluster.DaemonSurvey;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Pool;
 import swarmwright.plan.DaemonEdit;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Rebuild;
+import swarmwright.plan.Swap;
 
 /** Whether a node's daemon.json must change, and what stands in the way of that. */
 final class DaemonGuards {
@@ -47,6 +53,64 @@ final class DaemonGuards {
         asked.daemon().get().survey().file().equals(wanted)
             ? edit
             : edit.pendingOn(asked.survey().node()));
+  }
+
+  /**
+   * The edit with the addresses that must follow their bridges, such as that of metrics-addr. These
+   * alone make an edit, if there was none.
+   *
+   * @param begun the node's unfinished work, which may have moved them already
+   */
+  static Optional<DaemonEdit> following(
+      Optional<DaemonEdit> planned,
+      Intent.OfBridge asked,
+      Swap gwbridge,
+      Optional<Rebuild.Bridge> begun) {
+    if (asked.daemon().isEmpty()) {
+      return planned;
+    }
+    NodeState node = asked.survey().node();
+    DaemonSurvey file = asked.daemon().get().survey();
+    DaemonEdit edit =
+        planned.orElseGet(
+            () ->
+                new DaemonEdit(file.file(), file.file(), node.docker0().map(NetworkCopy::spec), "")
+                    .pendingOn(node));
+    Optional<DaemonEdit> earlier = begun.flatMap(Rebuild.Bridge::daemon);
+    Map<String, String> moves = new TreeMap<>();
+    gatewayOf(gwbridge.to())
+        .ifPresent(
+            next ->
+                Stream.of(gwbridge.from(), begun.flatMap(own -> own.swap().to()))
+                    .flatMap(old -> gatewayOf(old).stream())
+                    .forEach(old -> moves.put(old, next)));
+    Subnet.address(edit.after().bip())
+        .or(() -> gatewayOf(edit.docker0()))
+        .ifPresent(
+            next ->
+                Stream.concat(
+                        gatewayOf(edit.docker0()).stream(),
+                        earlier.flatMap(own -> Subnet.address(own.after().bip())).stream())
+                    .forEach(old -> moves.put(old, next)));
+    moves
+        .entrySet()
+        .removeIf(
+            move ->
+                move.getKey().equals(move.getValue())
+                    || !(file.addresses().follow(move.getKey())
+                        || earlier
+                            .filter(own -> own.addresses().entrySet().contains(move))
+                            .isPresent()));
+    if (moves.isEmpty()) {
+      return planned;
+    }
+    return Optional.of(
+        (moves.keySet().stream().anyMatch(file.addresses()::follow) ? edit.pendingOn(node) : edit)
+            .moving(moves));
+  }
+
+  private static Optional<String> gatewayOf(Optional<NetworkSpec> bridge) {
+    return bridge.flatMap(NetworkSpec::firstPool).flatMap(Pool::gatewayOrUsual);
   }
 
   static void check(

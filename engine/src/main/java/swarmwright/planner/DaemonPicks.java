@@ -12,15 +12,19 @@ import swarmwright.cluster.NodeState;
 import swarmwright.docker.AddressPool;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Network;
+import swarmwright.plan.DaemonEdit;
+import swarmwright.plan.Obstacles;
 
 /** Takes docker0, and the pools of a daemon's later networks, out of the reserved ranges. */
 final class DaemonPicks {
   private static final String POOLS = "new local networks";
 
-  /** Room for 32 networks, about as many as Docker's own pools hold; for 8 if the pool is tight. */
+  /** Room for 32 networks. Docker's own pools hold 31. */
   private static final int BLOCK = 19;
 
+  /** Room for 8, if the pool has no more. */
   private static final int TIGHT_BLOCK = 21;
+
   private static final int NETWORK = 24;
 
   private DaemonPicks() {}
@@ -69,7 +73,12 @@ final class DaemonPicks {
         AddressPool.orBuiltIn(pools).stream().anyMatch(pool -> pool.overlapsAny(reserved));
     Optional<Supplier<Subnet>> block =
         losesPools
-            ? Optional.of(picks.need(POOLS, 0, node.key(), true, BLOCK, TIGHT_BLOCK))
+            ? Optional.of(
+                picks.needRoom(
+                    POOLS,
+                    node.key(),
+                    blockFor(networksIn(pools) - (kept.isEmpty() ? 0 : networksIn(kept))),
+                    TIGHT_BLOCK))
             : Optional.empty();
     boolean runsInReserved =
         node.docker0().filter(own -> own.spec().subnets().stream().anyMatch(isReserved)).isPresent()
@@ -103,6 +112,35 @@ final class DaemonPicks {
       }
       return new Intent.OfDaemon(asked.survey(), Optional.of(wanted));
     };
+  }
+
+  private static long networksIn(List<AddressPool> pools) {
+    return AddressPool.orBuiltIn(pools).stream()
+        .mapToLong(
+            pool ->
+                Subnet.around(pool.base())
+                    .filter(Subnet::isIpv4)
+                    .map(range -> 1L << Math.max(0, pool.size() - range.prefixLength()))
+                    .orElse(0L))
+        .sum();
+  }
+
+  private static int blockFor(long networks) {
+    return Math.max(
+        0, Math.min(BLOCK, Subnet.prefixFor(Math.max(1, networks) << (Integer.SIZE - NETWORK))));
+  }
+
+  static void warnOfLessRoom(DaemonEdit edit, Obstacles obstacles) {
+    long before = networksIn(edit.before().addressPools());
+    long after = networksIn(edit.after().addressPools());
+    if (after < before && !edit.after().addressPools().isEmpty()) {
+      obstacles.warn(
+          "The pool leaves a node room for "
+              + after
+              + " new local networks, where it had room for "
+              + before
+              + " in all. A larger pool would give more.");
+    }
   }
 
   private static int tightest(Subnet old, DaemonSettings settings) {

@@ -30,6 +30,7 @@ import swarmwright.plan.Pin;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Step;
 import swarmwright.protocol.Words;
+import swarmwright.safety.Holds;
 
 /** What a drain must keep of a node, and what stands in its way. */
 public final class DrainGuards {
@@ -51,14 +52,6 @@ public final class DrainGuards {
         .toList();
   }
 
-  static List<String> withDataOn(ClusterState cluster, String nodeId) {
-
-    return cluster.servicesOn(nodeId).stream()
-        .filter(service -> LocalData.homes(service, cluster.tasksOf(service)).containsKey(nodeId))
-        .map(Service::name)
-        .toList();
-  }
-
   /** The drain of a node that is to come back. */
   static Drain forRebuild(ClusterState cluster, Node node, Rules rules, Obstacles obstacles) {
     boolean rejoins = rules.method() == Rebuild.Method.REJOIN;
@@ -76,33 +69,18 @@ public final class DrainGuards {
             + Words.named("service", named)
             + ". Use strategy: restart");
 
-    List<String> withData = withDataOn(cluster, node.id());
-    List<String> down =
-        Stream.concat(homeless(cluster, node.id()).stream(), withData.stream()).distinct().toList();
-    String downtime =
-        "No other node can run "
-            + Words.named("service", down)
-            + " while "
-            + node.name()
-            + " is drained"
-            + (withData.isEmpty()
-                ? "."
-                : ": the data of " + Words.list(withData) + " is in a local volume there.");
-    if (!down.isEmpty() && (rules.allowsDowntime() || cluster.nodes().size() == 1)) {
-      obstacles.warn(downtime);
-    } else {
-      obstacles.addIf(
-          !down.isEmpty(), NOWHERE_TO_RUN, downtime + " Set allow_downtime: true to accept that");
-    }
     List<Service> displaced = cluster.servicesOn(node.id());
     List<String> bound =
         displaced.stream()
-            .filter(service -> service.spec().isGlobal() || down.contains(service.name()))
+            .filter(
+                service -> service.spec().isGlobal() || Holds.isDownWith(service, node, cluster))
             .map(Service::name)
             .toList();
     obstacles.addIf(
         !bound.isEmpty() && node.spec().availability().equals("pause"),
-        withData.isEmpty() ? NOWHERE_TO_RUN : LOCAL_DATA,
+        displaced.stream().allMatch(service -> Holds.homes(service, cluster).isEmpty())
+            ? NOWHERE_TO_RUN
+            : LOCAL_DATA,
         "It is paused, so "
             + Words.named("service", bound)
             + " could not come back to it. Make it active first");
@@ -113,8 +91,7 @@ public final class DrainGuards {
     List<Service> pinned = new ArrayList<>();
     for (Service service : displaced) {
       List<Task> tasks = cluster.tasksOf(service);
-      LocalData.check(service, tasks, cluster.nodes(), obstacles);
-      LocalData.pin(service, tasks, cluster.nodes(), rejoins)
+      Holds.pin(service, cluster, rejoins)
           .ifPresent(
               pin -> {
                 pins.add(pin);

@@ -9,9 +9,11 @@ import swarmwright.cluster.BridgeSurvey;
 import swarmwright.cluster.DaemonSurvey;
 import swarmwright.cluster.Inventory;
 import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Observation;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Swarm;
 import swarmwright.plan.NetworkRef;
+import swarmwright.plan.Part;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Strategy;
 import swarmwright.plan.Unfinished;
@@ -23,6 +25,7 @@ import swarmwright.plan.Unfinished;
  * @param unread the hosts of a play that could not be surveyed, with the reason; empty if the run
  *     is about named networks alone
  * @param patience how long a wait may go without progress
+ * @param accepted the IDs of the risks that the operator accepts
  */
 public record Intent(
     List<OfNetwork> networks,
@@ -30,7 +33,8 @@ public record Intent(
     Set<String> managers,
     Optional<Map<String, String>> unread,
     Duration patience,
-    Ranges ranges) {
+    Ranges ranges,
+    Set<String> accepted) {
   /**
    * Where subnets may not be, and where new ones come from.
    *
@@ -102,6 +106,16 @@ public record Intent(
       boolean keepsPorts,
       List<String> reserved,
       Swarm.Addresses addresses) {}
+
+  /** The node whose daemon takes a part's own steps. */
+  NodeState homeOf(Part part, Observation seen) {
+    return networks.stream()
+        .flatMap(network -> network.home().stream())
+        .filter(home -> home.host().equals(part.host()))
+        .map(Home::node)
+        .findFirst()
+        .orElseGet(seen::own);
+  }
 
   /** Such a run has every network in hand, and so can replace several at once. */
   boolean isOfWholeSwarm() {

@@ -116,13 +116,9 @@ public final class Leaving {
                                   + " can run on no node but "
                                   + node.name()
                                   + "."));
-              checkData(draft, DrainGuards.withDataOn(cluster, id), node.name());
               for (Service service : cluster.servicesOn(id)) {
-                if (!service.spec().isGlobal() && !service.spec().isJob()) {
-                  LocalData.warnOfUnheld(service, true, cluster.nodes(), draft.obstacles);
-                  if (!draft.isForced()) {
-                    DrainGuards.checkRestart(cluster, service, node, draft.obstacles);
-                  }
+                if (!service.spec().isGlobal() && !service.spec().isJob() && !draft.isForced()) {
+                  DrainGuards.checkRestart(cluster, service, node, draft.obstacles);
                 }
                 if (node.isReady()) {
                   ServiceGuards.checkGrace(service, draft.patience, draft.obstacles);
@@ -137,9 +133,9 @@ public final class Leaving {
         LOCAL_DATA,
         "The data of "
             + Words.named("service", withData)
-            + " is in a local volume on "
+            + " is on "
             + name
-            + ", and a task that starts elsewhere gets an empty one. Move the data and the task"
+            + ", and a task that starts elsewhere would not have it. Move the data and the task"
             + " first, or set force: true");
   }
 }

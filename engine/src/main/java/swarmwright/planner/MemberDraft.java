@@ -8,6 +8,7 @@ import static swarmwright.protocol.ErrorCode.SUBNET_OVERLAP;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import swarmwright.address.HostPort;
@@ -15,8 +16,10 @@ import swarmwright.address.Subnet;
 import swarmwright.cluster.Claims;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.MemberSurvey;
+import swarmwright.cluster.Observation;
 import swarmwright.cluster.Quorum;
 import swarmwright.cluster.Role;
+import swarmwright.cluster.Servers;
 import swarmwright.docker.Info;
 import swarmwright.docker.Node;
 import swarmwright.plan.Act.DemoteNode;
@@ -36,6 +39,9 @@ import swarmwright.plan.Step;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.Spelling;
+import swarmwright.safety.Accept;
+import swarmwright.safety.SafetyChecks;
+import swarmwright.safety.Ties;
 
 /**
  * The steps and obstacles of a change of membership, as they are gathered, and those that several
@@ -51,6 +57,7 @@ public final class MemberDraft {
    */
   final Optional<ClusterState> cluster;
 
+  private final Observation seen;
   final boolean hasManagerHost;
   final Duration patience;
   final Obstacles obstacles = new Obstacles();
@@ -61,8 +68,14 @@ public final class MemberDraft {
       Args args,
       MemberSurvey node,
       Optional<ClusterState> cluster,
+      Servers servers,
       boolean hasManagerHost,
       Duration patience) {
+    this.seen =
+        Ties.in(
+            new Observation(
+                node.info(), "", cluster, Map.of(node.node().key(), node.node()), servers),
+            Accept.in(args));
     this.patience = patience;
     this.args = args;
     this.node = node;
@@ -233,14 +246,16 @@ public final class MemberDraft {
    * asked.
    */
   Plan plan(String summary, boolean staysManaged) {
-    obstacles.refuseIfAny(summary);
+
     boolean takesLock =
         staysManaged
             && cluster.isPresent()
             && steps.stream().anyMatch(step -> step.act().changes());
-    return new Plan(
-        Fingerprint.NONE,
-        List.of(Part.of(new Change.Membership(summary, takesLock, drain), steps)),
-        obstacles.warnings());
+    List<Part> parts = List.of(Part.of(new Change.Membership(summary, takesLock, drain), steps));
+    if (!isForced()) {
+      SafetyChecks.check(parts, seen, part -> seen.own(), Accept.in(args), patience, obstacles);
+    }
+    obstacles.refuseIfAny(summary);
+    return new Plan(Fingerprint.NONE, parts, obstacles.warnings(), obstacles.verdicts());
   }
 }

@@ -6,6 +6,7 @@ import swarmwright.cluster.Role;
 import swarmwright.docker.Swarm;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
+import swarmwright.safety.Accept;
 
 /** The options of {@code swarm_member}. */
 public final class MemberOptions {
@@ -58,7 +59,8 @@ public final class MemberOptions {
           NODE_ID,
           UNLOCK_KEY,
           REQUIRE_MESH,
-          FORCE);
+          FORCE,
+          Accept.OPTION);
 
   private MemberOptions() {}
 

@@ -133,7 +133,16 @@ final class NetworkDraft implements Draft {
             .filter(unused -> swaps)
             .flatMap(doomed -> seen.cluster().map(cluster -> cluster.usersOf(doomed)))
             .orElse(List.of());
-    List<SavedContainer> before = ContainerMoves.members(asked, present);
+    boolean recreates = swaps && asked.wish().target(current, new Obstacles()).isPresent();
+    List<SavedContainer> before =
+        ContainerMoves.members(asked, present).stream()
+            .map(
+                each ->
+                    recreates
+                        ? ContainerMoves.restartingIfBound(
+                            each, present.orElseThrow(), node(), seen.servers())
+                        : each)
+            .toList();
     List<SavedContainer> after = ContainerMoves.wanted(asked, before, obstacles);
     Optional<NetworkSpec> target =
         !swaps

@@ -40,7 +40,7 @@ public final class PathProof {
       return plan;
     }
     List<Part> parts = new ArrayList<>(plan.parts());
-    int resumed = (int) parts.stream().takeWhile(part -> part.resumes().isPresent()).count();
+    int resumed = plan.resumedParts();
     Reliance reliance = reliance(parts.subList(resumed, parts.size()), roster);
     parts.add(
         resumed,
@@ -50,7 +50,7 @@ public final class PathProof {
             roster,
             new ProvePaths(roster, reliance),
             "Prove that each path that worked still does"));
-    return new Plan(plan.madeFor(), parts, plan.warnings());
+    return plan.with(parts, List.of());
   }
 
   private static Part probe(Roster roster, Act verdict, String description) {

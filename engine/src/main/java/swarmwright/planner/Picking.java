@@ -74,7 +74,8 @@ final class Picking {
         intent.managers(),
         intent.unread(),
         intent.patience(),
-        intent.ranges());
+        intent.ranges(),
+        intent.accepted());
   }
 
   private Supplier<Intent.OfNetwork> ofNetwork(Intent.OfNetwork asked) {

@@ -30,6 +30,7 @@ final class Picks {
 
   private final Map<String, Group> groups = new TreeMap<>();
   private final Set<Claim> claims = new HashSet<>();
+  private final Set<String> forLater = new HashSet<>();
   private Map<String, Subnet> picked = Map.of();
 
   void avoid(Collection<Claim> taken) {
@@ -63,6 +64,14 @@ final class Picks {
     return () -> Objects.requireNonNull(picked.get(name));
   }
 
+  /**
+   * A block for networks to come. It shrinks only after the bridges, which lose nothing by that.
+   */
+  Supplier<Subnet> needRoom(String name, String node, int prefix, int tightPrefix) {
+    forLater.add(name);
+    return need(name, 0, node, true, prefix, tightPrefix);
+  }
+
   /** Returns whether each need has its subnet. */
   boolean settle(List<Subnet> pool, Obstacles obstacles) {
     List<Claim> inPool =
@@ -83,7 +92,12 @@ final class Picks {
           }
           needs.add(
               new SubnetPicker.Need(
-                  name, group.isIpv4(), group.prefix(), group.tightPrefix(), taken));
+                  name,
+                  group.isIpv4(),
+                  group.prefix(),
+                  group.tightPrefix(),
+                  taken,
+                  forLater.contains(group.network())));
         });
     Optional<Map<String, Subnet>> all = SubnetPicker.pick(needs, pool);
     if (all.isEmpty()) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
 import swarmwright.docker.Node;
@@ -22,10 +23,15 @@ import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Unfinished;
 import swarmwright.protocol.Words;
+import swarmwright.safety.Holds;
+import swarmwright.safety.SafetyChecks;
+import swarmwright.safety.ServerProof;
+import swarmwright.safety.Ties;
 
 /**
  * Plans a run. Each network gets a draft; the drafts are judged together, in the state that they
- * all intend; and they are put in an order that works. One refusal names every obstacle.
+ * all intend; they are put in an order that works; and whatever depends on what they take away gets
+ * a verdict. One refusal names every obstacle.
  */
 public final class Planner {
   private Planner() {}
@@ -33,11 +39,12 @@ public final class Planner {
   /** {@code journal} is the swarm's unfinished work, if it has any. */
   public static Plan plan(Intent asked, Observation now, Optional<Unfinished> journal) {
     // Unfinished work goes first, so all else is judged with its node back in service.
-    Observation seen =
+    Observation restored =
         journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun
                 && begun.drain().isPresent()
             ? now.withRestored(begun.currentId(), begun.drain().get().spec())
             : now;
+    Observation seen = Ties.in(restored, asked.accepted());
     Obstacles obstacles = new Obstacles();
     Intent intent = Picking.resolve(asked, seen, journal, obstacles);
     obstacles.refuseIfAny("pick the subnets");
@@ -75,16 +82,28 @@ public final class Planner {
                     "Network " + each.network().name() + " is listed twice. Keep one entry"));
     List<Part> parts =
         ordered(intent.isOfWholeSwarm() ? MergedDraft.merge(drafts, seen) : drafts, obstacles);
+    Function<Part, NodeState> homes = part -> intent.homeOf(part, seen);
+    SafetyChecks.check(parts, seen, homes, intent.accepted(), intent.patience(), obstacles);
     obstacles.refuseIfAny(drafts.size() == 1 ? drafts.get(0).summary() : "converge the networks");
 
     boolean resumes = parts.stream().anyMatch(part -> part.resumes().isPresent());
+    List<Part> all =
+        new ArrayList<>(
+            ServerProof.around(
+                Ties.record(parts, seen, intent.accepted()), seen, homes, intent.accepted()));
+    // Last, since a hold that still stands serves this run's own restarts too.
+    seen.cluster()
+        .filter(unused -> journal.isEmpty())
+        .flatMap(cluster -> Holds.lifting(cluster, obstacles))
+        .ifPresent(all::add);
     return new Plan(
         seen.cluster()
             .filter(unused -> !resumes)
             .map(cluster -> Fingerprint.of(cluster, parts.stream().map(Part::change).toList()))
             .orElse(Fingerprint.NONE),
-        parts,
-        obstacles.warnings());
+        all,
+        obstacles.warnings(),
+        obstacles.verdicts());
   }
 
   private static int seniority(NodeState node, Observation seen) {

@@ -6,9 +6,13 @@ import static swarmwright.protocol.ErrorCode.OTHER_WORK_UNFINISHED;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import swarmwright.address.HostPort;
+import swarmwright.cluster.BridgeSurvey;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.Observation;
@@ -35,6 +39,8 @@ import swarmwright.plan.Rebuild;
 import swarmwright.plan.Step;
 import swarmwright.plan.Unfinished;
 import swarmwright.protocol.Words;
+import swarmwright.safety.SafetyChecks;
+import swarmwright.safety.Ties;
 
 /** The steps of a rebuild: take the node out of service, work on it, and put it back. */
 public final class RebuildSteps {
@@ -42,7 +48,12 @@ public final class RebuildSteps {
 
   /** The drain and its guards alone, for a caller that goes by stages. */
   public static Plan drainOnly(
-      Observation seen, String nodeId, DrainGuards.Rules rules, Optional<Unfinished> journal) {
+      Observation now,
+      String nodeId,
+      DrainGuards.Rules rules,
+      Set<String> accepted,
+      Optional<Unfinished> journal) {
+    Observation seen = Ties.in(now, accepted);
     Obstacles obstacles = new Obstacles();
     Optional<Node> node = seen.cluster().flatMap(cluster -> cluster.node(nodeId));
     Optional<Rebuild> begun =
@@ -92,10 +103,7 @@ public final class RebuildSteps {
                                     DrainGuards.forRebuild(
                                         seen.cluster().orElseThrow(), found, rules, obstacles)),
                                 Optional.empty())));
-    obstacles.refuseIfAny(
-        "rebuild " + Network.GWBRIDGE + " on " + node.map(Node::name).orElse(nodeId));
-    return new Plan(
-        Fingerprint.NONE,
+    List<Part> parts =
         change.stream()
             .map(
                 rebuild ->
@@ -108,8 +116,15 @@ public final class RebuildSteps {
                         "",
                         begun.map(Change.class::cast),
                         begun.isPresent()))
-            .toList(),
-        obstacles.warnings());
+            .toList();
+    SafetyChecks.check(parts, seen, part -> seen.own(), accepted, rules.patience(), obstacles);
+    obstacles.refuseIfAny(
+        "rebuild " + Network.GWBRIDGE + " on " + node.map(Node::name).orElse(nodeId));
+    return new Plan(
+        Fingerprint.NONE,
+        Ties.record(parts, seen, accepted),
+        obstacles.warnings(),
+        obstacles.verdicts());
   }
 
   static List<Step> takeOut(Rebuild rebuild, ClusterState cluster) {
@@ -127,20 +142,27 @@ public final class RebuildSteps {
     return steps;
   }
 
-  /** What is left to do on the node, as it stands. */
-  static List<Step> onNode(Rebuild rebuild, Diagnosis now) {
+  /**
+   * What is left to do on the node, as it stands. {@code running} are its standalone containers.
+   */
+  static List<Step> onNode(Rebuild rebuild, Diagnosis now, List<BridgeSurvey.Standalone> running) {
     Rebuild.Bridge bridge = rebuild.bridge().orElseThrow();
     String name = rebuild.hostname();
     boolean isInPlace = bridge.swap().isMetBy(now.node().gwbridge());
     boolean disrupts = bridge.disruptive() && !bridge.isDoneOn(now);
     boolean rejoins = rebuild.method() == Rebuild.Method.REJOIN;
     List<Step> steps = new ArrayList<>();
-    if (disrupts && !bridge.containers().isEmpty()) {
+    Map<String, String> stopping = new TreeMap<>(bridge.containers());
+    running.stream()
+        .filter(BridgeSurvey.Standalone::isOnHostNetwork)
+        .forEach(each -> stopping.remove(each.id()));
+    if (disrupts && !stopping.isEmpty()) {
+      List<String> names = stopping.values().stream().sorted().toList();
       steps.add(
           Step.onNode(
-                  new StopContainers(bridge.containers().keySet()),
-                  "Stop the standalone " + Words.named("container", bridge.containerNames()))
-              .interrupting(bridge.containerNames()));
+                  new StopContainers(stopping.keySet()),
+                  "Stop the standalone " + Words.named("container", names))
+              .interrupting(names));
     }
     if (disrupts
         && rejoins

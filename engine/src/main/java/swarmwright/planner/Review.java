@@ -11,6 +11,7 @@ import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
 import swarmwright.plan.Rebuild;
+import swarmwright.safety.SafetyChecks;
 
 /** Asks a part's guards again when its turn comes, and saves the services as they are by then. */
 public final class Review {
@@ -23,10 +24,19 @@ public final class Review {
     return part.resumes().isEmpty() && part.change().takesLock() && part.change().needsJournal();
   }
 
-  public static Part of(Part part, ClusterState cluster, Duration patience, Obstacles obstacles) {
+  public static Part of(Part part, ClusterState now, Duration patience, Obstacles obstacles) {
     if (part.resumes().isPresent()) {
       return part;
     }
+    ClusterState cluster =
+        now.withTies(service -> Optional.ofNullable(part.terms().ties().get(service.id())));
+    Part reviewed = withServicesOf(cluster, part, patience, obstacles);
+    SafetyChecks.checkServices(reviewed, cluster, patience, obstacles);
+    return reviewed;
+  }
+
+  private static Part withServicesOf(
+      ClusterState cluster, Part part, Duration patience, Obstacles obstacles) {
     if (part.change() instanceof Rebuild rebuild) {
       Optional<Drain> drain =
           cluster

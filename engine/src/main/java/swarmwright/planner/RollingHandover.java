@@ -98,7 +98,8 @@ public final class RollingHandover implements Handover {
   public static boolean canOverlap(ServiceSpec spec, Optional<UpdatePolicy> own, int running) {
     return !Placement.holdsHostPort(spec)
         && spec.maxReplicasPerNode() == 0
-        && !spec.hasLocalVolume()
+        && spec.mounts().stream()
+            .noneMatch(mount -> mount.isNamedVolume() && mount.holdsLocalData())
         && (own.filter(UpdatePolicy::startsFirst).isPresent()
             || !(spec.writesToMounts() || (spec.reservesResources() && running > 1)));
   }

@@ -1,6 +1,7 @@
 package swarmwright.planner;
 
 import static swarmwright.protocol.ErrorCode.JOB_ATTACHED;
+import static swarmwright.protocol.ErrorCode.LOCAL_DATA;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
 import static swarmwright.protocol.ErrorCode.NOWHERE_TO_RUN;
 import static swarmwright.protocol.ErrorCode.SLOW_TO_STOP;
@@ -29,6 +30,7 @@ import swarmwright.plan.SavedService;
 import swarmwright.plan.Strategy;
 import swarmwright.plan.Swap;
 import swarmwright.protocol.Words;
+import swarmwright.safety.Holds;
 
 /**
  * The services on a network that is to go: what to keep of each, and which would make the work fail
@@ -57,12 +59,7 @@ public final class ServiceGuards {
                 service ->
                     SavedService.of(service, change, Tasks.running(cluster.tasksOf(service))))
             .toList(),
-        users.stream()
-            .flatMap(
-                service ->
-                    LocalData.pin(service, cluster.tasksOf(service), cluster.nodes(), false)
-                        .stream())
-            .toList());
+        users.stream().flatMap(service -> Holds.pin(service, cluster, false).stream()).toList());
   }
 
   static void check(
@@ -99,9 +96,9 @@ public final class ServiceGuards {
         checkPlacement(service, change.pinOf(service.id()), tasks, cluster, obstacles);
         checkWaiting(service, change.strategy(), tasks, obstacles);
       }
-      LocalData.check(service, tasks, cluster.nodes(), obstacles);
+
       if (change.strategy() == Strategy.STOP) {
-        LocalData.checkSlots(service, tasks, obstacles);
+        checkSlots(service, tasks, obstacles);
       }
       if (!tasks.isEmpty()) {
         checkGrace(service, patience, obstacles);
@@ -109,6 +106,22 @@ public final class ServiceGuards {
     }
     warn(change, users, cluster, obstacles);
     DetourGuards.check(change, users, cluster, obstacles);
+  }
+
+  /** A service that is scaled to zero and back has the slots from 1 up, whichever it had. */
+  private static void checkSlots(Service service, List<Task> tasks, Obstacles obstacles) {
+    List<Integer> slots =
+        tasks.stream().filter(Task::isWanted).map(Task::slot).distinct().sorted().toList();
+    obstacles.addIf(
+        service.spec().mounts().stream().anyMatch(mount -> mount.source().contains(".Task.Slot"))
+            && slots.stream().anyMatch(slot -> slot > service.spec().replicas()),
+        LOCAL_DATA,
+        "Service "
+            + service.name()
+            + " names its mounts by slot, and has "
+            + Words.named("slot", slots)
+            + ". After a stop its slots would count from 1. Use strategy: rolling or detour, which"
+            + " keep them");
   }
 
   static void refuseMidUpdate(Service service, Obstacles obstacles) {
@@ -219,19 +232,12 @@ public final class ServiceGuards {
             obstacles.warn(message.replace("%s", Words.named("service", names)));
           }
         };
-    about.accept(
-        service ->
-            service.spec().ports().stream()
-                .anyMatch(port -> !port.usesIngress() && port.published() == 0),
-        "A host-mode port of %s has no number. Docker picks a new one whenever a task starts.");
+
     about.accept(
         service -> cluster.tasksOf(service).stream().anyMatch(Task::hasNoRoom),
         "No node can take a task of %s. The run does not wait for such a task.");
     warnOfRollbacks(users, obstacles);
-    about.accept(
-        service -> service.spec().restartCondition().equals("none"),
-        "The restart condition of %s is none, and it still runs. It is stopped, and run again from"
-            + " the beginning.");
+
     if (change.strategy().rolls()) {
       Set<String> single =
           change.services().stream()

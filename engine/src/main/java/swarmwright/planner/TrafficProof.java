@@ -2,7 +2,6 @@ package swarmwright.planner;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
@@ -44,7 +43,7 @@ public final class TrafficProof {
     List<Part> parts = new ArrayList<>(plan.parts());
     if (blind.size() < seen.nodes().size()) {
       parts.add(
-          (int) parts.stream().takeWhile(part -> part.resumes().isPresent()).count(),
+          plan.resumedParts(),
           Part.of(
               new Change.Checkup("note the ports"),
               List.of(
@@ -57,12 +56,6 @@ public final class TrafficProof {
                   Step.onEveryNode(
                       new ProvePorts(), "Prove that each port that answered still does"))));
     }
-    return new Plan(
-        plan.madeFor(),
-        parts,
-        Stream.concat(
-                plan.warnings().stream(),
-                Stream.of(withoutIpvs(blind)).filter(unused -> !blind.isEmpty()))
-            .toList());
+    return plan.with(parts, blind.isEmpty() ? List.of() : List.of(withoutIpvs(blind)));
   }
 }

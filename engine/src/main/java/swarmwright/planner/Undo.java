@@ -68,7 +68,7 @@ public final class Undo {
     return part.with(
         back,
         Stream.concat(
-                node.stream().flatMap(seen -> RebuildSteps.onNode(back, seen).stream()),
+                node.stream().flatMap(seen -> RebuildSteps.onNode(back, seen, List.of()).stream()),
                 RebuildSteps.putBack(back).stream())
             .toList());
   }

@@ -38,6 +38,7 @@ public enum ErrorCode implements Code {
   STANDALONE_CONTAINERS,
   CANNOT_CONNECT,
   ADDRESS_DOES_NOT_FIT,
+  AT_RISK,
   // Restarts and membership.
   AUTOLOCKED,
   RESTART_COMMAND_UNUSABLE,
@@ -65,6 +66,7 @@ public enum ErrorCode implements Code {
   NOT_AS_REQUESTED,
   NOT_VERIFIED,
   PORT_SILENT,
+  SERVER_CHANGED,
   INCOMPLETE,
   ROLLED_BACK,
   UNFINISHED,

@@ -1,6 +1,7 @@
 package swarmwright.protocol;
 
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A failure that is fit to show: its message gives the cause, the state and the way on. */
@@ -45,8 +46,8 @@ public class Failure extends RuntimeException {
     return String.valueOf(super.getMessage());
   }
 
-  /** Result keys that go with the message. */
-  public Map<String, Object> details() {
+  /** Result keys that go with the message. Their own messages pass through {@code wording}. */
+  public Map<String, Object> details(UnaryOperator<String> wording) {
     return Map.of();
   }
 

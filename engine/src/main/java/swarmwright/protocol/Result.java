@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import swarmwright.json.Documents;
@@ -17,6 +18,7 @@ public final class Result {
   private final Map<String, @Nullable Object> keys = new LinkedHashMap<>();
   private final Set<String> warnings = new LinkedHashSet<>();
   private final List<String> secrets = new ArrayList<>();
+  private UnaryOperator<String> spelling = UnaryOperator.identity();
 
   public Result() {
     keys.put("changed", false);
@@ -42,8 +44,17 @@ public final class Result {
   public void fail(Failure failure) {
     keys.put("failed", true);
     keys.put("code", failure.code().text());
-    keys.put("msg", redact(failure.getMessage()));
-    keys.putAll(failure.details());
+    keys.put("msg", show(failure.getMessage()));
+    keys.putAll(failure.details(this::show));
+  }
+
+  /** For a caller who knows the options under other names. */
+  public void spellOptions(UnaryOperator<String> own) {
+    spelling = own;
+  }
+
+  private String show(String message) {
+    return redact(spelling.apply(message));
   }
 
   public void hide(List<String> values) {
@@ -61,7 +72,7 @@ public final class Result {
 
   public String toJson() {
     Map<String, @Nullable Object> all = new LinkedHashMap<>(keys);
-    all.put("warnings", warnings.stream().map(this::redact).toList());
+    all.put("warnings", warnings.stream().map(this::show).toList());
     return Documents.write(all);
   }
 }

@@ -18,6 +18,7 @@ import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.plan.Act;
 import swarmwright.plan.Act.StopSlowServices;
 import swarmwright.plan.DaemonEdit;
 import swarmwright.plan.NetworkRef;
@@ -46,7 +47,12 @@ public final class Applying {
   }
 
   /** {@code managers} are the IDs of those that can take steps. */
-  public static Plan plan(SavedPlan saved, Estate estate, Set<String> managers, Duration patience) {
+  public static Plan plan(
+      SavedPlan saved,
+      Estate estate,
+      Set<String> managers,
+      Duration patience,
+      Set<String> accepted) {
     Applying work = new Applying(saved, estate);
     work.checkMembers();
     Intent intent =
@@ -56,7 +62,8 @@ public final class Applying {
             managers,
             Optional.of(estate.unread()),
             patience,
-            new Intent.Ranges(saved.reserved(), List.of(), false));
+            new Intent.Ranges(saved.reserved(), List.of(), false),
+            accepted);
     work.stale.refuseIfAny("apply the saved plan");
     Plan plan =
         Placeholders.plan(
@@ -279,7 +286,8 @@ public final class Applying {
             .filter(
                 step ->
                     step.act().changes()
-                        && !(step.act() instanceof StopSlowServices)
+                        && !(step.act() instanceof StopSlowServices
+                            || step.act() instanceof Act.LiftHolds)
                         && !reviewed.contains(step.description()))
             .forEach(
                 step ->

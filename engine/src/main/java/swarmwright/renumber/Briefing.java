@@ -21,6 +21,7 @@ import swarmwright.plan.Rebuild;
 import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedContainer;
 import swarmwright.plan.Swap;
+import swarmwright.plan.Verdict;
 import swarmwright.protocol.Words;
 
 /**
@@ -30,8 +31,13 @@ import swarmwright.protocol.Words;
  * @param toUpdate what is written down outside Docker, and so is left to the operator
  */
 public record Briefing(
-    List<Range> addressMap, List<Impact> services, List<String> risks, List<String> toUpdate) {
-  static final Briefing NONE = new Briefing(List.of(), List.of(), List.of(), List.of());
+    List<Range> addressMap,
+    List<Impact> services,
+    List<String> risks,
+    List<String> toUpdate,
+    Optional<List<Verdict>> verdicts) {
+  static final Briefing NONE =
+      new Briefing(List.of(), List.of(), List.of(), List.of(), Optional.empty());
 
   /** {@code nodes} is empty for a network of the swarm's. */
   public record Range(
@@ -55,7 +61,8 @@ public record Briefing(
         addressMap(plan, estate),
         Impact.of(plan, estate.cluster()),
         risks.stream().distinct().toList(),
-        List.copyOf(toUpdate));
+        List.copyOf(toUpdate),
+        Optional.of(plan.verdicts()));
   }
 
   /** Such as "10.0.0.0/24, MTU 1400". */

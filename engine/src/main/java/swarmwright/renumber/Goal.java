@@ -2,6 +2,7 @@ package swarmwright.renumber;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import swarmwright.plan.Strategy;
 import swarmwright.planner.Intent;
 import swarmwright.planner.TaskWish;
@@ -19,7 +20,8 @@ public record Goal(
     Strategy strategy,
     List<String> reserved,
     List<String> pool,
-    Optional<String> mtu) {
+    Optional<String> mtu,
+    Set<String> accepted) {
   public boolean evicts() {
     return !pool.isEmpty() && !reserved.isEmpty();
   }

@@ -7,6 +7,7 @@ import swarmwright.cluster.BridgeSurvey;
 import swarmwright.cluster.DaemonSurvey;
 import swarmwright.cluster.Inventory;
 import swarmwright.cluster.NodeState;
+import swarmwright.cluster.SurveyedServer;
 import swarmwright.docker.Container;
 import swarmwright.docker.Endpoints;
 import swarmwright.docker.Network;
@@ -33,7 +34,24 @@ public record HostSurvey(
     DaemonSurvey daemon,
     Map<String, Unfinished> journals,
     Optional<String> journalProblem,
-    Optional<Integer> pathMtu) {
+    Optional<Integer> pathMtu,
+    Optional<SurveyedServer> server) {
+  /** For a planner that cannot ask this node's daemon. */
+  public HostSurvey with(SurveyedServer own) {
+    return new HostSurvey(
+        survey,
+        wish,
+        rules,
+        containers,
+        choices,
+        apiMinor,
+        daemon,
+        journals,
+        journalProblem,
+        pathMtu,
+        Optional.of(own));
+  }
+
   public NodeState node() {
     return survey.node();
   }

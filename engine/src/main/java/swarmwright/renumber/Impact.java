@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -16,6 +17,7 @@ import swarmwright.docker.ServiceSpec;
 import swarmwright.plan.Drain;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Part;
+import swarmwright.plan.Pin;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.SavedService;
@@ -120,8 +122,14 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
             (id, running) -> {
               Service service = services.get(id);
               if (service != null) {
+                Optional<Pin> pin =
+                    drain.pins().stream().filter(each -> each.serviceId().equals(id)).findFirst();
                 boolean waits =
-                    service.spec().hasLocalVolume() || Placement.room(service.spec(), others) == 0;
+                    pin.filter(held -> held.homes() > 0).isPresent()
+                        || Placement.room(
+                                pin.map(held -> held.setOn(service.spec())).orElse(service.spec()),
+                                others)
+                            == 0;
                 long seconds =
                     running > 1 && !waits
                         ? 0

@@ -3,9 +3,11 @@ package swarmwright.renumber;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import swarmwright.plan.Verdict;
 
 /**
  * A plan for a terminal: the ranges that change, the services that notice, and what is left to the
@@ -43,6 +45,18 @@ public final class Overview {
                                 ? "none"
                                 : "about " + each.seconds() + " s: " + each.interruption()))
                 .toList()));
+    List<Verdict> verdicts =
+        briefing.verdicts().orElse(List.of()).stream()
+            .sorted(Comparator.comparing(Verdict::verdict))
+            .toList();
+    verdicts.stream()
+        .limit(MOST_ROWS)
+        .forEach(
+            each ->
+                lines.add(
+                    String.format(
+                        "%-10s %s", each.verdict().toUpperCase(Locale.ROOT), each.msg())));
+    noteRest(verdicts.size(), lines);
     briefing.toUpdate().stream().limit(MOST_ROWS).forEach(each -> lines.add("TO UPDATE  " + each));
     noteRest(briefing.toUpdate().size(), lines);
     return lines;

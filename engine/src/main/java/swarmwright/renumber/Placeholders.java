@@ -5,7 +5,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import swarmwright.address.Subnet;
 import swarmwright.address.SubnetPicker;
 import swarmwright.cluster.ClusterState;
@@ -74,16 +73,12 @@ final class Placeholders {
     ClusterState rest =
         new ClusterState(
             staying, cluster.peers(), cluster.nodes(), cluster.services(), cluster.tasks());
-    Plan plan =
-        Planner.plan(
-            intent,
-            new Observation(seen.info(), seen.silence(), Optional.of(rest), seen.nodes()),
-            estate.journal());
+    Plan plan = Planner.plan(intent, seen.with(Optional.of(rest)), estate.journal());
 
     List<Part> parts = new ArrayList<>(plan.parts());
     if (!releases.isEmpty()) {
       parts.add(
-          (int) parts.stream().takeWhile(part -> part.resumes().isPresent()).count(),
+          plan.resumedParts(),
           Part.of(new Change.Reservation("release reserved ranges"), releases));
     }
     if (!missing.isEmpty()) {
@@ -100,7 +95,6 @@ final class Placeholders {
                                   + ", with a placeholder network and a service that has no tasks"))
                   .toList()));
     }
-    return new Plan(
-        plan.madeFor(), parts, Stream.concat(notes.stream(), plan.warnings().stream()).toList());
+    return plan.with(parts, notes);
   }
 }

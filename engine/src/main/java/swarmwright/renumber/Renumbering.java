@@ -3,6 +3,7 @@ package swarmwright.renumber;
 import static swarmwright.protocol.ErrorCode.INVALID_MTU;
 import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
+import static swarmwright.protocol.ErrorCode.SUBNET_OVERLAP;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,7 +66,8 @@ public final class Renumbering {
             managers,
             Optional.of(estate.unread()),
             patience,
-            new Intent.Ranges(goal.reserved(), goal.pool(), goal.evicts()));
+            new Intent.Ranges(goal.reserved(), goal.pool(), goal.evicts()),
+            goal.accepted());
     if (goal.isSweeping()) {
       NodeGuards.checkAllInPlay(
           estate.cluster(),
@@ -210,6 +212,19 @@ public final class Renumbering {
         .hosts()
         .forEach(
             (name, host) -> {
+              host.node().docker0().stream()
+                  .flatMap(own -> own.spec().subnets().stream())
+                  .filter(
+                      subnet -> !subnet.isIpv4() && reserved.stream().anyMatch(subnet::overlaps))
+                  .forEach(
+                      subnet ->
+                          obstacles.add(
+                              SUBNET_OVERLAP,
+                              "The IPv6 subnet "
+                                  + subnet
+                                  + " of docker0 on "
+                                  + host.node().hostname()
+                                  + " is reserved. Change fixed-cidr-v6 in its daemon.json first"));
               boolean hasMtu =
                   mtu.isEmpty()
                       || host.node()

@@ -3,6 +3,7 @@ package swarmwright.renumber;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.NodeState;
@@ -23,6 +24,7 @@ import swarmwright.protocol.Spelling;
  * @param reserved the ranges that no network may be left in
  * @param held the ranges that placeholders hold afterwards
  * @param steps what was reviewed; none in a way back, whose steps depend on how far the run got
+ * @param accept the IDs of the risks that were accepted when it was made
  */
 public record SavedPlan(
     int format,
@@ -33,7 +35,8 @@ public record SavedPlan(
     List<OnNode> nodes,
     List<String> held,
     List<Line> steps,
-    Briefing briefing) {
+    Briefing briefing,
+    Optional<Set<String>> accept) {
   static final int FORMAT = 1;
 
   /**

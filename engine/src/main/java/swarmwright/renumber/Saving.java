@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import swarmwright.address.Subnet;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.json.Documents;
@@ -26,12 +27,14 @@ import swarmwright.plan.Swap;
 public final class Saving {
   private final Estate estate;
   private final Plan plan;
+  private final Optional<Set<String>> accepted;
   private final Instant now;
   private final List<SavedPlan.Entry> entries = new ArrayList<>();
   private final Map<String, Rebuild> rebuilds = new LinkedHashMap<>();
   private final List<String> held;
 
-  public Saving(Estate estate, Plan plan, Instant now) {
+  public Saving(Estate estate, Plan plan, Set<String> accepted, Instant now) {
+    this.accepted = Optional.of(accepted);
     this.estate = estate;
     this.plan = plan;
     this.now = now.truncatedTo(ChronoUnit.SECONDS);
@@ -87,7 +90,8 @@ public final class Saving {
         nodes(false),
         held,
         lines,
-        Briefing.of(plan, estate));
+        Briefing.of(plan, estate),
+        accepted);
   }
 
   /** It fits the swarm at any point of the run, and after it. */
@@ -118,7 +122,8 @@ public final class Saving {
         nodes(true),
         heldBefore(),
         List.of(),
-        Briefing.NONE);
+        Briefing.NONE,
+        accepted);
   }
 
   private List<SavedPlan.OnNode> nodes(boolean isBack) {

@@ -108,6 +108,7 @@ final class FormatOne {
                   containers,
                   addresses,
                   managers,
+                  Optional.empty(),
                   Optional.empty())));
     }
   }

@@ -287,5 +287,6 @@ public final class Runner {
       plan.steps().forEach(step -> shown.add(step.describe()));
     }
     session.result().put("plan", shown);
+    session.result().put("verdicts", plan.verdicts());
   }
 }

@@ -13,6 +13,7 @@ import swarmwright.docker.Connection;
 import swarmwright.docker.Dialer;
 import swarmwright.docker.Docker;
 import swarmwright.observe.Daemons;
+import swarmwright.observe.HostReader;
 import swarmwright.observe.Observer;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Request;
@@ -29,6 +30,7 @@ public final class Session implements AutoCloseable {
   private final Dialer dialer;
   private final Time time;
   private final Wire wire;
+  private final HostReader hostReader;
   private final Consumer<String> log;
   private final Map<String, Docker> daemons = new HashMap<>();
   private final List<DockerHttpClient> clients = new ArrayList<>();
@@ -41,7 +43,9 @@ public final class Session implements AutoCloseable {
       Dialer dialer,
       Time time,
       Wire wire,
+      HostReader hostReader,
       Consumer<String> log) {
+    this.hostReader = hostReader;
     this.request = request;
     this.args = args;
     this.result = result;
@@ -81,7 +85,9 @@ public final class Session implements AutoCloseable {
             host -> daemons.computeIfAbsent(host, this::open),
             args.get(Connection.HOST),
             managerHost,
-            args.get(RunOptions.NODES)),
+            args.get(RunOptions.NODES),
+            hostReader,
+            !isCheckMode()),
         new Waiter(time, patience, this::progress));
   }
 

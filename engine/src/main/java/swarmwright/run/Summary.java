@@ -42,6 +42,9 @@ final class Summary {
               + ports
               + " in all)");
     }
+    if (!notes.servers().isEmpty()) {
+      lines.add("Verified     that each server is otherwise as it was");
+    }
     if (!notes.paths().worked().isEmpty()) {
       lines.add("Verified     the paths between the nodes, with real packets");
     }

@@ -121,7 +121,8 @@ class AuditTest {
         List.of(),
         List.of(),
         Set.of(),
-        List.of());
+        List.of(),
+        Optional.empty());
   }
 
   private static NetworkCopy network(

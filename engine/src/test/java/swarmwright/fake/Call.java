@@ -12,7 +12,16 @@ import java.util.stream.Stream;
 /** One request to a fake daemon. */
 record Call(String method, List<String> segments, String query, JsonNode body) {
   private static final Set<String> WITH_IDS =
-      Set.of("networks", "containers", "images", "nodes", "services", "configs");
+      Set.of(
+          "networks",
+          "containers",
+          "images",
+          "nodes",
+          "services",
+          "configs",
+          "distribution",
+          "volumes",
+          "system");
 
   /** {@code line} is a method and a path, such as "GET /nodes". */
   static Call parse(String line, JsonNode body) {

@@ -1,6 +1,7 @@
 package swarmwright.fake;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,12 @@ final class FakeContainer {
 
   final String image;
   final List<String> command;
+  final JsonNode environment;
+  String imageId = FakeImages.PULLED;
+
+  /** Its volumes, as an inspect shows them. */
+  final ArrayNode mounts = Trees.object().arrayNode();
+
   boolean running;
   int exitCode;
   String output = "";
@@ -28,6 +35,7 @@ final class FakeContainer {
     this.id = id;
     this.name = name;
     image = spec.path("Image").asText();
+    environment = spec.has("Env") ? spec.path("Env") : null;
     command =
         spec.path(spec.has("Cmd") ? "Cmd" : "Command").valueStream().map(JsonNode::asText).toList();
     labels = Trees.copy(spec.path("Labels"));
@@ -43,7 +51,7 @@ final class FakeContainer {
   }
 
   ObjectNode summary() {
-    ObjectNode shown = common().put("State", state()).put("ImageID", "sha256:0");
+    ObjectNode shown = common().put("State", state()).put("ImageID", imageId);
     shown.putArray("Names").add("/" + name);
     return shown.set("Labels", labels);
   }
@@ -55,7 +63,8 @@ final class FakeContainer {
         .put("Status", state())
         .put("Running", running)
         .put("ExitCode", exitCode);
-    shown.putObject("Config").set("Labels", labels);
+    shown.putObject("Config").<ObjectNode>set("Labels", labels).set("Env", environment);
+
     return shown.set("HostConfig", hostConfig);
   }
 
@@ -64,7 +73,7 @@ final class FakeContainer {
   }
 
   private ObjectNode common() {
-    ObjectNode shown = Trees.object().put("Id", id);
+    ObjectNode shown = Trees.object().put("Id", id).set("Mounts", mounts);
     shown.withObject("/NetworkSettings/Networks").setAll(networks);
     return shown;
   }

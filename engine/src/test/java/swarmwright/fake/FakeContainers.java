@@ -55,6 +55,28 @@ final class FakeContainers {
         task.template.spec().at("/ContainerSpec").path("Mounts").isArray()
             ? task.template.spec().at("/ContainerSpec/Mounts")
             : null);
+    container.imageId = daemon.images.idOf(container.image).orElse(FakeImages.PULLED);
+    daemon
+        .images
+        .volumeOf(container.image)
+        .ifPresent(
+            path ->
+                container
+                    .mounts
+                    .addObject()
+                    .put("Type", "volume")
+                    .put("Name", container.id)
+                    .put("Driver", "local")
+                    .put("Destination", path));
+    for (JsonNode mount : container.hostConfig.path("Mounts")) {
+      container
+          .mounts
+          .addObject()
+          .put("Type", mount.path("Type").asText())
+          .put("Name", mount.path("Source").asText(container.id))
+          .put("Driver", mount.at("/VolumeOptions/DriverConfig/Name").asText("local"))
+          .put("Destination", mount.path("Target").asText());
+    }
     container.running = true;
     all.add(container);
     task.addresses.forEach(
@@ -63,6 +85,24 @@ final class FakeContainers {
           plug(container, network, address);
         });
     return container;
+  }
+
+  /** A volume with no name holds data, unless it is mounted at /empty. */
+  JsonNode volumeSizes() {
+    ObjectNode usage = Trees.object();
+    all.forEach(
+        container ->
+            container.mounts.forEach(
+                mount ->
+                    usage
+                        .withArrayProperty("Volumes")
+                        .addObject()
+                        .put("Name", mount.path("Name").asText())
+                        .putObject("UsageData")
+                        .put(
+                            "Size",
+                            mount.path("Destination").asText().equals("/empty") ? 0 : 4096)));
+    return usage;
   }
 
   void start(FakeContainer container) {

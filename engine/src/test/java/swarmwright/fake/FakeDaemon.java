@@ -24,7 +24,8 @@ public final class FakeDaemon {
   final FakeNetworks networks;
   final FakeContainers containers;
   final FakeMembership membership;
-  final FakeImages images = new FakeImages(this);
+  public final FakeImages images = new FakeImages(this);
+  public final FakeHost host = new FakeHost();
   private String firewall = "iptables";
   final FakeSteering steering = new FakeSteering(this);
 

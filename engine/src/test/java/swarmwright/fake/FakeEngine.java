@@ -99,7 +99,8 @@ public final class FakeEngine {
 
   public Answer serve(byte[] request) {
     dead = false;
-    return Answer.of(new Engine(this::dial, swarm.time, swarm.wire, Map.of()), request);
+    return Answer.of(
+        new Engine(this::dial, swarm.time, swarm.wire, new FakeHosts(swarm), Map.of()), request);
   }
 
   public List<String> writes() {

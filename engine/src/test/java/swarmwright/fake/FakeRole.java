@@ -73,7 +73,8 @@ record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean 
             .deepCopy()
             .put("changed", all.stream().anyMatch(each -> each.json().path("changed").asBoolean()));
     result.setAll(
-        Trees.copy(planned).retain("plan", "overview", "saved_plan", "way_back", "to_update"));
+        Trees.copy(planned)
+            .retain("plan", "overview", "saved_plan", "way_back", "to_update", "verdicts"));
     result
         .putArray("warnings")
         .addAll(all.stream().flatMap(each -> each.json().path("warnings").valueStream()).toList());

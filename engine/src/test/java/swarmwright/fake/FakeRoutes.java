@@ -17,6 +17,12 @@ record FakeRoutes(FakeDaemon daemon) {
       case "POST networks/ID/disconnect" -> containers.disconnect(call.id(), call.body());
       case "POST containers/ID/start" -> containers.start(containers.get(call.id()));
       case "POST containers/ID/stop" -> containers.stop(containers.get(call.id()));
+      case "POST containers/ID/update" ->
+          containers.get(call.id()).hostConfig.setAll(Trees.copy(call.body()));
+      case "POST containers/ID/restart" -> {
+        containers.stop(containers.get(call.id()));
+        containers.start(containers.get(call.id()));
+      }
       case "DELETE containers/ID" -> removeContainer(containers.get(call.id()), call.flag("force"));
       case "POST images/load" -> daemon.images.names.add(call.body().path("Name").asText());
       case "DELETE images/ID" -> daemon.images.remove(call.id());
@@ -35,7 +41,11 @@ record FakeRoutes(FakeDaemon daemon) {
     return switch (call.route()) {
       case "GET _ping" -> Trees.object();
       case "GET info" -> daemon.info();
-      case "GET images/json" -> Trees.array(Stream.empty());
+      case "GET images/json" -> daemon.images.list();
+      case "GET distribution/ID/json" -> daemon.images.askRegistry();
+      case "GET volumes/ID" ->
+          Trees.object().put("Scope", call.id().startsWith("shared") ? "global" : "local");
+      case "GET system/ID" -> daemon.containers.volumeSizes();
       case "GET images/ID/json" -> daemon.images.inspect(call.id());
       case "GET containers/ID/logs" ->
           Trees.object().textNode(daemon.containers.get(call.id()).output);

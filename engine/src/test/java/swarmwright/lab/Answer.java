@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.util.List;
 import swarmwright.Engine;
 
 /** What the engine answered. */
@@ -54,6 +55,19 @@ public record Answer(int status, JsonNode json, String progress) {
 
   public String msg() {
     return json.path("msg").asText();
+  }
+
+  /** Such as "carried move:db", for each. */
+  public List<String> verdicts() {
+    return json.path("verdicts")
+        .valueStream()
+        .map(each -> each.path("verdict").asText() + " " + each.path("id").asText())
+        .toList();
+  }
+
+  /** The option that accepts what a refusal has offered. */
+  public String acceptKey() {
+    return "accept: " + json.path("accept");
   }
 
   public String warnings() {

@@ -1,6 +1,7 @@
 package swarmwright.lab;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -132,6 +133,25 @@ public final class Lab implements BeforeAllCallback, AfterAllCallback {
   /** Runs a command, split at spaces, in a node's network namespace. */
   public String exec(int node, String words) {
     return run(("exec " + node + " " + words).split(" +"));
+  }
+
+  /** Runs a shell script inside a node. IMAGE stands for the test image. */
+  public String shell(int node, String script) {
+    return run("shell", "" + node, "sh", "-ec", script.replace("IMAGE", image));
+  }
+
+  /** The options with which swarm_renumber reaches, restarts and configures every node. */
+  public ObjectNode everyNode(String settings) {
+    ObjectNode args =
+        TestJson.object("{" + settings + ", nodes: " + hosts() + "}")
+            .put("state_dir", dir + "/state")
+            .put("daemon_config", dir + "/{hostname}/etc/daemon.json");
+    args.putArray("restart_command")
+        .add("sh")
+        .add("-c")
+        .add(String.join(" ", command("restart", "${0#n}")))
+        .add("{hostname}");
+    return args;
   }
 
   /** Starts a web server as a service, and does not wait for it. */

@@ -2,7 +2,6 @@ package swarmwright.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +11,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
 import swarmwright.lab.Lab;
-import swarmwright.lab.TestJson;
 import swarmwright.lab.Truth;
 
 /** swarm_renumber through JSON, on daemons that really read their files. */
@@ -20,16 +18,7 @@ class RenumberIT {
   @RegisterExtension static final Lab lab = new Lab(2, 1);
 
   private static Answer renumber(String settings) {
-    ObjectNode args =
-        TestJson.object("{" + settings + ", nodes: " + lab.hosts() + "}")
-            .put("state_dir", lab.dir() + "/state")
-            .put("daemon_config", lab.dir() + "/{hostname}/etc/daemon.json");
-    args.putArray("restart_command")
-        .add("sh")
-        .add("-c")
-        .add(String.join(" ", lab.command("restart", "${0#n}")))
-        .add("{hostname}");
-    return lab.engine(1, "swarm_renumber", args.toString());
+    return lab.engine(1, "swarm_renumber", lab.everyNode(settings).toString());
   }
 
   private static List<String> addresses() {

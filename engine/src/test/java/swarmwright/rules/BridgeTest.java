@@ -95,8 +95,8 @@ class BridgeTest extends OnAFakeSwarm {
     cli.service("db", 1, constraint("node.hostname==n2"));
     remember();
     assertRefused(2, MODULE, move(), "nowhere_to_run", "db");
-    assertThat(engine.run(2, MODULE, move("allow_downtime: true")).changed().warnings())
-        .contains("db");
+    assertThat(engine.run(2, MODULE, move("allow_downtime: true")).changed().verdicts())
+        .containsExactly("accepted downtime:db");
     assertOn(2, NEW_BRIDGE);
   }
 

@@ -126,9 +126,14 @@ class DrainTest extends OnAFakeSwarm {
         "{Type: 'volume', Source: 'data', Target: '/data', VolumeOptions: {DriverConfig: {Name:"
             + " 'zfs'}}}"
       })
-  void dataThatCannotBeHeldIsNamed(String mount) {
+  void dataThatIsNotInANamedVolumeKeepsItsNodeFromADrainAndFromLeaving(String mount) {
     startOnN2("db", mounting(mount));
-    assertThat(engine.check(2, BRIDGE, REBUILD).warnings()).contains("Service db ");
-    assertThat(engine.check(2, MEMBER, LEAVE).warnings()).contains("Service db ");
+    assertRefused(
+        2,
+        BRIDGE,
+        args(subnetKey(NEW_BRIDGE), managerKey(1)),
+        mount.contains("Source") ? "nowhere_to_run" : "local_data",
+        "service db ");
+    assertRefused(2, MEMBER, LEAVE, "local_data", "ervice db ");
   }
 }

@@ -6,9 +6,11 @@ import static swarmwright.fake.FakeCli.on;
 import static swarmwright.fake.FakeCli.port;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,13 +119,48 @@ class LocalVolumeTest extends OnAFakeSwarm {
   @Test
   void itStaysHeldIfItsNodeStaysDownAndStartsThereByItselfLater() {
     moveTheOverlayAsItsNodeDies(Duration.ofDays(1))
-        .failed("incomplete", "--constraint-rm 'node.id==" + swarm.node(2).nodeId() + "' db");
+        .failed("incomplete", "service db", "run this again");
     swarm.settle();
     assertThat(truth.runningOn("db")).isEmpty();
     swarm.node(2).start();
     swarm.settle();
     assertThat(truth.runningOn("db")).containsExactly(2);
     assertThat(swarm.workload("db").starts()).containsOnly(2);
+  }
+
+  static Stream<Work> laterRuns() {
+    return Stream.of(
+        new Work(
+            1,
+            "docker_network",
+            args("name: 'shop', strategy: 'rolling'", poolKey("10.61.0.0/24"))),
+        new Work(1, "swarm_ingress", "{}"),
+        new Work(1, "swarm_gwbridge", "{}"),
+        new Work(1, FakeEngine.ROLE, "{}"),
+        new Work(1, "swarm_ingress", args("strategy: 'stop'", subnetKey(NEW_INGRESS))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("laterRuns")
+  void theNextRunLiftsAHoldOnceTheTaskRunsAndTheAuditNamesItUntilThen(Work work) {
+    moveTheOverlayAsItsNodeDies(Duration.ofDays(1)).failed("incomplete");
+    Supplier<List<String>> findings =
+        () ->
+            engine
+                .run(1, "swarm_network_info", "{}")
+                .json()
+                .path("findings")
+                .findValuesAsText("id");
+    assertThat(engine.run(1, "swarm_ingress", "{}").unchanged().warnings())
+        .contains("Service db is still held");
+    swarm.node(2).start();
+    swarm.settle();
+    assertThat(findings.get()).contains("hold_left:db");
+
+    engine.run(work.node(), work.module(), work.args()).changed();
+    assertNeverLeftItsNode("after the hold was lifted");
+    assertThat(findings.get()).doesNotContain("hold_left:db");
+    engine.run(work.node(), work.module(), work.args()).unchanged();
   }
 
   @Test
@@ -177,7 +214,7 @@ class LocalVolumeTest extends OnAFakeSwarm {
             args("name: 'shop', strategy: 'rolling'", poolKey("10.61.0.0/24")));
     swarm.settle();
     assertThat(swarm.workload("db").starts()).containsOnly(2);
-    answer.failed("incomplete", "--constraint-rm");
+    answer.failed("incomplete", "holds it there");
   }
 
   @Test
@@ -198,7 +235,7 @@ class LocalVolumeTest extends OnAFakeSwarm {
     isSick.set(false);
     swarm.settle();
     assertThat(swarm.workload("db").starts()).containsOnly(2);
-    answer.failed("incomplete", "--constraint-rm");
+    answer.failed("incomplete", "holds it there");
   }
 
   @Test

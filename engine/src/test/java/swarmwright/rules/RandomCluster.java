@@ -50,6 +50,10 @@ final class RandomCluster {
   void addStandaloneContainers(int node) {
     if (random.nextBoolean()) {
       cli.container(node, "tool", "bridge");
+      cli.send(
+          node,
+          "POST /containers/create?name=parked",
+          "{HostConfig: {RestartPolicy: {Name: 'always', MaximumRetryCount: 0}}}");
     }
     if (random.nextBoolean()) {
       cli.overlay("tools", "10.65.0.0/24", "Attachable: true");

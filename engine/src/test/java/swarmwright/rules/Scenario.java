@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
+import swarmwright.fake.FakeCli;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeSwarm;
 import swarmwright.fake.FakeTruth;
@@ -44,6 +46,7 @@ enum Scenario {
   LEAVE,
   PROMOTE,
   DEMOTE,
+  LIFT_A_HOLD,
   PRUNE;
 
   /**
@@ -61,6 +64,7 @@ enum Scenario {
             LEAVE,
             PROMOTE,
             DEMOTE,
+            LIFT_A_HOLD,
             PRUNE)
         .contains(this);
   }
@@ -109,6 +113,7 @@ enum Scenario {
       case LEAVE -> leave(new RandomCluster(random, managers, 1 + workers));
       case PROMOTE -> promote(new RandomCluster(random, managers, 1 + workers));
       case DEMOTE -> demote(new RandomCluster(random, Math.max(2, managers), workers));
+      case LIFT_A_HOLD -> keptHold(new RandomCluster(random, managers, workers));
       case PRUNE -> prune(new RandomCluster(random, 3, 1 + workers));
     };
   }
@@ -133,6 +138,28 @@ enum Scenario {
                 strategy.equals("detour") ? "nodes: " + cluster.swarm.hosts() : ""),
         () -> cluster.truth.overlay("ingress"),
         OnAFakeSwarm.NEW_INGRESS);
+  }
+
+  /** The label is as a run that ended in incomplete stores it. */
+  private static Trial keptHold(RandomCluster cluster) {
+    String label =
+        "{\"pin\":{\"service_id\":\"db\",\"service\":\"db\",\"constraints\":[\"node.id!=gone\"],\"limit\":0,\"own_limit\":0,\"homes\":1},\"ran_before\":1}";
+    cluster.cli.service(
+        "db",
+        1,
+        FakeCli.constraint("node.id!=gone"),
+        "Labels: {'swarmwright.hold': '" + label + "'}");
+    cluster.swarm.settle();
+    Supplier<String> spec = () -> cluster.swarm.get(1, "/services/db").path("Spec").toString();
+    return new Trial(
+        cluster.swarm,
+        "swarm_ingress",
+        1,
+        1,
+        "{}",
+        Optional.empty(),
+        () -> assertThat(spec.get()).doesNotContain("gone", "swarmwright"),
+        () -> assertThat(spec.get()).contains("swarmwright.hold"));
   }
 
   private static Trial overlay(RandomCluster cluster, String strategy) {

@@ -208,16 +208,13 @@ class WishTest extends OnAFakeSwarm {
   }
 
   @Test
-  void aOneShotThatStillRunsIsNamed() {
+  void aOneShotThatStillRunsIsNotRunAgainUnlessThatIsAccepted() {
     cli.overlay("shop", "10.60.0.0/24");
     cli.service("migration", 1, on("shop"), "TaskTemplate: {RestartPolicy: {Condition: 'none'}}");
-    assertThat(
-            engine
-                .check(
-                    1,
-                    "docker_network",
-                    args("name: 'shop', strategy: 'stop'", poolKey("10.61.0.0/24")))
-                .warnings())
-        .contains("migration", "from the beginning");
+    String move = "name: 'shop', strategy: 'stop', " + poolKey("10.61.0.0/24");
+    Answer refusal =
+        assertRefused(
+            1, "docker_network", args(move), "at_risk", "migration", "from the beginning");
+    engine.run(1, "docker_network", args(move, refusal.acceptKey())).changed();
   }
 }

@@ -1,0 +1,106 @@
+package swarmwright.action;
+
+import static swarmwright.protocol.ErrorCode.SERVER_CHANGED;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import swarmwright.cluster.NodeState;
+import swarmwright.docker.Docker;
+import swarmwright.observe.Observer;
+import swarmwright.observe.ServerSurveyor;
+import swarmwright.plan.Expected;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+import swarmwright.safety.ServerState;
+
+/** Notes how the nodes are before a change, and waits for them to be so again after it. */
+record ServerComparison(Site site) {
+  /** Reading a node starts programs, and perhaps a container. */
+  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+
+  /** By a name that outlasts a rejoin. */
+  private Map<String, Observer> nodes() {
+    Map<String, Observer> nodes = new LinkedHashMap<>();
+    site.observer()
+        .daemons()
+        .hosts()
+        .forEach(
+            host ->
+                nodes.put(site.host().isEmpty() ? host : site.host(), site.observer().at(host)));
+    return nodes;
+  }
+
+  void note(Set<String> touched) {
+    nodes()
+        .forEach(
+            (name, observer) ->
+                site.notes()
+                    .servers()
+                    .put(
+                        name,
+                        site.waiter().read("the node's state", () -> look(observer, touched))));
+  }
+
+  /** A node that the plan leaves alone is not worth a container. */
+  private static ServerState look(Observer observer, Set<String> touched) {
+    NodeState node = observer.own();
+    boolean readsHost =
+        touched.contains(node.hostname()) || observer.daemons().hostReader().isDirect(observer);
+    return ServerState.of(
+        node,
+        new ServerSurveyor(observer).containers(node),
+        readsHost ? new ServerSurveyor(observer).host(node) : Optional.empty());
+  }
+
+  void compare(Set<String> touched, Expected expected) {
+    Map<String, Observer> open = nodes();
+    open.keySet().retainAll(site.notes().servers().keySet());
+    List<String> differences =
+        site.waiter()
+            .tryUntil(
+                "the nodes to be as they were",
+                () -> {
+                  List<String> found = new ArrayList<>();
+                  for (Map.Entry<String, Observer> node : Map.copyOf(open).entrySet()) {
+                    List<String> own =
+                        differences(node.getKey(), node.getValue(), touched, expected);
+                    found.addAll(own);
+                    if (own.isEmpty()) {
+                      open.remove(node.getKey());
+                    }
+                  }
+                  if (!found.isEmpty()) {
+                    site.waiter().time().sleep(BETWEEN_LOOKS);
+                  }
+                  return found;
+                });
+    if (!differences.isEmpty()) {
+      throw new Failure(
+          SERVER_CHANGED,
+          "The change is made, but not all is as it was. "
+              + differences.stream().map(Words::sentence).collect(Collectors.joining(" "))
+              + " Mend that, or ask for the old settings.");
+    }
+  }
+
+  private List<String> differences(
+      String name, Observer observer, Set<String> touched, Expected expected) {
+    Docker docker = observer.daemons().node();
+    String hostname = docker.info().hostname();
+    return Stream.concat(
+            Objects.requireNonNull(site.notes().servers().get(name))
+                .differences(look(observer, touched), expected)
+                .stream(),
+            ServerState.changedImages(docker.containers().list(), expected).stream())
+        .map(difference -> "On " + hostname + ", " + difference)
+        .toList();
+  }
+}

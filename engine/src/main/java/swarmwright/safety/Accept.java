@@ -1,0 +1,18 @@
+package swarmwright.safety;
+
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Option;
+
+/** The option by which the operator takes risks on, by their IDs. */
+public final class Accept {
+  public static final Option<List<String>> OPTION = Option.textList("accept").orElse(List.of());
+
+  private Accept() {}
+
+  public static Set<String> in(Args args) {
+    return new TreeSet<>(args.get(OPTION));
+  }
+}

@@ -1,0 +1,112 @@
+package swarmwright.safety;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Placement;
+import swarmwright.cluster.Tasks;
+import swarmwright.cluster.Tie;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.plan.Act;
+import swarmwright.plan.Change;
+import swarmwright.plan.KeptHold;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.Pin;
+import swarmwright.plan.Step;
+import swarmwright.protocol.Words;
+
+/**
+ * Keeps tasks on the nodes that they are tied to. Swarm would start a task on any node, and give it
+ * an empty volume or folder there.
+ */
+public final class Holds {
+  private Holds() {}
+
+  /** How many tasks each node has, if the service has data there. */
+  public static Map<String, Long> homes(Service service, ClusterState cluster) {
+    return cluster.tieOf(service).kind() == Tie.Kind.DATA
+        ? Tasks.homes(cluster.tasksOf(service))
+        : Map.of();
+  }
+
+  /**
+   * Empty if its tasks are not tied, or have nowhere else to go. A node that {@code getsNewId}
+   * cannot be named, so the others are ruled out instead.
+   */
+  public static Optional<Pin> pin(Service service, ClusterState cluster, boolean getsNewId) {
+    Optional<Pin> kept = KeptHold.of(service).map(KeptHold::pin);
+    if (kept.isPresent()) {
+      return kept;
+    }
+    ServiceSpec spec = service.spec();
+    Map<String, Long> homes = homes(service, cluster);
+    Set<String> allowed = homes.isEmpty() ? cluster.tieOf(service).nodeIds() : homes.keySet();
+    if (allowed.isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> elsewhere =
+        cluster.nodes().stream()
+            .filter(node -> !allowed.contains(node.id()) && Placement.allows(spec, node))
+            .map(node -> "node.id!=" + node.id())
+            .toList();
+    if (homes.size() < 2 && elsewhere.isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> rules =
+        allowed.size() == 1 && !getsNewId
+            ? allowed.stream().map(id -> "node.id==" + id).toList()
+            : elsewhere;
+    int limit =
+        homes.size() < 2 ? spec.maxReplicasPerNode() : Collections.max(homes.values()).intValue();
+    return Optional.of(
+        new Pin(
+            service.id(), service.name(), rules, limit, spec.maxReplicasPerNode(), homes.size()));
+  }
+
+  /** Whether a task of the service must wait for this node, if that is drained. */
+  public static boolean isDownWith(Service service, Node node, ClusterState cluster) {
+    ServiceSpec held =
+        pin(service, cluster, false).map(pin -> pin.setOn(service.spec())).orElse(service.spec());
+    return homes(service, cluster).containsKey(node.id())
+        || Placement.room(held, cluster.nodesBut(node.id())) == 0;
+  }
+
+  /** The part that lifts the holds which earlier runs have left, where the tasks are back. */
+  public static Optional<Part> lifting(ClusterState cluster, Obstacles obstacles) {
+    List<Service> back = new ArrayList<>();
+    for (Service service : cluster.services()) {
+      KeptHold.of(service)
+          .ifPresent(
+              kept -> {
+                if (kept.canBeLifted(service, cluster.tasksOf(service))) {
+                  back.add(service);
+                } else {
+                  obstacles.warn(
+                      "Service "
+                          + service.name()
+                          + " is still held on its nodes by an earlier run, because its tasks do"
+                          + " not all run. The next run lifts that once they do.");
+                }
+              });
+    }
+    String names = Words.some("service", back.stream().map(Service::name).toList());
+    return back.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Part.of(
+                new Change.Reservation("lift the hold on " + names),
+                List.of(
+                    Step.onManager(
+                        new Act.LiftHolds(back.stream().map(Service::id).toList()),
+                        "Lift the hold that an earlier run left on "
+                            + names
+                            + "; this restarts nothing"))));
+  }
+}

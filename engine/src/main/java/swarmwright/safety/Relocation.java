@@ -1,0 +1,118 @@
+package swarmwright.safety;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import swarmwright.address.Subnet;
+import swarmwright.cluster.Inventory;
+import swarmwright.cluster.NetworkCopy;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.plan.Swap;
+import swarmwright.protocol.Words;
+
+/**
+ * One network that is made anew, perhaps on other addresses.
+ *
+ * @param oldId the short ID that it loses; empty for docker0, which nothing names by one
+ * @param device its interface on the node, if it is a bridge
+ */
+record Relocation(String name, String oldId, String device, List<Subnet> from, List<Subnet> to) {
+  static Relocation of(Swap swap, NetworkSpec old, NetworkSpec next) {
+    boolean isDocker0 = old.name().equals(Network.DOCKER0);
+    return new Relocation(
+        isDocker0 ? "docker0" : old.name(),
+        isDocker0 ? "" : Inventory.shortId(swap.doomedId()),
+        old.driver().equals("bridge")
+            ? new NetworkCopy(swap.doomedId(), old, List.of()).device()
+            : "",
+        old.subnets(),
+        next.subnets());
+  }
+
+  /** The same on every node where a network of this name makes this move. */
+  Relocation withoutIdentity() {
+    return new Relocation(name, "", "", from, to);
+  }
+
+  boolean keepsAddresses() {
+    return from.equals(to);
+  }
+
+  /** Whether the address is the network's now, and will not be afterwards. */
+  boolean takesAway(String address) {
+    return isIn(address, from) && !isIn(address, to);
+  }
+
+  /** Whether the address is somebody else's now, and will be the network's. */
+  boolean takesOver(String address) {
+    return isIn(address, to) && !isIn(address, from);
+  }
+
+  private static boolean isIn(String address, List<Subnet> subnets) {
+    return Subnet.around(address)
+        .filter(own -> subnets.stream().anyMatch(subnet -> subnet.contains(own)))
+        .isPresent();
+  }
+
+  /**
+   * Those of the ranges that treat the new addresses otherwise than the old. They stand together,
+   * as in one list or in rules that are otherwise alike, so one may do for the new what another
+   * does for the old.
+   */
+  List<Subnet> unsettled(Collection<Subnet> ranges) {
+    return ranges.stream()
+        .filter(
+            range ->
+                !keepsAddresses()
+                    && (lacksTwin(range, ranges, from, to) || lacksTwin(range, ranges, to, from)))
+        .toList();
+  }
+
+  private static boolean lacksTwin(
+      Subnet range, Collection<Subnet> all, List<Subnet> side, List<Subnet> otherSide) {
+    for (Subnet subnet : side) {
+      if (range.overlaps(subnet) && !otherSide.contains(subnet)) {
+        Predicate<Subnet> hasTwin =
+            other ->
+                other.isIpv4() == subnet.isIpv4()
+                    && (range.contains(subnet)
+                        ? all.stream().anyMatch(each -> each.contains(other))
+                        : Subnet.around(subnet.carry(range.toString(), other))
+                            .filter(all::contains)
+                            .isPresent());
+        if (otherSide.stream().noneMatch(hasTwin)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Why a text with these ranges, or the network's ID, depends on it. Empty if it does not. */
+  Optional<String> concern(Collection<Subnet> ranges, Set<String> ids) {
+    List<Subnet> unsettled = unsettled(ranges);
+    if (!unsettled.isEmpty()) {
+      return Optional.of(
+          "names "
+              + Words.list(unsettled.stream().limit(3).map(Subnet::brief).toList())
+              + ", and "
+              + this);
+    }
+    return Optional.of("names network " + name + " by its ID, which changes")
+        .filter(unused -> ids.contains(oldId));
+  }
+
+  @Override
+  public String toString() {
+    return name
+        + (keepsAddresses()
+            ? " is made anew"
+            : " moves from "
+                + Words.list(from)
+                + " to "
+                + (to.isEmpty() ? "a subnet that Docker picks" : Words.list(to)));
+  }
+}

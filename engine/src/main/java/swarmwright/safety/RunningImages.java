@@ -1,0 +1,120 @@
+package swarmwright.safety;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Placement;
+import swarmwright.cluster.ServerSurvey;
+import swarmwright.cluster.Servers;
+import swarmwright.cluster.Tasks;
+import swarmwright.docker.Image;
+import swarmwright.docker.ImageName;
+import swarmwright.docker.Node;
+import swarmwright.docker.RegistryAnswer;
+import swarmwright.docker.Service;
+
+/** Which image each service's tasks run, and which they would get if they started now. */
+final class RunningImages {
+  private final Servers servers;
+  private @Nullable Map<String, Map<String, List<ServerSurvey.RunningTask>>> tasks;
+
+  RunningImages(Servers servers) {
+    this.servers = servers;
+  }
+
+  /** The service's tasks on the nodes that were surveyed, by node ID. */
+  Map<String, List<ServerSurvey.RunningTask>> tasksOf(Service service) {
+    if (tasks == null) {
+      Map<String, Map<String, List<ServerSurvey.RunningTask>>> all = new HashMap<>();
+      servers
+          .surveys()
+          .forEach(
+              (node, survey) ->
+                  survey
+                      .tasks()
+                      .forEach(
+                          task ->
+                              all.computeIfAbsent(task.serviceId(), unused -> new TreeMap<>())
+                                  .computeIfAbsent(node, unused -> new ArrayList<>())
+                                  .add(task)));
+      tasks = all;
+    }
+    return tasks.getOrDefault(service.id(), Map.of());
+  }
+
+  Stream<ServerSurvey.RunningTask> seenTasks(Service service) {
+    return tasksOf(service).values().stream().flatMap(List::stream);
+  }
+
+  Set<String> ids(Service service) {
+    return seenTasks(service).map(ServerSurvey.RunningTask::imageId).collect(Collectors.toSet());
+  }
+
+  static boolean isByTag(Service service) {
+    return service.spec().runsContainers()
+        && !service.spec().image().hasDigest()
+        && !service.spec().image().isId();
+  }
+
+  /** For each image that it runs. Where no task is seen, the manager's image stands for them. */
+  private List<List<String>> digests(Service service) {
+    return tasksOf(service).isEmpty()
+        ? servers.image(service.spec().image()).map(Image::digests).stream().toList()
+        : seenTasks(service).map(ServerSurvey.RunningTask::digests).toList();
+  }
+
+  /** A node pulls a tag at every start. Empty for an image that never came from a registry. */
+  Optional<RegistryAnswer> registry(Service service) {
+    return isByTag(service) && digests(service).stream().anyMatch(own -> !own.isEmpty())
+        ? Optional.of(servers.registry(service.spec().image()))
+        : Optional.empty();
+  }
+
+  /** Whether any node would pull the very image that the service runs. */
+  boolean isPulledAsItIs(Service service) {
+    return service.spec().image().hasDigest()
+        || registry(service)
+            .filter(
+                answer -> digests(service).stream().allMatch(own -> own.contains(answer.digest())))
+            .isPresent();
+  }
+
+  /**
+   * The nodes on which a task would get an image that the service runs now; empty if any would do.
+   */
+  Optional<Set<String>> nodesWithImage(Service service, ClusterState cluster) {
+    Set<String> homes = Tasks.homes(cluster.tasksOf(service)).keySet();
+    if (homes.isEmpty()
+        || !service.spec().runsContainers()
+        || service.spec().isGlobal()
+        || service.spec().isJob()
+        || service.spec().image().hasDigest()) {
+      return Optional.empty();
+    }
+    ImageName image = service.spec().image();
+    Set<String> running = ids(service);
+    Set<String> fit = new TreeSet<>(homes);
+    for (Node node : cluster.nodes()) {
+      ServerSurvey survey = servers.surveys().get(node.id());
+      // A node that was not surveyed may lack an ID, but cannot have another image under it.
+      if (survey == null
+          ? image.isId()
+          : survey.imageFor(image).filter(id -> image.isId() || running.contains(id)).isPresent()) {
+        fit.add(node.id());
+      }
+    }
+    boolean lacksSome =
+        cluster.nodes().stream()
+            .anyMatch(node -> !fit.contains(node.id()) && Placement.allows(service.spec(), node));
+    return Optional.of(fit).filter(unused -> lacksSome && !isPulledAsItIs(service));
+  }
+}

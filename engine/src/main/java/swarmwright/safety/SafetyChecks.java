@@ -1,0 +1,180 @@
+package swarmwright.safety;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.NodeState;
+import swarmwright.cluster.Observation;
+import swarmwright.cluster.Servers;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Part;
+import swarmwright.plan.Verdict;
+import swarmwright.protocol.Words;
+
+/**
+ * Gives a verdict on everything that depends on what a plan takes away.
+ *
+ * <ol>
+ *   <li>{@link Removals} lists what the plan takes: addresses, identities, processes and places.
+ *   <li>Each check below finds one kind of thing that depends on those.
+ *   <li>Each dependency is carried by the plan, accepted by its ID, or refused. None is a warning.
+ * </ol>
+ *
+ * <p>After the change, {@link ServerState} compares each node with how it was.
+ */
+public final class SafetyChecks {
+  private interface Check {
+    Stream<Dependency> find(Subject subject);
+  }
+
+  /** These need only what the managers know, and are asked again before each change. */
+  private static final List<Check> OF_SERVICES =
+      List.of(
+          PlaceChecks::holds,
+          PlaceChecks::downtime,
+          RestartChecks::pickedPorts,
+          RestartChecks::oneShots);
+
+  private static final List<Check> OF_SERVERS =
+      List.of(
+          // Addresses, old and new.
+          HostChecks::unreadHosts,
+          HostChecks::daemonSettings,
+          HostChecks::firewall,
+          HostChecks::routesThroughBridges,
+          HostChecks::routesToNewRanges,
+          HostChecks::sharedBridges,
+          HostChecks::listeners,
+          HostChecks::connections,
+          HostChecks::texts,
+          SettingChecks::services,
+          SettingChecks::containers,
+          ContainerChecks::boundAddresses,
+          ContainerChecks::ownAddresses,
+          // Identities.
+          ContainerChecks::firstNetworks,
+          ContainerChecks::pickedPorts,
+          ContainerChecks::macAddresses,
+          // Processes.
+          ContainerChecks::states,
+          RestartChecks::unnamedVolumes,
+          RestartChecks::unseenImages,
+          RestartChecks::images);
+
+  private SafetyChecks() {}
+
+  /** {@code homes} gives the node of a part's own daemon. */
+  public static void check(
+      List<Part> parts,
+      Observation seen,
+      Function<Part, NodeState> homes,
+      Set<String> accepted,
+      Duration patience,
+      Obstacles obstacles) {
+    Subject subject =
+        new Subject(
+            Removals.of(parts, seen, homes),
+            seen.cluster(),
+            seen.nodes(),
+            seen.servers(),
+            accepted,
+            patience,
+            new RunningImages(seen.servers()));
+    if (subject.removals().isEmpty()) {
+      return;
+    }
+    judge(Stream.concat(OF_SERVICES.stream(), OF_SERVERS.stream()), subject, obstacles);
+    List<String> postponed =
+        subject.removals().nodes.values().stream()
+            .filter(
+                node -> HostChecks.needsHost(subject, node) && seen.servers().isPostponed(node.key))
+            .map(node -> node.hostname)
+            .toList();
+    if (!postponed.isEmpty()) {
+      obstacles.warn(
+          "The firewall and the sockets of "
+              + Words.some("node", postponed)
+              + " can be read from here only in a container, which this request does not start. A"
+              + " real run reads them before its first change, and may refuse.");
+    }
+  }
+
+  /** For a part whose turn has come. The cluster is as it is now, with the part's ties. */
+  public static void checkServices(
+      Part part, ClusterState cluster, Duration patience, Obstacles obstacles) {
+    judge(
+        OF_SERVICES.stream(),
+        new Subject(
+            Removals.ofServices(part, cluster),
+            Optional.of(cluster),
+            Map.of(),
+            Servers.NONE,
+            part.terms().accepted(),
+            patience,
+            new RunningImages(Servers.NONE)),
+        obstacles);
+  }
+
+  private static void judge(Stream<Check> checks, Subject subject, Obstacles obstacles) {
+    // The like on several nodes is one verdict.
+    Map<Dependency, Set<String>> nodes = new LinkedHashMap<>();
+    checks
+        .flatMap(check -> check.find(subject))
+        .forEach(
+            found ->
+                nodes.computeIfAbsent(found.on(""), unused -> new TreeSet<>()).add(found.node()));
+    List<String> refused = new ArrayList<>();
+    nodes.forEach(
+        (found, where) -> {
+          Verdict verdict =
+              verdict(
+                  found,
+                  where.stream().filter(node -> !node.isEmpty()).toList(),
+                  subject.accepted());
+          obstacles.note(verdict);
+          if (verdict.isRefused()) {
+            obstacles.add(found.code(), verdict.msg());
+            if (found.kind() == Dependency.Kind.RISK) {
+              refused.add(found.id());
+            }
+          }
+        });
+    if (!refused.isEmpty()) {
+      obstacles.offer(new TreeSet<>(subject.accepted()));
+      obstacles.offer(refused);
+    }
+  }
+
+  private static Verdict verdict(Dependency found, List<String> nodes, Set<String> accepted) {
+    String verdict =
+        switch (found.kind()) {
+          case CARRIED -> Verdict.CARRIED;
+          case ALLOWED -> Verdict.ACCEPTED;
+          case RISK -> accepted.contains(found.id()) ? Verdict.ACCEPTED : Verdict.REFUSED;
+          case BLOCKING -> Verdict.REFUSED;
+        };
+    String what =
+        nodes.isEmpty()
+            ? found.what().substring(0, 1).toUpperCase(Locale.ROOT) + found.what().substring(1)
+            : "On " + Words.some("node", nodes) + ", " + found.what();
+    String wayOn =
+        !verdict.equals(Verdict.REFUSED)
+            ? ""
+            : " "
+                + found.wayOn()
+                + "."
+                + (found.kind() == Dependency.Kind.RISK
+                    ? " The ID of this risk is " + found.id() + "."
+                    : "");
+    return new Verdict(found.id(), verdict, what + "." + wayOn, nodes);
+  }
+}

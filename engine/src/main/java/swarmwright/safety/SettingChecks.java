@@ -1,0 +1,167 @@
+package swarmwright.safety;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import swarmwright.address.Mention;
+import swarmwright.address.Subnet;
+import swarmwright.docker.Service;
+
+/**
+ * The addresses and IDs that stand in services' specs, in their configs and in containers'
+ * settings.
+ */
+final class SettingChecks {
+  private static final String WAY_ON =
+      "Use a name in its place, such as host-gateway for the node, or list the new addresses beside"
+          + " the old";
+
+  private final Subject subject;
+  private final Map<String, String> serviceAddresses;
+
+  private SettingChecks(Subject subject) {
+    this.subject = subject;
+    this.serviceAddresses = PickedAddresses.ofServices(subject);
+  }
+
+  static Stream<Dependency> services(Subject subject) {
+    Removals removals = subject.removals();
+    // A task can be on any node, so every node's networks count.
+    List<Relocation> local =
+        removals.nodes.values().stream()
+            .flatMap(node -> node.relocations.stream())
+            .map(Relocation::withoutIdentity)
+            .distinct()
+            .toList();
+    Set<String> ids = new HashSet<>(removals.nodeIds.keySet());
+    removals.overlays.values().forEach(overlay -> ids.add(overlay.oldId()));
+    SettingChecks checks = new SettingChecks(subject);
+    return subject.swarm().stream()
+        .flatMap(cluster -> cluster.services().stream())
+        .flatMap(
+            service ->
+                checks
+                    .textsOf(service, ids)
+                    .flatMap(
+                        text ->
+                            checks
+                                .concern(
+                                    text,
+                                    local,
+                                    removals.nodes.values(),
+                                    (id, overlay) ->
+                                        service.virtualIps().containsKey(id)
+                                            || service.spec().uses(id, false))
+                                .map(why -> dependency("service", service.name(), text, why))
+                                .stream()));
+  }
+
+  private Stream<Mention> textsOf(Service service, Set<String> ids) {
+    return Stream.concat(
+        service.spec().mentions(ids).stream(),
+        service.spec().configs().entrySet().stream()
+            .map(
+                config ->
+                    Mention.in(
+                        "config/" + config.getValue(),
+                        subject.servers().config(config.getKey()),
+                        ids)));
+  }
+
+  /** A container on a node that the plan leaves alone can still name an overlay's address. */
+  static Stream<Dependency> containers(Subject subject) {
+    SettingChecks checks = new SettingChecks(subject);
+    return subject.servers().surveys().entrySet().stream()
+        .flatMap(
+            server -> {
+              NodeChanges node =
+                  subject
+                      .removals()
+                      .nodes
+                      .getOrDefault(
+                          server.getKey(),
+                          new NodeChanges(server.getKey(), server.getValue().hostname()));
+              return server.getValue().containers().stream()
+                  .flatMap(
+                      container ->
+                          container.mentions().stream()
+                              .flatMap(
+                                  text ->
+                                      checks
+                                          .concern(
+                                              text,
+                                              node.relocations,
+                                              List.of(node),
+                                              (id, overlay) ->
+                                                  container.networks().containsKey(overlay.name()))
+                                          .map(
+                                              why ->
+                                                  dependency(
+                                                          "container", container.name(), text, why)
+                                                      .on(node.hostname))
+                                          .stream()));
+            });
+  }
+
+  private Optional<String> concern(
+      Mention text,
+      List<Relocation> local,
+      Collection<NodeChanges> nodes,
+      BiPredicate<String, Relocation> isAttached) {
+    List<Subnet> ranges = text.ranges();
+    List<String> concerns = new ArrayList<>();
+    local.forEach(network -> network.concern(ranges, text.ids()).ifPresent(concerns::add));
+    // From outside an overlay, one of its addresses leads to some other machine. A range may still
+    // say which clients to trust.
+    subject
+        .removals()
+        .overlays
+        .forEach(
+            (id, overlay) ->
+                overlay
+                    .concern(
+                        ranges.stream()
+                            .filter(range -> !range.isSingle() || isAttached.test(id, overlay))
+                            .toList(),
+                        text.ids())
+                    .ifPresent(concerns::add));
+    text.addresses().stream()
+        .filter(serviceAddresses::containsKey)
+        .forEach(address -> concerns.add(serviceAddresses.get(address)));
+    text.ids().stream()
+        .flatMap(id -> Stream.ofNullable(subject.removals().nodeIds.get(id)))
+        .forEach(hostname -> concerns.add("names node " + hostname + " by its ID, which changes"));
+    return concerns.stream()
+        .findFirst()
+        .or(
+            () ->
+                text.isEmpty()
+                    ? Optional.empty()
+                    : nodes.stream()
+                        .flatMap(node -> PickedAddresses.concern(subject, node, text).stream())
+                        .findFirst());
+  }
+
+  private static Dependency dependency(String noun, String name, Mention text, String why) {
+    String[] place = text.place().split("/", 2);
+    String title =
+        switch (place[0]) {
+          case "env" -> "the variable " + place[1];
+          case "label", "config", "log-opt" -> "the " + place[0] + " " + place[1];
+          case "host" -> "an extra host";
+          case "dns" -> "a DNS server";
+          case "mount" -> "a mount";
+          default -> "the " + place[0];
+        };
+    return Dependency.risk(
+        Dependency.id("address", noun, name, text.place()),
+        title + " of " + noun + " " + name + " " + why,
+        WAY_ON);
+  }
+}
