@@ -20,9 +20,12 @@ route add 0.0.0.0/1 dev tun0 table 52
 route add 128.0.0.0/1 dev tun0 table 52
 route add throw 10.83.0.0/16 table 52
 route add unreachable 10.84.0.0/16 table 52
+route add fd00:70::/48 dev tun0 table 52
+route add 2000::/3 dev tun0
+route add unreachable fd00:71::/48
 """
 MAIN = [("10.70.0.0/16", "tun0"), ("198.18.0.0/24", "eth0")]
-OTHERS = [("10.80.0.0/16", "tun0"), ("10.81.0.9/32", "eth0"), ("10.82.0.0/24", "tun0")]
+OTHERS = [("10.80.0.0/16", "tun0"), ("10.81.0.9/32", "eth0"), ("10.82.0.0/24", "tun0"), ("fd00:70::/48", "tun0")]
 
 
 @pytest.fixture(scope="module")
@@ -47,10 +50,16 @@ def test_a_subnet_that_overlaps_a_policy_route_is_refused(lab: Lab) -> None:
     assert (result["code"], "route 10.80.0.0/16 (tun0)" in result["msg"]) == ("subnet_overlap", True), result
 
 
-def test_a_node_without_ip_reports_its_main_table(lab: Lab) -> None:
+def test_an_ipv6_subnet_that_overlaps_a_route_is_refused(lab: Lab) -> None:
+    args = {"name": "six", "enable_ipv6": True, "ipam_config": [{"subnet": "fd00:70:0:1::/64"}]}
+    result = lab.task("docker_network", args)
+    assert (result["code"], "route fd00:70::/48 (tun0)" in result["msg"]) == ("subnet_overlap", True), result
+
+
+def test_a_node_without_ip_reports_them_too(lab: Lab) -> None:
     program = lab.shell(1, "realpath $(command -v ip)")
     lab.shell(1, f"mv {program} /root/ip")
     try:
-        assert routes(lab) == MAIN
+        assert routes(lab) == sorted(MAIN + OTHERS)
     finally:
         lab.shell(1, f"mv /root/ip {program}")

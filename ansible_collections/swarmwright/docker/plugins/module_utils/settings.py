@@ -5,7 +5,10 @@ from __future__ import annotations
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
 
+ACCEPT: Spec = {"accept": {"type": "list", "elements": "str", "default": []}}
+
 SETTINGS: Spec = {
+    **ACCEPT,
     "subnet": {"type": "str"},
     "gateway": {"type": "str"},
     "mtu": {"type": "int"},
@@ -31,6 +34,7 @@ DAEMON_CONFIG: Spec = {"daemon_config": {"type": "path", "default": "/etc/docker
 
 # What holds for a whole task of docker_network or docker_networks.
 TASK: Spec = {
+    **ACCEPT,
     **REBUILD,
     "nodes": {"type": "list", "elements": "str", "default": []},
     **{name: SETTINGS[name] for name in ("reserved_subnets", "pool", "wait_timeout")},

@@ -150,6 +150,7 @@ options:
     default: 120
 extends_documentation_fragment:
   - swarmwright.docker.ranges
+  - swarmwright.docker.accept
   - swarmwright.docker.connection
   - swarmwright.docker.rebuild
   - swarmwright.docker.attributes
@@ -185,6 +186,13 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+verdicts:
+  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
+    C(verdict), which is C(carried), C(accepted) or C(refused).
+  returned: if a plan was made or refused
+  type: list
+  elements: dict
+  version_added: 0.3.0
 network:
   description: What C(docker network inspect) shows. In check mode, the network as it is now, or null.
   returned: success, when O(state=present)

@@ -34,8 +34,8 @@ options:
     description: Options of M(swarmwright.docker.swarm_ingress). Without this, the ingress network is left alone.
     type: dict
   renumber:
-    description: The options C(reserved_subnets), C(pool), C(mtu), C(networks), C(strategy) and C(apply_plan) of
-      M(swarmwright.docker.swarm_renumber).
+    description: The options C(reserved_subnets), C(pool), C(mtu), C(networks), C(strategy), C(accept) and
+      C(apply_plan) of M(swarmwright.docker.swarm_renumber).
     type: dict
     default: {}
   plan_only:

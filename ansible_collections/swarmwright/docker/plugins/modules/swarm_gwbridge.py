@@ -69,6 +69,7 @@ author:
   - Swarmwright contributors
 extends_documentation_fragment:
   - swarmwright.docker.ranges
+  - swarmwright.docker.accept
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
   - swarmwright.docker.settings
@@ -92,6 +93,13 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+verdicts:
+  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
+    C(verdict), which is C(carried), C(accepted) or C(refused).
+  returned: if a plan was made or refused
+  type: list
+  elements: dict
+  version_added: 0.3.0
 gwbridge:
   description: The bridge's settings afterwards.
   returned: success

@@ -15,6 +15,7 @@ version_added: 0.1.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.accept
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
 attributes:
@@ -96,7 +97,7 @@ options:
     description:
       - Allows what loses state. A worker or a sole manager leaves another swarm, the last manager erases its swarm,
         and a locked or broken manager gives up its copy of the swarm.
-      - It also lets a node leave although a service has a local volume there, or a task that would not be restarted.
+      - It also lets a node leave although a service has data there, or a task that would not be restarted.
       - It never overrides the quorum guard of a working manager.
     type: bool
     default: false
@@ -126,6 +127,13 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+verdicts:
+  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
+    C(verdict), which is C(carried), C(accepted) or C(refused).
+  returned: if a plan was made or refused
+  type: list
+  elements: dict
+  version_added: 0.3.0
 node_id:
   description: The node's ID, or an empty string outside a swarm.
   returned: success
@@ -158,8 +166,10 @@ obstacles:
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
 from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import ACCEPT
 
 OPTIONS: Spec = {
+    **ACCEPT,
     "state": {"type": "str", "choices": ["initialized", "joined", "left"], "default": "joined"},
     "remote_addrs": {"type": "list", "elements": "str", "default": []},
     "join_token": {"type": "str", "no_log": True},

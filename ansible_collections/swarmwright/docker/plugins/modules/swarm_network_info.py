@@ -14,6 +14,7 @@ version_added: 0.1.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.accept
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
 attributes:
@@ -33,6 +34,23 @@ options:
     type: list
     elements: str
     default: []
+  pool:
+    description: With O(reserved_subnets), also return the RV(verdicts) of a renumbering into these ranges. Give both
+      with O(survey_only) too.
+    type: list
+    elements: str
+    default: []
+    version_added: 0.3.0
+  allow_downtime:
+    description: As that renumbering would have it.
+    type: bool
+    default: false
+    version_added: 0.3.0
+  daemon_config:
+    description: The path of C(daemon.json), for the verdicts.
+    type: path
+    default: /etc/docker/daemon.json
+    version_added: 0.3.0
   expected_nodes:
     description: The hostname, address or ID of each node that must be a Ready member. Needs a manager.
     type: list
@@ -84,6 +102,13 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+verdicts:
+  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
+    C(verdict), which is C(carried), C(accepted) or C(refused).
+  returned: unless O(survey_only=true)
+  type: list
+  elements: dict
+  version_added: 0.3.0
 findings:
   description: What is wrong, errors first.
   returned: unless O(survey_only=true)
@@ -181,8 +206,13 @@ survey:
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
 from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import ACCEPT, DAEMON_CONFIG, REBUILD, SETTINGS
 
 OPTIONS: Spec = {
+    **ACCEPT,
+    **DAEMON_CONFIG,
+    "pool": SETTINGS["pool"],
+    "allow_downtime": REBUILD["allow_downtime"],
     "nodes": {"type": "list", "elements": "str", "default": []},
     "reserved_subnets": {"type": "list", "elements": "str", "default": []},
     "expected_nodes": {"type": "list", "elements": "str", "default": []},

@@ -70,6 +70,7 @@ author:
   - Swarmwright contributors
 extends_documentation_fragment:
   - swarmwright.docker.ranges
+  - swarmwright.docker.accept
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
 attributes:
@@ -88,6 +89,13 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+verdicts:
+  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
+    C(verdict), which is C(carried), C(accepted) or C(refused).
+  returned: if a plan was made or refused
+  type: list
+  elements: dict
+  version_added: 0.3.0
 plan:
   description: Each C(step) in plain words, with its C(kind), where it runs (C(on)) and what it C(interrupts).
   returned: unless refused

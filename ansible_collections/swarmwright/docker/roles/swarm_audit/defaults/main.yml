@@ -9,6 +9,8 @@ swarm_audit_fail_on: never
 swarm_audit_probe: false
 
 swarm_audit_reserved_subnets: "{{ swarm_network_reserved_subnets | default([], true) }}"
+# With a pool too, the audit gives the verdicts that the playbook renumber would.
+swarm_audit_pool: "{{ swarm_network_pool | default([], true) }}"
 swarm_audit_expected_nodes: []
 swarm_audit_system_labels:
 swarm_audit_settle_time: 10

@@ -18,6 +18,10 @@ argument_specs:
         type: list
         elements: str
         description: Ranges that no network may overlap, by default C(swarm_network_reserved_subnets).
+      swarm_audit_pool:
+        type: list
+        elements: str
+        description: With a pool, the audit gives the verdicts of a renumbering. By default it is C(swarm_network_pool).
       swarm_audit_expected_nodes:
         type: list
         elements: str

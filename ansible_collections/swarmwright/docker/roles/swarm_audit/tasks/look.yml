@@ -4,6 +4,11 @@
     group/swarmwright.docker.docker: "{{ swarm_audit_connection }}"
     swarmwright.docker.swarm_network_info:
       system_labels: "{{ swarm_audit_system_labels or omit }}"
+      reserved_subnets: "{{ swarm_audit_reserved_subnets }}"
+      pool: "{{ swarm_audit_pool }}"
+      accept: "{{ swarm_network_accept | default([], true) }}"
+      allow_downtime: "{{ swarm_network_gwbridge.allow_downtime | default(false) }}"
+      daemon_config: "{{ swarm_network_daemon_config | default(omit) }}"
   block:
     # A host that cannot be read is a finding, and must not end the audit.
     - name: Survey each node
@@ -47,7 +52,6 @@
           {{ query('swarmwright.docker.registered', 'swarm_audit_own', ansible_play_hosts | reject('eq', inventory_hostname) | list)
              | selectattr('survey', 'defined') | map(attribute='survey') | list }}
         probes: "{{ swarm_audit_probes if swarm_audit_probe | bool else omit }}"
-        reserved_subnets: "{{ swarm_audit_reserved_subnets }}"
         expected_nodes: "{{ swarm_audit_expected_nodes }}"
         settle_time: 0
       when: inventory_hostname == swarm_audit_judge

@@ -23,6 +23,8 @@ swarm_network_pool: []
 swarm_network_mtu:
 # Options of docker_network, for the overlays that they name.
 swarm_network_overlays: []
+# The IDs of the risks that you accept. A refusal prints them, ready to paste.
+swarm_network_accept: []
 swarm_network_daemon_config: /etc/docker/daemon.json
 
 # Paths on the controller. The first changes nothing, and writes the plan and a page beside it.

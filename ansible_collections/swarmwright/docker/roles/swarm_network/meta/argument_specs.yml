@@ -39,6 +39,10 @@ argument_specs:
         type: list
         elements: str
         description: Ranges from which new subnets are picked.
+      swarm_network_accept:
+        type: list
+        elements: str
+        description: The IDs of the risks that you accept. A refusal prints them, ready to paste.
       swarm_network_mtu:
         type: raw
         description: The MTU of every network, as a number or V(auto).

@@ -8,6 +8,7 @@ swarm_network_renumber_args:
   reserved_subnets: "{{ swarm_network_reserved_subnets }}"
   pool: "{{ swarm_network_pool }}"
   mtu: "{{ swarm_network_mtu }}"
+  accept: "{{ swarm_network_accept }}"
   networks: "{{ swarm_network_overlays }}"
   strategy: "{{ swarm_network_strategy }}"
   apply_plan: "{{ lookup('ansible.builtin.file', swarm_network_apply_plan | expanduser | realpath) if swarm_network_apply_plan else '' }}"
