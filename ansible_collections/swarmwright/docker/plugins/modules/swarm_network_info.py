@@ -206,7 +206,12 @@ survey:
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
 from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import ACCEPT, DAEMON_CONFIG, REBUILD, SETTINGS
+from ansible_collections.swarmwright.docker.plugins.module_utils.settings import (
+    ACCEPT,
+    DAEMON_CONFIG,
+    REBUILD,
+    SETTINGS,
+)
 
 OPTIONS: Spec = {
     **ACCEPT,
