@@ -14,7 +14,7 @@ help:
 engine: ## Build engine/target/swarmwright-engine.jar
 	$(MAVEN) --quiet -Dquick -DskipTests package
 
-demo: ## Renumber a three-node swarm, and show before and after (root)
+demo: ## Renumber a three-node swarm with a database, and show before and after (root)
 	@dev/setup java lab ansible
 	@dev/demo/run
 
