@@ -3,8 +3,11 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,6 +76,25 @@ class Lab:
 
     def play(self, playbook, *arguments, inventory=None, **options):
         return play(playbook, "--inventory", inventory or self.inventory, *arguments, **options)
+
+    @contextmanager
+    def playing(self, playbook: Path, variables: dict[str, object]) -> Iterator["subprocess.Popen[str]"]:
+        """A playbook in a process group of its own, whose output can be read while it runs."""
+        command = ["ansible-playbook", str(playbook), f"--inventory={self.inventory}", "-e", json.dumps(variables)]
+        settings = {"ANSIBLE_COLLECTIONS_PATH": str(PROJECT), "SWARMWRIGHT_ENGINE_JAR": str(JAR)}
+        with subprocess.Popen(
+            ["timeout", "--signal=KILL", "300", *command],
+            env={**os.environ, **settings, "PYTHONUNBUFFERED": "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        ) as process:
+            try:
+                yield process
+            finally:
+                os.killpg(process.pid, signal.SIGKILL)
 
     def task(self, module, args=None, *arguments, host="n1", keywords=None, **options):
         """The result of one of the collection's modules on one node, failed or not."""

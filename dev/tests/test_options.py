@@ -61,7 +61,7 @@ def test_a_module_documents_exactly_the_options_that_it_takes(name, documented):
 def test_every_operation_of_the_engine_is_a_module_in_the_action_group(described):
     runtime = yaml.safe_load((COLLECTION / "meta/runtime.yml").read_text())
     assert sorted(described) == MODULES
-    assert sorted(runtime["action_groups"]["docker"]) == [*MODULES, "turns"]
+    assert sorted(runtime["action_groups"]["docker"]) == ["dispatch", *MODULES]
     assert runtime["plugin_routing"]["modules"] == {
         name: {"action_plugin": "swarmwright.docker.engine"} for name in MODULES
     }
@@ -93,5 +93,5 @@ def test_the_cli_that_reads_the_join_tokens_knows_every_name_of_a_connection_opt
 
 def test_no_role_reads_another_hosts_result_through_hostvars() -> None:
     """Before ansible-core 2.19, that would run a node's text as a template. The lookup `registered` does not."""
-    files = [file for role in ("audit", "cluster") for file in COLLECTION.glob(f"roles/swarm_{role}/*/*")]
+    files = COLLECTION.glob("roles/*/*/*")
     assert [file.name for file in files if "hostvars" in file.read_text()] == []

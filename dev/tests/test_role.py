@@ -1,12 +1,13 @@
 """The role swarm_network when things go wrong. Molecule covers the runs in which nothing does."""
 
 import json
+import re
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import PROJECT, run
+from harness import PROJECT, Lab, run
 
 REPLACE = PROJECT / "playbooks/replace_ingress.yml"
 REBUILD = PROJECT / "playbooks/rebuild_gwbridge.yml"
@@ -96,7 +97,7 @@ def test_a_saved_plan_is_applied_until_it_is_stale(swarm, tmp_path):
 
     swarm.task("swarm_ingress", {"subnet": "10.64.0.0/24", "strategy": "stop"})
     refused = swarm.play(REPLACE, variables={"swarm_network_apply_plan": plan}, check=False)
-    assert refused.result("See how the run stands")["code"] == "stale_plan"
+    assert refused.result("Survey the nodes, and plan")["code"] == "stale_plan"
 
 
 def test_a_limit_to_one_worker_rebuilds_its_bridge_alone(swarm):
@@ -117,6 +118,9 @@ def test_a_host_that_fails_between_stages_has_the_services_put_back(swarm):
         hidden.rename(socket)
     assert played.status != 0
     assert "Everything was put back" in played.output
+    failure = played.result("Carry the plan out")
+    assert failure["changed"]
+    assert f"Now the ingress network is ingress ({before})" in failure["msg"]
     assert subnet(swarm, 1, "ingress") == before
     assert_whole(swarm)
 
@@ -124,8 +128,8 @@ def test_a_host_that_fails_between_stages_has_the_services_put_back(swarm):
 def test_a_run_that_died_between_stages_is_finished(swarm):
     stage = {"subnet": "10.51.0.0/24", "strategy": "stop", "stage": "detach", "run_id": "dead"}
     assert swarm.task("swarm_ingress", stage)["pending"]
-    # With fewer forks than hosts, the hosts cannot wait for each other.
     played = swarm.play(REPLACE, "--forks=1", variables=move("10.51.0.0/24"))
+    assert played.output.count("TASK [") == 5, "as with any number of forks"
     verified = [record["result"]["nodes"] for record in played.records if "nodes" in record["result"]][-1]
     assert [node["verified"] for node in verified] == ["direct", "direct"]
     assert subnet(swarm, 2, "ingress") == "10.51.0.0/24"
@@ -141,6 +145,25 @@ def test_a_failed_restart_stops_the_run_and_the_next_one_finishes(swarm):
     swarm("stop", 2)
     swarm.play(REBUILD, variables=wish)
     assert subnet(swarm, 2, "docker_gwbridge") == "10.52.0.0/24"
+    assert_whole(swarm)
+
+
+def test_a_run_is_heard_and_keeps_its_lock_while_it_lives_and_stops_when_it_dies(swarm: Lab) -> None:
+    before = subnet(swarm, 1, "docker_gwbridge")
+    wish = {"swarm_network_gwbridge": {"subnet": "10.65.0.0/24", "allow_downtime": True}}
+    gated = ["sh", "-c", "until [ -e /tmp/go-on ]; do sleep 0.2; done; systemctl restart docker"]
+    with swarm.playing(REBUILD, {**wish, "swarm_network_restart_command": gated}) as first:
+        lines = iter(first.stdout or [])
+        assert any(re.match(r"\d\d:\d\d:\d\d \[\d+/\d+] Restart the Docker daemon of n2", line) for line in lines)
+        second = swarm.play(REBUILD, variables=wish, check=False)
+        assert second.result("Carry the plan out")["code"] == "locked"
+        assert "n2: waiting for the restart_command to end" in next(lines)
+
+    swarm.shell(2, "touch /tmp/go-on")
+    eventually(lambda: not any(swarm.shell(node, "ls -d /tmp/swarmwright-mail-* || true") for node in (1, 2)))
+    assert swarm.inspect(1, "node", "n2")["Spec"]["Availability"] == "drain"
+    assert [subnet(swarm, node, "docker_gwbridge") for node in (1, 2)] == [before, "10.65.0.0/24"]
+    swarm.play(REBUILD)
     assert_whole(swarm)
 
 

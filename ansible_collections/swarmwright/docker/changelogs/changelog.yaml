@@ -41,3 +41,25 @@ releases:
       - {name: swarm_renumber, namespace: "", description: Move every network of a swarm in one run.}
       - {name: swarm_network_probe, namespace: "", description: Test the paths between nodes with real packets.}
       - {name: swarm_converge, namespace: "", description: Take one host's turn in a run over a whole swarm.}
+  0.3.0:
+    changes:
+      breaking_changes:
+        - The module ``swarm_converge`` no longer takes turns. One manager leads the whole run, and asks for the nodes' work through
+          a ``mailbox``. Its ``next``, and that of ``swarm_gwbridge`` with ``stage=survey``, is now a list of host names, and ``parts``
+          is gone. A play that passed turns on by itself should include the role ``swarm_network``, or follow ``docs/protocol.md``.
+        - The role ``swarm_network`` runs as one task, so the recap counts its change for the play's first host only. Read
+          ``swarm_network_outcome`` to see what changed on which node.
+      minor_changes:
+        - The role ``swarm_network`` prints each step with the time as it begins, and says what a long wait is for. The number of forks
+          changes only its speed.
+        - A failure says how the swarm stands, and names the way back's file.
+        - A request may have 64 MiB.
+      security_fixes:
+        - With ansible-core 2.17 and 2.18, the roles ``swarm_audit`` and ``swarm_cluster`` ran text from a node, such as a network's
+          name, as a template on the controller.
+        - Saved plans, ways back and the nodes' journals can be read only by their owner.
+        - The engine has patched releases of Jackson and HttpComponents.
+      bugfixes:
+        - The role no longer ends with every service stopped when a large swarm's messages pass the limit of a request.
+        - The lock is renewed however long a step takes, and the role's work stops when its playbook dies.
+        - A failure of the role after a change reports ``changed``, and a resumed run counts the whole interruption.

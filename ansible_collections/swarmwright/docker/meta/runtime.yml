@@ -3,6 +3,7 @@ requires_ansible: ">=2.17.0"
 
 action_groups:
   docker:
+    - dispatch
     - docker_network
     - docker_network_info
     - docker_networks
@@ -16,7 +17,6 @@ action_groups:
     - swarm_prune
     - swarm_renumber
     - swarm_traffic_check
-    - turns
 
 plugin_routing:
   modules:

@@ -38,9 +38,7 @@ class ActionModule(ActionBase):
             runtime = artifacts.built_runtime(engine)
         except (EngineUnavailableError, OSError) as error:
             return _unavailable(error)
-        # The request goes in on standard input, and only pipelining says that become and the connection allow that.
-        can_pipe = not self._task.async_val and self._is_pipelining_enabled("new")
-        call = direct.prepare(module, args) if can_pipe else None
+        call = direct.prepare(module, args) if self.can_pipe() else None
         if call and (result := self._start_directly(call, engine)):
             return result
         offer = Offer(engine, runtime.stem if runtime else "", stage_only=background, wants_launcher=bool(call))
@@ -58,6 +56,18 @@ class ActionModule(ActionBase):
         if background and not result.get("failed"):
             return self._call(Offer(offer.engine, offer.runtime), {**request, "wrap_async": True})
         return result
+
+    def can_pipe(self) -> bool:
+        """Only pipelining says that become and the connection let a command read standard input."""
+        return not self._task.async_val and bool(self._is_pipelining_enabled("new"))
+
+    def send_file(self, data: bytes) -> str:
+        """Returns its path on the node, where it stays until the task ends."""
+        shell = self._connection._shell
+        folder = shell.tmpdir or self._make_tmp_path()
+        sent: str = self._transfer_data(shell.join_path(folder, "data"), data)
+        self._fixup_perms2([folder, sent], execute=True)
+        return sent
 
     def _start_directly(self, call: direct.DirectCall, engine: str) -> dict[str, Any] | None:
         script = shlex.quote(launch_script(engine, call.module))

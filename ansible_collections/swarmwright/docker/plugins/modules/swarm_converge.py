@@ -5,27 +5,41 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: swarm_converge
-short_description: Take one host's turn in a run over a whole swarm
+short_description: Plan a run over a whole swarm, lead it, or do one node's work in it
 description:
   - The role C(swarm_network) calls this module. Use the role, unless you are writing one like it.
-  - The first turn, on a manager, plans every network of the swarm from the hosts' surveys.
-  - Each later turn takes the steps that its host can. A manager's turn says in RV(next) whose come after it.
+  - With neither O(handover) nor O(work), a manager plans every network of the swarm from the hosts' surveys.
+  - With O(handover), a manager leads the run to its end. Through O(mailbox) it has the nodes given O(work).
 options:
   host:
     description: This host's name in the play.
     type: str
     required: true
   run_key:
-    description: A random secret that all turns of one run share. A join token passes between hosts only under this key.
+    description: A random secret of the leader and the nodes. A join token passes between hosts only under this key.
     type: str
     required: true
   handover:
-    description: The last RV(handover) that was returned. Without it, the run is planned.
+    description: The last RV(handover) that was returned.
     type: str
+  work:
+    description: What the leader has asked of this node.
+    type: str
+    version_added: 0.3.0
+  mailbox:
+    description:
+      - A folder that does not exist yet, in which the engine leaves its progress and its calls while it runs.
+      - A leader needs one, and stops if the caller does not visit it. The page on the protocol describes its files.
+    type: str
+    version_added: 0.3.0
+  way_back:
+    description: The file that reverses the run, which the message of a failure then names.
+    type: str
+    version_added: 0.3.0
   answers:
     description:
-      - What the hosts have answered since then, in order. Each entry has the C(host), its C(reply) if it gave one, and
-        C(msg), which says why not.
+      - Each entry has a C(host), its C(reply) if it gave one, and C(msg), which says why not.
+      - For a leader, these are the managers that had the same O(handover) and were lost, each with its last bookmark.
       - For the plan, these are the replies of M(swarmwright.docker.swarm_gwbridge) with C(stage=survey).
     type: list
     elements: dict
@@ -96,60 +110,56 @@ EXAMPLES = r"""
 RETURN = r"""
 plan:
   description: Each C(step) in plain words, with its C(kind), where it runs (C(on)) and what it C(interrupts).
-  returned: the first turn, unless refused
+  returned: a plan, unless refused
   type: list
   elements: dict
 saved_plan:
   description: As M(swarmwright.docker.swarm_renumber) returns it, with C(way_back) and C(to_update).
-  returned: the first turn, unless refused
+  returned: a plan, unless refused
   type: dict
 overview:
   description: The lines of two short tables, of the ranges that change and of the services that notice.
-  returned: the first turn, if there is work
+  returned: a plan, if there is work
   type: list
   elements: str
 taken:
-  description: A line for each step that this turn began.
-  returned: always
+  description: Each line of progress, including those that were left in the O(mailbox).
+  returned: O(mailbox)
   type: list
   elements: str
 summary:
   description: Lines that say what changed, what was interrupted and what was verified.
-  returned: the last turn
+  returned: the last leader
   type: list
   elements: str
 interruptions:
   description: C(what) was interrupted, and for how many C(seconds).
-  returned: the last turn
+  returned: the last leader
   type: list
   elements: dict
-parts:
-  description: How many changes the plan has.
-  returned: the first turn, if there is work and this is not check mode
-  type: int
 next:
   description:
-    - The turns to come, each with its C(hosts), its C(step) and the C(part) of the plan. Empty when the run has ended.
-    - Take them in order, until one returns a RV(next) of its own.
-  returned: a manager's turn
+    - The managers to give the RV(handover) to, in order, until one returns a RV(next) of its own.
+    - Empty when the run has ended.
+  returned: a plan or a leader, unless the manager's daemon does not answer
   type: list
-  elements: dict
+  elements: str
 handover:
-  description: The state of the run, for those turns.
-  returned: a manager's turn, unless the run has ended
+  description: The run, for the manager that is to lead it.
+  returned: when RV(next) is not empty
   type: str
 reply:
-  description: What became of the steps, for O(answers).
-  returned: a node's turn
+  description: What the node did and saw, for the leader.
+  returned: O(work)
   type: str
 nodes:
   description: Each node's C(id) and C(hostname), how it was C(verified), and the C(evidence).
-  returned: a manager's turn
+  returned: a plan with no work, and the last leader
   type: list
   elements: dict
 answered:
   description: For each host, the published ports that answered there both before and after.
-  returned: the last turn
+  returned: the last leader
   type: dict
 obstacles:
   description: Everything that stands in the way, each with C(code) and C(msg).
@@ -170,6 +180,9 @@ OPTIONS: Spec = {
     "host": {"type": "str", "required": True},
     "run_key": {"type": "str", "required": True, "no_log": True},
     "handover": {"type": "str"},
+    "work": {"type": "str"},
+    "mailbox": {"type": "str"},
+    "way_back": {"type": "str"},
     "answers": {"type": "list", "elements": "dict", "default": []},
     "ingress": {"type": "dict"},
     "renumber": {"type": "dict", "default": {}},

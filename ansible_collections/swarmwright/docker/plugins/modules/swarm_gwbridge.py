@@ -133,10 +133,10 @@ reply:
   returned: O(stage=survey)
   type: str
 next:
-  description: The turn in which this host would plan the run.
+  description: This O(host), which could plan the run.
   returned: O(stage=survey), on a manager
   type: list
-  elements: dict
+  elements: str
 leader:
   description: Whether the node leads the managers.
   returned: O(stage=drain)

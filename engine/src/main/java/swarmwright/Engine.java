@@ -2,8 +2,10 @@ package swarmwright;
 
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import swarmwright.action.HostScript;
 import swarmwright.docker.Dialer;
 import swarmwright.module.Operation;
@@ -12,6 +14,8 @@ import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Request;
 import swarmwright.protocol.Result;
+import swarmwright.run.MailFolder;
+import swarmwright.run.Mailbox;
 import swarmwright.run.Session;
 import swarmwright.wait.Time;
 import swarmwright.wire.KernelWire;
@@ -19,9 +23,14 @@ import swarmwright.wire.Wire;
 
 /** Serves one request: JSON in, exactly one JSON object out. */
 public record Engine(
-    Dialer dialer, Time time, Wire wire, HostReader hostReader, Map<String, String> environment) {
+    Dialer dialer,
+    Time time,
+    Wire wire,
+    HostReader hostReader,
+    Function<Path, Mailbox> mailboxes,
+    Map<String, String> environment) {
   public Engine(Dialer dialer, Time time, Map<String, String> environment) {
-    this(dialer, time, new KernelWire(), new HostScript(), environment);
+    this(dialer, time, new KernelWire(), new HostScript(), MailFolder::new, environment);
   }
 
   /** Returns the exit status. */
@@ -34,7 +43,7 @@ public record Engine(
       Args args = Args.bind(Operations.optionsOf(operation), request.args(), environment);
       result.hide(args.secrets());
       try (Session session =
-          new Session(request, args, result, dialer, time, wire, hostReader, progress)) {
+          new Session(request, args, result, dialer, time, wire, hostReader, mailboxes, progress)) {
         operation.perform(session);
       }
     } catch (RuntimeException | OutOfMemoryError e) {

@@ -31,7 +31,7 @@ class ProtocolTest {
         Arguments.of(ingress("") + ingress(""), "malformed_request", "not valid JSON"),
         Arguments.of(ingress("'mtu': 1400, 'mtu': 1500"), "malformed_request", "twice"),
         Arguments.of(
-            ingress("'name': '" + "x".repeat(5 << 20) + "'"), "request_too_large", "4 MiB"),
+            ingress("'name': '" + "x".repeat(65 << 20) + "'"), "request_too_large", "64 MiB"),
         Arguments.of(ingress("'labels': " + "[".repeat(100_000)), "request_too_large", "32 levels"),
         Arguments.of("{}", "invalid_option", "\"module\" is required"),
         Arguments.of(

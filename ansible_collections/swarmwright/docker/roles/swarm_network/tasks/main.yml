@@ -10,27 +10,28 @@
         swarm_network_connection: "{{ swarm_network_connection }}"
       run_once: true # noqa: run-once[task]
 
-    - name: Make a key for this run
-      ansible.builtin.set_fact:
-        swarm_network_run_key: "{{ lookup('ansible.builtin.password', '/dev/null', chars=['hexdigits'], length=40) }}"
-      no_log: true
-      run_once: true # noqa: run-once[task]
-
+    # The action reaches every host by itself, and templates "survey" and "turn" for each.
     - name: Survey the nodes, and plan
-      ansible.builtin.import_tasks: turns.yml
-      vars:
-        swarm_network_part: -1
+      swarmwright.docker.dispatch:
+        survey: "{{ swarm_network_gwbridge_args }}"
+        turn: "{{ swarm_network_turn_args }}"
+        goal: "{{ swarm_network_goal }}"
+        stand_ins: "{{ swarm_network_stand_ins }}"
+      register: swarm_network_outcome
+      run_once: true # noqa: run-once[task]
+      any_errors_fatal: true
 
     - name: Save the plan, or the way back
       ansible.builtin.include_tasks: save.yml
-      when: swarm_network_save_plan is truthy or ('way_back' in swarm_network_outcome and swarm_network_way_back is truthy and not ansible_check_mode)
+      when: swarm_network_save_plan is truthy or swarm_network_has_way_back | bool
       run_once: true # noqa: run-once[task]
 
-- name: Apply
+- name: Carry the plan out
   tags: [swarm_network, swarm_network_apply]
-  block:
-    - name: Go on if there is work
-      ansible.builtin.include_tasks: turns.yml
-      loop: "{{ swarm_network_outcome.rounds }}"
-      loop_control:
-        loop_var: swarm_network_part
+  swarmwright.docker.dispatch:
+    planned: "{{ swarm_network_outcome.planned }}"
+    turn: "{{ swarm_network_turn_args }}"
+    way_back: "{{ swarm_network_file if swarm_network_has_way_back | bool else '' }}"
+  register: swarm_network_outcome
+  run_once: true # noqa: run-once[task]
+  any_errors_fatal: true

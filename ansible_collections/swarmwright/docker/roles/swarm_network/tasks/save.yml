@@ -8,8 +8,6 @@
   any_errors_fatal: true
   vars:
     ansible_become: false
-    swarm_network_time: "{{ swarm_network_outcome.saved_plan.made_at | replace(':', '') }}"
-    swarm_network_file: "{{ (swarm_network_save_plan or swarm_network_way_back) | replace('{time}', swarm_network_time) | expanduser | realpath }}"
   block:
     - name: Write {{ swarm_network_file }}
       ansible.builtin.copy:

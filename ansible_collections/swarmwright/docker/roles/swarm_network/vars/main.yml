@@ -34,3 +34,8 @@ swarm_network_goal:
 # The hosts that --limit or serial leaves out. If the play has no manager, one of them leads it.
 swarm_network_stand_ins: "{{ (groups.swarm_managers | default([]) or groups[swarm_hosts | default('swarm')] | default([]))
   | reject('in', ansible_play_batch) | list }}"
+
+# The saved plan, or else the way back.
+swarm_network_time: "{{ swarm_network_outcome.saved_plan.made_at | replace(':', '') }}"
+swarm_network_file: "{{ (swarm_network_save_plan or swarm_network_way_back) | replace('{time}', swarm_network_time) | expanduser | realpath }}"
+swarm_network_has_way_back: "{{ 'way_back' in swarm_network_outcome and swarm_network_way_back is truthy and not ansible_check_mode }}"

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -12,8 +13,8 @@ import swarmwright.cluster.NodeState;
 import swarmwright.safety.ServerState;
 
 /**
- * What steps have found, for later steps and for the result. It travels with a run from host to
- * host.
+ * What steps have found, for later steps and for the result. The leader of a run keeps it, and
+ * gives each node only its own.
  *
  * @param shortfalls what fell short without stopping the change; any makes the run fail at its end
  * @param nodes how each was verified, by ID
@@ -53,6 +54,32 @@ public record Notes(
     cleared.addAll(others.cleared);
     paths.addAll(others.paths);
     servers.putAll(others.servers);
+  }
+
+  /**
+   * What a step on that node may read.
+   *
+   * @param neighbours the addresses of the nodes whose probes it looks for
+   */
+  public Notes forNode(String host, String address, List<String> neighbours) {
+    Notes own = none();
+    own.paths.addAll(paths.forNode(address, neighbours));
+    Optional.ofNullable(answered.get(host)).ifPresent(ports -> own.answered.put(host, ports));
+    Optional.ofNullable(servers.get(host)).ifPresent(state -> own.servers.put(host, state));
+    return own;
+  }
+
+  public Notes copy() {
+    Notes copy = none();
+    copy.addAll(this);
+    return copy;
+  }
+
+  /** Leaves what a node has found by itself. */
+  public void dropWhatIsIn(Notes given) {
+    answered.entrySet().removeAll(given.answered.entrySet());
+    servers.entrySet().removeAll(given.servers.entrySet());
+    paths.dropWhatIsIn(given.paths);
   }
 
   void verified(MeshEvidence.Verified node) {

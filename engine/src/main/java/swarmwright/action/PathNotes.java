@@ -1,7 +1,9 @@
 package swarmwright.action;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import swarmwright.path.Hop;
@@ -21,16 +23,20 @@ public record PathNotes(Map<String, Sent> sent, Map<String, Received> received, 
   void addAll(PathNotes others) {
     sent.putAll(others.sent);
     received.putAll(others.received);
+    worked.addAll(others.worked);
   }
 
-  /** Leaves what a node is to reply, so that the replies of a large swarm stay small. */
-  public void dropWhatIsIn(PathNotes given) {
+  PathNotes forNode(String address, List<String> neighbours) {
+    PathNotes own = none();
+    for (String neighbour : neighbours) {
+      Optional.ofNullable(sent.get(neighbour)).ifPresent(theirs -> own.sent.put(neighbour, theirs));
+    }
+    worked.stream().filter(hop -> hop.from().equals(address)).forEach(own.worked::add);
+    return own;
+  }
+
+  void dropWhatIsIn(PathNotes given) {
     sent.keySet().removeAll(given.sent.keySet());
-    received.keySet().removeAll(given.received.keySet());
-    worked.clear();
-  }
-
-  public PathNotes copy() {
-    return new PathNotes(Map.copyOf(sent), Map.copyOf(received), Set.copyOf(worked));
+    worked.removeAll(given.worked);
   }
 }

@@ -79,7 +79,10 @@ record Restarting(Site site) {
   private Optional<String> attempt() {
     Command command = new Command(site.access().restartCommand());
     Optional<String> problem =
-        command.isExecutable() ? command.run(site.waiter().patience()) : Optional.of("cannot run");
+        command.isExecutable()
+            ? site.waiter()
+                .during("the restart_command to end", () -> command.run(site.waiter().patience()))
+            : Optional.of("cannot run");
     if (problem.isPresent()) {
       return Optional.of("The restart_command " + Spelling.quote(command) + " " + problem.get());
     }

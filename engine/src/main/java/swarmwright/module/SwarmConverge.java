@@ -2,6 +2,7 @@ package swarmwright.module;
 
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,18 +30,23 @@ import swarmwright.protocol.Words;
 import swarmwright.renumber.Estate;
 import swarmwright.renumber.HostSurvey;
 import swarmwright.run.Dispatch;
+import swarmwright.run.Mailbox.Answer;
+import swarmwright.run.Play;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
 import swarmwright.run.Session;
 
 /**
- * The module {@code swarm_converge}: one host's turn in a run over a whole swarm. The first turn
- * plans it from the hosts' surveys.
+ * The module {@code swarm_converge}: one host's part in a run over a whole swarm. A manager plans
+ * it from the hosts' surveys and then leads it, and each node does the work that it is given.
  */
 public final class SwarmConverge implements Operation {
   private static final Option<String> HOST = Option.text("host").required();
   private static final Option<String> RUN_KEY = Option.text("run_key").required().secret();
   private static final Option<String> HANDOVER = Option.text("handover");
+  private static final Option<String> WORK = Option.text("work");
+  private static final Option<String> MAILBOX = Option.text("mailbox");
+  private static final Option<String> WAY_BACK = Option.text("way_back");
   private static final Option<List<Map<String, Object>>> ANSWERS =
       Option.documents("answers").orElse(List.of());
   private static final Option<Map<String, Object>> INGRESS = Option.document("ingress");
@@ -61,6 +67,9 @@ public final class SwarmConverge implements Operation {
         HOST,
         RUN_KEY,
         HANDOVER,
+        WORK,
+        MAILBOX,
+        WAY_BACK,
         ANSWERS,
         INGRESS,
         RENUMBER,
@@ -78,22 +87,26 @@ public final class SwarmConverge implements Operation {
   public void perform(Session session) {
     session.result().spellOptions(RoleSpelling::of);
     Args args = session.args();
-    List<Dispatch.Answer> answers =
-        args.documents(ANSWERS, Dispatch.Answer.class, "a \"host\" with its \"reply\" and \"msg\"");
+    args.find(MAILBOX).map(Path::of).ifPresent(session::reportTo);
+    List<Answer> answers =
+        args.documents(ANSWERS, Answer.class, "a \"host\" with its \"reply\" and \"msg\"");
     Runner runner = new Runner(session, Optional.empty());
     Dispatch dispatch = new Dispatch(session, runner, args.get(HOST), args.get(RUN_KEY));
-    args.find(HANDOVER)
-        .ifPresentOrElse(
-            handover -> dispatch.take(handover, answers),
-            () -> plan(session, runner, dispatch, answers));
+    if (args.find(WORK).isPresent()) {
+      dispatch.work(args.get(WORK));
+    } else if (args.find(HANDOVER).isPresent()) {
+      dispatch.lead(args.get(HANDOVER), answers, args.find(WAY_BACK));
+    } else {
+      plan(session, runner, dispatch, answers);
+    }
   }
 
   private static void plan(
-      Session session, Runner runner, Dispatch dispatch, List<Dispatch.Answer> answers) {
+      Session session, Runner runner, Dispatch dispatch, List<Answer> answers) {
     Args args = session.args();
     Map<String, HostSurvey> hosts = new LinkedHashMap<>();
     Map<String, String> unread = new LinkedHashMap<>();
-    for (Dispatch.Answer answer : answers) {
+    for (Answer answer : answers) {
       answer
           .open(HostSurvey.class)
           .ifPresentOrElse(
@@ -134,6 +147,10 @@ public final class SwarmConverge implements Operation {
     Duration patience = ingress.orElse(args).get(RunOptions.WAIT_TIMEOUT);
     Args goal = Args.bind(WholeSwarm.GOAL, args.get(RENUMBER), Map.of());
     dispatch.connect();
+    if (!unread.isEmpty()) {
+      // A node may be away because another run is restarting it.
+      runner.refuseIfLocked();
+    }
     WholeSwarm swarm = new WholeSwarm(session, runner);
     Estate estate = swarm.estate(hosts, unread);
     Set<String> managerIds = new HashSet<>(Set.of(estate.seen().info().nodeId()));
@@ -146,12 +163,16 @@ public final class SwarmConverge implements Operation {
       runner.show(plan);
       return;
     }
+    Map<String, Member> members = new LinkedHashMap<>();
+    hosts.forEach(
+        (name, host) ->
+            members.put(name, Member.of(host.survey().info(), host.survey().joinedWith())));
     if (args.get(CHECK_PATHS) && PathProof.appliesTo(plan)) {
-      plan = withProbes(plan, session, runner.observer(), estate.seen(), hosts.values());
+      plan = withProbes(plan, session, runner.observer(), estate.seen(), members.values());
     }
     dispatch.start(
         args.get(CHECK_TRAFFIC) ? TrafficProof.around(plan, estate.seen()) : plan,
-        new Dispatch.Play(List.copyOf(hosts.keySet()), managers, unread, patience.toSeconds()));
+        new Play(members, managers, unread, patience.toSeconds()));
   }
 
   private static Plan withProbes(
@@ -159,7 +180,7 @@ public final class SwarmConverge implements Operation {
       Session session,
       Observer observer,
       Observation seen,
-      Collection<HostSurvey> hosts) {
+      Collection<Member> surveyed) {
     if (!session.isOnNode()) {
       session
           .result()
@@ -168,9 +189,6 @@ public final class SwarmConverge implements Operation {
                   + " nodes.");
       return plan;
     }
-    List<Member> surveyed = new ArrayList<>();
-    hosts.forEach(
-        host -> surveyed.add(Member.of(host.survey().info(), host.survey().joinedWith())));
     int dataPort =
         observer
             .waiter()

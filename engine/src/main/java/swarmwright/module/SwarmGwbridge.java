@@ -38,7 +38,6 @@ import swarmwright.protocol.Option;
 import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Result;
 import swarmwright.renumber.HostSurvey;
-import swarmwright.run.Dispatch;
 import swarmwright.run.Envelope;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
@@ -164,7 +163,7 @@ public final class SwarmGwbridge implements Operation {
           swarm.withServer(
               swarm.survey(args.get(Connection.HOST), wish, rules, args.find(SWARM_MTU)));
       if (survey.node().manager()) {
-        session.result().put("next", List.of(Dispatch.turn(List.of(args.get(HOST)), "", -1)));
+        session.result().put("next", List.of(args.get(HOST)));
       }
       session.result().put("reply", Envelope.wrap(survey));
     } else {

@@ -7,7 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import swarmwright.address.HostPort;
 import swarmwright.cluster.ClusterState;
 import swarmwright.docker.Network;
@@ -21,15 +23,26 @@ import swarmwright.docker.Node;
  * @param seenFrom for each node record, by ID, the address that the managers see it connect from
  * @param dataPort 0 if no manager could say
  * @param overlayMtu the largest of any overlay
+ * @param peers in one node's excerpt, the addresses of its peers
  */
 public record Roster(
     List<Member> members,
     Map<String, String> seenFrom,
     int dataPort,
     int overlayMtu,
-    List<Target> targets) {
+    List<Target> targets,
+    Optional<Set<String>> peers) {
   public static final int USUAL_DATA_PORT = 4789;
   public static final int USUAL_MTU = 1500;
+
+  public Roster(
+      List<Member> members,
+      Map<String, String> seenFrom,
+      int dataPort,
+      int overlayMtu,
+      List<Target> targets) {
+    this(members, seenFrom, dataPort, overlayMtu, targets, Optional.empty());
+  }
 
   /** A record does not show a worker's advertised address, so it counts only if gossip agrees. */
   public static Roster of(ClusterState cluster, int dataPort, List<Target> targets) {
@@ -89,10 +102,27 @@ public record Roster(
 
   /** The nodes that {@code self} tests every channel with. Each of them has it among its own. */
   public List<Member> peersOf(Member self) {
+    if (peers.isPresent()) {
+      return members.stream().filter(member -> peers.get().contains(member.address())).toList();
+    }
     List<String> addresses = members.stream().map(Member::address).toList();
     return Sampling.peers(addresses.indexOf(self.address()), members.size()).stream()
         .map(members::get)
         .toList();
+  }
+
+  /** All that {@code self} needs of it: itself, its peers and the managers. */
+  public Roster around(Member self) {
+    Set<String> own = new TreeSet<>(peersOf(self).stream().map(Member::address).toList());
+    List<Member> kept =
+        members.stream()
+            .filter(
+                each ->
+                    each.equals(self) || own.contains(each.address()) || each.control().isPresent())
+            .toList();
+    Map<String, String> seen = new TreeMap<>(seenFrom);
+    seen.keySet().retainAll(kept.stream().map(Member::id).toList());
+    return new Roster(kept, seen, dataPort, overlayMtu, targets, Optional.of(own));
   }
 
   /** Hostnames, in order. */

@@ -32,9 +32,6 @@ public sealed interface Act {
   /** It builds a detour, which an undo only takes down. */
   interface BuildsDetour {}
 
-  /** It waits for tasks, perhaps for minutes. */
-  interface Slow {}
-
   default boolean changes() {
     return !(this instanceof Check);
   }
@@ -43,7 +40,7 @@ public sealed interface Act {
 
   record DetachServices() implements Act {}
 
-  record AwaitDetached() implements Act, Slow {}
+  record AwaitDetached() implements Act {}
 
   record AwaitReleased() implements Act, Check {}
 
@@ -63,11 +60,11 @@ public sealed interface Act {
 
   record AttachServices() implements Act {}
 
-  record AwaitFirstTasks() implements Act, Slow {}
+  record AwaitFirstTasks() implements Act {}
 
   record AwaitMeshPorts() implements Act {}
 
-  record AwaitTasks() implements Act, Slow {}
+  record AwaitTasks() implements Act {}
 
   record ConnectContainers(NetworkRef network, List<SavedContainer> containers) implements Act {}
 
@@ -81,7 +78,7 @@ public sealed interface Act {
 
   record CreateTransits() implements Act, BuildsDetour {}
 
-  record JoinTransits() implements Act, Slow, BuildsDetour {}
+  record JoinTransits() implements Act, BuildsDetour {}
 
   record StartRelay() implements Act, BuildsDetour {}
 
@@ -91,13 +88,13 @@ public sealed interface Act {
 
   record RemoveRelay() implements Act, NotUndone {}
 
-  record LeaveTransits(List<String> serviceIds) implements Act, Slow, NotUndone {}
+  record LeaveTransits(List<String> serviceIds) implements Act, NotUndone {}
 
   record RemoveTransits() implements Act, NotUndone {}
 
   record RemoveTools() implements Act, NotUndone {}
 
-  record DrainNode() implements Act, Slow {}
+  record DrainNode() implements Act {}
 
   record PromoteNode(String nodeId) implements Act {}
 

@@ -159,9 +159,7 @@ public record Rebuild(
 
   @Override
   public String remedy() {
-    return "run swarm_gwbridge on "
-        + hostname
-        + " again, or the role swarm_network. It may be drained.";
+    return "run swarm_gwbridge on " + hostname + " again, or the role swarm_network.";
   }
 
   @Override

@@ -18,7 +18,7 @@ import swarmwright.json.Json;
 /** One request from standard input, with its options not yet bound. */
 public record Request(String module, Map<String, Object> args, boolean checkMode, boolean diff) {
   static final int MAX_DEPTH = 32;
-  private static final int MAX_BYTES = 4 << 20;
+  private static final int MAX_BYTES = 64 << 20;
 
   private static final int READ_SECONDS = 60;
   private static final String COLLECTION = "swarmwright.docker.";

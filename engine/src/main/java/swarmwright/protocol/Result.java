@@ -37,6 +37,17 @@ public final class Result {
     keys.put("changed", true);
   }
 
+  public boolean isChanged() {
+    return Boolean.TRUE.equals(keys.get("changed"));
+  }
+
+  /** For a caller that passes them on by another way. */
+  public List<String> takeWarnings() {
+    List<String> taken = warnings.stream().map(this::redact).toList();
+    warnings.clear();
+    return taken;
+  }
+
   public void warn(String warning) {
     warnings.add(warning);
   }

@@ -12,12 +12,12 @@ import static swarmwright.protocol.ErrorCode.UNFINISHED;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.NetworkCopy;
+import swarmwright.docker.Docker;
 import swarmwright.observe.Observer;
 import swarmwright.plan.Act;
 import swarmwright.plan.Act.DemoteNode;
@@ -29,6 +29,7 @@ import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Refusal;
+import swarmwright.plan.SavedContainer;
 import swarmwright.plan.Step;
 import swarmwright.plan.Swap;
 import swarmwright.planner.Review;
@@ -42,47 +43,37 @@ import swarmwright.protocol.Words;
  * fails is undone, or else kept in the journal; either way the run ends there, and says how things
  * stand.
  */
-record Execution(Session session, Worksite site, Progress progress, Slice slice) {
-  /**
-   * Goes on until the plan ends, or a step is to be taken {@code elsewhere}.
-   *
-   * @param here the steps that this host takes, which may be some of those too
-   * @param later the steps that are left for another turn
-   */
-  Optional<Step> advance(Predicate<Step> here, Predicate<Step> elsewhere, Predicate<Step> later) {
+record Execution(Session session, Worksite site, Progress progress, Slice slice, Crew crew) {
+  private static final int LISTED_CHANGES = 6;
+
+  /** Goes on until the plan ends, or comes to a part that the crew does not take up. */
+  void advance() {
     while (progress.hasPart()) {
       try {
         if (!progress.hasBegun) {
+          if (!crew.takesUp()) {
+            return;
+          }
           begin();
         }
         for (Optional<Step> step = progress.step(); step.isPresent(); step = progress.step()) {
           progress.interruptions.reach(progress.part(), progress.step, site.waiter().time().now());
-          boolean waits = later.test(step.get());
-          if (!waits
-              && here.test(step.get())
-              && (slice.includes().test(step.get().act())
-                  || (site.isUndoing() && slice.undoesAll()))) {
-            site.perform(step.get());
-          }
-          if (waits || elsewhere.test(step.get())) {
-            site.lock.park();
-            return step;
-          }
-          progress.step++;
+          crew.take(step.get());
         }
       } catch (RuntimeException e) {
-        recover(Failure.of(e), site::diagnosis);
+        recover(Failure.of(e));
         continue;
       }
       end();
     }
-    return Optional.empty();
   }
 
   void begin() {
     Part part = progress.part();
     if (!part.change().takesLock()) {
-      site.lock.finish();
+      if (!crew.keepsLock()) {
+        site.lock.finish();
+      }
     } else if (part.resumes().filter(Change::takesLock).isPresent()) {
       site.lock.takeOver(part.resumes().get());
     } else if (!site.lock.isHeld()) {
@@ -102,21 +93,9 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
       obstacles.refuseIfAny(part.change().summary());
       obstacles.warnings().forEach(site::warn);
     }
+    part.resumes().flatMap(unused -> site.begunAt()).ifPresent(progress.interruptions::resume);
     site.amend(site.change());
     progress.hasBegun = true;
-  }
-
-  /**
-   * For what a turn does between steps. If that fails, the result must still say how things stand.
-   */
-  void betweenSteps(Runnable work) {
-    try {
-      work.run();
-    } catch (Failure e) {
-      throw e.code() == LOCK_LOST || e.code() == LOCKED || !progress.hasBegun
-          ? e
-          : strand(UNFINISHED, e.reason());
-    }
   }
 
   private void end() {
@@ -142,6 +121,7 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
           ? e
           : strand(UNFINISHED, (progress.cause + " " + e.reason()).strip());
     }
+    progress.interruptions.close(progress.part(), site.waiter().time().now());
     if (site.isUndoing()) {
       throw stop(
           progress.isRefused ? DETOUR_UNUSABLE : ROLLED_BACK,
@@ -153,31 +133,38 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
               + shortfalls.stream().map(each -> " But: " + each).collect(Collectors.joining()));
     }
     if (!shortfalls.isEmpty() && !slice.keepsJournal()) {
-      throw stop(
-          INCOMPLETE,
-          "The work to "
-              + change.summary()
-              + " has ended"
-              + change
-                  .replaces()
-                  .flatMap(Swap::to)
-                  .map(network -> " with " + network.brief())
-                  .orElse("")
-              + ", but not all is well. "
-              + String.join(" ", shortfalls));
+      Failure incomplete =
+          stop(
+              INCOMPLETE,
+              "The work to "
+                  + change.summary()
+                  + " has ended"
+                  + change
+                      .replaces()
+                      .flatMap(Swap::to)
+                      .map(network -> " with " + network.brief())
+                      .orElse("")
+                  + ", but not all is well. "
+                  + String.join(" ", shortfalls));
+      progress.done.add(change);
+      throw incomplete;
     }
-    progress.interruptions.close(progress.part(), site.waiter().time().now());
     progress.done.add(change);
     progress.nextPart();
   }
 
   /** Returns if the run goes on: with the part's undo, or past a prune whose proof has lapsed. */
-  void recover(Failure cause, Supplier<Optional<Diagnosis>> node) {
+  private void recover(Failure cause) {
     if (cause.code() == LOCK_LOST) {
       throw cause;
     }
     if (cause.code() == LOCKED && progress.step == 0) {
       throw giveUp(cause);
+    }
+    if (cause instanceof Halt) {
+      throw progress.hasBegun && site.change().needsJournal()
+          ? strand(UNFINISHED, (progress.cause + " " + cause.reason()).strip())
+          : giveUp(cause);
     }
     if (!progress.hasBegun) {
       throw progress.part().resumes().isPresent()
@@ -195,14 +182,12 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
       }
       return;
     }
-    if (!canBeUndone() && !cause.code().name().equals(DAEMON_CONFIG_REJECTED.name())) {
+    if (!canBeUndone() && cause.code() != DAEMON_CONFIG_REJECTED) {
       throw site.change().needsJournal()
-          ? strand(
-              cause.code().name().equals(RESTART_FAILED.name()) ? RESTART_FAILED : UNFINISHED,
-              cause.reason())
+          ? strand(cause.code() == RESTART_FAILED ? RESTART_FAILED : UNFINISHED, cause.reason())
           : giveUp(cause);
     }
-    turnBack(cause, node);
+    turnBack(cause, crew::diagnosis);
   }
 
   /**
@@ -227,7 +212,7 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
       back = wayBack(node);
       back.ifPresent(
           part -> {
-            session.announce(cause.reason() + " Putting things back.");
+            session.progress(cause.reason() + " Putting things back.");
             session.result().changed();
             progress.turnBack(part, cause.reason());
             site.amend(part.change());
@@ -279,7 +264,7 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
           "The journal could not be deleted, so the next run takes this work up. " + e.reason());
     }
     site.lock.release();
-    return progress.done.stream().allMatch(Change.Checkup.class::isInstance)
+    return !progress.hasChanged()
         ? cause
         : stop(cause.code(), cause.reason().replace(" Nothing was changed.", ""));
   }
@@ -289,24 +274,80 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice)
     Change change = site.change();
     session.result().changed();
     site.lock.release();
-    return stop(
+    Optional<String> standing = standing();
+    return new Failure(
         code,
         reason
-            + " "
-            + change.stranded()
+            + before()
+            + standing
+                .filter(unused -> change.takesLock())
+                .map(now -> now + unseen(change))
+                .orElse(standing.orElse("") + (" " + change.stranded()).stripTrailing())
             + (change.needsJournal() ? " The journal is kept." : "")
             + " Remove the cause, then "
-            + change.remedy());
+            + crew.remedy());
+  }
+
+  /** What the managers cannot show. */
+  private String unseen(Change change) {
+    List<String> containers =
+        change instanceof Rebuild rebuild
+            ? rebuild.bridge().map(Rebuild.Bridge::containerNames).orElse(List.of())
+            : change instanceof NetworkChange network
+                ? network.networks().stream()
+                    .flatMap(one -> one.before().stream())
+                    .map(SavedContainer::name)
+                    .distinct()
+                    .toList()
+                : List.of();
+    return (containers.isEmpty() ? "" : " Check " + Words.some("container", containers) + " too.")
+        + (change.steering().isPresent() ? " Where the detour stands, it keeps serving." : "");
+  }
+
+  /** Ends a run that has nothing in its journal, and cannot know how far it had got. */
+  Failure abandon(String reason) {
+    site.lock.finish();
+    return stop(UNFINISHED, reason);
   }
 
   private Failure stop(Code code, String message) {
+    return new Failure(
+        code,
+        message
+            + before()
+            + standing().orElse("")
+            + (progress.hasChangesAhead()
+                ? " To go on, remove the cause and run this again."
+                : ""));
+  }
+
+  private String before() {
     List<String> done =
         progress.done.stream()
             .filter(change -> !(change instanceof Change.Checkup))
             .map(Change::summary)
             .toList();
-    return new Failure(
-        code,
-        message + (done.isEmpty() ? "" : " Before that, this run did " + Words.list(done) + "."));
+    return done.isEmpty()
+        ? ""
+        : " Before that, this run did "
+            + (done.size() <= LISTED_CHANGES
+                ? Words.list(done)
+                : done.size() + " changes, of which the last was to " + done.get(done.size() - 1))
+            + ".";
+  }
+
+  /** One look, with no second try: the failure may be that no manager answers. */
+  private Optional<String> standing() {
+    if (!site.change().takesLock() && site.host().isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      Docker manager = site.manager();
+      ClusterState cluster =
+          Observer.cluster(manager, Observer.Depth.EVERYTHING, manager.nodes().list());
+      return Optional.of(" " + new Standing(cluster, site.change()).describe());
+    } catch (Failure silent) {
+      return Optional.empty();
+    }
   }
 }

@@ -29,6 +29,18 @@ final class Interruptions {
   // Milliseconds on the wall clock, since they pass between processes. They are 0 until known.
   private long since;
   private long until;
+  private boolean isResumed;
+
+  /** The part takes over work that an earlier run began {@code then}, and may have left down. */
+  void resume(Instant then) {
+    since = then.toEpochMilli();
+    isResumed = true;
+  }
+
+  /** An undo interrupts until its own end. */
+  void prolong() {
+    until = 0;
+  }
 
   /** Notes that the part has come to the step at {@code index}, or to its end. */
   void reach(Part part, int index, Instant now) {
@@ -45,11 +57,12 @@ final class Interruptions {
     reach(part, part.steps().size(), now);
     if (since != 0) {
       describe(part.change())
-          .ifPresent(
-              what -> entries.add(new Entry(what, Math.floorDiv(until - since + 999, 1000))));
+          .map(what -> isResumed ? what + " (counted from the run that was cut short)" : what)
+          .ifPresent(what -> entries.add(new Entry(what, Math.max(0, until - since + 999) / 1000)));
     }
     since = 0;
     until = 0;
+    isResumed = false;
   }
 
   private static boolean begins(Step step) {

@@ -4,6 +4,7 @@ import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import swarmwright.json.Documents;
@@ -74,6 +75,15 @@ record Journal(
         startedBy,
         startedAt,
         Optional.of(next).filter(Change::needsJournal));
+  }
+
+  /** Empty if somebody has edited it. */
+  Optional<Instant> begunAt() {
+    try {
+      return Optional.of(Instant.parse(startedAt));
+    } catch (DateTimeParseException e) {
+      return Optional.empty();
+    }
   }
 
   Optional<Unfinished> unfinished() {

@@ -108,7 +108,7 @@ final class JournalFile implements AutoCloseable {
         Files.move(sibling(".new"), path, StandardCopyOption.ATOMIC_MOVE);
         stored = journal;
       }
-    } catch (IOException | OverlappingFileLockException e) {
+    } catch (IOException e) {
       throw unusable(e);
     }
   }
@@ -117,7 +117,7 @@ final class JournalFile implements AutoCloseable {
     Files.createDirectories(Objects.requireNonNull(path.toAbsolutePath().getParent()));
     FileChannel channel =
         FileChannel.open(sibling(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    if (channel.tryLock() == null) {
+    if (!tryLock(channel)) {
       channel.close();
       throw new Failure(
           LOCKED,
@@ -126,6 +126,14 @@ final class JournalFile implements AutoCloseable {
               + "Nothing was changed.");
     }
     lock = channel;
+  }
+
+  private static boolean tryLock(FileChannel channel) throws IOException {
+    try {
+      return channel.tryLock() != null;
+    } catch (OverlappingFileLockException heldInThisProcess) {
+      return false;
+    }
   }
 
   void delete() {

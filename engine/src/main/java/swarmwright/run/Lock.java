@@ -40,6 +40,7 @@ final class Lock {
   static final String CONFIG = "swarmwright-journal";
   private static final Duration LEASE = Duration.ofSeconds(15);
   private static final Duration HEARTBEAT = Duration.ofSeconds(2);
+  private static final Duration OUTAGE = Duration.ofSeconds(3);
   private static final Duration WATCH_PAUSE = Duration.ofMillis(100);
   private static final int MAX_JOURNAL_BYTES = 480 * 1024;
 
@@ -64,6 +65,7 @@ final class Lock {
   private final Consumer<String> progress;
   private String holder = "";
   private Duration renewedAt = Duration.ZERO;
+  private @Nullable Duration failedAt;
 
   /** As it is stored, while this process holds the lock. */
   private @Nullable Journal held;
@@ -106,6 +108,14 @@ final class Lock {
 
   boolean isHeld() {
     return held != null;
+  }
+
+  Optional<Journal> journal() {
+    return Optional.ofNullable(held);
+  }
+
+  Optional<Change> change() {
+    return journal().flatMap(Journal::change);
   }
 
   /**
@@ -168,9 +178,32 @@ final class Lock {
     return waiter.read("the journal", this::stored).filter(this::isMine).map(Lock::journalIn);
   }
 
-  /** Goes on with the lock that an earlier turn of this run has left. */
-  void resume() {
-    claim(waiter.read("the journal", this::stored).filter(this::isMine).orElseThrow(Lock::lost));
+  /** The ID under which another manager goes on with a run. */
+  static String successor(String runId) {
+    return runOf(runId) + "/" + Runner.newRunId();
+  }
+
+  private static String runOf(String runId) {
+    return runId.replaceFirst("/.*", "");
+  }
+
+  /**
+   * Takes the lock from an earlier leader of this run, if one holds it. Should that one still live,
+   * it stops before its next write.
+   */
+  void inherit() {
+    holder = holderName(waiter.read("the manager's name", daemons.manager()::info).hostname());
+    waiter.persist(
+        "the lock",
+        () ->
+            stored()
+                .filter(config -> runOf(config.labels().getOrDefault(RUN, "")).equals(runOf(runId)))
+                .ifPresent(
+                    config -> {
+                      renewedAt = time.uptime();
+                      daemons.manager().configs().relabel(config, claim(config.labels()));
+                      held = journalIn(config);
+                    }));
   }
 
   private void claim(Config seen) {
@@ -199,11 +232,32 @@ final class Lock {
             + " s, to see whether "
             + seen.labels().get(HOLDER)
             + " still works");
-    Duration start = time.uptime();
-    while (!time.hasPassed(LEASE, start)) {
+    return standsStill(seen, LEASE);
+  }
+
+  /** Refuses if the lock is seen to be renewed. A dead holder costs only a short watch. */
+  void refuseIfAlive() {
+    waiter
+        .read("the journal", this::stored)
+        .filter(seen -> !standsStill(seen, HEARTBEAT.multipliedBy(2)))
+        .ifPresent(
+            seen -> {
+              throw heldBy(seen);
+            });
+  }
+
+  private boolean standsStill(Config seen, Duration span) {
+    Duration first = time.uptime();
+    Duration start = first;
+    while (!time.hasPassed(span, start)) {
       time.sleep(WATCH_PAUSE);
+      Duration asked = time.uptime();
       if (!waiter.read("the journal", this::stored).equals(Optional.of(seen))) {
         return false;
+      }
+      // While the managers were away, the holder could not renew it either.
+      if (time.hasPassed(OUTAGE, asked) && !time.hasPassed(waiter.patience(), first)) {
+        start = time.uptime();
       }
     }
     return true;
@@ -226,25 +280,41 @@ final class Lock {
         });
   }
 
-  void amend(Change change) {
+  /** For a holder that is waiting, and so makes no calls. Its daemon may be away meanwhile. */
+  void renew() {
+    if (isHeld()
+        && time.hasPassed(HEARTBEAT, renewedAt)
+        && (failedAt == null || time.hasPassed(HEARTBEAT.dividedBy(2), failedAt))) {
+      try {
+        relabel(Map.of());
+      } catch (DockerException e) {
+        failedAt = time.uptime();
+      }
+    }
+  }
+
+  /** A journal has the time at which its own change began, not the run's first. */
+  void amend(Change change, boolean isNew) {
     if (held != null && !held.change().equals(held.with(change).change())) {
-      Journal next = held.with(change);
+      Journal next = isNew ? Journal.of(change, holder, time.now()) : held.with(change);
       waiter.persist("the journal to be amended", () -> relabel(Map.of(AMENDED, next.text())));
       held = next;
     }
   }
 
-  /** Keeps the lock for the next stage or turn. It lapses if none follows within a lease. */
+  /** Keeps the lock for the next stage or leader. It lapses if none follows within a lease. */
   void park() {
     if (isHeld()) {
       waiter.persist("the lock to be kept", () -> relabel(Map.of(PROCESS, BETWEEN_STAGES)));
     }
   }
 
-  /** Keeps the journal, and lets the next run take it at once. */
+  /** Keeps the journal if it has a change, and lets the next run take it at once. */
   void release() {
     try {
-      if (isHeld()) {
+      if (isHeld() && change().isEmpty()) {
+        stored().filter(this::isMine).ifPresent(daemons.manager().configs()::remove);
+      } else if (isHeld()) {
         relabel(Map.of(PROCESS, RELEASED));
       }
     } catch (Failure e) {
@@ -279,7 +349,7 @@ final class Lock {
   private Map<String, String> claim(Map<String, String> old) {
     Instant now = time.now();
     Map<String, String> labels = new TreeMap<>(old);
-    if (!runId.equals(labels.put(RUN, runId))) {
+    if (!runOf(runId).equals(runOf(String.valueOf(labels.put(RUN, runId))))) {
       labels.put(SINCE, now.truncatedTo(ChronoUnit.SECONDS).toString());
     }
     labels.putAll(

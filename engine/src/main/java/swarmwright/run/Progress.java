@@ -12,8 +12,8 @@ import swarmwright.plan.Plan;
 import swarmwright.plan.Step;
 
 /**
- * How far a plan has got. It passes from host to host within one run, and is never stored: after a
- * kill, the next run plans from the journal.
+ * How far a plan has got. It stays with the process that leads the run, and is never stored: after
+ * a kill, the next run plans from the journal.
  */
 final class Progress {
   String runId = "";
@@ -35,12 +35,46 @@ final class Progress {
   Notes notes = Notes.none();
   final Interruptions interruptions = new Interruptions();
 
+  /** Those of the nodes of a play. */
+  final Remarks warnings = new Remarks();
+
   static Progress of(Plan plan, String runId) {
     Progress progress = new Progress();
     progress.runId = runId;
     progress.madeFor = plan.madeFor();
     progress.parts.addAll(plan.parts());
     return progress;
+  }
+
+  /** Of a node that knows only its own steps. */
+  static Progress of(Part part, boolean isUndoing, Notes notes) {
+    Progress progress = new Progress();
+    progress.parts.add(part);
+    progress.cause = isUndoing ? "The leader knows why." : "";
+    progress.notes = notes;
+    return progress;
+  }
+
+  boolean hasChanged() {
+    return !done.stream().allMatch(Change.Checkup.class::isInstance);
+  }
+
+  boolean hasChangesAhead() {
+    return parts.stream().skip(part).anyMatch(each -> !(each.change() instanceof Change.Checkup));
+  }
+
+  /** Whether the parts from the present one to that at {@code index} can simply be taken again. */
+  boolean onlyChecksUpTo(int index) {
+    return parts.subList(part, index + 1).stream()
+        .allMatch(each -> each.change() instanceof Change.Checkup);
+  }
+
+  /** Counts the parts before {@code index} as done. */
+  void skipTo(int index) {
+    while (part < index) {
+      done.add(part().change());
+      nextPart();
+    }
   }
 
   boolean hasPart() {
@@ -76,6 +110,7 @@ final class Progress {
     set(back);
     step = 0;
     cause = why;
+    interruptions.prolong();
     notes.shortfalls().clear();
     notes.connected().clear();
     notes.reports().clear();
@@ -83,6 +118,10 @@ final class Progress {
 
   /** Such as "[3/9] Drain n2". An undo counts only its own steps. */
   String line() {
+    return lineAhead(0);
+  }
+
+  String lineAhead(int steps) {
     List<Part> counted = cause.isEmpty() ? parts : List.of(part());
     return "["
         + (counted.stream()
@@ -90,10 +129,11 @@ final class Progress {
                 .mapToInt(each -> each.steps().size())
                 .sum()
             + step
+            + steps
             + 1)
         + "/"
         + counted.stream().mapToInt(each -> each.steps().size()).sum()
         + "] "
-        + step().orElseThrow().description();
+        + part().steps().get(step + steps).description();
   }
 }

@@ -112,6 +112,11 @@ public final class Runner {
     return new JournalFile(session.args(), observer.daemons().own(), network).whyNotWritable();
   }
 
+  /** Refuses with {@code locked} if another run is seen to be at work. */
+  public void refuseIfLocked() {
+    new Lock(observer, runId, session::progress).refuseIfAlive();
+  }
+
   /** The change that an earlier stage with the same {@code run_id} has left. */
   public Optional<Change> parked() {
     return new Lock(observer, runId, session::progress).parked().flatMap(Journal::change);
@@ -238,9 +243,11 @@ public final class Runner {
             progress,
             new Worksite.Briefing(
                 "", args.find(RunOptions.INGRESS_ID), args.find(RunOptions.JOIN_TOKEN)))) {
-      Execution execution = new Execution(session, site, progress, slice);
+      Execution execution =
+          new Execution(
+              session, site, progress, slice, new LoneCrew(session, site, progress, slice));
       first.accept(execution);
-      execution.advance(step -> true, step -> false, step -> false);
+      execution.advance();
       return new Outcome(session.isCheckMode(), done);
     } finally {
       done.addAll(progress.done);

@@ -2,6 +2,7 @@ package swarmwright.run;
 
 import com.github.dockerjava.transport.DockerHttpClient;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import swarmwright.docker.Connection;
 import swarmwright.docker.Dialer;
 import swarmwright.docker.Docker;
@@ -16,7 +18,9 @@ import swarmwright.observe.Daemons;
 import swarmwright.observe.HostReader;
 import swarmwright.observe.Observer;
 import swarmwright.protocol.Args;
+import swarmwright.protocol.Failure;
 import swarmwright.protocol.Request;
+import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Result;
 import swarmwright.wait.Time;
 import swarmwright.wait.Waiter;
@@ -31,10 +35,12 @@ public final class Session implements AutoCloseable {
   private final Time time;
   private final Wire wire;
   private final HostReader hostReader;
+  private final Function<Path, Mailbox> mailboxes;
   private final Consumer<String> log;
   private final Map<String, Docker> daemons = new HashMap<>();
   private final List<DockerHttpClient> clients = new ArrayList<>();
-  private final List<String> announced = new ArrayList<>();
+  private Optional<Reporter> reporter = Optional.empty();
+  private String speaker = "";
 
   public Session(
       Request request,
@@ -44,6 +50,7 @@ public final class Session implements AutoCloseable {
       Time time,
       Wire wire,
       HostReader hostReader,
+      Function<Path, Mailbox> mailboxes,
       Consumer<String> log) {
     this.hostReader = hostReader;
     this.request = request;
@@ -52,6 +59,7 @@ public final class Session implements AutoCloseable {
     this.dialer = dialer;
     this.time = time;
     this.wire = wire;
+    this.mailboxes = mailboxes;
     this.log = log;
   }
 
@@ -105,21 +113,34 @@ public final class Session implements AutoCloseable {
     return request.checkMode();
   }
 
-  /**
-   * Reports a step, or a turn of events, which a caller that cannot watch the progress is to be
-   * told of too.
-   */
-  void announce(String line) {
-    announced.add(result.redact(line));
-    progress(line);
+  /** From now on, progress also goes to the playbook, and into the result's {@code taken}. */
+  public void reportTo(Path mailbox) {
+    reporter = Optional.of(new Reporter(() -> mailboxes.apply(mailbox)));
+    result.put("taken", reporter.get().lines());
   }
 
-  List<String> announced() {
-    return announced;
+  /** For one host among several, whose waits must say whose they are. */
+  void speakAs(String host) {
+    speaker = host + ": ";
   }
 
+  Playbook playbook(Runnable renewLock) {
+    return new Playbook(
+        reporter
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        RequestCode.INVALID_OPTION, "Option \"handover\" needs a \"mailbox\"."))
+            .mailbox(),
+        time,
+        renewLock);
+  }
+
+  /** A line that begins with a space is about the step before it. */
   void progress(String line) {
-    log.accept(result.redact(line));
+    String shown = result.redact(line.startsWith(" ") ? "  " + speaker + line.strip() : line);
+    log.accept(shown);
+    reporter.ifPresent(playbook -> playbook.say(shown));
   }
 
   /** In check mode no daemon can be written to. */
@@ -134,7 +155,7 @@ public final class Session implements AutoCloseable {
                 throw new IllegalStateException("check mode tried to send " + call);
               }
               if (args.get(Connection.DEBUG)) {
-                progress(call.toString());
+                log.accept(result.redact(call.toString()));
               }
             });
   }
@@ -148,5 +169,6 @@ public final class Session implements AutoCloseable {
         progress("A connection did not close cleanly: " + e.getMessage());
       }
     }
+    reporter.ifPresent(Reporter::close);
   }
 }

@@ -18,13 +18,13 @@ import swarmwright.protocol.Words;
  * verified.
  */
 final class Summary {
+  private static final int LISTED_DRAINS = 6;
+
   private Summary() {}
 
   static List<String> of(Progress progress) {
     List<String> lines = new ArrayList<>(changes(progress.done));
-    for (Interruptions.Entry each : progress.interruptions.entries) {
-      lines.add("Interrupted  " + each.what() + ", for " + each.seconds() + " s");
-    }
+    lines.addAll(interruptions(progress.interruptions.entries));
     Notes notes = progress.notes;
     List<String> nodes =
         notes.nodes().values().stream()
@@ -47,6 +47,28 @@ final class Summary {
     }
     if (!notes.paths().worked().isEmpty()) {
       lines.add("Verified     the paths between the nodes, with real packets");
+    }
+    return lines;
+  }
+
+  /** Many nodes that were only drained are one line. */
+  private static List<String> interruptions(List<Interruptions.Entry> entries) {
+    List<Interruptions.Entry> drains =
+        entries.stream().filter(each -> each.what().matches("\\S+ drained")).toList();
+    boolean merges = drains.size() > LISTED_DRAINS;
+    List<String> lines = new ArrayList<>();
+    entries.stream()
+        .filter(each -> !merges || !drains.contains(each))
+        .forEach(
+            each -> lines.add("Interrupted  " + each.what() + ", for " + each.seconds() + " s"));
+    if (merges) {
+      long longest = drains.stream().mapToLong(Interruptions.Entry::seconds).max().orElseThrow();
+      lines.add(
+          "Interrupted  "
+              + drains.size()
+              + " nodes drained in turn, for up to "
+              + longest
+              + " s each");
     }
     return lines;
   }

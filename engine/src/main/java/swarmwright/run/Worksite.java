@@ -1,6 +1,7 @@
 package swarmwright.run;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,12 +52,13 @@ final class Worksite implements Site, AutoCloseable {
     this.progress = progress;
     this.briefing = briefing;
     this.lock = new Lock(observer, progress.runId, session::progress);
-    this.observer = new Observer(observer.daemons().through(lock::guard), observer.waiter());
+    this.observer =
+        new Observer(
+            observer.daemons().through(lock::guard), observer.waiter().pulsing(lock::renew));
     this.forNetworks = session.observer(Optional.empty(), networkPatience).waiter();
   }
 
   void perform(Step step) {
-    session.announce(progress.line());
     Obstacles obstacles = new Obstacles();
     Actions.guard(step.act(), this, progress.part().isApart(), obstacles);
     obstacles.refuseIfAny(
@@ -81,13 +83,24 @@ final class Worksite implements Site, AutoCloseable {
 
   private Optional<JournalFile> file() {
     if (file == null) {
-      file =
-          change()
-              .keptOnNode()
-              .map(network -> new JournalFile(session.args(), observer().daemons().own(), network))
-              .orElse(null);
+      file = findFile().orElse(null);
     }
     return Optional.ofNullable(file);
+  }
+
+  private Optional<JournalFile> findFile() {
+    return change()
+        .keptOnNode()
+        .map(network -> new JournalFile(session.args(), observer().daemons().own(), network));
+  }
+
+  /** When the change that is in the journal was begun, if this process can read that journal. */
+  Optional<Instant> begunAt() {
+    boolean isOwn = host().isEmpty() || host().equals(progress.part().host());
+    return (change().takesLock()
+            ? lock.journal()
+            : findFile().filter(unused -> isOwn).flatMap(JournalFile::read))
+        .flatMap(Journal::begunAt);
   }
 
   void keepOnNode() {
@@ -160,7 +173,10 @@ final class Worksite implements Site, AutoCloseable {
 
   @Override
   public void amend(Change change) {
-    lock.amend(change);
+    // A lock that is only kept through this change must not offer it to the next run.
+    lock.amend(
+        change.takesLock() ? change : new Change.Checkup(change.summary()),
+        !progress.hasBegun && progress.part().resumes().isEmpty());
     progress.set(progress.part().with(change, progress.part().steps()));
     if (file != null) {
       keepOnNode();

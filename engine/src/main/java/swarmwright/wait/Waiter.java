@@ -6,6 +6,8 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -24,6 +26,7 @@ public final class Waiter {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
   private static final Duration REPORT_EVERY = Duration.ofSeconds(5);
+  private static final Duration REPEAT_EVERY = Duration.ofSeconds(10);
   private static final int REPORTED_ITEMS = 3;
 
   /** The first attempts make the updates, so their length says nothing of the cluster. */
@@ -36,17 +39,23 @@ public final class Waiter {
   private final Time time;
   private final Duration patience;
   private final Consumer<String> progress;
+  private final Runnable pulse;
 
   public Waiter(Time time, Duration patience, Consumer<String> progress) {
-    this(time, patience, progress, () -> false);
+    this(time, patience, progress, () -> false, () -> {});
   }
 
   private Waiter(
-      Time time, Duration patience, Consumer<String> progress, BooleanSupplier isHopeless) {
+      Time time,
+      Duration patience,
+      Consumer<String> progress,
+      BooleanSupplier isHopeless,
+      Runnable pulse) {
     this.isHopeless = isHopeless;
     this.time = time;
     this.patience = patience;
     this.progress = progress;
+    this.pulse = pulse;
   }
 
   public Time time() {
@@ -60,12 +69,38 @@ public final class Waiter {
 
   /** For what happens soon or never: gives up after {@code most}, or sooner if this one would. */
   public Waiter atMost(Duration most) {
-    return new Waiter(time, Collections.min(List.of(most, patience)), progress);
+    return new Waiter(time, Collections.min(List.of(most, patience)), progress, () -> false, pulse);
   }
 
   /** Gives up before its deadline once the attempts show that waiting cannot help. */
   public Waiter unless(BooleanSupplier hopeless) {
-    return new Waiter(time, patience, progress, hopeless);
+    return new Waiter(time, patience, progress, hopeless, pulse);
+  }
+
+  /** Runs {@code pulse} every second for as long as it is blocked in {@link #during}. */
+  public Waiter pulsing(Runnable pulse) {
+    return new Waiter(time, patience, progress, isHopeless, pulse);
+  }
+
+  /**
+   * For {@code work} that blocks, keeps a deadline of its own and calls no daemon, such as a
+   * command. Meanwhile this thread says what it waits for, and keeps the lock alive.
+   */
+  public <T> T during(String goal, Supplier<T> work) {
+    CompletableFuture<T> result =
+        CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
+    Duration lastReport = time.uptime();
+    while (true) {
+      result.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+      if (result.isDone()) {
+        return result.join();
+      }
+      pulse.run();
+      if (time.hasPassed(REPEAT_EVERY, lastReport)) {
+        lastReport = time.uptime();
+        progress.accept("  waiting for " + goal);
+      }
+    }
   }
 
   /** Fails with {@code timeout}, naming what is outstanding, if {@code goal} is not reached. */
@@ -119,7 +154,7 @@ public final class Waiter {
           || time.hasPassed(CERTAIN, lastHope)) {
         return outstanding;
       }
-      if (time.hasPassed(REPORT_EVERY, lastReport) && !outstanding.equals(reported)) {
+      if (time.hasPassed(outstanding.equals(reported) ? REPEAT_EVERY : REPORT_EVERY, lastReport)) {
         reported = outstanding;
         lastReport = time.uptime();
         progress.accept(

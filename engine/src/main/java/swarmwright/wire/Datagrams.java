@@ -93,7 +93,7 @@ final class Datagrams {
           } else if (theirs.datagrams().sentAtMillis() < oldest) {
             untested.add(
                 "some UDP traffic was not tested: the kernel had forgotten it by the time it was"
-                    + " asked. Give Ansible more forks, and check the clocks");
+                    + " asked. Check the clocks, and for an audit give Ansible more forks");
           } else if (remembers) {
             missing.add(hop);
           } else {

@@ -25,6 +25,7 @@ import swarmwright.docker.Connection;
 import swarmwright.lab.Answer;
 import swarmwright.lab.TestJson;
 import swarmwright.protocol.Request;
+import swarmwright.run.Mailbox;
 
 /**
  * Runs the engine in this process against a fake swarm, and lets a test step in between requests.
@@ -59,11 +60,17 @@ public final class FakeEngine {
   /** The method and path of each request that was sent. */
   public final List<String> requests = new ArrayList<>();
 
+  /** What the role's leader has sent to the nodes and had back, as it was sent. */
+  public final List<String> messages = new ArrayList<>();
+
   private final FakeSwarm swarm;
   private final List<Hook> before = new ArrayList<>();
   private final List<Hook> after = new ArrayList<>();
   private final Set<Integer> unreachable = new HashSet<>();
+  Duration answerDelay = Duration.ZERO;
   private boolean dead;
+  private boolean hasPlaybook = true;
+  private Mailbox mailbox;
 
   static {
     ProxySelector.setDefault(new NoWayOut());
@@ -100,7 +107,42 @@ public final class FakeEngine {
   public Answer serve(byte[] request) {
     dead = false;
     return Answer.of(
-        new Engine(this::dial, swarm.time, swarm.wire, new FakeHosts(swarm), Map.of()), request);
+        new Engine(
+            this::dial, swarm.time, swarm.wire, new FakeHosts(swarm), unused -> mailbox, Map.of()),
+        request);
+  }
+
+  /** As {@link #run}, for a host of the role. A kill ends only it, if it is cut off too. */
+  Answer call(int node, String module, String args, boolean checkMode, Mailbox own) {
+    Mailbox outer = mailbox;
+    mailbox = own;
+    try {
+      if (!isUnreachable(node)) {
+        return serve(node, module, args, checkMode);
+      }
+    } catch (Killed killed) {
+      if (!isUnreachable(node)) {
+        throw killed;
+      }
+      dead = false;
+    } finally {
+      mailbox = outer;
+    }
+    return new Answer(1, TestJson.parse("{failed: true, msg: 'No route to host'}"), "");
+  }
+
+  /** From now on the playbook makes no call, and does not look into any mailbox. */
+  public void killPlaybook() {
+    hasPlaybook = false;
+  }
+
+  /** From now on each answer of the role's nodes takes this long to reach the leader. */
+  public void delayAnswers(Duration delay) {
+    answerDelay = delay;
+  }
+
+  boolean hasPlaybook() {
+    return hasPlaybook;
   }
 
   public List<String> writes() {
@@ -178,6 +220,7 @@ public final class FakeEngine {
 
   private Answer serve(int node, String module, String args, boolean checkMode) {
     if (module.equals(ROLE)) {
+      hasPlaybook = true;
       return new FakeRole(this, swarm, TestJson.parse(args), checkMode).play();
     }
     FakeDaemon daemon = swarm.node(node);

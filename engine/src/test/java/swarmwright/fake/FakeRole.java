@@ -3,74 +3,64 @@ package swarmwright.fake;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import swarmwright.lab.Answer;
-import swarmwright.lab.TestJson;
+import swarmwright.run.Mailbox;
 
 /**
- * The role swarm_network on a fake swarm: it surveys, and passes turns on, just as the role's tasks
- * do.
+ * The role swarm_network on a fake swarm: it surveys, and carries calls, just as the role's action
+ * does, but one at a time.
  *
- * <p>Its variables are {@code ingress}, {@code renumber}, {@code gwbridge}, {@code only} for the
- * one node that the latter applies to, and {@code hosts} for a play that lacks some, with a {@code
- * stand_in} to lead it.
+ * <p>Its variables are {@code ingress}, {@code renumber}, {@code way_back}, {@code gwbridge},
+ * {@code only} for the one node that the latter applies to, and {@code hosts} for a play that lacks
+ * some, with a {@code stand_in} to lead it.
  */
-record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean checkMode) {
+final class FakeRole {
+  private final FakeEngine engine;
+  private final FakeSwarm swarm;
+  private final JsonNode variables;
+  private final boolean checkMode;
+  private final List<Answer> all = new ArrayList<>();
+
+  FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean checkMode) {
+    this.engine = engine;
+    this.swarm = swarm;
+    this.variables = variables;
+    this.checkMode = checkMode;
+  }
+
   /**
    * The last manager's result, with the plan, and with all that any host printed as its progress.
    */
   Answer play() {
-    List<Answer> all = new ArrayList<>();
-    ArrayNode answers = Trees.object().arrayNode();
-    List<JsonNode> turns = new ArrayList<>();
+    ArrayNode surveys = Trees.object().arrayNode();
+    List<JsonNode> managers = new ArrayList<>();
     for (int node : hosts()) {
-      JsonNode survey =
-          ask(
-              all,
-              node,
-              "swarm_gwbridge",
-              bridgeOf(node)
-                  .put("stage", "survey")
-                  .set("swarm_mtu", variables.path("renumber").get("mtu")),
-              answers);
-      survey.path("next").forEach(turns::add);
+      ObjectNode args = bridgeOf(node).put("stage", "survey");
+      args.set("swarm_mtu", variables.path("renumber").get("mtu"));
+      Answer survey = call(node, "swarm_gwbridge", args, mailbox(node));
+      surveys.add(answer(node, survey.json().path("reply").asText(), survey));
+      survey.json().path("next").forEach(managers::add);
     }
-    if (turns.isEmpty()) {
-      int leader = variables.path("stand_in").asInt(hosts().get(0));
-      turns.add(TestJson.parse("{hosts: ['n" + leader + "']}"));
+    if (managers.isEmpty()) {
+      managers.add(new TextNode("n" + variables.path("stand_in").asInt(hosts().get(0))));
     }
-    ObjectNode outcome = Trees.object();
-    JsonNode planned = TestJson.parse("{plan: []}");
-    while (!turns.isEmpty()) {
-      ArrayNode given = answers.deepCopy();
-      for (JsonNode host : turns.remove(0).path("hosts")) {
-        int node = Integer.parseInt(host.asText().substring(1));
-        ObjectNode args =
-            bridgeOf(node)
-                .retain("host", "wait_timeout", "unlock_key", "restart_command")
-                .put("run_key", "not to be shown");
-        args.set("answers", given);
-        args.set("handover", outcome.get("handover"));
-        args.set("ingress", variables.get("ingress"));
-        args.set("renumber", variables.get("renumber"));
-        JsonNode result = ask(all, node, "swarm_converge", args, answers);
-        if (result.has("next")) {
-          outcome = (ObjectNode) result;
-          planned = result.has("plan") ? result : planned;
-          turns = new ArrayList<>(result.path("next").valueStream().toList());
-          answers.removeAll();
-        }
-      }
-    }
-    if (!answers.isEmpty()) {
-      outcome = (ObjectNode) all.get(all.size() - 1).json();
+    JsonNode planned =
+        askInTurn(managers, Trees.copy(variables).retain("ingress", "renumber"), surveys);
+    JsonNode outcome = planned;
+    while (!outcome.path("next").isEmpty()) {
+      outcome =
+          askInTurn(
+              outcome.path("next"),
+              Trees.copy(variables).retain("way_back").set("handover", outcome.get("handover")),
+              Trees.object().arrayNode());
     }
     ObjectNode result =
-        outcome
-            .deepCopy()
+        Trees.copy(outcome)
             .put("changed", all.stream().anyMatch(each -> each.json().path("changed").asBoolean()));
     result.setAll(
         Trees.copy(planned)
@@ -79,33 +69,57 @@ record FakeRole(FakeEngine engine, FakeSwarm swarm, JsonNode variables, boolean 
         .putArray("warnings")
         .addAll(all.stream().flatMap(each -> each.json().path("warnings").valueStream()).toList());
     return new Answer(
-        result.path("failed").asBoolean() || !answers.isEmpty() ? 1 : 0,
+        result.path("failed").asBoolean() ? 1 : 0,
         result,
         all.stream().map(each -> each.progress() + each.json()).collect(Collectors.joining("\n")));
   }
 
-  private JsonNode ask(
-      List<Answer> all, int node, String module, ObjectNode args, ArrayNode answers) {
-    Answer answer = new Answer(1, TestJson.parse("{failed: true, msg: 'No route to host'}"), "");
-    try {
-      if (!engine.isUnreachable(node)) {
-        answer =
-            checkMode
-                ? engine.check(node, module, args.toString())
-                : engine.run(node, module, args.toString());
+  /** The result of the first manager that has a {@code next}, or else of the last. */
+  private JsonNode askInTurn(Iterable<JsonNode> managers, ObjectNode args, ArrayNode answers) {
+    JsonNode result = Trees.object();
+    for (JsonNode manager : managers) {
+      int node = numberOf(manager.asText());
+      FakeMailbox mailbox = mailbox(node);
+      Answer given = converge(node, args.deepCopy().set("answers", answers), mailbox);
+      result = given.json();
+      if (result.has("next") || !engine.hasPlaybook()) {
+        break;
       }
-    } catch (FakeEngine.Killed killed) {
-      if (!engine.isUnreachable(node)) {
-        throw killed;
-      }
+      answers.add(answer(node, mailbox.bookmark, given));
     }
+    return result;
+  }
+
+  private FakeMailbox mailbox(int node) {
+    return new FakeMailbox(engine, swarm.time, node, this::carry);
+  }
+
+  private Mailbox.Answer carry(Mailbox.Call call) {
+    int node = numberOf(call.host());
+    Answer given = converge(node, Trees.object().put("work", call.work()), mailbox(node));
+    String reply = given.json().path("reply").asText();
+    engine.messages.addAll(List.of(call.work(), reply));
+    return new Mailbox.Answer(call.host(), reply, given.msg());
+  }
+
+  private Answer converge(int node, ObjectNode args, Mailbox mailbox) {
+    args.setAll(bridgeOf(node).retain("host", "wait_timeout", "unlock_key", "restart_command"));
+    args.put("run_key", "not to be shown").put("mailbox", "in memory");
+    return call(node, "swarm_converge", args, mailbox);
+  }
+
+  private Answer call(int node, String module, ObjectNode args, Mailbox mailbox) {
+    Answer answer = engine.call(node, module, args.toString(), checkMode, mailbox);
     all.add(answer);
-    answers
-        .addObject()
-        .put("host", "n" + node)
-        .put("reply", answer.json().path("reply").asText())
-        .put("msg", answer.msg());
-    return answer.json();
+    return answer;
+  }
+
+  private static ObjectNode answer(int node, String reply, Answer given) {
+    return Trees.object().put("host", "n" + node).put("reply", reply).put("msg", given.msg());
+  }
+
+  private static int numberOf(String host) {
+    return Integer.parseInt(host.substring(1));
   }
 
   private List<Integer> hosts() {

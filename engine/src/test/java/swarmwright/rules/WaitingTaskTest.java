@@ -7,6 +7,8 @@ import static swarmwright.fake.FakeCli.port;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -176,11 +178,13 @@ class WaitingTaskTest extends OnAFakeSwarm {
             cli.editService(
                 "wide",
                 spec -> spec.withObject("/TaskTemplate/ContainerSpec").put("Image", "app:2")));
+    List<Integer> starts = new ArrayList<>();
+    engine.after("DELETE /configs/", 1, () -> starts.addAll(swarm.workload("wide").starts()));
     Answer answer =
         engine.run(
             1, "docker_network", args("name: 'shop', strategy: 'stop'", poolKey("10.61.0.0/24")));
     assertThat(answer.warnings()).contains("docker service update --force wide");
-    assertThat(swarm.workload("wide").starts()).as("3 before, 3 after, 1 deployed").hasSize(7);
+    assertThat(starts).as("3 before, 3 after, 1 deployed").hasSize(7);
     assertThat(truth.service("wide").toString()).doesNotContain("swarmwright");
   }
 

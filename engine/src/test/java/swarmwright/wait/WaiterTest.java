@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import swarmwright.fake.FakeTime;
 
@@ -34,6 +35,31 @@ class WaiterTest {
     List<Long> millis = attempts(120, Duration.ZERO);
     assertThat(millis).hasSizeLessThan(200);
     assertThat(millis.get(millis.size() - 1)).isBetween(120_000L, 121_000L);
+  }
+
+  @Test
+  void aWaitThatNothingChangesStillSaysWhatItWaitsForEveryTenSeconds() {
+    FakeTime time = new FakeTime();
+    List<Long> seconds = new ArrayList<>();
+    new Waiter(time, Duration.ofSeconds(40), line -> seconds.add(time.uptime().toSeconds()))
+        .tryUntil("the goal", () -> List.of("not yet"));
+    assertThat(seconds).containsExactly(5L, 15L, 26L, 36L);
+  }
+
+  @Test
+  void blockingWorkKeepsThePulseGoingAndIsReported() {
+    FakeTime time = new FakeTime();
+    List<String> lines = new ArrayList<>();
+    CompletableFuture<String> work = new CompletableFuture<>();
+    Waiter waiter =
+        new Waiter(time, Duration.ofMinutes(1), lines::add)
+            .pulsing(
+                () -> {
+                  time.sleep(Duration.ofSeconds(10));
+                  work.complete("ended");
+                });
+    assertThat(waiter.during("the command", work::join)).isEqualTo("ended");
+    assertThat(lines).containsExactly("  waiting for the command");
   }
 
   @Test

@@ -1,0 +1,91 @@
+package swarmwright.run;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import swarmwright.action.Notes;
+import swarmwright.cluster.Diagnosis;
+import swarmwright.plan.Part;
+import swarmwright.protocol.Failure;
+
+/**
+ * What one node is to do, with no more of the run than that takes.
+ *
+ * @param part with only this node's steps; none asks how the node stands
+ * @param lines for the operator, one for each step after the first
+ * @param isLast whether the node's own journal is done with afterwards
+ * @param ingressId the cluster's ingress network, or "none"
+ */
+record Assignment(
+    Part part,
+    List<String> lines,
+    boolean isUndoing,
+    boolean isLast,
+    Notes notes,
+    long networkPatience,
+    String ingressId,
+    Optional<String> sealedToken) {
+  /**
+   * What the node did and saw.
+   *
+   * @param taken how many steps it ended
+   * @param part as they left it, without the steps; empty if they left it alone
+   * @param code of the failure, with its {@code reason}; empty if there was none
+   */
+  record Report(
+      int taken,
+      boolean changed,
+      Optional<Part> part,
+      Notes notes,
+      List<String> warnings,
+      Optional<Diagnosis> diagnosis,
+      String code,
+      String reason) {}
+
+  /**
+   * The steps are taken to their end whatever becomes of the playbook, since a node that stopped
+   * among them could be left without its daemon, or without the container that is its way in.
+   */
+  Report carryOut(Session session, Runner runner, String host, String key) {
+    Progress progress = Progress.of(part, isUndoing, notes.copy());
+    Optional<Diagnosis> diagnosis = Optional.empty();
+    Optional<Failure> failure = Optional.empty();
+    try (Worksite site =
+        new Worksite(
+            session,
+            runner.observer(),
+            Duration.ofSeconds(networkPatience),
+            progress,
+            new Worksite.Briefing(
+                host,
+                Optional.of(ingressId),
+                sealedToken.map(token -> Envelope.unseal(token, key))))) {
+      if (part.steps().isEmpty()) {
+        diagnosis = site.diagnosis();
+      }
+      for (; progress.step().isPresent(); progress.step++) {
+        if (progress.step > 0) {
+          session.progress(lines.get(progress.step - 1));
+        }
+        site.perform(progress.step().orElseThrow());
+      }
+      if (isLast) {
+        site.dropFromNode();
+      }
+    } catch (RuntimeException e) {
+      failure = Optional.of(Failure.of(e));
+    }
+    progress.notes.dropWhatIsIn(notes);
+    return new Report(
+        progress.step,
+        session.result().isChanged(),
+        Optional.of(progress.part())
+            .filter(now -> !now.equals(part))
+            .map(now -> now.with(now.change(), List.of())),
+        progress.notes,
+        session.result().takeWarnings(),
+        diagnosis,
+        failure.map(each -> each.code().name()).orElse(""),
+        failure.map(each -> session.result().redact(each.reason())).orElse(""));
+  }
+}

@@ -1,0 +1,37 @@
+package swarmwright.run;
+
+import java.util.Optional;
+import swarmwright.cluster.Diagnosis;
+import swarmwright.plan.Step;
+
+/** Takes every step of a slice in this process, through the daemons that it can reach. */
+record LoneCrew(Session session, Worksite site, Progress progress, Slice slice) implements Crew {
+  @Override
+  public boolean takesUp() {
+    return true;
+  }
+
+  @Override
+  public void take(Step step) {
+    if (slice.includes().test(step.act()) || (site.isUndoing() && slice.undoesAll())) {
+      session.progress(progress.line());
+      site.perform(step);
+    }
+    progress.step++;
+  }
+
+  @Override
+  public Optional<Diagnosis> diagnosis() {
+    return site.diagnosis();
+  }
+
+  @Override
+  public boolean keepsLock() {
+    return false;
+  }
+
+  @Override
+  public String remedy() {
+    return site.change().remedy();
+  }
+}

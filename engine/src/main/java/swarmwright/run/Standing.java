@@ -1,0 +1,107 @@
+package swarmwright.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.Tasks;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.plan.Change;
+import swarmwright.plan.NetworkChange;
+import swarmwright.plan.Rebuild;
+import swarmwright.plan.Replacement;
+import swarmwright.plan.SavedService;
+import swarmwright.planner.Binding;
+import swarmwright.protocol.Words;
+
+/** Says how the swarm stands after a failure, from what its managers show and not from the plan. */
+record Standing(ClusterState cluster, Change change) {
+  String describe() {
+    List<String> facts = new ArrayList<>(networks());
+    facts.addAll(nodes());
+    facts.addAll(services());
+    return "Now " + String.join("; ", facts) + ".";
+  }
+
+  private List<String> networks() {
+    return change instanceof NetworkChange networks && networks.first().network().inSwarm()
+        ? networks.networks().stream().map(this::network).toList()
+        : List.of();
+  }
+
+  private String network(Replacement one) {
+    return one.network()
+        + cluster.networks().stream()
+            .filter(network -> one.network().is(network.spec()))
+            .findFirst()
+            .map(network -> " is " + network.spec().brief())
+            .orElse(" is missing");
+  }
+
+  private List<String> nodes() {
+    List<String> facts = new ArrayList<>();
+    List<String> down = new ArrayList<>();
+    List<String> idle = new ArrayList<>();
+    for (Node node : cluster.nodes()) {
+      String availability = node.spec().availability();
+      if (change instanceof Rebuild rebuild && rebuild.ids().contains(node.id())) {
+        facts.add(
+            "node "
+                + node.name()
+                + " is "
+                + (availability.equals("drain") ? "left drained" : availability)
+                + " and "
+                + node.state());
+      } else if (!node.isReady()) {
+        down.add(node.name());
+      } else if (!availability.equals("active")) {
+        idle.add(node.name());
+      }
+    }
+    say(facts, "node", down, "not ready");
+    say(facts, "node", idle, "drained or paused");
+    return facts.isEmpty() ? List.of("every node is ready and active") : facts;
+  }
+
+  private List<String> services() {
+    Map<String, Integer> replicas =
+        change instanceof NetworkChange networks
+            ? networks.services().stream()
+                .collect(Collectors.toMap(SavedService::id, SavedService::replicas))
+            : Map.of();
+    List<String> halfWay = new ArrayList<>();
+    List<String> lacking = new ArrayList<>();
+    for (Service service : cluster.services()) {
+      boolean isHalfWay = service.spec().labels().containsKey(Binding.MARK);
+      int running = Tasks.running(cluster.tasksOf(service));
+      int wanted =
+          service.spec().isGlobal()
+              ? cluster.tasksOf(service).size()
+              : Optional.ofNullable(replicas.get(service.id()))
+                  .filter(unused -> isHalfWay)
+                  .orElse(service.spec().replicas());
+      if (isHalfWay) {
+        halfWay.add(service.name());
+      }
+      if (running < wanted && !service.spec().isJob()) {
+        lacking.add(service.name() + " (" + running + " of " + wanted + ")");
+      }
+    }
+    List<String> facts = new ArrayList<>();
+    say(facts, "service", lacking, "short of tasks");
+    say(facts, "service", halfWay, "not restored");
+    return facts.isEmpty() ? List.of("no service is short of tasks") : facts;
+  }
+
+  private static void say(List<String> facts, String noun, List<String> names, String state) {
+    if (!names.isEmpty()) {
+      facts.add(
+          Words.some(noun, names.stream().sorted().toList())
+              + (names.size() == 1 ? " is " : " are ")
+              + state);
+    }
+  }
+}
