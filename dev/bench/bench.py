@@ -7,6 +7,7 @@ import bench_bulk
 import bench_idle
 import bench_outage
 import bench_probe
+import bench_role
 import bench_scale
 import bench_tasks
 import bench_traffic
@@ -26,11 +27,12 @@ BENCHMARKS = {
     "scale": bench_scale.measure,
     "bulk": bench_bulk.measure,
     "plan": measure_planning,
+    "role": bench_role.measure,
     "idle": bench_idle.measure,
     "probe": bench_probe.measure,
     "traffic": bench_traffic.measure,
 }
-NODES = {"probe": 5, "idle": 5, "plan": 0, "scale": 1}
+NODES = {"probe": 5, "idle": 5, "plan": 0, "role": 0, "scale": 1}
 
 
 def main() -> None:

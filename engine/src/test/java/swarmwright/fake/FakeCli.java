@@ -32,6 +32,11 @@ public record FakeCli(FakeSwarm swarm) {
 
   /** Creates a replicated service from the merged {@code parts}, and lets its tasks start. */
   public void service(String name, int replicas, String... parts) {
+    send(manager(), "POST /services/create", spec(name, replicas, parts).toString());
+    swarm.pass(Duration.ofSeconds(2));
+  }
+
+  static ObjectNode spec(String name, int replicas, String... parts) {
     ObjectNode spec =
         TestJson.object(
             "{Name: '%s', TaskTemplate: {ContainerSpec: {Image: 'app'}}, Mode: {Replicated: {Replicas: %d}}}"
@@ -41,8 +46,7 @@ public record FakeCli(FakeSwarm swarm) {
       spec.withObjectProperty("TaskTemplate").setAll(Trees.copy(more.path("TaskTemplate")));
       spec.setAll(more.<ObjectNode>without("TaskTemplate"));
     }
-    send(manager(), "POST /services/create", spec.toString());
-    swarm.pass(Duration.ofSeconds(2));
+    return spec;
   }
 
   public void editService(String name, Consumer<ObjectNode> edit) {

@@ -133,6 +133,11 @@ public final class FakeSwarm {
   /** {@code request} is a method and a path, such as "GET /nodes". */
   public Reply handle(int node, String request, JsonNode body) {
     tick(ROUND_TRIP);
+    return answer(node, request, body);
+  }
+
+  /** As {@link #handle}, in no time. */
+  Reply answer(int node, String request, JsonNode body) {
     if (!node(node).isUp()) {
       return Reply.error(NO_ANSWER, "connection refused");
     }
@@ -147,7 +152,7 @@ public final class FakeSwarm {
     return handle(node, "GET " + path, Trees.object()).body();
   }
 
-  private void tick(Duration step) {
+  void tick(Duration step) {
     daemons.forEach(FakeDaemon::restartIfAsked);
     time.sleep(step);
     clusters.forEach(FakeCluster::tick);

@@ -3,6 +3,7 @@ package swarmwright.fake;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,12 +59,18 @@ final class FakeTasks {
   /** Prefers the node with the fewest tasks of the service, and then the fewest in all. */
   private void schedule(FakeTask task) {
     List<FakeTask> siblings = of(task.service);
+    Map<FakeNode, Integer> load = new HashMap<>();
+    for (List<FakeTask> tasks : byService.values()) {
+      for (FakeTask other : tasks) {
+        load.merge(other.node, other.isWanted() ? 1 : 0, Integer::sum);
+      }
+    }
     Optional<FakeNode> best =
         (task.node == null ? cluster.nodes.all.stream() : Stream.of(task.node))
             .filter(node -> fits(task, node, siblings))
             .min(
                 Comparator.comparingLong((FakeNode node) -> wantedOn(node, siblings.stream()))
-                    .thenComparingLong(node -> wantedOn(node, all())));
+                    .thenComparingLong(node -> load.getOrDefault(node, 0)));
     if (best.isPresent()) {
       task.node = best.get();
       task.enter("ready", "");
