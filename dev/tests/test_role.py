@@ -174,9 +174,8 @@ def test_a_drain_that_fails_is_put_back_and_the_next_run_does_not_take_it_up(swa
     swarm.docker(1, "service", "create", "--quiet", "--name=needy", *flags, swarm.image, "sleep", "10000")
     swarm.docker(2, "run", "--detach", "--name=tool", "--stop-signal=KILL", swarm.image, "sleep", "10000")
     wish = "{{ {'subnet': '10.56.0.0/24', 'restart_containers': true} if inventory_hostname == 'n2' else {} }}"
-    played = swarm.play(
-        REBUILD, variables={"swarm_network_gwbridge": wish, "swarm_network_wait_timeout": 12}, check=False
-    )
+    variables = {"swarm_network_gwbridge": wish, "swarm_network_wait_timeout": 12}
+    played = swarm.play(REBUILD, variables={**variables, "swarm_network_accept": ["move:needy"]}, check=False)
     assert played.status != 0
     assert "service needy runs 0 of 1" in played.output
     assert "back in service" in played.output
