@@ -41,7 +41,7 @@ def test_nodes_that_cannot_talk(swarm, tmp_path):
 def test_a_vpn_clash(swarm, tmp_path):
     played = do(swarm, tmp_path, "A VPN clashes with Docker's ranges")
     assert "swarm-way-back-20" in played.output
-    assert swarm.inspect(2, "network", "bridge")["IPAM"]["Config"][0]["Subnet"].startswith("100.80.")
+    assert swarm.inspect(2, "network", "bridge")["IPAM"]["Config"][0]["Subnet"].startswith("192.168.")
 
 
 def test_a_wrong_mtu(swarm, tmp_path):

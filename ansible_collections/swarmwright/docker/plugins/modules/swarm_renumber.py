@@ -84,7 +84,7 @@ EXAMPLES = r"""
 - name: Get a swarm of one node out of a VPN's ranges
   swarmwright.docker.swarm_renumber:
     reserved_subnets: [10.0.0.0/16, 172.16.0.0/12]
-    pool: [100.80.0.0/16]
+    pool: [192.168.128.0/17]
     strategy: stop
 """
 

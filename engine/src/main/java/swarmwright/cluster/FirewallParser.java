@@ -1,5 +1,7 @@
 package swarmwright.cluster;
 
+import java.util.stream.IntStream;
+
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,9 +57,9 @@ final class FirewallParser {
             String.join(
                 "|",
                 ".* -j (DOCKER|SWARMWRIGHT)\\S*",
-                "-A DOCKER-USER -j RETURN",
+                "-A DOCKER-USER -j RETURN", "-A DOCKER ! -i " + device + " -o " + device + " -j DROP",
                 "-A FORWARD -o " + device + " -m conntrack --ctstate RELATED,ESTABLISHED -j ACCEPT",
-                "-A FORWARD -i " + device + " (! )?-o " + device + " -j (ACCEPT|DROP)",
+                "-A (DOCKER-)?FORWARD -i " + device + " (! )?-o " + device + " -j (ACCEPT|DROP)",
                 "-A POSTROUTING (-s \\S+ )?(! )?-o "
                     + device
                     + " (-m addrtype --src-type LOCAL )?-j (MASQUERADE|SNAT .*)",
@@ -73,27 +75,36 @@ final class FirewallParser {
 
   void readIptables(List<String> lines) {
     String table = "";
-    for (String line : lines) {
-      String[] words = line.split(" ", 3);
+int dockersJump = IntStream.range(0, lines.size()).filter(at -> lines.get(at).matches("-A FORWARD .*-j DOCKER\\S*")).max().orElse(-1);
+for (int at = 0; at < lines.size(); at++) { String line = lines.get(at);
+String[] words = line.split(" ", 3);
       if (line.startsWith("*")) {
         table = line.substring(1);
       } else if (line.startsWith(":")) {
         String chain = words[0].substring(1);
         listed.add(table + " " + chain);
         if (words[1].equals("DROP")) {
-          add(chain, "-P " + chain + " DROP");
+          add(chain, "-P " + chain + " DROP", false);
         }
-      } else if (line.startsWith("-A ") && DOCKERS_CHAIN.matcher(words[1]).matches()) {
-        notePorts(line);
-      } else if (line.startsWith("-A ")
-          && !ownRule.matcher(line).matches()
-          && !line.matches(".* -[gj] \\w+_docker")) {
-        add(words[1], line);
-      }
-    }
-  }
+      } else if (line.startsWith("-A ") && !ownRule.matcher(line).matches() && !line.matches(".* -[gj] \\w+_docker")) {
+  readRule(words[1], line, at < dockersJump);
+}
+}
+}
 
-  void readNftables(List<String> lines) {
+/** A daemon that starts empties its own chains, and puts its jumps first in FORWARD. */
+private void readRule(String chain, String line, boolean isAboveDocker) {
+  boolean blocks = line.matches(".* -j (DROP|REJECT.*)");
+  if (!DOCKERS_CHAIN.matcher(chain).matches()) {
+    add(chain, line, blocks && isAboveDocker && chain.equals("FORWARD"));
+  } else if (blocks && chain.matches("DOCKER(-INGRESS|-FORWARD)?")) {
+    add(chain, line, true);
+  } else {
+    notePorts(line);
+  }
+}
+
+void readNftables(List<String> lines) {
     String table = "";
     String chain = "";
     boolean isSet = false;
@@ -121,7 +132,7 @@ final class FirewallParser {
   private void addNftRule(String table, String chain, String line) {
     boolean isZoned = table.equals("firewalld") && line.matches(".*\"(br-|docker).*");
     if (!isZoned || !Mention.in(chain, line, Set.of()).isEmpty()) {
-      add(table + "/" + chain, line);
+      add(table + "/" + chain, line, false);
     }
   }
 
@@ -143,16 +154,16 @@ final class FirewallParser {
         Mention.in(name, elements, knownIds)
             .keeping(range -> range.isPrivate() || ownSubnets.stream().anyMatch(range::overlaps));
     if (!mention.isEmpty()) {
-      rules.add(new Firewall.Rule("set " + name, mention, false));
+      rules.add(new Firewall.Rule("set " + name, mention, false, false));
     }
   }
 
-  private void add(String chain, String line) {
+  private void add(String chain, String line, boolean yieldsToDocker) {
     String text = PRIVATE_WORDS.matcher(line).replaceAll("");
     Mention mention = Mention.in(chain, withoutOtherTraffic(text), knownIds);
     boolean isSteady = !RESTLESS.matcher(chain + " " + text).matches();
     if (isSteady || mention.ranges().stream().anyMatch(Subnet::isPrivate)) {
-      rules.add(new Firewall.Rule(text, mention, isSteady));
+      rules.add(new Firewall.Rule(text, mention, isSteady, yieldsToDocker));
     }
   }
 

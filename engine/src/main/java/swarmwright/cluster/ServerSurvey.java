@@ -32,6 +32,6 @@ public record ServerSurvey(
 
   /** The short ID of the image that a task would get here without a pull. */
   public Optional<String> imageFor(ImageName name) {
-    return Optional.ofNullable(images.get(name.isId() ? name.toString() : name.tag()));
+    return Optional.ofNullable(images.get(name.key()));
   }
 }

@@ -300,7 +300,7 @@ final class BridgeDraft implements Draft {
                 ? BridgeGuards.inTheWay(asked.survey().containers(), method)
                 : Map.of(),
             disruptive && method == Rebuild.Method.REJOIN
-                ? BridgeGuards.joinAddresses(asked, obstacles)
+                ? BridgeGuards.joinAddresses(asked)
                 : new Swarm.Addresses("", "", ""),
             List.copyOf(managers.values()),
             Optional.empty(),

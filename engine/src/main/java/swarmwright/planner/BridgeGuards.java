@@ -119,17 +119,11 @@ public final class BridgeGuards {
   }
 
   /** The addresses that the node joined with. The API shows only the advertised one. */
-  static Swarm.Addresses joinAddresses(Intent.OfBridge asked, Obstacles obstacles) {
+  static Swarm.Addresses joinAddresses(Intent.OfBridge asked) {
     Swarm.Addresses given = asked.rules().addresses();
     Info info = asked.survey().info();
-    if (asked.survey().joinedWith().isEmpty() && given.dataPath().isEmpty()) {
-      obstacles.warn(
-          "The daemon's swarm state file cannot be read from here. If "
-              + info.hostname()
-              + " joined with a listen or data-path address of its own, set listen_addr and"
-              + " data_path_addr.");
-    }
-    Swarm.Addresses known = asked.survey().joinedWith().orElse(given);
+    
+Swarm.Addresses known = asked.survey().joinedWith().orElse(given);
     return new Swarm.Addresses(
         first(given.listen(), known.listen()),
         first(given.advertise(), known.advertise(), info.nodeAddress()),

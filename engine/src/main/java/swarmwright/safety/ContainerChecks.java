@@ -83,7 +83,7 @@ final class ContainerChecks {
                     wayOn));
           }
           return left.stream()
-              .filter(network -> !container.networks().containsKey(first) && isIdOf(first, network))
+              .filter(network -> isIdOf(first, network) && !(first.length() < network.oldId().length() && container.networks().containsKey(first)))
               .map(
                   network ->
                       Dependency.blocking(

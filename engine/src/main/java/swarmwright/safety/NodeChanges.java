@@ -27,6 +27,9 @@ final class NodeChanges {
 
   boolean restartsDaemon;
 
+/** Whether it joins again without knowing the addresses with which it joined before. */
+boolean rejoinsBlindly;
+
   NodeChanges(String key, String hostname) {
     this.key = key;
     this.hostname = hostname;

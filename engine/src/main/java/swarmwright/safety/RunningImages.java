@@ -100,15 +100,14 @@ final class RunningImages {
         || service.spec().image().hasDigest()) {
       return Optional.empty();
     }
-    ImageName image = service.spec().image();
-    Set<String> running = ids(service);
+    boolean isId = service.spec().image().isId();
+String key = service.spec().image().key();
+Set<String> running = ids(service);
     Set<String> fit = new TreeSet<>(homes);
     for (Node node : cluster.nodes()) {
       ServerSurvey survey = servers.surveys().get(node.id());
       // A node that was not surveyed may lack an ID, but cannot have another image under it.
-      if (survey == null
-          ? image.isId()
-          : survey.imageFor(image).filter(id -> image.isId() || running.contains(id)).isPresent()) {
+      if (survey == null ? isId : survey.images().containsKey(key) && (isId || running.contains(survey.images().get(key)))) {
         fit.add(node.id());
       }
     }

@@ -64,8 +64,10 @@ public final class SafetyChecks {
           ContainerChecks::firstNetworks,
           ContainerChecks::pickedPorts,
           ContainerChecks::macAddresses,
+HostChecks::joinAddresses,
           // Processes.
-          ContainerChecks::states,
+          HostChecks::rulesThatYield,
+ContainerChecks::states,
           RestartChecks::unnamedVolumes,
           RestartChecks::unseenImages,
           RestartChecks::images);

@@ -232,7 +232,10 @@ public final class FakeEngine {
     if (Set.of("swarm_converge", "swarm_gwbridge").contains(module)) {
       options.put("daemon_config", daemon.daemonConfig().toString());
     }
-    if (module.equals("swarm_renumber")) {
+    if (module.equals("swarm_gwbridge")) {
+// A fake daemon has no state file.
+options.put("listen_addr", "0.0.0.0:2377"); }
+if (module.equals("swarm_renumber")) {
       swarm.daemons.forEach(FakeDaemon::daemonConfig);
       options
           .put("state_dir", daemon.stateDir().toString())

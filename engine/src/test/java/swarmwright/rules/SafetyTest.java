@@ -147,7 +147,11 @@ class SafetyTest extends OnAFakeSwarm {
   }
 
   @Test
-  void aFirewallThatCannotBeReadIsARisk() {
+void aRejoinWithUnknownAddressesIsARisk() {
+  assertRefused(2, "swarm_gwbridge", args(subnetKey(NEW_BRIDGE), managerKey(1), "strategy: 'rejoin', listen_addr: null"), "at_risk", "data_path_addr", "rejoin:n2");
+}
+
+@Test void aFirewallThatCannotBeReadIsARisk() {
     swarm.node(2).host.set("failed", "iptables-save");
     assertThat(assertRefused(1, MODULE, args(GOAL), "at_risk").verdicts())
         .containsExactly("refused unseen:n2");
