@@ -16,7 +16,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import swarmwright.cluster.Holders;
 import swarmwright.docker.Container;
-import swarmwright.docker.Containers;
+import swarmwright.docker.ContainerDetail;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Endpoints;
@@ -96,22 +96,35 @@ record Connecting(Site site) {
 
   /** Those that share its network stay in the old one unless they restart too. */
   private void restart(Docker docker, SavedContainer container) {
-    Containers containers = docker.containers();
-    site.waiter()
-        .persist(
-            "container " + container.name() + " to restart",
-            () ->
-                ServerSurveyor.standalone(docker, Optional.empty(), Set.of()).stream()
-                    .filter(
-                        each ->
-                            each.isUp()
-                                && (each.id().equals(container.id())
-                                    || Set.of(
-                                            "container:" + container.id(),
-                                            "container:" + container.name())
-                                        .contains(each.networkMode())))
-                    .sorted(Comparator.comparing(each -> !each.id().equals(container.id())))
-                    .forEach(each -> containers.restart(each.id())));
+    Set<String> sharing = Set.of("container:" + container.id(), "container:" + container.name());
+    List<String> ids =
+        site
+            .waiter()
+            .read(
+                "the containers",
+                () -> ServerSurveyor.standalone(docker, Optional.empty(), Set.of()))
+            .stream()
+            .filter(
+                each ->
+                    each.id().equals(container.id())
+                        || (each.isUp() && sharing.contains(each.networkMode())))
+            .map(ContainerDetail::id)
+            .sorted(Comparator.comparing(id -> !id.equals(container.id())))
+            .toList();
+    for (String id : ids) {
+      // Now and then Docker fails to start one that is on two overlays, and a second try helps.
+      site.waiter()
+          .until(
+              "container " + container.name() + " to restart",
+              () -> {
+                try {
+                  docker.containers().restart(id);
+                  return List.of();
+                } catch (DockerException e) {
+                  return List.of(e.getMessage());
+                }
+              });
+    }
   }
 
   private void connect(Docker docker, Network network, List<SavedContainer> containers) {

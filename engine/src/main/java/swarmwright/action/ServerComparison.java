@@ -56,7 +56,8 @@ record ServerComparison(Site site) {
         touched.contains(node.hostname()) || observer.daemons().hostReader().isDirect(observer);
     return ServerState.of(
         node,
-        new ServerSurveyor(observer).containers(node), observer.daemons().node().containers().list(),
+        new ServerSurveyor(observer).containers(node),
+        observer.daemons().node().containers().list(),
         readsHost ? new ServerSurveyor(observer).host(node) : Optional.empty());
   }
 

@@ -16,7 +16,8 @@ public record Firewall(List<Rule> rules, Set<Integer> dockerPorts) {
    * @param text without its comment, or anything else that could be a secret
    * @param mention what it says of traffic that can be a container's; its place is the chain
    * @param isSteady false where a program such as fail2ban adds and removes entries all day
- * @param yieldsToDocker whether it blocks traffic from a place that a starting daemon takes for itself
- */
+   * @param yieldsToDocker whether it blocks traffic from a place that a starting daemon takes for
+   *     itself
+   */
   public record Rule(String text, Mention mention, boolean isSteady, boolean yieldsToDocker) {}
 }

@@ -1,7 +1,5 @@
 package swarmwright.cluster;
 
-import java.util.stream.IntStream;
-
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,6 +10,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import swarmwright.address.Mention;
 import swarmwright.address.Subnet;
@@ -57,7 +56,8 @@ final class FirewallParser {
             String.join(
                 "|",
                 ".* -j (DOCKER|SWARMWRIGHT)\\S*",
-                "-A DOCKER-USER -j RETURN", "-A DOCKER ! -i " + device + " -o " + device + " -j DROP",
+                "-A DOCKER-USER -j RETURN",
+                "-A DOCKER ! -i " + device + " -o " + device + " -j DROP",
                 "-A FORWARD -o " + device + " -m conntrack --ctstate RELATED,ESTABLISHED -j ACCEPT",
                 "-A (DOCKER-)?FORWARD -i " + device + " (! )?-o " + device + " -j (ACCEPT|DROP)",
                 "-A POSTROUTING (-s \\S+ )?(! )?-o "
@@ -75,9 +75,14 @@ final class FirewallParser {
 
   void readIptables(List<String> lines) {
     String table = "";
-int dockersJump = IntStream.range(0, lines.size()).filter(at -> lines.get(at).matches("-A FORWARD .*-j DOCKER\\S*")).max().orElse(-1);
-for (int at = 0; at < lines.size(); at++) { String line = lines.get(at);
-String[] words = line.split(" ", 3);
+    int dockersJump =
+        IntStream.range(0, lines.size())
+            .filter(at -> lines.get(at).matches("-A FORWARD .*-j DOCKER\\S*"))
+            .max()
+            .orElse(-1);
+    for (int at = 0; at < lines.size(); at++) {
+      String line = lines.get(at);
+      String[] words = line.split(" ", 3);
       if (line.startsWith("*")) {
         table = line.substring(1);
       } else if (line.startsWith(":")) {
@@ -86,25 +91,27 @@ String[] words = line.split(" ", 3);
         if (words[1].equals("DROP")) {
           add(chain, "-P " + chain + " DROP", false);
         }
-      } else if (line.startsWith("-A ") && !ownRule.matcher(line).matches() && !line.matches(".* -[gj] \\w+_docker")) {
-  readRule(words[1], line, at < dockersJump);
-}
-}
-}
-
-/** A daemon that starts empties its own chains, and puts its jumps first in FORWARD. */
-private void readRule(String chain, String line, boolean isAboveDocker) {
-  boolean blocks = line.matches(".* -j (DROP|REJECT.*)");
-  if (!DOCKERS_CHAIN.matcher(chain).matches()) {
-    add(chain, line, blocks && isAboveDocker && chain.equals("FORWARD"));
-  } else if (blocks && chain.matches("DOCKER(-INGRESS|-FORWARD)?")) {
-    add(chain, line, true);
-  } else {
-    notePorts(line);
+      } else if (line.startsWith("-A ")
+          && !ownRule.matcher(line).matches()
+          && !line.matches(".* -[gj] \\w+_docker")) {
+        readRule(words[1], line, at < dockersJump);
+      }
+    }
   }
-}
 
-void readNftables(List<String> lines) {
+  /** A daemon that starts empties its own chains, and puts its jumps first in FORWARD. */
+  private void readRule(String chain, String line, boolean isAboveDocker) {
+    boolean blocks = line.matches(".* -j (DROP|REJECT.*)");
+    if (!DOCKERS_CHAIN.matcher(chain).matches()) {
+      add(chain, line, blocks && isAboveDocker && chain.equals("FORWARD"));
+    } else if (blocks && chain.matches("DOCKER(-INGRESS|-FORWARD)?")) {
+      add(chain, line, true);
+    } else {
+      notePorts(line);
+    }
+  }
+
+  void readNftables(List<String> lines) {
     String table = "";
     String chain = "";
     boolean isSet = false;

@@ -18,9 +18,11 @@ public record ImageName(String text) {
   }
 
   /** What a daemon lists it under: its short ID or its tag. */
-public String key() { return isId() ? shortId(text) : tag(); }
+  public String key() {
+    return isId() ? shortId(text) : tag();
+  }
 
-/** Empty for Docker's default registry. */
+  /** Empty for Docker's default registry. */
   public String registry() {
     String first = tag().split("/", -1)[0];
     return tag().contains("/") && first.matches("localhost|.*[.:].*") ? first : "";

@@ -122,8 +122,8 @@ public final class BridgeGuards {
   static Swarm.Addresses joinAddresses(Intent.OfBridge asked) {
     Swarm.Addresses given = asked.rules().addresses();
     Info info = asked.survey().info();
-    
-Swarm.Addresses known = asked.survey().joinedWith().orElse(given);
+
+    Swarm.Addresses known = asked.survey().joinedWith().orElse(given);
     return new Swarm.Addresses(
         first(given.listen(), known.listen()),
         first(given.advertise(), known.advertise(), info.nodeAddress()),

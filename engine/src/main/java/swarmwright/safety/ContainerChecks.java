@@ -83,7 +83,11 @@ final class ContainerChecks {
                     wayOn));
           }
           return left.stream()
-              .filter(network -> isIdOf(first, network) && !(first.length() < network.oldId().length() && container.networks().containsKey(first)))
+              .filter(
+                  network ->
+                      isIdOf(first, network)
+                          && !(first.length() < network.oldId().length()
+                              && container.networks().containsKey(first)))
               .map(
                   network ->
                       Dependency.blocking(

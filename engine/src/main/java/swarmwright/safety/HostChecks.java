@@ -43,7 +43,9 @@ final class HostChecks {
   }
 
   static boolean needsHost(Subject subject, NodeChanges node) {
-    return node.restartsDaemon || !node.bridges().isEmpty() || subject.containersOf(node).stream().anyMatch(node::interrupts);
+    return node.restartsDaemon
+        || !node.bridges().isEmpty()
+        || subject.containersOf(node).stream().anyMatch(node::interrupts);
   }
 
   static Stream<Dependency> firewall(Subject subject) {
@@ -100,12 +102,25 @@ final class HostChecks {
   }
 
   static Stream<Dependency> rulesThatYield(Subject subject) {
-  return subject.onEachNode(node -> !node.restartsDaemon ? Stream.empty() : subject.servers().host(node.key).stream().flatMap(host -> host.firewall().rules().stream())
-     .filter(Firewall.Rule::yieldsToDocker).map(rule -> Dependency.risk(idOf(rule),
-        "the firewall's \"" + rule.text() + "\" would stop blocking, since a daemon that starts empties its own chains and puts them first in FORWARD", "Move the rule to DOCKER-USER")));
-}
+    return subject.onEachNode(
+        node ->
+            !node.restartsDaemon
+                ? Stream.empty()
+                : subject.servers().host(node.key).stream()
+                    .flatMap(host -> host.firewall().rules().stream())
+                    .filter(Firewall.Rule::yieldsToDocker)
+                    .map(
+                        rule ->
+                            Dependency.risk(
+                                idOf(rule),
+                                "the firewall's \""
+                                    + rule.text()
+                                    + "\" would stop blocking, since a daemon that starts empties"
+                                    + " its own chains and puts them first in FORWARD",
+                                "Move the rule to DOCKER-USER")));
+  }
 
-static String idOf(Firewall.Rule rule) {
+  static String idOf(Firewall.Rule rule) {
     return Dependency.id(
         "firewall",
         rule.mention().place(),
@@ -254,7 +269,8 @@ static String idOf(Firewall.Rule rule) {
    * Programs such as ntpd and named open each address that they find, and follow when it changes.
    */
   private static boolean isMeant(HostReport host, Sockets.Listener listener) {
-    return (listener.protocol().equals("tcp") || listener.isOffered()) && host.addresses().stream()
+    return (listener.protocol().equals("tcp") || listener.isOffered())
+        && host.addresses().stream()
             .anyMatch(
                 address ->
                     !address.startsWith("127.")
@@ -311,13 +327,19 @@ static String idOf(Firewall.Rule rule) {
   }
 
   /** Only the daemon's own files say with which addresses it joined. */
-static Stream<Dependency> joinAddresses(Subject subject) {
-  return subject.onEachNode(node -> Stream.of(Dependency.risk(Dependency.id("rejoin", node.hostname),
-     "the daemon's state file cannot be read from here, so a listen or data-path address of its own would be lost as it joins again", "Set listen_addr and data_path_addr, or run this as root on that node"))
-     .filter(unused -> node.rejoinsBlindly));
-}
+  static Stream<Dependency> joinAddresses(Subject subject) {
+    return subject.onEachNode(
+        node ->
+            Stream.of(
+                    Dependency.risk(
+                        Dependency.id("rejoin", node.hostname),
+                        "the daemon's state file cannot be read from here, so a listen or data-path"
+                            + " address of its own would be lost as it joins again",
+                        "Set listen_addr and data_path_addr, or run this as root on that node"))
+                .filter(unused -> node.rejoinsBlindly));
+  }
 
-/** Routing rules, the daemon's flags, and the files that name other machines. */
+  /** Routing rules, the daemon's flags, and the files that name other machines. */
   static Stream<Dependency> texts(Subject subject) {
     return subject.onEachHost(
         (node, host) ->

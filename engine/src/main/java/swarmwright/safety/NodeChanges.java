@@ -27,8 +27,8 @@ final class NodeChanges {
 
   boolean restartsDaemon;
 
-/** Whether it joins again without knowing the addresses with which it joined before. */
-boolean rejoinsBlindly;
+  /** Whether it joins again without knowing the addresses with which it joined before. */
+  boolean rejoinsBlindly;
 
   NodeChanges(String key, String hostname) {
     this.key = key;

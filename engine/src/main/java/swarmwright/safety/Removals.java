@@ -164,8 +164,9 @@ final class Removals {
     node.restarted.addAll(bridge.containers().keySet());
     node.restartsDaemon = bridge.disruptive() && rebuild.method() == Rebuild.Method.RESTART;
     if (bridge.disruptive() && !node.restartsDaemon) {
-      node.rejoinsBlindly = bridge.addresses().listen().isEmpty() && bridge.addresses().dataPath().isEmpty();
-nodeIds.put(Inventory.shortId(rebuild.firstId()), rebuild.hostname());
+      node.rejoinsBlindly =
+          bridge.addresses().listen().isEmpty() && bridge.addresses().dataPath().isEmpty();
+      nodeIds.put(Inventory.shortId(rebuild.firstId()), rebuild.hostname());
     }
   }
 

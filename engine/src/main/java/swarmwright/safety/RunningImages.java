@@ -17,7 +17,6 @@ import swarmwright.cluster.ServerSurvey;
 import swarmwright.cluster.Servers;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.Image;
-import swarmwright.docker.ImageName;
 import swarmwright.docker.Node;
 import swarmwright.docker.RegistryAnswer;
 import swarmwright.docker.Service;
@@ -101,13 +100,16 @@ final class RunningImages {
       return Optional.empty();
     }
     boolean isId = service.spec().image().isId();
-String key = service.spec().image().key();
-Set<String> running = ids(service);
+    String key = service.spec().image().key();
+    Set<String> running = ids(service);
     Set<String> fit = new TreeSet<>(homes);
     for (Node node : cluster.nodes()) {
       ServerSurvey survey = servers.surveys().get(node.id());
       // A node that was not surveyed may lack an ID, but cannot have another image under it.
-      if (survey == null ? isId : survey.images().containsKey(key) && (isId || running.contains(survey.images().get(key)))) {
+      if (survey == null
+          ? isId
+          : survey.images().containsKey(key)
+              && (isId || running.contains(survey.images().get(key)))) {
         fit.add(node.id());
       }
     }

@@ -64,10 +64,10 @@ public final class SafetyChecks {
           ContainerChecks::firstNetworks,
           ContainerChecks::pickedPorts,
           ContainerChecks::macAddresses,
-HostChecks::joinAddresses,
+          HostChecks::joinAddresses,
           // Processes.
           HostChecks::rulesThatYield,
-ContainerChecks::states,
+          ContainerChecks::states,
           RestartChecks::unnamedVolumes,
           RestartChecks::unseenImages,
           RestartChecks::images);

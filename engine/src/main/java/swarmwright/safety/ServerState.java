@@ -1,13 +1,12 @@
 package swarmwright.safety;
 
-import java.util.function.BiConsumer;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.Firewall;
@@ -25,9 +24,13 @@ import swarmwright.plan.Expected;
  * @param containers the standalone ones, by name
  * @param host what holds of the server itself, each as words, with the ID of the risk that would
  *     excuse a difference; empty if it was not read
- * @param ports the same of its listening ports; empty too where some may be those of a task that can move
+ * @param ports the same of its listening ports; empty too where some may be those of a task that
+ *     can move
  */
-public record ServerState(Map<String, OfContainer> containers, Optional<Map<String, String>> host, Optional<Map<String, String>> ports) {
+public record ServerState(
+    Map<String, OfContainer> containers,
+    Optional<Map<String, String>> host,
+    Optional<Map<String, String>> ports) {
   /**
    * One container.
    *
@@ -36,15 +39,27 @@ public record ServerState(Map<String, OfContainer> containers, Optional<Map<Stri
   public record OfContainer(String id, Map<String, String> facts) {}
 
   public static ServerState of(
-      NodeState node, List<ContainerDetail> standalone, List<Container> all, Optional<HostReport> report) {
+      NodeState node,
+      List<ContainerDetail> standalone,
+      List<Container> all,
+      Optional<HostReport> report) {
     Map<String, OfContainer> containers = new TreeMap<>();
     // One that removes itself is meant to end, and one that keeps failing has no state to keep.
     standalone.stream()
         .filter(each -> !each.isRemovedWhenStopped() && !each.state().equals("restarting"))
         .forEach(
             each -> containers.put(each.name(), new OfContainer(each.id(), factsOf(each, report))));
-    boolean hasGuests = all.stream().anyMatch(each -> each.isUp() && each.replicatedService().isPresent() && each.networks().containsKey("host"));
-return new ServerState(containers, report.map(host -> factsOf(node, host)), report.filter(unused -> !hasGuests).map(ServerState::portsOf));
+    boolean hasGuests =
+        all.stream()
+            .anyMatch(
+                each ->
+                    each.isUp()
+                        && each.replicatedService().isPresent()
+                        && each.networks().containsKey("host"));
+    return new ServerState(
+        containers,
+        report.map(host -> factsOf(node, host)),
+        report.filter(unused -> !hasGuests).map(ServerState::portsOf));
   }
 
   private static Map<String, String> factsOf(
@@ -60,7 +75,11 @@ return new ServerState(containers, report.map(host -> factsOf(node, host)), repo
         .networks()
         .forEach(
             (network, link) -> {
-              facts.put("was on network " + network, "");
+              // A stopped one may list a network by its ID. The step that connects it has checked
+              // it.
+              if (container.isUp()) {
+                facts.put("was on network " + network, "");
+              }
               if (!link.chosenMac().isEmpty()) {
                 facts.put("had the MAC address " + link.chosenMac(), Dependency.id("mac", name));
               }
@@ -90,13 +109,17 @@ return new ServerState(containers, report.map(host -> factsOf(node, host)), repo
     host.addresses().stream()
         .filter(
             address ->
-                Subnet.around(address).filter(Subnet::isRoutable).isPresent() && dockers.stream().noneMatch(subnet -> subnet.hasHost(address)))
+                Subnet.around(address).filter(Subnet::isRoutable).isPresent()
+                    && dockers.stream().noneMatch(subnet -> subnet.hasHost(address)))
         .forEach(address -> facts.put("the address " + address, ""));
     // Routes of IPv6 come and go with the routers' advertisements.
-    host.routes().stream().filter(route -> !route.device().startsWith("veth") &&
-                Subnet.around(route.destination())
-                    .filter(range -> range.isIpv4() && !dockers.contains(range))
-                    .isPresent())
+    host.routes().stream()
+        .filter(
+            route ->
+                !route.device().startsWith("veth")
+                    && Subnet.around(route.destination())
+                        .filter(range -> range.isIpv4() && !dockers.contains(range))
+                        .isPresent())
         .forEach(
             route ->
                 facts.put(
@@ -104,13 +127,17 @@ return new ServerState(containers, report.map(host -> factsOf(node, host)), repo
                     HostChecks.idOf(route)));
     host.firewall().rules().stream()
         .filter(Firewall.Rule::isSteady)
-        .forEach(rule -> facts.put("the firewall's \"" + rule.text() + "\"", rule.yieldsToDocker() ? HostChecks.idOf(rule) : ""));
-return facts;
-}
+        .forEach(
+            rule ->
+                facts.put(
+                    "the firewall's \"" + rule.text() + "\"",
+                    rule.yieldsToDocker() ? HostChecks.idOf(rule) : ""));
+    return facts;
+  }
 
-private static Map<String, String> portsOf(HostReport host) {
-Map<String, String> facts = new TreeMap<>();
-host.sockets().listeners().stream()
+  private static Map<String, String> portsOf(HostReport host) {
+    Map<String, String> facts = new TreeMap<>();
+    host.sockets().listeners().stream()
         .filter(
             listener ->
                 listener.isOffered()
@@ -152,17 +179,20 @@ host.sockets().listeners().stream()
                                 + " before, and that is no longer so"));
           }
         });
-    if (host.isPresent() && now.host.isEmpty()) { found.add("its firewall and sockets can no longer be read"); }
-BiConsumer<Map<String, String>, Map<String, String>> compare = (was, is) -> {
-  onlyIn(was, is, expected).forEach(fact -> found.add(fact + " is gone"));
-  onlyIn(is, was, expected).forEach(fact -> found.add(fact + " is new"));
-};
-host.ifPresent(was -> now.host.ifPresent(is -> compare.accept(was, is)));
-ports.ifPresent(was -> now.ports.ifPresent(is -> compare.accept(was, is)));
-return found;
-}
+    if (host.isPresent() && now.host.isEmpty()) {
+      found.add("its firewall and sockets can no longer be read");
+    }
+    BiConsumer<Map<String, String>, Map<String, String>> compare =
+        (was, is) -> {
+          onlyIn(was, is, expected).forEach(fact -> found.add(fact + " is gone"));
+          onlyIn(is, was, expected).forEach(fact -> found.add(fact + " is new"));
+        };
+    host.ifPresent(was -> now.host.ifPresent(is -> compare.accept(was, is)));
+    ports.ifPresent(was -> now.ports.ifPresent(is -> compare.accept(was, is)));
+    return found;
+  }
 
-private static Stream<String> onlyIn(
+  private static Stream<String> onlyIn(
       Map<String, String> facts, Map<String, String> others, Expected expected) {
     return facts.entrySet().stream()
         .filter(

@@ -233,9 +233,10 @@ public final class FakeEngine {
       options.put("daemon_config", daemon.daemonConfig().toString());
     }
     if (module.equals("swarm_gwbridge")) {
-// A fake daemon has no state file.
-options.put("listen_addr", "0.0.0.0:2377"); }
-if (module.equals("swarm_renumber")) {
+      // A fake daemon has no state file.
+      options.put("listen_addr", "0.0.0.0:2377");
+    }
+    if (module.equals("swarm_renumber")) {
       swarm.daemons.forEach(FakeDaemon::daemonConfig);
       options
           .put("state_dir", daemon.stateDir().toString())

@@ -110,7 +110,7 @@ class UntidyIT {
             () -> lab.engine(1, "swarm_ingress", "{force: true, strategy: 'stop'}"),
             () -> lab.engine(1, "swarm_ingress", "{force: true, strategy: 'rolling'}"),
             () -> bridge("force: true, allow_downtime: true"))) {
-      assertThat(work.get().changed().warnings()).contains("db has a local volume");
+      assertThat(work.get().changed().verdicts()).contains("carried move:db");
       assertThat(lab.docker(2, "exec " + lab.docker(2, "ps -q -f name=^db[.]") + " ls /data"))
           .isEqualTo("record");
       assertThat(truth.state()).isEqualTo(before);

@@ -147,11 +147,18 @@ class SafetyTest extends OnAFakeSwarm {
   }
 
   @Test
-void aRejoinWithUnknownAddressesIsARisk() {
-  assertRefused(2, "swarm_gwbridge", args(subnetKey(NEW_BRIDGE), managerKey(1), "strategy: 'rejoin', listen_addr: null"), "at_risk", "data_path_addr", "rejoin:n2");
-}
+  void aRejoinWithUnknownAddressesIsARisk() {
+    assertRefused(
+        2,
+        "swarm_gwbridge",
+        args(subnetKey(NEW_BRIDGE), managerKey(1), "strategy: 'rejoin', listen_addr: null"),
+        "at_risk",
+        "data_path_addr",
+        "rejoin:n2");
+  }
 
-@Test void aFirewallThatCannotBeReadIsARisk() {
+  @Test
+  void aFirewallThatCannotBeReadIsARisk() {
     swarm.node(2).host.set("failed", "iptables-save");
     assertThat(assertRefused(1, MODULE, args(GOAL), "at_risk").verdicts())
         .containsExactly("refused unseen:n2");

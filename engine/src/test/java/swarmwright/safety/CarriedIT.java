@@ -80,7 +80,8 @@ class CarriedIT {
             lab.exec(
                 2, "curl -sS --max-time 10 http://" + gateway("docker_gwbridge") + ":9323/metrics"))
         .contains("engine_daemon");
-    lab.docker(2, "restart both");
+    // Docker itself fails such a start now and then, when it takes the networks in the other order.
+    Lab.eventually(() -> lab.docker(2, "restart both"));
     assertThat(
             lab.docker(2, "exec both ip -4 -o address")
                 .lines()

@@ -55,9 +55,16 @@ class DependenciesIT {
             "Tailscale's rule for the new range",
             "INPUT -s 100.64.0.0/10 ! -i tailscale0 -j DROP",
             "-s 100.64.0.0/10 ! -i tailscale0"),
-        Case.ofRule("a rule in Docker's own chain", "DOCKER -i eth0 ! -s 192.0.2.1 -j DROP", "Move the rule to DOCKER-USER"),
-Case.ofRule("a rule above Docker's in FORWARD", "FORWARD -i eth0 -p tcp --dport 80 -j REJECT", "Move the rule to DOCKER-USER"),
-new Case("a rule for a bridge's device",
+        Case.ofRule(
+            "a rule in Docker's own chain",
+            "DOCKER -i eth0 ! -s 192.0.2.1 -j DROP",
+            "Move the rule to DOCKER-USER"),
+        Case.ofRule(
+            "a rule above Docker's in FORWARD",
+            "FORWARD -i eth0 -p tcp --dport 80 -j REJECT",
+            "Move the rule to DOCKER-USER"),
+        new Case(
+            "a rule for a bridge's device",
             "iptables -I DOCKER-USER -i br-$(docker network create lan | cut -c-12) -j DROP",
             "iptables -D DOCKER-USER 1; docker network rm lan",
             "at_risk",
