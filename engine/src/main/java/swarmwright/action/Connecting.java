@@ -30,7 +30,6 @@ import swarmwright.plan.Act.RemoveEndpoint;
 import swarmwright.plan.Act.TryOverlay;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
-import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedContainer;
 import swarmwright.protocol.Failure;
 
@@ -59,7 +58,6 @@ record Connecting(Site site) {
     onEachNode(
         step.containers(),
         (docker, containers) -> {
-          containers.forEach(each -> connectFirstNetwork(docker, each, step.network()));
           connect(
               docker,
               find(step.network(), containers)
@@ -71,27 +69,6 @@ record Connecting(Site site) {
           containers.forEach(
               each -> site.notes().connected().add(step.network().name() + " " + each.id()));
         });
-  }
-
-  /**
-   * Docker connects a container to nothing while its node lacks the network that it was created on,
-   * and a node has an overlay only while something there is on it.
-   */
-  private void connectFirstNetwork(Docker docker, SavedContainer container, NetworkRef next) {
-    List<Replacement> others =
-        site.networkChange().networks().stream()
-            .filter(one -> !one.network().equals(next) && container.isAmong(one.after()))
-            .toList();
-    for (Replacement one : others) {
-      if (site.waiter()
-          .read("the container", () -> docker.containers().detail(container.id()))
-          .filter(own -> own.networkMode().equals(one.network().name()))
-          .isPresent()) {
-        List<SavedContainer> there =
-            one.after().stream().filter(each -> each.id().equals(container.id())).toList();
-        find(one.network(), there).ifPresent(network -> connect(docker, network, there));
-      }
-    }
   }
 
   /** Those that share its network stay in the old one unless they restart too. */

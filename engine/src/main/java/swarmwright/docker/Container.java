@@ -12,6 +12,7 @@ import swarmwright.json.Json;
  * A container, as a list shows it.
  *
  * @param networks the ID of each network that it is set to use, by name; empty if it never ran
+ * @param networkMode the network that it was created on
  */
 public record Container(
     String id,
@@ -19,7 +20,8 @@ public record Container(
     String imageId,
     String state,
     Map<String, String> labels,
-    Map<String, String> networks) {
+    Map<String, String> networks,
+    String networkMode) {
   static final Set<String> UP = Set.of("running", "paused", "restarting");
 
   static Container of(JsonNode raw) {
@@ -40,7 +42,8 @@ public record Container(
         Json.text(raw, "/ImageID"),
         Json.text(raw, "/State"),
         Json.textMap(raw.path("Labels")),
-        networks);
+        networks,
+        Json.text(raw, "/HostConfig/NetworkMode"));
   }
 
   /** Whether it is set to use the network, running or not. */
@@ -60,7 +63,7 @@ public record Container(
   public Container withoutOwnLabels() {
     Map<String, String> kept = new TreeMap<>(labels);
     kept.keySet().removeIf(key -> !key.startsWith("com.docker.swarm."));
-    return new Container(id, name, imageId, state, kept, networks);
+    return new Container(id, name, imageId, state, kept, networks, networkMode);
   }
 
   /** Empty unless it is a task. */

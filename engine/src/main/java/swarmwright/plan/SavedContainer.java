@@ -15,13 +15,14 @@ public record SavedContainer(
     boolean isUp,
     Endpoints.Choices choices,
     String nodeId,
-    boolean restarts) {
+    boolean restarts,
+    boolean wasCreatedOnIt) {
   public SavedContainer with(Endpoints.Choices choices) {
-    return new SavedContainer(id, name, isUp, choices, nodeId, restarts);
+    return new SavedContainer(id, name, isUp, choices, nodeId, restarts, wasCreatedOnIt);
   }
 
   public SavedContainer restarting() {
-    return new SavedContainer(id, name, isUp, choices, nodeId, true);
+    return new SavedContainer(id, name, isUp, choices, nodeId, true, wasCreatedOnIt);
   }
 
   public static List<String> names(List<SavedContainer> containers) {

@@ -30,7 +30,8 @@ public final class ContainerMoves {
       for (Container container : inventory.containers()) {
         if (!container.isTask() && container.isOn(network.get())) {
           members.add(
-              saved(container, inventory).with(inventory.choicesOf(container, network.get())));
+              saved(container, inventory, network.get().name())
+                  .with(inventory.choicesOf(container, network.get())));
         }
       }
     }
@@ -61,7 +62,7 @@ public final class ContainerMoves {
                   !container.isTask()
                       || container.networks().keySet().stream().noneMatch(task.name()::equals))
           .ifPresentOrElse(
-              container -> listed.add(saved(container, inventory)),
+              container -> listed.add(saved(container, inventory, task.name())),
               () ->
                   obstacles.warn(
                       "There is no standalone container "
@@ -116,13 +117,14 @@ public final class ContainerMoves {
     return containers.stream().map(each -> each.with(each.choices().withoutMacAddress())).toList();
   }
 
-  private static SavedContainer saved(Container container, Inventory inventory) {
+  private static SavedContainer saved(Container container, Inventory inventory, String network) {
     return new SavedContainer(
         container.id(),
         container.name(),
         container.isUp(),
         Endpoints.Choices.NONE,
         inventory.nodeIds().getOrDefault(container.id(), ""),
-        false);
+        false,
+        container.networkMode().equals(network));
   }
 }

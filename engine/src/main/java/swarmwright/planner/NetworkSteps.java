@@ -1,9 +1,14 @@
 package swarmwright.planner;
 
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.plan.Act;
 import swarmwright.plan.Act.AttachServices;
@@ -64,7 +69,7 @@ public final class NetworkSteps {
     change.networks().forEach(plan::remove);
     change.networks().forEach(plan::create);
     // Before any task, which might be given a container's fixed address.
-    change.networks().forEach(plan::connect);
+    plan.connect();
     plan.finish();
     return plan.steps;
   }
@@ -151,11 +156,28 @@ public final class NetworkSteps {
     }
   }
 
-  private void connect(Replacement one) {
-    List<SavedContainer> arriving =
-        one.after().stream()
-            .filter(each -> creates(one) || isMidway || !each.isAmong(one.before()))
-            .toList();
+  /**
+   * Docker connects a container to nothing while its node lacks the network that it was created on,
+   * and a node has an overlay only while something there is on it. So that network goes first.
+   */
+  private void connect() {
+    Set<String> onEarlier = new HashSet<>();
+    Map<Replacement, List<SavedContainer>> rest = new LinkedHashMap<>();
+    for (Replacement one : change.networks()) {
+      Map<Boolean, List<SavedContainer>> goFirst =
+          one.after().stream()
+              .filter(each -> creates(one) || isMidway || !each.isAmong(one.before()))
+              .collect(
+                  Collectors.partitioningBy(
+                      each -> each.wasCreatedOnIt() && onEarlier.contains(each.id())));
+      connect(one, goFirst.getOrDefault(true, List.of()));
+      rest.put(one, goFirst.getOrDefault(false, List.of()));
+      one.after().forEach(each -> onEarlier.add(each.id()));
+    }
+    rest.forEach(this::connect);
+  }
+
+  private void connect(Replacement one, List<SavedContainer> arriving) {
     if (one.swap().to().isPresent() && !arriving.isEmpty()) {
       steps.add(
           new Step(

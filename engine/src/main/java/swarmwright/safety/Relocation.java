@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.Inventory;
 import swarmwright.cluster.NetworkCopy;
@@ -18,8 +19,15 @@ import swarmwright.protocol.Words;
  *
  * @param oldId the short ID that it loses; empty for docker0, which nothing names by one
  * @param device its interface on the node, if it is a bridge
+ * @param lostGateways the addresses that the node has on it now, and will not have
  */
-record Relocation(String name, String oldId, String device, List<Subnet> from, List<Subnet> to) {
+record Relocation(
+    String name,
+    String oldId,
+    String device,
+    List<Subnet> from,
+    List<Subnet> to,
+    List<String> lostGateways) {
   static Relocation of(Swap swap, NetworkSpec old, NetworkSpec next) {
     boolean isDocker0 = old.name().equals(Network.DOCKER0);
     return new Relocation(
@@ -29,21 +37,28 @@ record Relocation(String name, String oldId, String device, List<Subnet> from, L
             ? new NetworkCopy(swap.doomedId(), old, List.of()).device()
             : "",
         old.subnets(),
-        next.subnets());
+        next.subnets(),
+        gateways(old).filter(address -> gateways(next).noneMatch(address::equals)).toList());
+  }
+
+  static Stream<String> gateways(NetworkSpec network) {
+    return network.pools().stream().flatMap(pool -> pool.gatewayOrUsual().stream());
   }
 
   /** The same on every node where a network of this name makes this move. */
   Relocation withoutIdentity() {
-    return new Relocation(name, "", "", from, to);
+    return new Relocation(name, "", "", from, to, lostGateways);
   }
 
   boolean keepsAddresses() {
-    return from.equals(to);
+    return from.equals(to) && lostGateways.isEmpty();
   }
 
-  /** Whether the address is the network's now, and will not be afterwards. */
+  /**
+   * A server can have another address in the same range, on a LAN that the bridge collides with.
+   */
   boolean takesAway(String address) {
-    return isIn(address, from) && !isIn(address, to);
+    return Subnet.address(address).filter(lostGateways::contains).isPresent();
   }
 
   /** Whether the address is somebody else's now, and will be the network's. */
@@ -66,8 +81,9 @@ record Relocation(String name, String oldId, String device, List<Subnet> from, L
     return ranges.stream()
         .filter(
             range ->
-                !keepsAddresses()
-                    && (lacksTwin(range, ranges, from, to) || lacksTwin(range, ranges, to, from)))
+                lacksTwin(range, ranges, from, to)
+                    || lacksTwin(range, ranges, to, from)
+                    || (lostGateways.contains(range.brief()) && isIn(range.brief(), to)))
         .toList();
   }
 
@@ -110,9 +126,11 @@ record Relocation(String name, String oldId, String device, List<Subnet> from, L
     return name
         + (keepsAddresses()
             ? " is made anew"
-            : " moves from "
-                + Words.list(from)
-                + " to "
-                + (to.isEmpty() ? "a subnet that Docker picks" : Words.list(to)));
+            : from.equals(to)
+                ? " gets another gateway"
+                : " moves from "
+                    + Words.list(from)
+                    + " to "
+                    + (to.isEmpty() ? "a subnet that Docker picks" : Words.list(to)));
   }
 }

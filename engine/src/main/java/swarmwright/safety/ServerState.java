@@ -7,14 +7,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.Firewall;
 import swarmwright.cluster.HostReport;
+import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
 import swarmwright.docker.Container;
 import swarmwright.docker.ContainerDetail;
 import swarmwright.docker.ImageName;
+import swarmwright.host.Route;
 import swarmwright.plan.Expected;
 
 /**
@@ -104,27 +107,32 @@ public record ServerState(
 
   private static Map<String, String> factsOf(NodeState node, HostReport host) {
     Map<String, String> facts = new TreeMap<>();
+    Set<String> devices =
+        node.bridges().stream().map(NetworkCopy::device).collect(Collectors.toSet());
+    Set<String> gateways =
+        node.bridges().stream()
+            .flatMap(bridge -> Relocation.gateways(bridge.spec()))
+            .collect(Collectors.toSet());
     List<Subnet> dockers =
         node.bridges().stream().flatMap(bridge -> bridge.spec().subnets().stream()).toList();
     host.addresses().stream()
         .filter(
             address ->
                 Subnet.around(address).filter(Subnet::isRoutable).isPresent()
-                    && dockers.stream().noneMatch(subnet -> subnet.hasHost(address)))
+                    && !gateways.contains(address))
         .forEach(address -> facts.put("the address " + address, ""));
-    // Routes of IPv6 come and go with the routers' advertisements.
-    host.routes().stream()
-        .filter(
-            route ->
-                !route.device().startsWith("veth")
-                    && Subnet.around(route.destination())
-                        .filter(range -> range.isIpv4() && !dockers.contains(range))
-                        .isPresent())
-        .forEach(
-            route ->
-                facts.put(
-                    "the route to " + route.destination() + " through " + route.device(),
-                    HostChecks.idOf(route)));
+    for (Route route : host.routes()) {
+      boolean isDockers =
+          route.device().startsWith("veth")
+              || (devices.contains(route.device())
+                  && Subnet.around(route.destination()).filter(dockers::contains).isPresent());
+      // Routes of IPv6 come and go with the routers' advertisements.
+      if (!isDockers && !route.destination().contains(":")) {
+        facts.put(
+            "the route to " + route.destination() + " through " + route.device(),
+            HostChecks.idOf(route));
+      }
+    }
     host.firewall().rules().stream()
         .filter(Firewall.Rule::isSteady)
         .forEach(

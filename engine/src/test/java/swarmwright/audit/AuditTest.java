@@ -100,7 +100,8 @@ class AuditTest {
       String name, boolean isOrphan) {
     Orphans orphans =
         new Orphans(
-            List.of(new Container("a".repeat(64), "starting", "", "running", Map.of(), Map.of())));
+            List.of(
+                new Container("a".repeat(64), "starting", "", "running", Map.of(), Map.of(), "")));
     assertThat(
             orphans.includes(
                 network("app", "overlay", "10.0.1.0/24", ""),

@@ -51,7 +51,8 @@ final class FakeContainer {
   }
 
   ObjectNode summary() {
-    ObjectNode shown = common().put("State", state()).put("ImageID", imageId);
+    ObjectNode shown =
+        common().put("State", state()).put("ImageID", imageId).set("HostConfig", hostConfig);
     shown.putArray("Names").add("/" + name);
     return shown.set("Labels", labels);
   }

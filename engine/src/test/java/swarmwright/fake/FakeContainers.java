@@ -146,6 +146,10 @@ final class FakeContainers {
       throw new Rejection(400, "container cannot be connected to any other network");
     }
     if (container.running) {
+      String first = container.hostConfig.path("NetworkMode").asText("bridge");
+      if (!first.equals(network.name) && daemon.networks.find(first).isEmpty()) {
+        throw new Rejection(500, "could not find a network matching network mode " + first);
+      }
       if (container.networks.containsKey(network.name)) {
         throw new Rejection(
             403,

@@ -105,11 +105,7 @@ class GwbridgeIT {
     truth.awaitRunning(4);
 
     gwbridge(2, "subnet: '10.99.0.0/30', restart_command: ['/no/such']")
-        .refused(
-            "subnet_too_small",
-            "/no/such",
-            "container tool",
-            "No other node can run service pinned");
+        .refused("subnet_too_small", "/no/such", "container tool", "service pinned is down");
     gwbridge(2, "force: true, strategy: 'rejoin'").refused("service_pinned", "pinned");
     gwbridge(2, "force: true, manager_host: null, restart_command: null, restart_containers: true")
         .refused("restart_command_unusable", "Set manager_host");

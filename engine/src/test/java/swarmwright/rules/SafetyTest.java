@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeEngine.Fault;
+import swarmwright.fake.FakeHost;
 import swarmwright.lab.Answer;
 
 /** Each dependency is carried, accepted by its ID or refused, by every way in. */
@@ -144,6 +145,32 @@ class SafetyTest extends OnAFakeSwarm {
     assertThat(
             assertRefused(1, MODULE, args(GOAL), "at_risk", "On node n3", place).json().toString())
         .doesNotContain("hunter2");
+  }
+
+  @Test
+  void aLanThatABridgeCollidesWithIsTheReasonForTheMoveAndNoObstacle() {
+    FakeHost host = swarm.node(2).host;
+    host.set("addresses", "172.18.0.50", "198.18.0.2");
+    host.set(
+        "routes",
+        "eth1 "
+            + FakeHost.hex("172.18.0.0")
+            + " 00000000 0001 0 0 0 "
+            + FakeHost.hex("255.255.0.0"));
+    host.set("sockets", "tcp " + FakeHost.hex("172.18.0.50") + ":0016");
+    assertThat(engine.run(1, MODULE, args(GOAL)).changed().verdicts()).isEmpty();
+  }
+
+  @Test
+  void aGatewayIsTakenAwayEvenIfItsSubnetStays() {
+    cli.service("web", 0, running("Env: ['STATSD=172.18.0.1:8125']"));
+    assertRefused(
+        2,
+        "swarm_gwbridge",
+        args("gateway: '172.18.0.254'", managerKey(1)),
+        "at_risk",
+        "STATSD",
+        "another gateway");
   }
 
   @Test
@@ -333,6 +360,19 @@ class SafetyTest extends OnAFakeSwarm {
         "{name: 'shop', force: true, strategy: 'stop'}",
         "at_risk",
         "picked for service db");
+  }
+
+  @Test
+  void aContainerOnTwoOverlaysReturnsFirstToTheOneThatItWasCreatedOn() {
+    for (String overlay : List.of("alpha", "zulu")) {
+      cli.overlay(overlay, "10.0." + overlay.length() + ".0/24", "Attachable: true");
+      cli.service(overlay, 1, on(overlay), constraint("node.hostname!=n3"));
+    }
+    cli.container(3, "both", "zulu");
+    cli.send(3, "POST /networks/alpha/connect", "{Container: 'both'}");
+    remember();
+    engine.run(1, FakeEngine.ROLE, role("")).changed();
+    assertIntact();
   }
 
   @Test

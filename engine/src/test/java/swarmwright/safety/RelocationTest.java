@@ -46,7 +46,7 @@ class RelocationTest {
             .anyMatch(
                 host -> isListed.test((old & ~7) + host) != isListed.test((next & ~7) + host));
     List<Subnet> unsettled =
-        new Relocation("net", "", "", List.of(from), List.of(to)).unsettled(list);
+        new Relocation("net", "", "", List.of(from), List.of(to), List.of()).unsettled(list);
     if (differs) {
       assertThat(unsettled).isNotEmpty();
     }
