@@ -43,7 +43,19 @@ releases:
       - {name: swarm_converge, namespace: "", description: Take one host's turn in a run over a whole swarm.}
   0.3.0:
     changes:
+      major_changes:
+        - Before a change, each server is surveyed for what depends on it, such as firewall rules, settings that name Docker's addresses
+          and data on a node. Each dependency is carried, accepted by its ID in ``accept``, or refused. Afterwards each server is
+          compared with how it was.
       breaking_changes:
+        - A run that would lose data, or break or open something on a server, is refused where it used to warn or say nothing. Run it
+          with ``--check``, and mend each risk or put the IDs that it prints in ``accept`` (``swarm_network_accept`` in the role).
+        - A service that writes to a bind mount or a plugin's volume is held on its node, and so is down while that is drained. Accept
+          ``downtime:SERVICE``, or ``move:SERVICE`` if the storage is shared.
+        - A module that restarts tasks on nodes which it cannot reach, with images that the manager lacks, is refused. List the daemons
+          in ``nodes``, use the role, or accept ``unseen:NODE``.
+        - A rejoin that cannot read the daemon's state file needs ``listen_addr`` or ``data_path_addr``.
+        - What the warnings said of local volumes and downtime is now under ``verdicts``.
         - The module ``swarm_converge`` no longer takes turns. One manager leads the whole run, and asks for the nodes' work through
           a ``mailbox``. Its ``next``, and that of ``swarm_gwbridge`` with ``stage=survey``, is now a list of host names, and ``parts``
           is gone. A play that passed turns on by itself should include the role ``swarm_network``, or follow ``docs/protocol.md``.
@@ -60,6 +72,14 @@ releases:
         - Saved plans, ways back and the nodes' journals can be read only by their owner.
         - The engine has patched releases of Jackson and HttpComponents.
       bugfixes:
+        - A task comes back on the node with its bind mount, and on the image that it ran.
+        - The next run lifts a hold that a failed run had to leave, and the audit names it until then.
+        - Addresses of ``docker0`` and ``docker_gwbridge`` in ``daemon.json``, such as that of ``metrics-addr``, move with them.
+        - Across a restart of the daemon, a stopped container stays stopped, a fixed address is not given away, and a VPN container
+          comes back with the daemon.
+        - A container on two overlays that move is connected again, and one that listens on its own address is restarted.
+        - A renumbering leaves a node room for as many local networks as before, or says how many are left.
+        - Overlap is checked against IPv6 routes, and against every routing table on a node without ``ip``.
         - The role no longer ends with every service stopped when a large swarm's messages pass the limit of a request.
         - The lock is renewed however long a step takes, and the role's work stops when its playbook dies.
         - A failure of the role after a change reports ``changed``, and a resumed run counts the whole interruption.
