@@ -18,7 +18,7 @@ final class SafetyFindings {
                     verdict.id(),
                     verdict.nodes(),
                     verdict.msg(),
-                    "The playbook renumber refuses until that is mended or accepted"))
+                    "The playbook renumber refuses this, as " + verdict.id() + ", and with --check it says the way on"))
         .toList();
   }
 

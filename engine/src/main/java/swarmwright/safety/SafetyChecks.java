@@ -144,10 +144,9 @@ public final class SafetyChecks {
                   subject.accepted());
           obstacles.note(verdict);
           if (verdict.isRefused()) {
-            obstacles.add(found.code(), verdict.msg());
-            if (found.kind() == Dependency.Kind.RISK) {
-              refused.add(found.id());
-            }
+            boolean isRisk = found.kind() == Dependency.Kind.RISK;
+obstacles.add(found.code(), verdict.msg() + " " + found.wayOn() + "." + (isRisk ? " The ID of this risk is " + found.id() + "." : ""));
+if (isRisk) { refused.add(found.id()); }
           }
         });
     if (!refused.isEmpty()) {
@@ -168,15 +167,7 @@ public final class SafetyChecks {
         nodes.isEmpty()
             ? found.what().substring(0, 1).toUpperCase(Locale.ROOT) + found.what().substring(1)
             : "On " + Words.some("node", nodes) + ", " + found.what();
-    String wayOn =
-        !verdict.equals(Verdict.REFUSED)
-            ? ""
-            : " "
-                + found.wayOn()
-                + "."
-                + (found.kind() == Dependency.Kind.RISK
-                    ? " The ID of this risk is " + found.id() + "."
-                    : "");
-    return new Verdict(found.id(), verdict, what + "." + wayOn, nodes);
+    
+return new Verdict(found.id(), verdict, what + ".", nodes);
   }
 }
