@@ -10,7 +10,8 @@ from soak_lab import NODES, STATE_DIR, Lab
 _SETTINGS = ("Driver", "Scope", "Internal", "Attachable", "Ingress", "EnableIPv6", "Labels")
 _PLACEHOLDER = "swarmwright.reserved"  # A renumbering leaves these on purpose.
 _ALLOCATED = "com.docker.network.driver.overlay.vxlanid_list"
-_OPERATORS_RULES = re.compile(r"^(?::INPUT \w+|-A DOCKER-USER .*|-A .*ufw-.*)", re.MULTILINE)
+# ufw's policy and rules, and all of DOCKER-USER, each as its chain and the rest.
+_OPERATORS_RULES = re.compile(r"^(?=:INPUT DROP|-A DOCKER-USER |-A .*ufw-)(?::|-A )(\S+) (DROP|.*)", re.MULTILINE)
 
 
 @dataclass
@@ -74,7 +75,8 @@ def _add_node(state: State, lab: Lab, node: int) -> None:
     rules = lab.shell(node, "iptables-save")
     if "SWARMWRIGHT" in rules:
         state.leftovers.append(f"firewall rules on n{node}")
-    state.firewalls[f"n{node}"] = _OPERATORS_RULES.findall(rules)
+    for chain, rule in _OPERATORS_RULES.findall(rules):
+        state.firewalls.setdefault(f"n{node}/{chain}", []).append(rule)
 
 
 def _address(endpoint: Any) -> str:
