@@ -1,10 +1,11 @@
 """create_swarm.yml on six real nodes. Each test starts where the last ended."""
 
+import json
 import re
 
 import pytest
 import yaml
-from harness import PROJECT
+from harness import PROJECT, run
 
 CREATE = PROJECT / "playbooks/create_swarm.yml"
 GROUPS = ("swarm_managers", "swarm_workers")
@@ -96,3 +97,14 @@ def test_a_swarm_comes_up_on_a_node_whose_docker0_is_where_dockers_ingress_netwo
         CREATE, "--inventory", managers, variables={**address, "swarm_network_ingress": {"subnet": "10.40.0.0/22"}}
     )
     assert alone.inspect(1, "network", "ingress")["Containers"]["ingress-sbox"]["IPv4Address"].startswith("10.40.0.")
+
+
+def test_nothing_that_it_creates_is_in_a_reserved_range(start_lab):
+    lab = start_lab(1, 0)
+    ranges = {"swarm_network_reserved_subnets": ["10.0.0.0/16", "172.16.0.0/12"], "swarm_network_pool": ["10.9.0.0/16"]}
+    host = json.loads(run("ansible-inventory", "--inventory", lab.inventory, "--host", "n1").stdout)
+    lab.inventory.write_text(yaml.safe_dump({GROUPS[0]: {"hosts": {"n1": host}}}))
+    lab.play(CREATE, variables={**ranges, "swarm_cluster_advertise_addr": "{{ lab_address }}"})
+
+    for name in ("docker_gwbridge", "ingress"):
+        assert lab.inspect(1, "network", name)["IPAM"]["Config"][0]["Subnet"].startswith("10.9.")

@@ -79,6 +79,11 @@ releases:
           comes back with the daemon.
         - A container on two overlays that move is connected again, and one that listens on its own address is restarted.
         - A renumbering leaves a node room for as many local networks as before, or says how many are left.
+        - A rejoin restarts the containers on local networks, whose names Docker forgets. That takes ``restart_containers``.
+        - A renumbering writes an overwritten ``daemon.json`` back, and the audit reports it as ``daemon_config_drift``.
+        - A renumbering gives a node without ``docker_gwbridge`` one from the pool, and ``create_swarm`` picks from the pool too.
+        - A renumbering refuses a reserved config-only network, the key ``bridge`` in ``daemon.json``, and an MTU too small for IPv6.
+        - A macvlan of swarm scope is no longer recreated on every run.
         - Overlap is checked against IPv6 routes, and against every routing table on a node without ``ip``.
         - The role no longer ends with every service stopped when a large swarm's messages pass the limit of a request.
         - The lock is renewed however long a step takes, and the role's work stops when its playbook dies.

@@ -44,7 +44,7 @@
 - name: Create docker_gwbridge before joining
   swarmwright.docker.swarm_gwbridge:
   when:
-    - swarm_cluster_gwbridge | length > 0
+    - swarm_cluster_gwbridge | length > 0 or swarm_cluster_ranges.subnet is truthy
     - not swarm_cluster_before.survey.report.id
     - swarm_cluster_before.survey.report.state != 'locked'
 
@@ -59,14 +59,14 @@
         subnet_size: "{{ swarm_cluster_subnet_size or omit }}"
         data_path_port: "{{ swarm_cluster_data_path_port or omit }}"
       # Docker's own ingress network may not fit this node. The next task replaces it, and checks the mesh.
-        require_mesh: "{{ swarm_cluster_ingress | length == 0 }}"
+        require_mesh: "{{ swarm_cluster_ingress | length == 0 and swarm_cluster_ranges.subnet is falsy }}"
       register: swarm_cluster_init
 
     # Likewise, replacing the ingress network under other nodes is left to swarm_network.
     - name: Set up the ingress network before other nodes join
       swarmwright.docker.swarm_ingress:
       when:
-        - swarm_cluster_ingress | length > 0
+        - swarm_cluster_ingress | length > 0 or swarm_cluster_ranges.subnet is truthy
         - not (ansible_check_mode and swarm_cluster_init is changed)
         - >-
           query('swarmwright.docker.registered', 'swarm_cluster_before', ansible_play_hosts | reject('eq', swarm_cluster_seed) | list)

@@ -4,6 +4,8 @@ swarm_cluster_role: "{{ 'manager' if 'swarm_managers' in group_names else 'worke
 swarm_cluster_ranges:
   reserved_subnets: "{{ swarm_cluster_reserved_subnets }}"
   pool: "{{ swarm_network_pool | default([], true) }}"
+  # Left to Docker, a new network might land in a reserved range.
+  subnet: "{{ 'auto' if swarm_cluster_reserved_subnets and swarm_network_pool | default([], true) else '' }}"
 
 # The active members in the play, by the role that they have and the one that the inventory gives them.
 swarm_cluster_members: >-

@@ -103,9 +103,7 @@ record StandaloneContainers(Site site) {
    * Starts those that need no overlay, which a drained node cannot give, and restores the policies.
    */
   void startWithDaemon() {
-    if (site.rebuild().method() != Rebuild.Method.RESTART) {
-      return;
-    }
+
     site.waiter()
         .atMost(FIRST_TRY)
         .tryUntil(

@@ -2,6 +2,7 @@ package swarmwright.audit;
 
 import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,7 +28,11 @@ import swarmwright.wait.Time;
 
 /** Gathers the evidence for an audit, as often as it takes to tell a fault from a passing state. */
 public record Auditor(
-    Observer observer, List<String> systemLabels, Optional<Paths> paths, List<Verdict> verdicts) {
+    Observer observer,
+    List<String> systemLabels,
+    Optional<Paths> paths,
+    List<Verdict> verdicts,
+    Optional<Path> daemonConfig) {
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
   private record Look(Audit audit, List<Finding> findings, boolean hasCluster) {}
@@ -111,7 +116,8 @@ public record Auditor(
     return Survey.take(
         docker,
         docker.connection().host().equals(observer.daemons().own()),
-        new SystemLabels(systemLabels));
+        new SystemLabels(systemLabels),
+        daemonConfig);
   }
 
   private static Optional<ClusterState> cluster(Docker manager, List<Finding> findings) {

@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import swarmwright.address.Claim;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.ClusterState;
+import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.AddressPool;
 import swarmwright.protocol.Words;
 
@@ -65,6 +67,68 @@ final class PoolChecks {
                         + bases
                         + ", which has reserved addresses",
                     "Run the playbook renumber, which sets default-address-pools in daemon.json")));
+    evidence.surveys().forEach(survey -> findings.addAll(ofSettings(survey, reserved)));
+    return findings;
+  }
+
+  /** Settings that do no harm yet, and would at the next restart or the next task. */
+  private static List<Finding> ofSettings(Survey survey, List<Subnet> reserved) {
+    List<Finding> findings = new ArrayList<>();
+    Predicate<Subnet> isReserved = subnet -> reserved.stream().anyMatch(subnet::overlaps);
+    Predicate<List<AddressPool>> hasReserved =
+        pools -> AddressPool.orBuiltIn(pools).stream().anyMatch(pool -> pool.overlapsAny(reserved));
+    survey
+        .daemon()
+        .ifPresent(
+            daemon -> {
+              List<String> effects = new ArrayList<>();
+              Subnet.around(daemon.file().bip())
+                  .filter(isReserved)
+                  .filter(
+                      next ->
+                          survey
+                              .report()
+                              .docker0()
+                              .filter(own -> own.spec().subnets().contains(next))
+                              .isEmpty())
+                  .ifPresent(next -> effects.add("move docker0 to " + next));
+              if (!hasReserved.test(survey.addressPools())
+                  && hasReserved.test(daemon.nextPools(survey.addressPools()))) {
+                effects.add("give new local networks reserved addresses");
+              }
+              if (!effects.isEmpty()) {
+                findings.add(
+                    new Finding(
+                        Fault.DAEMON_CONFIG_DRIFT,
+                        survey.key(),
+                        List.of(survey.hostname()),
+                        "On "
+                            + survey.hostname()
+                            + ", the next restart of the daemon would "
+                            + Words.list(effects)
+                            + ", since "
+                            + daemon.path()
+                            + " has changed",
+                        "Run the playbook renumber, and give its keys to whatever writes that"
+                            + " file"));
+              }
+            });
+    survey.report().networks().stream()
+        .map(NetworkCopy::spec)
+        .filter(spec -> spec.isConfigOfABridge() && spec.subnets().stream().anyMatch(isReserved))
+        .forEach(
+            spec ->
+                findings.add(
+                    new Finding(
+                        Fault.SUBNET_OVERLAP,
+                        survey.key() + "/" + spec.name(),
+                        List.of(survey.hostname()),
+                        "The config-only network "
+                            + spec.brief()
+                            + " on "
+                            + survey.hostname()
+                            + " gives reserved addresses to the networks that use it",
+                        "Make it anew with docker_networks")));
     return findings;
   }
 }

@@ -18,7 +18,9 @@ final class SafetyFindings {
                     verdict.id(),
                     verdict.nodes(),
                     verdict.msg(),
-                    "The playbook renumber refuses this, as " + verdict.id() + ", and with --check it says the way on"))
+                    "The playbook renumber refuses this, as "
+                        + verdict.id()
+                        + ", and with --check it says the way on"))
         .toList();
   }
 

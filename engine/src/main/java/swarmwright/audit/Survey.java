@@ -1,5 +1,6 @@
 package swarmwright.audit;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -7,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import swarmwright.cluster.DaemonSurvey;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Orphans;
@@ -17,6 +19,7 @@ import swarmwright.docker.Docker;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Info;
 import swarmwright.docker.Inspections;
+import swarmwright.observe.DaemonSurveyor;
 import swarmwright.observe.Observer;
 
 /**
@@ -34,13 +37,16 @@ public record Survey(
     List<AuditedContainer> containers,
     Set<String> orphans,
     List<AddressPool> addressPools,
+    Optional<DaemonSurvey> daemon,
     Optional<String> forPlanning) {
   public Survey with(String own) {
-    return new Survey(report, peers, backends, containers, orphans, addressPools, Optional.of(own));
+    return new Survey(
+        report, peers, backends, containers, orphans, addressPools, daemon, Optional.of(own));
   }
 
   /** Makes one request a network, and none for a task or a container. */
-  static Survey take(Docker docker, boolean withHost, SystemLabels systemLabels) {
+  static Survey take(
+      Docker docker, boolean withHost, SystemLabels systemLabels, Optional<Path> daemonConfig) {
     Info info = docker.info();
     NodeState outline = Observer.node(docker, info, withHost);
     Inspections inspections = new Inspections(docker);
@@ -94,12 +100,22 @@ public record Survey(
             .map(Endpoint::id)
             .collect(Collectors.toSet()),
         info.addressPools(),
+        daemonConfig
+            .filter(unused -> outline.seesHost())
+            .map(path -> DaemonSurveyor.survey(docker, path, true)),
         Optional.empty());
   }
 
   Survey named(String name) {
     return new Survey(
-        report.named(name), peers, backends, containers, orphans, addressPools, forPlanning);
+        report.named(name),
+        peers,
+        backends,
+        containers,
+        orphans,
+        addressPools,
+        daemon,
+        forPlanning);
   }
 
   String hostname() {

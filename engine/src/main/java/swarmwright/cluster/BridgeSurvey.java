@@ -35,5 +35,6 @@ public record BridgeSurvey(
       boolean isOnOverlay,
       boolean isOnBridge,
       boolean isOnHostNetwork,
+      boolean isFoundByName,
       boolean isRemovedWhenStopped) {}
 }

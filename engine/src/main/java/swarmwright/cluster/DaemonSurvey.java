@@ -2,6 +2,7 @@ package swarmwright.cluster;
 
 import java.util.List;
 import java.util.Optional;
+import swarmwright.docker.AddressPool;
 import swarmwright.docker.DaemonAddresses;
 import swarmwright.docker.DaemonSettings;
 
@@ -12,6 +13,8 @@ import swarmwright.docker.DaemonSettings;
  * @param flags those on the daemon's command line, without their values
  * @param takesDefaultOptions whether the daemon knows {@code default-network-opts}, as Docker 24
  *     does
+ * @param namesBridge whether the file or a flag sets {@code bridge}, which Docker forbids beside
+ *     {@code bip}
  */
 public record DaemonSurvey(
     String path,
@@ -19,4 +22,12 @@ public record DaemonSurvey(
     Optional<String> problem,
     List<String> flags,
     boolean takesDefaultOptions,
-    DaemonAddresses addresses) {}
+    DaemonAddresses addresses,
+    boolean namesBridge) {
+  /** The pools that the daemon, which now has {@code running}, would have after a restart. */
+  public List<AddressPool> nextPools(List<AddressPool> running) {
+    boolean isUnknown = problem.isPresent() && file.equals(DaemonSettings.NONE);
+    return AddressPool.orBuiltIn(
+        isUnknown || flags.contains("default-address-pool") ? running : file.addressPools());
+  }
+}

@@ -153,6 +153,15 @@ public record ContainerDetail(
     return networkMode.equals("host");
   }
 
+  /**
+   * Those on which others find it by its name. A daemon forgets such names as it leaves a swarm.
+   */
+  public List<String> namingNetworks() {
+    return networks.keySet().stream()
+        .filter(network -> !Set.of(Network.DOCKER0, "host", "none").contains(network))
+        .toList();
+  }
+
   public List<String> addresses() {
     return networks.values().stream().flatMap(link -> link.addresses().stream()).toList();
   }

@@ -32,6 +32,11 @@ public record DaemonFile(Path path) {
     return settingsIn(tree(path));
   }
 
+  /** Whether it gives the daemon a bridge of the operator's in place of docker0. */
+  public boolean namesBridge() {
+    return !Json.text(tree(path), "/bridge").isEmpty();
+  }
+
   public DaemonAddresses addresses() {
     ObjectNode others = tree(path).without(DaemonSettings.NONE.byKey().keySet());
     return new DaemonAddresses(

@@ -212,6 +212,20 @@ public record NetworkSpec(
     return scope.equals("swarm");
   }
 
+  /** A swarm shows neither the options nor the addresses of a macvlan or a bridge. */
+  public boolean hidesSettings() {
+    return isSwarmScoped()
+        && !driver.isEmpty()
+        && !driver.equals("overlay")
+        && pools.isEmpty()
+        && options.isEmpty();
+  }
+
+  /** A macvlan takes the addresses of its parent's network, by design. */
+  public boolean isConfigOfABridge() {
+    return configOnly && !options.containsKey("parent");
+  }
+
   /** Whether a swarm accepts its name. */
   public boolean hasSwarmName() {
     return name.matches("[a-zA-Z0-9]([\\w-]{0,61}[a-zA-Z0-9])?");
@@ -237,7 +251,11 @@ public record NetworkSpec(
         && (ipv6Open || enableIpv6 == actual.enableIpv6)
         && driver.equals(actual.driver)
         && actual.labels.entrySet().containsAll(labels.entrySet())
-        && options.entrySet().stream()
+        && (actual.hidesSettings() || areSettingsMetBy(actual));
+  }
+
+  private boolean areSettingsMetBy(NetworkSpec actual) {
+    return options.entrySet().stream()
             .filter(option -> !Set.of(IPV4_OPTION, IPV6_OPTION).contains(option.getKey()))
             .allMatch(actual.options.entrySet()::contains)
         && actual.options.containsKey(ENCRYPTED) == options.containsKey(ENCRYPTED)

@@ -72,9 +72,8 @@ public final class SwarmNetworkInfo implements Operation {
             session.observer(),
             args.get(SYSTEM_LABELS),
             paths(session),
-            forecasts && !args.get(SURVEY_ONLY)
-                ? new Forecast(session).verdicts(given)
-                : List.of());
+            forecasts && !args.get(SURVEY_ONLY) ? new Forecast(session).verdicts(given) : List.of(),
+            Optional.of(args.get(RunOptions.DAEMON_CONFIG)).filter(unused -> !reserved.isEmpty()));
     if (args.get(START_PROBE)) {
       session
           .result()

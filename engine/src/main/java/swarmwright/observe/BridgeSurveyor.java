@@ -79,6 +79,7 @@ public final class BridgeSurveyor {
                         .anyMatch(overlays::contains),
                     onBridge.contains(container.id()),
                     container.isOnHostNetwork(),
+                    !container.namingNetworks().isEmpty(),
                     container.isRemovedWhenStopped()))
         .toList();
   }

@@ -28,6 +28,7 @@ public final class DaemonSurveyor {
     DaemonFile file = new DaemonFile(path);
     DaemonSettings settings = DaemonSettings.NONE;
     DaemonAddresses addresses = DaemonAddresses.NONE;
+    boolean namesBridge = flags.filter(own -> own.containsKey("bridge")).isPresent();
     Optional<String> problem = Optional.empty();
     if (!isHere && path.equals(Path.of(USUAL_FILE))) {
       problem =
@@ -45,6 +46,7 @@ public final class DaemonSurveyor {
       try {
         settings = file.read();
         addresses = file.addresses();
+        namesBridge |= file.namesBridge();
         problem =
             file.isWritable()
                 ? Optional.empty()
@@ -59,7 +61,8 @@ public final class DaemonSurveyor {
         problem,
         List.copyOf(flags.orElse(Map.of()).keySet()),
         docker.apiMinor() >= API_WITH_DEFAULT_OPTIONS,
-        addresses);
+        addresses,
+        namesBridge);
   }
 
   /** The addresses in the file that the daemon reads, if it runs on this machine. */

@@ -26,6 +26,7 @@ import swarmwright.protocol.Words;
  */
 public final class AddressGuards {
   private static final int LEAST_MTU = 576;
+  static final int LEAST_IPV6_MTU = 1280;
   private static final int GREATEST_MTU = 65535;
 
   private AddressGuards() {}
@@ -105,6 +106,19 @@ public final class AddressGuards {
                 });
       }
     }
+  }
+
+  /** The kernel takes IPv6 off a link with a smaller MTU. */
+  static void checkIpv6Mtu(NetworkSpec wanted, Obstacles obstacles) {
+    obstacles.addIf(
+        wanted.driver().equals("bridge") && wanted.enableIpv6() && wanted.mtu() < LEAST_IPV6_MTU,
+        INVALID_MTU,
+        "Network "
+            + wanted.name()
+            + " has IPv6, which needs an MTU of at least "
+            + LEAST_IPV6_MTU
+            + ", not "
+            + wanted.mtu());
   }
 
   private static boolean isKept(Subnet subnet, Swap swap) {

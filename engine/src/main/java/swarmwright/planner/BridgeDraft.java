@@ -411,7 +411,10 @@ final class BridgeDraft implements Draft {
     if (change.filter(Rebuild::isDisruptive).isEmpty()) {
       return Rank.IDLE_BRIDGE;
     }
-    return unfinished.isPresent() || !diagnosis.faults().isEmpty() ? Rank.REPAIR : Rank.BRIDGE;
+    // A node that has no bridge may be unable to make one for a new ingress network.
+    return unfinished.isPresent() || !diagnosis.faults().isEmpty() || diagnosis.bridge().isEmpty()
+        ? Rank.REPAIR
+        : Rank.BRIDGE;
   }
 
   @Override

@@ -28,12 +28,14 @@ public final class BridgeGuards {
   private BridgeGuards() {}
 
   /**
-   * The standalone containers that a restart would stop, or a rejoin cut off: their names, by ID.
+   * The standalone containers that a restart would stop, or a rejoin cut off or leave nameless:
+   * their names, by ID.
    */
   static Map<String, String> inTheWay(
       List<BridgeSurvey.Standalone> containers, Rebuild.Method method) {
     return containers.stream()
-        .filter(each -> method == Rebuild.Method.RESTART || each.isOnOverlay() || each.isOnBridge())
+        .filter(
+            each -> method == Rebuild.Method.RESTART || each.isFoundByName() || each.isOnBridge())
         .collect(
             Collectors.toMap(
                 BridgeSurvey.Standalone::id,
@@ -79,6 +81,7 @@ public final class BridgeGuards {
   /** What {@code docker_network} can ask for, and a gateway bridge cannot be. */
   static void checkDefinition(Swap swap, Obstacles obstacles) {
     NetworkSpec wanted = swap.to().orElseThrow();
+    AddressGuards.checkIpv6Mtu(wanted, obstacles);
     if (!swap.from().map(NetworkSpec::pools).equals(Optional.of(wanted.pools()))) {
       Pools.check(wanted.pools(), true, obstacles);
     }

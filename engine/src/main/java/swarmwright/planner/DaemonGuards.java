@@ -1,6 +1,7 @@
 package swarmwright.planner;
 
 import static swarmwright.protocol.ErrorCode.DAEMON_CONFIG_UNUSABLE;
+import static swarmwright.protocol.ErrorCode.INVALID_MTU;
 import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 
 import java.util.Map;
@@ -137,8 +138,16 @@ final class DaemonGuards {
               + " too. Move that setting into the file first");
     }
     obstacles.addIf(
-        !edit.after().bip().equals(edit.before().bip()) && survey.flags().contains("bridge"),
+        !edit.after().bip().equals(edit.before().bip()) && survey.namesBridge(),
         DAEMON_CONFIG_UNUSABLE,
-        "The daemon was started with --bridge, so the default bridge is not Docker's to move");
+        "The daemon has the setting \"bridge\", beside which Docker takes no bip, so the default"
+            + " bridge is not Docker's to move. Remove that setting first");
+    obstacles.addIf(
+        edit.after().mtu() != edit.before().mtu()
+            && edit.after().mtu() != 0
+            && edit.after().mtu() < AddressGuards.LEAST_IPV6_MTU
+            && edit.docker0().filter(NetworkSpec::enableIpv6).isPresent(),
+        INVALID_MTU,
+        "docker0 has IPv6, which needs an MTU of at least " + AddressGuards.LEAST_IPV6_MTU);
   }
 }

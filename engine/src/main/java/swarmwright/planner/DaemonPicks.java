@@ -12,6 +12,7 @@ import swarmwright.cluster.NodeState;
 import swarmwright.docker.AddressPool;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Network;
+import swarmwright.docker.Pool;
 import swarmwright.plan.DaemonEdit;
 import swarmwright.plan.Obstacles;
 
@@ -32,7 +33,7 @@ final class DaemonPicks {
   static Supplier<Intent.OfDaemon> of(
       Intent.OfDaemon asked, BridgeSurvey survey, List<Subnet> reserved, Picks picks) {
     NodeState node = survey.node();
-    DaemonSettings settings = asked.settings();
+    DaemonSettings settings = withoutDrift(asked, survey, reserved);
     // The file may be ahead of the daemon, after a kill or somebody's edit.
     Optional<Subnet> bridge =
         Subnet.around(settings.bip())
@@ -84,7 +85,10 @@ final class DaemonPicks {
         node.docker0().filter(own -> own.spec().subnets().stream().anyMatch(isReserved)).isPresent()
             || AddressPool.orBuiltIn(survey.info().addressPools()).stream()
                 .anyMatch(pool -> pool.overlapsAny(reserved));
-    if (nextBridge.isEmpty() && block.isEmpty() && !runsInReserved) {
+    if (nextBridge.isEmpty()
+        && block.isEmpty()
+        && !runsInReserved
+        && settings.equals(asked.settings())) {
       return () -> asked;
     }
     return () -> {
@@ -112,6 +116,45 @@ final class DaemonPicks {
       }
       return new Intent.OfDaemon(asked.survey(), Optional.of(wanted));
     };
+  }
+
+  /**
+   * A file that was overwritten would bring reserved addresses back at the next restart. It gets
+   * what the daemon still runs with, so that nothing moves again.
+   */
+  private static DaemonSettings withoutDrift(
+      Intent.OfDaemon asked, BridgeSurvey survey, List<Subnet> reserved) {
+    DaemonSettings settings = asked.settings();
+    List<AddressPool> running = survey.info().addressPools();
+    boolean losesPools =
+        !running.isEmpty()
+            && running.stream().noneMatch(pool -> pool.overlapsAny(reserved))
+            && asked.survey().nextPools(running).stream()
+                .anyMatch(pool -> pool.overlapsAny(reserved));
+    if (losesPools) {
+      settings = settings.withPools(running);
+    }
+    Optional<Subnet> inFile = Subnet.around(settings.bip());
+    boolean losesBridge =
+        inFile
+            .map(subnet -> reserved.stream().anyMatch(subnet::overlaps))
+            .orElse(
+                losesPools
+                    && !asked.survey().flags().contains("bip")
+                    && !asked.survey().namesBridge());
+    for (Pool pool :
+        survey.node().docker0().flatMap(own -> own.spec().firstPool()).stream().toList()) {
+      Subnet own = Subnet.around(pool.subnet()).orElseThrow();
+      if (losesBridge && reserved.stream().noneMatch(own::overlaps)) {
+        Subnet old = inFile.orElse(own);
+        settings =
+            settings.withBridge(
+                pool.gatewayOrUsual().orElseThrow() + "/" + own.prefixLength(),
+                old.carry(settings.fixedCidr(), own),
+                old.carry(settings.defaultGateway(), own));
+      }
+    }
+    return settings;
   }
 
   private static long networksIn(List<AddressPool> pools) {

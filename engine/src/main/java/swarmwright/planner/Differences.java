@@ -45,16 +45,8 @@ public final class Differences {
             ? wish.driver().or(() -> Optional.of(TaskWish.OVERLAY))
             : wish.driver(),
         actual.driver());
-    all.subset("driver_options", wish.options(), actual.options(), actual);
-    all.compare(IPAM_DRIVER, args, actual.ipamDriver());
-    Map<String, String> ipamOptions = new TreeMap<>(actual.ipamOptions());
-    if (!args.find(IPAM_OPTIONS).orElse(Map.of()).containsKey(SERIAL)) {
-      ipamOptions.remove(SERIAL);
-    }
-    all.compare(IPAM_OPTIONS, args, ipamOptions);
-    // Docker 29 does not show the pools of a config-only network.
-    if (!actual.configOnly() || !actual.pools().isEmpty()) {
-      all.pools(wish.pools(actual.scope()), actual.pools());
+    if (!actual.hidesSettings()) {
+      all.settings(wish, actual);
     }
     all.compare(ENABLE_IPV4, args, actual.enableIpv4());
     all.compare(ENABLE_IPV6, args, actual.enableIpv6());
@@ -64,6 +56,21 @@ public final class Differences {
     all.compare("ingress", wish.ingress(), actual.ingress());
     all.subset("labels", args.get(LABELS), actual.labels(), actual);
     return all.found;
+  }
+
+  private void settings(TaskWish wish, NetworkSpec actual) {
+    Args args = wish.args();
+    subset("driver_options", wish.options(), actual.options(), actual);
+    compare(IPAM_DRIVER, args, actual.ipamDriver());
+    Map<String, String> ipamOptions = new TreeMap<>(actual.ipamOptions());
+    if (!args.find(IPAM_OPTIONS).orElse(Map.of()).containsKey(SERIAL)) {
+      ipamOptions.remove(SERIAL);
+    }
+    compare(IPAM_OPTIONS, args, ipamOptions);
+    // Docker 29 does not show the pools of a config-only network.
+    if (!actual.configOnly() || !actual.pools().isEmpty()) {
+      pools(wish.pools(actual.scope()), actual.pools());
+    }
   }
 
   /** The settings of {@code old} that go back to their defaults because the task left them out. */

@@ -299,6 +299,7 @@ final class NetworkDraft implements Draft {
           .check(present, all);
     }
     if (isNewAim && target.isPresent()) {
+      AddressGuards.checkIpv6Mtu(target.get(), found);
       if (change.isReliedOn()) {
         AddressGuards.checkSettings(own.swap(), found);
         SwarmNetworkGuards.checkTarget(change, seen, found);
@@ -340,6 +341,9 @@ final class NetworkDraft implements Draft {
     Set<String> cured = all.cured();
     if (change.isReliedOn()) {
       NodeGuards.checkReports(change, swaps(), cluster, seen.nodes().values(), cured, found);
+    }
+    if (!swaps() && change.hasIngress() && lacksMesh()) {
+      SwarmNetworkGuards.checkName(change, seen, found);
     }
     if (swaps()) {
       SwarmNetworkGuards.checkWayBack(change, cluster, all.going(), found);

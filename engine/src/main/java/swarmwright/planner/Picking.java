@@ -14,7 +14,6 @@ import swarmwright.address.Claim;
 import swarmwright.address.Demand;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.Claims;
-import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
 import swarmwright.docker.NetworkSpec;
@@ -120,10 +119,7 @@ final class Picking {
       // Left to Docker, a new network might land in a reserved range.
       boolean isNew =
           target.configFrom().isEmpty()
-              && (isAuto
-                  || (intent.ranges().evicts()
-                      && !wish.isMetBy(basis)
-                      && (basis.isPresent() || !target.equals(Diagnosis.DEFAULT))));
+              && (isAuto || (intent.ranges().evicts() && !wish.isMetBy(basis)));
       if (!isNew || intent.ranges().pool().isEmpty()) {
         return () -> wish;
       }

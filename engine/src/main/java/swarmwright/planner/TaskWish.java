@@ -277,6 +277,14 @@ public record TaskWish(Args args, List<Pool> pools, Addressing addressing) imple
               + name()
               + ", so ipam_config cannot be compared. To change it, set force: true.");
     }
+    if (!(pools.isEmpty() && options().isEmpty())
+        && !isForced()
+        && existing.filter(NetworkSpec::hidesSettings).isPresent()) {
+      warnings.add(
+          "A swarm does not show the subnets or options of "
+              + name()
+              + ", so they cannot be compared. To change them, set force: true.");
+    }
     if (misplacesIngress()) {
       warnings.add(
           "\"ingress\" is not a driver option. The option that is meant is `ingress: true`, beside"

@@ -16,6 +16,7 @@ import swarmwright.address.Claim;
 import swarmwright.address.Subnet;
 import swarmwright.cluster.Inventory;
 import swarmwright.cluster.NetworkCopy;
+import swarmwright.cluster.NodeState;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.host.Link;
@@ -225,6 +226,24 @@ public final class Renumbering {
                                   + " of docker0 on "
                                   + host.node().hostname()
                                   + " is reserved. Change fixed-cidr-v6 in its daemon.json first"));
+              host.node().networks().stream()
+                  .map(NetworkCopy::spec)
+                  .filter(
+                      spec ->
+                          spec.isConfigOfABridge()
+                              && spec.subnets().stream()
+                                  .anyMatch(subnet -> reserved.stream().anyMatch(subnet::overlaps)))
+                  .forEach(
+                      spec ->
+                          obstacles.add(
+                              NETWORK_IN_USE,
+                              "The config-only network "
+                                  + spec.brief()
+                                  + " on "
+                                  + host.node().hostname()
+                                  + " gives reserved addresses to the networks that use it. Make it"
+                                  + " anew with docker_networks first"));
+              checkLinks(host.node());
               boolean hasMtu =
                   mtu.isEmpty()
                       || host.node()
@@ -240,6 +259,27 @@ public final class Renumbering {
                       mtu.flatMap(wanted -> daemon(host, wanted))));
             });
     return bridges;
+  }
+
+  /** Docker does not show the subnet of a swarm's bridge, but the node's interface has it. */
+  private void checkLinks(NodeState node) {
+    for (NetworkCopy bridge : node.bridges()) {
+      node.links().stream()
+          .filter(link -> bridge.spec().isSwarmScoped() && link.name().equals(bridge.device()))
+          .flatMap(link -> link.addresses().stream())
+          .filter(address -> reserved.stream().anyMatch(range -> range.hasHost(address)))
+          .forEach(
+              address ->
+                  obstacles.add(
+                      NETWORK_IN_USE,
+                      "The swarm's bridge "
+                          + bridge.spec().name()
+                          + " has the reserved address "
+                          + address
+                          + " on "
+                          + node.hostname()
+                          + ". Make it anew with docker_networks first"));
+    }
   }
 
   /** Empty if docker0 and the networks to come have that MTU without a change. */

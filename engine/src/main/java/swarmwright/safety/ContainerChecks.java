@@ -3,7 +3,10 @@ package swarmwright.safety;
 import static swarmwright.protocol.ErrorCode.SLOW_TO_STOP;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.cluster.Inventory;
 import swarmwright.cluster.ServerSurvey;
@@ -167,6 +170,34 @@ final class ContainerChecks {
                                             + network.name()
                                             + ", which Docker drops when it connects it again",
                                         "Remove it first, and create it anew afterwards"))));
+  }
+
+  static Stream<Dependency> names(Subject subject) {
+    return subject.onEachNode(
+        node ->
+            subject.containersOf(node).stream()
+                .filter(container -> node.leavesForGood && container.isUp())
+                .flatMap(
+                    container ->
+                        container.namingNetworks().stream()
+                            .map(network -> Map.entry(network, container.name())))
+                .collect(
+                    Collectors.groupingBy(
+                        Map.Entry::getKey,
+                        TreeMap::new,
+                        Collectors.mapping(Map.Entry::getValue, Collectors.toList())))
+                .entrySet()
+                .stream()
+                .filter(network -> network.getValue().size() > 1)
+                .map(
+                    network ->
+                        Dependency.risk(
+                            Dependency.id("names", network.getKey()),
+                            Words.some("container", network.getValue())
+                                + " would no longer find each other by name on network "
+                                + network.getKey()
+                                + ", since a daemon forgets the names as it leaves a swarm",
+                            "Stop them first, or restart them afterwards")));
   }
 
   static Stream<Dependency> states(Subject subject) {

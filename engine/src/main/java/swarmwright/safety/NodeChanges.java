@@ -26,6 +26,7 @@ final class NodeChanges {
   final Map<String, String> carriedAddresses = new HashMap<>();
 
   boolean restartsDaemon;
+  boolean leavesForGood;
 
   /** Whether it joins again without knowing the addresses with which it joined before. */
   boolean rejoinsBlindly;

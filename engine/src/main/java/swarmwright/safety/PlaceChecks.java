@@ -64,7 +64,7 @@ final class PlaceChecks {
                     id,
                     needs + ", and Docker cannot be made to start each task where its own is",
                     "Remove it first, and deploy it again afterwards with a constraint for each"
-                        + " task. If that storage is shared, no harm is done")
+                        + " task. Accept this only if that is shared storage, such as NFS")
                 .coded(LOCAL_DATA));
   }
 
@@ -108,7 +108,11 @@ final class PlaceChecks {
                                         "Set allow_downtime: true for every such service"
                                             + (tie.kind() == Tie.Kind.NONE
                                                 ? ""
-                                                : ". If every node has the same, accept "
+                                                : ". Only if "
+                                                    + (tie.kind() == Tie.Kind.DATA
+                                                        ? "that is shared storage, such as NFS"
+                                                        : "every node has the same")
+                                                    + ", accept "
                                                     + Ties.moveId(service)))
                                     .coded(NOWHERE_TO_RUN)
                                     .allowedIf(drained.drain().allowsDowntime()))

@@ -67,6 +67,10 @@ final class Removals {
         all.addNetworks(change, seen.nodes(), () -> homes.apply(part));
       } else if (part.resumes().isEmpty() && part.change() instanceof Rebuild rebuild) {
         rebuild.bridge().ifPresent(bridge -> all.addRebuild(rebuild, bridge));
+      } else if (part.change() instanceof Change.Membership
+          && seen.own().state().equals("active")
+          && part.steps().stream().anyMatch(step -> step.act() instanceof Act.LeaveSwarm)) {
+        all.on(seen.own().key(), seen.own().hostname()).leavesForGood = true;
       }
     }
     return all;

@@ -64,6 +64,7 @@ public final class SafetyChecks {
           ContainerChecks::firstNetworks,
           ContainerChecks::pickedPorts,
           ContainerChecks::macAddresses,
+          ContainerChecks::names,
           HostChecks::joinAddresses,
           // Processes.
           HostChecks::rulesThatYield,
@@ -145,8 +146,16 @@ public final class SafetyChecks {
           obstacles.note(verdict);
           if (verdict.isRefused()) {
             boolean isRisk = found.kind() == Dependency.Kind.RISK;
-obstacles.add(found.code(), verdict.msg() + " " + found.wayOn() + "." + (isRisk ? " The ID of this risk is " + found.id() + "." : ""));
-if (isRisk) { refused.add(found.id()); }
+            obstacles.add(
+                found.code(),
+                verdict.msg()
+                    + " "
+                    + found.wayOn()
+                    + "."
+                    + (isRisk ? " The ID of this risk is " + found.id() + "." : ""));
+            if (isRisk) {
+              refused.add(found.id());
+            }
           }
         });
     if (!refused.isEmpty()) {
@@ -167,7 +176,7 @@ if (isRisk) { refused.add(found.id()); }
         nodes.isEmpty()
             ? found.what().substring(0, 1).toUpperCase(Locale.ROOT) + found.what().substring(1)
             : "On " + Words.some("node", nodes) + ", " + found.what();
-    
-return new Verdict(found.id(), verdict, what + ".", nodes);
+
+    return new Verdict(found.id(), verdict, what + ".", nodes);
   }
 }

@@ -123,6 +123,7 @@ class AuditTest {
         List.of(),
         Set.of(),
         List.of(),
+        Optional.empty(),
         Optional.empty());
   }
 

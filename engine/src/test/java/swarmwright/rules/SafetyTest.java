@@ -174,6 +174,17 @@ class SafetyTest extends OnAFakeSwarm {
   }
 
   @Test
+  void containersThatFindEachOtherByNameAreRestartedByARejoinAndKeepANodeFromLeaving() {
+    cli.bridge(2, "wiki", "192.168.9.0/24");
+    List.of("pages", "proxy").forEach(name -> cli.container(2, name, "wiki"));
+    assertRefused(2, "swarm_member", args("state: 'left'", managerKey(1)), "at_risk", "names:wiki");
+    String rejoin = subnetKey(NEW_BRIDGE) + ", strategy: 'rejoin', " + managerKey(1);
+    assertRefused(2, "swarm_gwbridge", args(rejoin), "standalone_containers", "pages and proxy");
+    engine.run(2, "swarm_gwbridge", args(rejoin, "restart_containers: true")).changed();
+    assertThat(engine.writes()).filteredOn(write -> write.endsWith("/start")).hasSize(2);
+  }
+
+  @Test
   void aRejoinWithUnknownAddressesIsARisk() {
     assertRefused(
         2,
