@@ -54,6 +54,8 @@ releases:
           ``downtime:SERVICE``, or ``move:SERVICE`` if the storage is shared.
         - A module that restarts tasks on nodes which it cannot reach, with images that the manager lacks, is refused. List the daemons
           in ``nodes``, use the role, or accept ``unseen:NODE``.
+        - A renumbering that reserves the swarm's whole pool, 10.0.0.0/8 by default, is refused. Accept ``pool:swarm``, and give each new
+          overlay a subnet.
         - A rejoin that cannot read the daemon's state file needs ``listen_addr`` or ``data_path_addr``.
         - What the warnings said of local volumes and downtime is now under ``verdicts``.
         - The module ``swarm_converge`` no longer takes turns. One manager leads the whole run, and asks for the nodes' work through

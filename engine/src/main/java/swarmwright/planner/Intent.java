@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import swarmwright.address.Subnet;
 import swarmwright.cluster.BridgeSurvey;
 import swarmwright.cluster.DaemonSurvey;
 import swarmwright.cluster.Inventory;
@@ -40,8 +41,14 @@ public record Intent(
    *
    * @param evicts whether a subnet that the request leaves out is moved if it overlaps a reserved
    *     range
+   * @param reservedPool the swarm's own pool, if all of it is reserved
    */
-  public record Ranges(List<String> reserved, List<String> pool, boolean evicts) {}
+  public record Ranges(
+      List<String> reserved, List<String> pool, boolean evicts, List<Subnet> reservedPool) {
+    public Ranges(List<String> reserved, List<String> pool, boolean evicts) {
+      this(reserved, pool, evicts, List.of());
+    }
+  }
 
   /**
    * One network other than a gateway bridge.

@@ -253,7 +253,8 @@ public final class MemberDraft {
             && steps.stream().anyMatch(step -> step.act().changes());
     List<Part> parts = List.of(Part.of(new Change.Membership(summary, takesLock, drain), steps));
     if (!isForced()) {
-      SafetyChecks.check(parts, seen, part -> seen.own(), Accept.in(args), patience, obstacles);
+      SafetyChecks.check(
+          parts, seen, part -> seen.own(), List.of(), Accept.in(args), patience, obstacles);
     }
     obstacles.refuseIfAny(summary);
     return new Plan(Fingerprint.NONE, parts, obstacles.warnings(), obstacles.verdicts());

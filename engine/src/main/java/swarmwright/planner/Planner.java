@@ -83,7 +83,14 @@ public final class Planner {
     List<Part> parts =
         ordered(intent.isOfWholeSwarm() ? MergedDraft.merge(drafts, seen) : drafts, obstacles);
     Function<Part, NodeState> homes = part -> intent.homeOf(part, seen);
-    SafetyChecks.check(parts, seen, homes, intent.accepted(), intent.patience(), obstacles);
+    SafetyChecks.check(
+        parts,
+        seen,
+        homes,
+        intent.ranges().reservedPool(),
+        intent.accepted(),
+        intent.patience(),
+        obstacles);
     obstacles.refuseIfAny(drafts.size() == 1 ? drafts.get(0).summary() : "converge the networks");
 
     boolean resumes = parts.stream().anyMatch(part -> part.resumes().isPresent());

@@ -117,7 +117,8 @@ public final class RebuildSteps {
                         begun.map(Change.class::cast),
                         begun.isPresent()))
             .toList();
-    SafetyChecks.check(parts, seen, part -> seen.own(), accepted, rules.patience(), obstacles);
+    SafetyChecks.check(
+        parts, seen, part -> seen.own(), List.of(), accepted, rules.patience(), obstacles);
     obstacles.refuseIfAny(
         "rebuild " + Network.GWBRIDGE + " on " + node.map(Node::name).orElse(nodeId));
     return new Plan(

@@ -14,7 +14,6 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.plan.Act.HoldRange;
 import swarmwright.plan.Act.ReleaseRange;
 import swarmwright.plan.Change;
-import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Step;
@@ -29,25 +28,40 @@ import swarmwright.protocol.Words;
 final class Placeholders {
   private Placeholders() {}
 
-  /** The ranges to hold: those that are held, and the reserved parts of the pool. */
-  static List<Subnet> wanted(Estate estate, List<Subnet> reserved, Obstacles obstacles) {
-    List<Subnet> pool =
-        estate.swarmPool().stream().flatMap(range -> Subnet.around(range).stream()).toList();
+  /**
+   * The ranges to hold: those that are held, and the reserved parts of the pool unless that is all
+   * of it.
+   */
+  static List<Subnet> wanted(Estate estate, List<Subnet> reserved) {
+    Set<Subnet> ranges = heldOrReserved(estate, reserved);
+    return reservedPool(estate, reserved).isEmpty()
+        ? ranges.stream()
+            .filter(
+                range ->
+                    ranges.stream()
+                        .noneMatch(other -> !other.equals(range) && other.contains(range)))
+            .toList()
+        : estate.cluster().heldRanges();
+  }
+
+  /** The swarm's pool, if all of it is held or reserved. */
+  static List<Subnet> reservedPool(Estate estate, List<Subnet> reserved) {
+    Set<Subnet> ranges = heldOrReserved(estate, reserved);
+    return !ranges.isEmpty()
+            && SubnetPicker.addresses(ranges).compareTo(SubnetPicker.addresses(poolOf(estate))) >= 0
+        ? poolOf(estate)
+        : List.of();
+  }
+
+  private static Set<Subnet> heldOrReserved(Estate estate, List<Subnet> reserved) {
     Set<Subnet> ranges = new LinkedHashSet<>(estate.cluster().heldRanges());
-    pool.forEach(range -> reserved.forEach(other -> range.shared(other).ifPresent(ranges::add)));
-    if (!ranges.isEmpty()
-        && SubnetPicker.addresses(ranges).compareTo(SubnetPicker.addresses(pool)) >= 0) {
-      obstacles.warn(
-          "All of the swarm's own pool, "
-              + Words.list(pool)
-              + ", is reserved, and Docker cannot change it. Give each new overlay a subnet.");
-      return estate.cluster().heldRanges();
-    }
-    return ranges.stream()
-        .filter(
-            range ->
-                ranges.stream().noneMatch(other -> !other.equals(range) && other.contains(range)))
-        .toList();
+    poolOf(estate)
+        .forEach(range -> reserved.forEach(other -> range.shared(other).ifPresent(ranges::add)));
+    return ranges;
+  }
+
+  private static List<Subnet> poolOf(Estate estate) {
+    return estate.swarmPool().stream().flatMap(range -> Subnet.around(range).stream()).toList();
   }
 
   /** Plans the intent, with the placeholders that go before it and those that come after it. */

@@ -60,6 +60,12 @@ public final class Renumbering {
   /** {@code managers} are the IDs of those that can take steps. */
   public static Plan plan(Goal goal, Estate estate, Set<String> managers, Duration patience) {
     Renumbering work = new Renumbering(goal, estate);
+    boolean holds = goal.ingress().isPresent() && estate.unread().isEmpty();
+    // Unfinished work must not wait for the operator's word on the pool.
+    List<Subnet> reservedPool =
+        holds && estate.journal().isEmpty()
+            ? Placeholders.reservedPool(estate, work.reserved)
+            : List.of();
     Intent intent =
         new Intent(
             work.networks(),
@@ -67,7 +73,7 @@ public final class Renumbering {
             managers,
             Optional.of(estate.unread()),
             patience,
-            new Intent.Ranges(goal.reserved(), goal.pool(), goal.evicts()),
+            new Intent.Ranges(goal.reserved(), goal.pool(), goal.evicts(), reservedPool),
             goal.accepted());
     if (goal.isSweeping()) {
       NodeGuards.checkAllInPlay(
@@ -77,11 +83,9 @@ public final class Renumbering {
           estate.unread().isEmpty(),
           work.obstacles);
     }
-    boolean holds = goal.ingress().isPresent() && estate.unread().isEmpty();
+
     List<Subnet> held =
-        holds
-            ? Placeholders.wanted(estate, work.reserved, work.obstacles)
-            : estate.cluster().heldRanges();
+        holds ? Placeholders.wanted(estate, work.reserved) : estate.cluster().heldRanges();
     work.obstacles.refuseIfAny("renumber the swarm");
     return Placeholders.plan(intent, estate, held, work.obstacles.warnings());
   }

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import swarmwright.address.Subnet;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
@@ -48,13 +49,13 @@ public final class SafetyChecks {
       List.of(
           // Addresses, old and new.
           HostChecks::unreadHosts,
-          HostChecks::daemonSettings,
-          HostChecks::firewall,
-          HostChecks::routesThroughBridges,
-          HostChecks::routesToNewRanges,
-          HostChecks::sharedBridges,
-          HostChecks::listeners,
-          HostChecks::connections,
+          DaemonChecks::daemonSettings,
+          FirewallChecks::firewall,
+          RouteChecks::routesThroughBridges,
+          RouteChecks::routesToNewRanges,
+          RouteChecks::sharedBridges,
+          SocketChecks::listeners,
+          SocketChecks::connections,
           HostChecks::texts,
           SettingChecks::services,
           SettingChecks::containers,
@@ -65,9 +66,9 @@ public final class SafetyChecks {
           ContainerChecks::pickedPorts,
           ContainerChecks::macAddresses,
           ContainerChecks::names,
-          HostChecks::joinAddresses,
+          DaemonChecks::joinAddresses,
           // Processes.
-          HostChecks::rulesThatYield,
+          FirewallChecks::rulesThatYield,
           ContainerChecks::states,
           RestartChecks::unnamedVolumes,
           RestartChecks::unseenImages,
@@ -75,11 +76,17 @@ public final class SafetyChecks {
 
   private SafetyChecks() {}
 
-  /** {@code homes} gives the node of a part's own daemon. */
+  /**
+   * Adds the verdicts, and an obstacle for each that is refused.
+   *
+   * @param homes gives the node of a part's own daemon
+   * @param reservedPool the swarm's own pool, if all of it is reserved
+   */
   public static void check(
       List<Part> parts,
       Observation seen,
       Function<Part, NodeState> homes,
+      List<Subnet> reservedPool,
       Set<String> accepted,
       Duration patience,
       Obstacles obstacles) {
@@ -92,10 +99,14 @@ public final class SafetyChecks {
             accepted,
             patience,
             new RunningImages(seen.servers()));
-    if (subject.removals().isEmpty()) {
-      return;
-    }
-    judge(Stream.concat(OF_SERVICES.stream(), OF_SERVERS.stream()), subject, obstacles);
+    Stream<Check> checks =
+        subject.removals().isEmpty()
+            ? Stream.empty()
+            : Stream.concat(OF_SERVICES.stream(), OF_SERVERS.stream());
+    judge(
+        Stream.concat(checks, Stream.of(unused -> SettingChecks.swarmPool(reservedPool))),
+        subject,
+        obstacles);
     List<String> postponed =
         subject.removals().nodes.values().stream()
             .filter(

@@ -130,7 +130,7 @@ public record ServerState(
       if (!isDockers && !route.destination().contains(":")) {
         facts.put(
             "the route to " + route.destination() + " through " + route.device(),
-            HostChecks.idOf(route));
+            RouteChecks.idOf(route));
       }
     }
     host.firewall().rules().stream()
@@ -139,7 +139,7 @@ public record ServerState(
             rule ->
                 facts.put(
                     "the firewall's \"" + rule.text() + "\"",
-                    rule.yieldsToDocker() ? HostChecks.idOf(rule) : ""));
+                    rule.yieldsToDocker() ? FirewallChecks.idOf(rule) : ""));
     return facts;
   }
 
@@ -162,7 +162,7 @@ public record ServerState(
                     "a program on port "
                         + listener.service()
                         + (listener.isOnEveryAddress() ? " of every address" : ""),
-                    HostChecks.idOf(listener)));
+                    SocketChecks.idOf(listener)));
     return facts;
   }
 

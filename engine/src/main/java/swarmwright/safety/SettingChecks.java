@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import swarmwright.address.Mention;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Service;
+import swarmwright.protocol.Words;
 
 /**
  * The addresses and IDs that stand in services' specs, in their configs and in containers'
@@ -60,6 +61,21 @@ final class SettingChecks {
                                             || service.spec().uses(id, false))
                                 .map(why -> dependency("service", service.name(), text, why))
                                 .stream()));
+  }
+
+  /** A placeholder for the whole pool would leave Docker nothing to hand out. */
+  static Stream<Dependency> swarmPool(List<Subnet> reserved) {
+    return reserved.isEmpty()
+        ? Stream.empty()
+        : Stream.of(
+            Dependency.risk(
+                Dependency.id("pool", "swarm"),
+                "all of the swarm's own pool, "
+                    + Words.list(reserved)
+                    + ", is reserved, and Docker cannot change it, so a new overlay would get a"
+                    + " reserved subnet",
+                "Leave a part of it out of reserved_subnets, or give each new overlay a subnet from"
+                    + " now on"));
   }
 
   private Stream<Mention> textsOf(Service service, Set<String> ids) {

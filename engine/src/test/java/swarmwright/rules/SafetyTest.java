@@ -185,6 +185,14 @@ class SafetyTest extends OnAFakeSwarm {
   }
 
   @Test
+  void aSwarmPoolThatIsWhollyReservedIsARisk() {
+    String goal = "reserved_subnets: ['10.0.0.0/8'], pool: ['192.168.128.0/17']";
+    Answer refusal = assertRefused(1, MODULE, args(goal), "at_risk", "pool:swarm");
+    assertThat(engine.run(1, MODULE, args(goal, refusal.acceptKey())).changed().verdicts())
+        .containsExactly("accepted pool:swarm");
+  }
+
+  @Test
   void aRejoinWithUnknownAddressesIsARisk() {
     assertRefused(
         2,

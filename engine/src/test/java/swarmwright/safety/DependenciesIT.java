@@ -133,7 +133,9 @@ class DependenciesIT {
             "a port that Docker picked", RUN + "-p 80 IMAGE sleep 999", "ports:container/it"),
         Case.ofContainer(
             "a route through a container",
-            RUN + "--network lan IMAGE sleep 999; ip route add 10.99.0.0/24 via 172.19.0.2",
+            RUN
+                + "--network lan IMAGE sleep 999; ip route add 10.99.0.0/24 via $(docker exec it"
+                + " hostname -i)",
             "route to 10.99.0.0/24"),
         Case.ofContainer(
             "a paused container", RUN + "IMAGE sleep 999; docker pause it", "is paused"),

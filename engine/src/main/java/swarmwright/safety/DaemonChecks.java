@@ -1,0 +1,71 @@
+package swarmwright.safety;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import swarmwright.address.Mention;
+import swarmwright.address.Subnet;
+import swarmwright.docker.DaemonAddresses;
+
+/** The addresses in a daemon's own settings. */
+final class DaemonChecks {
+  private DaemonChecks() {}
+
+  /** Only the daemon's own files say with which addresses it joined. */
+  static Stream<Dependency> joinAddresses(Subject subject) {
+    return subject.onEachNode(
+        node ->
+            Stream.of(
+                    Dependency.risk(
+                        Dependency.id("rejoin", node.hostname),
+                        "the daemon's state file cannot be read from here, so a listen or data-path"
+                            + " address of its own would be lost as it joins again",
+                        "Set listen_addr and data_path_addr, or run this as root on that node"))
+                .filter(unused -> node.rejoinsBlindly));
+  }
+
+  static Stream<Dependency> daemonSettings(Subject subject) {
+    return subject.onEachNode(
+        node ->
+            subject.surveyOf(node.key).stream()
+                .flatMap(survey -> survey.settings().mentions().stream())
+                .flatMap(setting -> daemonSetting(node, setting)));
+  }
+
+  private static Stream<Dependency> daemonSetting(NodeChanges node, Mention setting) {
+    String id = Dependency.id("address", "daemon.json", setting.place());
+    String title = "the key " + setting.place() + " of daemon.json ";
+    Predicate<Subnet> isCarried =
+        range ->
+            DaemonAddresses.FOLLOWING.contains(setting.place())
+                && node.carriedAddresses.containsKey(range.brief());
+    List<Subnet> rest = setting.ranges().stream().filter(isCarried.negate()).toList();
+    Optional<String> why =
+        node.bridges().stream()
+            .flatMap(bridge -> bridge.concern(rest, Set.of()).stream())
+            .findFirst();
+    if (why.isPresent()) {
+      boolean isListenedOn = Set.of("metrics-addr", "hosts").contains(setting.place());
+      return Stream.of(
+          isListenedOn
+              ? Dependency.blocking(
+                  id,
+                  title + why.get() + ", after which the daemon would not start",
+                  "Change that key first")
+              : Dependency.risk(id, title + why.get(), "Change that key first"));
+    }
+    return setting.ranges().stream()
+        .filter(isCarried)
+        .map(
+            range ->
+                Dependency.carried(
+                    id,
+                    title
+                        + "changes from "
+                        + range.brief()
+                        + " to "
+                        + node.carriedAddresses.get(range.brief())));
+  }
+}
