@@ -21,7 +21,7 @@ DEADLINE_SECONDS = 3 * 3600
 TEST_CLASSES = PROJECT / "engine/target/test-classes"
 POOL = "10.128.0.0/10"
 VARIABLES = {
-    "ansible_connection": "local",
+    "ansible_connection": "fake_node",
     "ansible_pipelining": True,
     "ansible_python_interpreter": sys.executable,
     "swarm_network_reserved_subnets": ["10.0.0.0/15", "172.16.0.0/12"],
@@ -49,12 +49,14 @@ def measure() -> None:
 def renumber(work: Path, nodes: int, services: int) -> None:
     path = f"{work}/classes:{(work / 'libraries').read_text()}:{JAR}"
     command = ["java", "-cp", path, "swarmwright.fake.FakeSwarmServer", str(nodes), str(services)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as fake:
+    env = {**ENV, "BENCH_CALLS": str(work / "calls")}
+    with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as fake:
         assert fake.stdout
+        env["BENCH_ENGINE_PORT"] = fake.stdout.readline().strip()
         (work / "inventory.json").write_text(fake.stdout.readline())
         (work / "calls").write_text("")
         log = PROJECT / f"build/bench-role-{nodes}.log"
-        seconds, controller = play(work, log)
+        seconds, controller = play(work, log, env)
         check(json.loads(fake.communicate("", timeout=300)[0]), services)
 
     print(f"{nodes} nodes, {services} services: {seconds:.0f} s; the controller's peak memory {controller >> 10} MiB")
@@ -65,17 +67,17 @@ def renumber(work: Path, nodes: int, services: int) -> None:
         request, result, memory = map(max, zip(*rows, strict=True))
         print(
             f"  {len(rows)} calls to {kind}: the largest request {request / 1024:.1f} KiB, "
-            f"result {result / 1024:.1f} KiB, engine {memory >> 10} MiB",
+            f"result {result / 1024:.1f} KiB" + (f", engine {memory >> 10} MiB" if kind in ("plan", "lead") else ""),
             flush=True,
         )
 
 
-def play(work: Path, log: Path) -> tuple[float, int]:
+def play(work: Path, log: Path, env: dict[str, str]) -> tuple[float, int]:
     """The time, and the most KiB that Ansible's processes took together."""
     settings = {
         "SWARMWRIGHT_ENGINE_JAR": str(work / "engine.jar"),
         "SWARMWRIGHT_ENGINE_CACHE": str(work / "cache"),
-        "BENCH_CALLS": str(work / "calls"),
+        "ANSIBLE_CONNECTION_PLUGINS": str(PROJECT / "dev/bench/connection_plugins"),
     }
     inventory = f"--inventory={work}/inventory.json"
     command = ["ansible-playbook", inventory, "swarmwright.docker.renumber", "--extra-vars", json.dumps(VARIABLES)]
@@ -84,7 +86,7 @@ def play(work: Path, log: Path) -> tuple[float, int]:
     with (
         log.open("w") as output,
         subprocess.Popen(
-            command, env={**ENV, **settings}, cwd=work, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            command, env={**env, **settings}, cwd=work, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         ) as playbook,
     ):
         while playbook.poll() is None and time.monotonic() - start < DEADLINE_SECONDS:

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -16,8 +17,8 @@ import swarmwright.lab.TestJson;
 
 /**
  * Serves a fake swarm on loopback, for the benchmark of the real role. The arguments are the counts
- * of nodes and services. It prints an inventory, serves until its input ends, and then prints how
- * the swarm stands.
+ * of nodes and services. It prints the port of the nodes' engines and an inventory, serves until
+ * its input ends, and then prints how the swarm stands.
  */
 public final class FakeSwarmServer {
   private static final int SERVICES_PER_OVERLAY = 50;
@@ -61,10 +62,29 @@ public final class FakeSwarmServer {
     var unused =
         Executors.newSingleThreadScheduledExecutor()
             .scheduleWithFixedDelay(server::tick, 0, REAL_TICK_MILLIS, TimeUnit.MILLISECONDS);
+    System.out.println(serveEngines());
     System.out.println(inventory);
     System.in.readAllBytes();
     System.out.println(server.standing());
     System.exit(0);
+  }
+
+  private static int serveEngines() throws IOException {
+    HttpServer http =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
+    http.setExecutor(Executors.newCachedThreadPool());
+    http.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            ByteArrayOutputStream result = new ByteArrayOutputStream();
+            MeasuredEngine.serve(exchange.getRequestBody().readAllBytes(), result);
+            exchange.sendResponseHeaders(200, result.size());
+            result.writeTo(exchange.getResponseBody());
+          }
+        });
+    http.start();
+    return http.getAddress().getPort();
   }
 
   private void listen(FakeDaemon daemon, ObjectNode variables) throws IOException {

@@ -40,8 +40,14 @@ public final class MeasuredEngine {
   private MeasuredEngine() {}
 
   public static void main(String[] unused) throws IOException {
-    byte[] request = System.in.readAllBytes();
     ByteArrayOutputStream result = new ByteArrayOutputStream();
+    int status = serve(System.in.readAllBytes(), result);
+    result.writeTo(System.out);
+    System.out.flush();
+    System.exit(status);
+  }
+
+  static int serve(byte[] request, ByteArrayOutputStream result) throws IOException {
     int status =
         new Engine(
                 Transports::dial,
@@ -53,7 +59,7 @@ public final class MeasuredEngine {
             .serve(
                 new ByteArrayInputStream(request),
                 new PrintStream(result, true, UTF_8),
-                System.err::println);
+                line -> {});
     String kibibytes =
         Files.readString(Path.of("/proc/self/status"))
             .replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1");
@@ -69,9 +75,7 @@ public final class MeasuredEngine {
             + "\n",
         CREATE,
         APPEND);
-    result.writeTo(System.out);
-    System.out.flush();
-    System.exit(status);
+    return status;
   }
 
   private static String kind(String request) {
