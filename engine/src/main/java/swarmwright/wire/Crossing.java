@@ -25,7 +25,7 @@ final class Crossing {
   private static final Duration FIRST_ANSWER = Duration.ofSeconds(1);
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(200);
 
-  private record Inside(int lost, Duration rtt, int largest, boolean carriesTcp) {}
+  private record Inside(int lost, Duration rtt, int largest, Optional<Boolean> carriesTcp) {}
 
   private Crossing() {}
 
@@ -40,7 +40,7 @@ final class Crossing {
       if (inside.isEmpty()) {
         return new Leg(node, passed, Optional.empty());
       }
-      passed.put(Channel.OVERLAY_TCP, inside.get().carriesTcp());
+      inside.get().carriesTcp().ifPresent(works -> passed.put(Channel.OVERLAY_TCP, works));
       return new Leg(node, passed, Optional.of(quality(node, overlay, inside.get())));
     } catch (IOException sandboxHasGone) {
       return new Leg(node, Map.of(), Optional.empty());
@@ -48,7 +48,10 @@ final class Crossing {
   }
 
   private static Optional<Inside> inside(String node, Overlay overlay) throws IOException {
-    List<String> addresses = overlay.endpoints().getOrDefault(node, List.of());
+    // On the ingress network a task answers pings, but drops TCP to any port that is not published.
+    List<String> sandboxes = overlay.possibleSandboxesOf(node);
+    List<String> addresses =
+        sandboxes.isEmpty() ? overlay.endpoints().getOrDefault(node, List.of()) : sandboxes;
     for (int i = 0; i < TRIES; i++) {
       String address = addresses.get(i % addresses.size());
       try (Pinger pinger = new Pinger(InetAddress.getByName(address))) {
@@ -62,7 +65,9 @@ final class Crossing {
                     ECHOES - answers.size(),
                     Collections.min(answers.values()),
                     largest(pinger, overlay.innerMtu(), wait.get()),
-                    Sockets.carriesTcp(address)));
+                    sandboxes.isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(Sockets.carriesTcpToAny(sandboxes))));
           }
         }
       }

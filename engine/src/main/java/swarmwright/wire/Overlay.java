@@ -27,18 +27,18 @@ import swarmwright.path.Roster;
  * cross it from one node's sandbox to another's, with no container.
  *
  * @param address the sandbox's, whose link takes packets up to {@code innerMtu}
- * @param endpoints where to send to, by the data-path address of each other node on it
+ * @param endpoints all addresses behind each other node on it, by that node's data-path address
+ * @param backends those that are known to be tasks'
  */
 record Overlay(
     NetworkSpec spec,
     Namespace sandbox,
     String address,
     int innerMtu,
-    Map<String, List<String>> endpoints) {
+    Map<String, List<String>> endpoints,
+    Set<String> backends) {
   /** Of the plain ones, and of the encrypted ones, so many are read. */
   private static final int MOST = 4;
-
-  private static final int ENDPOINTS_PER_NODE = 3;
 
   /** The ingress network comes first, as every node has it. */
   static List<Overlay> onNode(Docker docker) throws IOException {
@@ -84,7 +84,7 @@ record Overlay(
         detail.orElseThrow().backends().forEach(backend -> tasks.add(backend.address()));
         Map<String, List<String>> remote = tunnels.get(0).enter(Tunnels::remoteEndpoints);
         return Optional.of(
-            new Overlay(network.spec(), sandbox, address, mtu, sandboxesAmong(remote, tasks)));
+            new Overlay(network.spec(), sandbox, address, mtu, byNode(remote), tasks));
       }
     }
     return Optional.empty();
@@ -103,19 +103,22 @@ record Overlay(
         });
   }
 
-  /** Nothing marks a peer's sandbox, except that it is no task. */
-  private static Map<String, List<String>> sandboxesAmong(
-      Map<String, List<String>> remote, Set<String> tasks) {
-    Map<String, List<String>> chosen = new TreeMap<>();
+  private static Map<String, List<String>> byNode(Map<String, List<String>> remote) {
+    Map<String, List<String>> sorted = new TreeMap<>();
     remote.forEach(
-        (node, addresses) -> {
-          List<String> others = addresses.stream().filter(each -> !tasks.contains(each)).toList();
-          chosen.put(
-              Subnet.address(node).orElse(node),
-              (others.isEmpty() ? addresses : others)
-                  .stream().sorted().limit(ENDPOINTS_PER_NODE).toList());
-        });
-    return chosen;
+        (node, addresses) ->
+            sorted.put(Subnet.address(node).orElse(node), addresses.stream().sorted().toList()));
+    return sorted;
+  }
+
+  /**
+   * Nothing marks a peer's sandbox, except that it is no backend. Nor is a task that is starting,
+   * unhealthy or stopping.
+   */
+  List<String> possibleSandboxesOf(String node) {
+    return endpoints.getOrDefault(node, List.of()).stream()
+        .filter(each -> !backends.contains(each))
+        .toList();
   }
 
   private static Channel channelOf(NetworkSpec spec) {

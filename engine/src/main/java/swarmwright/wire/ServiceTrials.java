@@ -126,9 +126,9 @@ final class ServiceTrials {
     return false;
   }
 
-  private static boolean balances(Target target) {
+  private static boolean balances(Target target) throws IOException {
     for (int i = 0; i < IN_A_ROW; i++) {
-      if (!Sockets.carriesTcp(target.vip())) {
+      if (!Sockets.carriesTcpToAny(List.of(target.vip()))) {
         return false;
       }
     }

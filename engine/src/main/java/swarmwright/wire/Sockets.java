@@ -7,6 +7,12 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.Socket;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -18,6 +24,8 @@ final class Sockets {
 
   /** Nothing listens here, so a kernel answers and no program sees the attempt. */
   private static final int CLOSED_PORT = 1;
+
+  private static final int LOOK_MILLIS = 100;
 
   private Sockets() {}
 
@@ -40,12 +48,47 @@ final class Sockets {
     }
   }
 
-  /** Whether TCP gets there and back: a refusal proves that as well as a connection does. */
-  static boolean carriesTcp(String address) {
-    try (Socket socket = new Socket()) {
-      socket.connect(new InetSocketAddress(address, CLOSED_PORT), CONNECT_MILLIS);
-      return true;
+  /** Whether TCP gets to one of them and back: a refusal proves that as well as a connection. */
+  static boolean carriesTcpToAny(List<String> addresses) throws IOException {
+    long deadline = System.nanoTime() + Duration.ofMillis(CONNECT_MILLIS).toNanos();
+    List<SocketChannel> channels = new ArrayList<>();
+    try (Selector selector = Selector.open()) {
+      for (String address : addresses) {
+        SocketChannel channel = SocketChannel.open();
+        channels.add(channel);
+        channel.configureBlocking(false).register(selector, SelectionKey.OP_CONNECT);
+        if (isAnswered(
+            channel, () -> channel.connect(new InetSocketAddress(address, CLOSED_PORT)))) {
+          return true;
+        }
+      }
+      while (deadline - System.nanoTime() > 0) {
+        selector.select(LOOK_MILLIS);
+        for (SelectionKey key : selector.selectedKeys()) {
+          SocketChannel channel = (SocketChannel) key.channel();
+          if (isAnswered(channel, channel::finishConnect)) {
+            return true;
+          }
+        }
+        selector.selectedKeys().clear();
+      }
+      return false;
+    } finally {
+      for (SocketChannel channel : channels) {
+        channel.close();
+      }
+    }
+  }
+
+  private interface Handshake {
+    boolean hasEnded() throws IOException;
+  }
+
+  private static boolean isAnswered(SocketChannel channel, Handshake handshake) throws IOException {
+    try {
+      return handshake.hasEnded();
     } catch (IOException e) {
+      channel.close();
       return e instanceof ConnectException;
     }
   }

@@ -101,6 +101,21 @@ class ProbeIT {
   }
 
   @Test
+  @Order(2)
+  void tasksThatAreNotYetHealthyAreNotTakenForASandboxThatDropsTcp() {
+    lab.service("starting", "--replicas 6 -p 8081:80 --health-cmd false --health-start-period 1h");
+    try {
+      for (int node = 1; node <= lab.size(); node++) {
+        int each = node;
+        Lab.eventually(() -> assertThat(lab.docker(each, "ps")).contains("starting."));
+      }
+      assertThat(probe.audit().codes()).doesNotContain("path_blocked");
+    } finally {
+      lab.docker(1, "service rm starting");
+    }
+  }
+
+  @Test
   @Order(3)
   void theDataPathDroppedOneWay() {
     shell(3, "iptables -A INPUT -s 198.18.0.2 -p udp --dport 4789 -j DROP");
