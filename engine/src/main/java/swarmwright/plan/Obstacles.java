@@ -53,6 +53,10 @@ public final class Obstacles {
     warnings.add(warning);
   }
 
+  public void dropWarnings() {
+    warnings.clear();
+  }
+
   public List<String> warnings() {
     return List.copyOf(warnings);
   }

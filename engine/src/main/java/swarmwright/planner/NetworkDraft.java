@@ -354,7 +354,13 @@ final class NetworkDraft implements Draft {
                 unread ->
                     NodeGuards.checkAllInPlay(
                         cluster, seen.nodes().keySet(), cured, unread.isEmpty(), found));
-        ServiceGuards.check(change, cluster, run.patience(), found);
+        Obstacles ofServices = new Obstacles();
+        ServiceGuards.check(change, cluster, run.patience(), ofServices);
+        if (run.isOfWholeSwarm()) {
+          // This change may be merged with others, and the planner warns of the whole.
+          ofServices.dropWarnings();
+        }
+        found.addAll("", ofServices);
       }
     }
   }

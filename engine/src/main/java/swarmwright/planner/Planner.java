@@ -82,6 +82,9 @@ public final class Planner {
                     "Network " + each.network().name() + " is listed twice. Keep one entry"));
     List<Part> parts =
         ordered(intent.isOfWholeSwarm() ? MergedDraft.merge(drafts, seen) : drafts, obstacles);
+    if (intent.isOfWholeSwarm()) {
+      parts.forEach(part -> warnOfServices(part, seen, intent, obstacles));
+    }
     Function<Part, NodeState> homes = part -> intent.homeOf(part, seen);
     SafetyChecks.check(
         parts,
@@ -111,6 +114,19 @@ public final class Planner {
         all,
         obstacles.warnings(),
         obstacles.verdicts());
+  }
+
+  /** Once for all the networks that are replaced together, since their services restart together. */
+  private static void warnOfServices(
+      Part part, Observation seen, Intent intent, Obstacles obstacles) {
+    if (part.resumes().isEmpty()
+        && part.change() instanceof NetworkChange change
+        && change.isReliedOn()
+        && !change.doomedIds().isEmpty()) {
+      Obstacles found = new Obstacles();
+      ServiceGuards.check(change, seen.cluster().orElseThrow(), intent.patience(), found);
+      found.warnings().forEach(obstacles::warn);
+    }
   }
 
   private static int seniority(NodeState node, Observation seen) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import swarmwright.path.Member;
 import swarmwright.plan.Change;
 import swarmwright.plan.Fingerprint;
 import swarmwright.plan.NetworkChange;
@@ -51,7 +52,12 @@ public final class Dispatch {
 
   /** Shows the plan, and hands it to a manager. Nothing is written yet. */
   public void start(Plan plan, Play play) {
-    if (!runner.announce(plan) && plan.changesAnything()) {
+    boolean isForecast = runner.announce(plan);
+    Remarks warnings = new Remarks();
+    List<String> hostnames = play.hosts().values().stream().map(Member::hostname).toList();
+    session.result().takeWarnings().forEach(warning -> warnings.add(hostnames, warning));
+    warnings.merged().forEach(session.result()::warn);
+    if (!isForecast && plan.changesAnything()) {
       handOver(new Handover(play, Progress.of(plan, Runner.newRunId()), false), play.managers());
     }
   }

@@ -195,7 +195,7 @@ record PlayCrew(
     progress.notes.addAll(report.notes());
     String hostname = Objects.requireNonNull(play.hosts().get(host)).hostname();
     for (String warning : report.warnings()) {
-      progress.warnings.add(Remarks.names(warning, host) ? host : hostname, warning);
+      progress.warnings.add(List.of(host, hostname), warning);
     }
   }
 

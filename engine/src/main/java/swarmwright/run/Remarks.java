@@ -1,6 +1,7 @@
 package swarmwright.run;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,7 +16,12 @@ final class Remarks {
 
   private final Map<String, Set<String>> nodesByForm = new LinkedHashMap<>();
 
-  static boolean names(String sentence, String node) {
+  /** Takes a sentence as being about the first of these nodes that it names, if any. */
+  void add(Collection<String> nodes, String sentence) {
+    add(nodes.stream().filter(node -> sentence.contains(node) && names(sentence, node)).findFirst().orElse(GAP), sentence);
+  }
+
+  private static boolean names(String sentence, String node) {
     return word(node).matcher(sentence).find();
   }
 
@@ -41,9 +47,10 @@ final class Remarks {
     if (nodes.size() == 1 || gap < 0) {
       return form.replace(GAP, Words.list(nodes));
     }
-    return form.substring(0, gap)
-        + (gap == 0 ? "Each of " : "each of ")
+    String before = form.substring(0, gap).replaceFirst("\\b[Nn]ode $", "");
+    return before
+        + (before.isEmpty() || before.endsWith(". ") ? "Each of " : "each of ")
         + Words.list(nodes)
-        + form.substring(gap + 1).replace(GAP, "that node");
+        + form.substring(gap + 1).replaceAll("(node )?" + GAP, "that node");
   }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -140,6 +141,15 @@ class RenumberTest extends OnAFakeSwarm {
     assertThat(swarm.workload("bystander").starts()).hasSize(2);
     assertThat(swarm.node(2).restarts()).isZero();
     assertIntact();
+  }
+
+  @Test
+  void aDetourSaysOneThingOfEachServiceThoughItLeavesSeveralNetworks() {
+    cli.service("inner", 2, port(8081), on("front"));
+    Answer answer = engine.check(1, MODULE, args(RANGES, "strategy: 'detour'")).changed();
+    List<String> warnings = answer.json().path("warnings").valueStream().map(JsonNode::asText).toList();
+    assertThat(warnings).filteredOn(each -> each.contains("inner") && each.contains("is replaced")).hasSize(1);
+    assertThat(warnings).filteredOn(each -> each.contains("no health check")).hasSize(1);
   }
 
   @Test
