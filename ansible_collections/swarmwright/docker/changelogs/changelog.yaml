@@ -88,5 +88,8 @@ releases:
         - A macvlan of swarm scope is no longer recreated on every run.
         - Overlap is checked against IPv6 routes, and against every routing table on a node without ``ip``.
         - The role no longer ends with every service stopped when a large swarm's messages pass the limit of a request.
+        - A saved plan is refused on another swarm, if a network has gained options, or if its file is empty or has been edited.
+        - The probe no longer reports blocked TCP because of a task that is not yet healthy.
+        - A sole manager gets tasks again only once it is back in gossip.
         - The lock is renewed however long a step takes, and the role's work stops when its playbook dies.
         - A failure of the role after a change reports ``changed``, and a resumed run counts the whole interruption.

@@ -52,6 +52,10 @@ options:
       C(apply_plan) of M(swarmwright.docker.swarm_renumber).
     type: dict
     default: {}
+  plan_file:
+    description: The file that C(apply_plan) was read from. If it holds no plan, the refusal names it.
+    type: str
+    version_added: 0.3.0
   plan_only:
     description: Return the plan, and take no step.
     type: bool
@@ -186,6 +190,7 @@ OPTIONS: Spec = {
     "answers": {"type": "list", "elements": "dict", "default": []},
     "ingress": {"type": "dict"},
     "renumber": {"type": "dict", "default": {}},
+    "plan_file": {"type": "str"},
     "plan_only": {"type": "bool", "default": False},
     **DAEMON_CONFIG,
     "check_traffic": {"type": "bool", "default": True},

@@ -27,6 +27,7 @@ swarm_network_turn_keys: "{{ (swarm_network_connection or {}) | list
 swarm_network_goal:
   ingress: "{{ swarm_network_ingress_args if swarm_network_manage_ingress | bool else omit }}"
   renumber: "{{ swarm_network_renumber_args }}"
+  plan_file: "{{ swarm_network_apply_plan or '' }}"
   plan_only: "{{ swarm_network_save_plan is truthy }}"
   check_traffic: "{{ swarm_network_check_traffic }}"
   check_paths: "{{ swarm_network_check_paths }}"

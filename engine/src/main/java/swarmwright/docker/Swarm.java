@@ -30,6 +30,10 @@ public final class Swarm {
     this.api = api;
   }
 
+  public String id() {
+    return Json.text(api.get("/swarm"), "/ID");
+  }
+
   public boolean isAutolocked() {
     return api.get("/swarm").at("/Spec/EncryptionConfig/AutoLockManagers").asBoolean();
   }

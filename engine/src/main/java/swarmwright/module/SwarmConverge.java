@@ -2,6 +2,9 @@ package swarmwright.module;
 
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 
+import static swarmwright.protocol.RequestCode.INVALID_OPTION;
+import org.jspecify.annotations.Nullable;
+import swarmwright.renumber.SavedPlan;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,6 +49,7 @@ public final class SwarmConverge implements Operation {
   private static final Option<String> HANDOVER = Option.text("handover");
   private static final Option<String> WORK = Option.text("work");
   private static final Option<String> MAILBOX = Option.text("mailbox");
+  private static final Option<String> PLAN_FILE = Option.text("plan_file");
   private static final Option<String> WAY_BACK = Option.text("way_back");
   private static final Option<List<Map<String, Object>>> ANSWERS =
       Option.documents("answers").orElse(List.of());
@@ -70,6 +74,7 @@ public final class SwarmConverge implements Operation {
         WORK,
         MAILBOX,
         WAY_BACK,
+        PLAN_FILE,
         ANSWERS,
         INGRESS,
         RENUMBER,
@@ -145,6 +150,7 @@ public final class SwarmConverge implements Operation {
                         given,
                         Map.of()));
     Duration patience = ingress.orElse(args).get(RunOptions.WAIT_TIMEOUT);
+    args.find(PLAN_FILE).ifPresent(file -> requirePlan(file, args.get(RENUMBER).get("apply_plan")));
     Args goal = Args.bind(WholeSwarm.GOAL, args.get(RENUMBER), Map.of());
     dispatch.connect();
     if (!unread.isEmpty()) {
@@ -173,6 +179,20 @@ public final class SwarmConverge implements Operation {
     dispatch.start(
         args.get(CHECK_TRAFFIC) ? TrafficProof.around(plan, estate.seen()) : plan,
         new Play(members, managers, unread, patience.toSeconds()));
+  }
+
+  /** Blank text would count as unset, and so a plan would be made that nobody has reviewed. */
+  private static void requirePlan(String file, @Nullable Object content) {
+    String subject = "The file " + file;
+    if (Objects.toString(content, "").isBlank()) {
+      throw new Failure(INVALID_OPTION, subject + " is empty, and no saved plan. Nothing was changed.");
+    }
+    try {
+      Option<Map<String, Object>> option = Option.document("apply_plan");
+      SavedPlan.read(Args.bind(List.of(option), Map.of("apply_plan", Objects.requireNonNull(content)), Map.of()).get(option));
+    } catch (Failure e) {
+      throw new Failure(e.code(), e.reason().replace("Option \"apply_plan\"", subject) + " Nothing was changed.");
+    }
   }
 
   private static Plan withProbes(

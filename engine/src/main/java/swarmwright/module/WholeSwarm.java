@@ -206,7 +206,8 @@ record WholeSwarm(Session session, Runner runner, Observer reader) {
         hosts,
         unread,
         runner.unfinished(),
-        pool);
+        pool,
+        observer.waiter().read("the swarm's ID", observer.daemons().manager().swarm()::id));
   }
 
   /**

@@ -54,6 +54,7 @@ public final class Applying {
       Duration patience,
       Set<String> accepted) {
     Applying work = new Applying(saved, estate);
+    saved.swarm().filter(id -> !id.equals(estate.swarmId())).ifPresent(id -> work.stale.add(STALE_PLAN, "It was made for the swarm " + id + ", and this is " + estate.swarmId()));
     work.checkMembers();
     Intent intent =
         new Intent(
@@ -186,7 +187,8 @@ public final class Applying {
     boolean isAsBefore =
         new ExactWish(from, Wish.Addressing.NAMED).isMetBy(now)
             && from.map(NetworkSpec::labels).equals(now.map(NetworkSpec::labels))
-            && from.map(NetworkSpec::mtu).equals(now.map(NetworkSpec::mtu));
+            && from.map(NetworkSpec::mtu).equals(now.map(NetworkSpec::mtu))
+            && !hasGained(from, now);
     stale.addIf(
         !isAsBefore && !wish.isMetBy(now),
         STALE_PLAN,
@@ -199,6 +201,15 @@ public final class Applying {
                 ? " with other labels or options"
                 : ""));
     return wish;
+  }
+
+  /**
+   * Whether it has an option or a pool that the plan never saw, and so would drop. A way back knows
+   * only what was asked for, to which a daemon adds options of its own.
+   */
+  private boolean hasGained(Optional<NetworkSpec> from, Optional<NetworkSpec> now) {
+    return !saved.steps().isEmpty()
+        && !new ExactWish(now.map(NetworkSpec::definition), Wish.Addressing.NAMED).isMetBy(from);
   }
 
   private List<Intent.OfBridge> bridges() {

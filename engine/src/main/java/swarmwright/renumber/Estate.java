@@ -40,7 +40,8 @@ public record Estate(
     Map<String, HostSurvey> hosts,
     Map<String, String> unread,
     Optional<Unfinished> journal,
-    List<String> swarmPool) {
+    List<String> swarmPool,
+    String swarmId) {
   /**
    * A network other than the ingress network, docker0 and the gateway bridges.
    *

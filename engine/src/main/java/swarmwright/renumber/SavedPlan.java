@@ -1,5 +1,13 @@
 package swarmwright.renumber;
 
+import java.util.ArrayList;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+import swarmwright.address.Subnet;
+import swarmwright.docker.Network;
+import swarmwright.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +33,8 @@ import swarmwright.protocol.Spelling;
  * @param held the ranges that placeholders hold afterwards
  * @param steps what was reviewed; none in a way back, whose steps depend on how far the run got
  * @param accept the IDs of the risks that were accepted when it was made
+ * @param swarm the ID of the swarm that it was made for; release 0.2 wrote none
+ * @param checksum shows a careless edit, though not a deliberate one; release 0.2 wrote none
  */
 public record SavedPlan(
     int format,
@@ -36,8 +46,14 @@ public record SavedPlan(
     List<String> held,
     List<Line> steps,
     Briefing briefing,
-    Optional<Set<String>> accept) {
+    Optional<Set<String>> accept,
+    Optional<String> swarm,
+    Optional<String> checksum) {
   static final int FORMAT = 1;
+
+  /** The keys that say what is to be done. */
+  private static final List<String> SEALED =
+      List.of("swarm", "members", "reserved", "networks", "nodes", "held", "steps");
 
   /**
    * A network that changes.
@@ -72,7 +88,15 @@ public record SavedPlan(
     String format = String.valueOf(document.get("format"));
     try {
       if (format.equals(String.valueOf(FORMAT))) {
-        return Documents.bind(document, SavedPlan.class);
+        SavedPlan plan = Documents.bind(document, SavedPlan.class);
+        plan.flaw(document)
+            .ifPresent(
+                flaw -> {
+                  throw new Failure(
+                      RequestCode.INVALID_OPTION,
+                      "Option \"apply_plan\" is not the plan as it was saved: " + flaw + ". Save it again.");
+                });
+        return plan;
       }
     } catch (IllegalArgumentException | IllegalStateException e) {
       throw new Failure(
@@ -86,6 +110,54 @@ public record SavedPlan(
             + " (its format is "
             + Spelling.quote(format)
             + ").");
+  }
+
+  private Optional<String> flaw(Map<String, Object> document) {
+    List<String> flaws = new ArrayList<>();
+    Stream.concat(
+            networks.stream()
+                .flatMap(entry -> Stream.concat(entry.from().stream(), entry.to().stream()))
+                .flatMap(spec -> spec.pools().stream())
+                .map(pool -> pool.subnet())
+                .filter(subnet -> !subnet.isEmpty()),
+            Stream.concat(reserved.stream(), held.stream()))
+        .filter(subnet -> Subnet.around(subnet).isEmpty())
+        .forEach(subnet -> flaws.add(Spelling.quote(subnet) + " is not a subnet"));
+    Set<String> listed = nodes.stream().map(OnNode::node).collect(Collectors.toSet());
+    networks.stream()
+        .filter(entry -> entry.name().equals(Network.GWBRIDGE) && !listed.contains(entry.node()))
+        .forEach(entry -> flaws.add("its nodes lack " + entry.node() + ", whose bridge it moves"));
+    checksum
+        .filter(stored -> !stored.equals(checksumOf(document)))
+        .ifPresent(stored -> flaws.add("it has been edited"));
+    return flaws.stream().findFirst();
+  }
+
+  SavedPlan sealed() {
+    Object document = Objects.requireNonNull(Json.plain(Json.read(Documents.write(this))));
+    return new SavedPlan(
+        format, madeAt, members, reserved, networks, nodes, held, steps, briefing, accept, swarm,
+        Optional.of(checksumOf((Map<?, ?>) document)));
+  }
+
+  /** Of the document and not of this record, so that it outlasts a release that adds a key. */
+  private static String checksumOf(Map<?, ?> document) {
+    CRC32 sum = new CRC32();
+    SEALED.forEach(key -> canonical(document.get(key)).chars().forEach(sum::update));
+    return "crc32:" + Long.toHexString(sum.getValue());
+  }
+
+  private static String canonical(@Nullable Object value) {
+    if (value instanceof Map<?, ?> map) {
+      return map.entrySet().stream()
+          .filter(entry -> entry.getValue() != null)
+          .map(entry -> entry.getKey() + ":" + canonical(entry.getValue()))
+          .sorted()
+          .collect(Collectors.joining(",", "{", "}"));
+    }
+    return value instanceof List<?> list
+        ? list.stream().map(SavedPlan::canonical).collect(Collectors.joining(",", "[", "]"))
+        : String.valueOf(value);
   }
 
   /** Neither changes when a node joins again. */

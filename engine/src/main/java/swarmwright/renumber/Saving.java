@@ -91,7 +91,9 @@ public final class Saving {
         held,
         lines,
         Briefing.of(plan, estate),
-        accepted);
+        accepted,
+        Optional.of(estate.swarmId()),
+        Optional.empty()).sealed();
   }
 
   /** It fits the swarm at any point of the run, and after it. */
@@ -123,7 +125,9 @@ public final class Saving {
         heldBefore(),
         List.of(),
         Briefing.NONE,
-        accepted);
+        accepted,
+        Optional.of(estate.swarmId()),
+        Optional.empty()).sealed();
   }
 
   private List<SavedPlan.OnNode> nodes(boolean isBack) {
