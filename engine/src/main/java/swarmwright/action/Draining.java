@@ -1,5 +1,6 @@
 package swarmwright.action;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -7,10 +8,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
+import swarmwright.docker.Docker;
 import swarmwright.docker.Node;
 import swarmwright.docker.Nodes;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
+import swarmwright.observe.Observer;
 import swarmwright.plan.Drain;
 import swarmwright.plan.Pin;
 import swarmwright.plan.Rebuild;
@@ -18,6 +21,8 @@ import swarmwright.planner.Binding;
 
 /** Takes a node out of service, and puts it back as it was. */
 record Draining(Site site) {
+  private static final Duration GOSSIP = Duration.ofSeconds(75);
+
   private Drain saved() {
     return site.change().drain().orElseThrow();
   }
@@ -102,6 +107,7 @@ record Draining(Site site) {
                           .isPresent()
                       ? List.of()
                       : List.of("the managers do not see it as a ready " + saved().spec().role()));
+      awaitGossip(id);
     }
     site.waiter()
         .persist(
@@ -132,6 +138,29 @@ record Draining(Site site) {
                 site.notes()
                     .shortfalls()
                     .add("Now " + lack + "; see \"docker service ps --no-trunc\"."));
+  }
+
+  /**
+   * A sole manager that has restarted knows no peer, and is found again only at the others' next
+   * try. Its tasks could reach no others until then. This only delays: the probe judges the paths.
+   */
+  private void awaitGossip(String id) {
+    Docker manager = site.manager();
+    site.waiter()
+        .atMost(GOSSIP)
+        .tryUntil(
+            "the node to be back in gossip",
+            () ->
+                manager.info().nodeId().equals(id)
+                        && manager.nodes().list().stream()
+                                .filter(node -> !node.state().equals("down"))
+                                .count()
+                            > 1
+                        && site.ingressId()
+                            .filter(ingress -> Observer.peers(manager, ingress).size() < 2)
+                            .isPresent()
+                    ? List.of("the others look for it once a minute")
+                    : List.of());
   }
 
   /** Sets {@code stuck} if waiting can help none of them. */

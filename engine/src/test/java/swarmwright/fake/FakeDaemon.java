@@ -36,6 +36,7 @@ public final class FakeDaemon {
   private boolean up = true;
   private boolean failsToStart;
   private int restarts;
+  private long gossipsAt;
   private Path folder;
   private String hostname;
 
@@ -117,6 +118,15 @@ public final class FakeDaemon {
     if (!failsToStart) {
       start();
     }
+  }
+
+  /** For so long it knows no peer, as a sole manager does after a restart. */
+  public void leaveGossip(Duration span) {
+    gossipsAt = world.time.millis() + span.toMillis();
+  }
+
+  boolean isInGossip() {
+    return world.time.millis() >= gossipsAt;
   }
 
   /** While this is set, a restart leaves the daemon down. */

@@ -192,6 +192,7 @@ final class FakeNetworks {
           Trees.array(
               daemon.world.daemons.stream()
                   .filter(peer -> peer.networks.held.contains(network))
+                  .filter(peer -> peer == daemon || daemon.isInGossip())
                   .map(peer -> Trees.object().put("IP", peer.address()))));
     }
     return shown;

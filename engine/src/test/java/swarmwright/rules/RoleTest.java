@@ -8,6 +8,7 @@ import static swarmwright.fake.FakeTruth.subnet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import swarmwright.fake.FakeEngine;
@@ -61,6 +62,23 @@ class RoleTest extends OnAFakeSwarm {
     assertThat(truth.everLostQuorum()).isFalse();
     assertIntact();
     play(INGRESS, BRIDGES).unchanged();
+  }
+
+  @Test
+  void aSoleManagerGetsTasksAgainOnlyOnceItIsBackInGossip() {
+    deploy(2, 1);
+    List<Duration> times = new ArrayList<>();
+    engine.when(
+        () -> swarm.node(1).restarts() > 0,
+        () -> {
+          swarm.node(1).leaveGossip(Duration.ofSeconds(50));
+          times.add(swarm.time.uptime());
+        });
+    engine.when(
+        () -> !times.isEmpty() && truth.availability(1).equals("active"),
+        () -> times.add(swarm.time.uptime()));
+    play(BRIDGES, "only: 1").changed();
+    assertThat(times.get(1).minus(times.get(0)).toSeconds()).isBetween(50L, 70L);
   }
 
   @Test
