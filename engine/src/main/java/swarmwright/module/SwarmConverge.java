@@ -1,10 +1,8 @@
 package swarmwright.module;
 
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
-
 import static swarmwright.protocol.RequestCode.INVALID_OPTION;
-import org.jspecify.annotations.Nullable;
-import swarmwright.renumber.SavedPlan;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
 import swarmwright.docker.Connection;
@@ -32,6 +31,7 @@ import swarmwright.protocol.Option;
 import swarmwright.protocol.Words;
 import swarmwright.renumber.Estate;
 import swarmwright.renumber.HostSurvey;
+import swarmwright.renumber.SavedPlan;
 import swarmwright.run.Dispatch;
 import swarmwright.run.Mailbox.Answer;
 import swarmwright.run.Play;
@@ -185,13 +185,18 @@ public final class SwarmConverge implements Operation {
   private static void requirePlan(String file, @Nullable Object content) {
     String subject = "The file " + file;
     if (Objects.toString(content, "").isBlank()) {
-      throw new Failure(INVALID_OPTION, subject + " is empty, and no saved plan. Nothing was changed.");
+      throw new Failure(
+          INVALID_OPTION, subject + " is empty, and no saved plan. Nothing was changed.");
     }
     try {
       Option<Map<String, Object>> option = Option.document("apply_plan");
-      SavedPlan.read(Args.bind(List.of(option), Map.of("apply_plan", Objects.requireNonNull(content)), Map.of()).get(option));
+      SavedPlan.read(
+          Args.bind(
+                  List.of(option), Map.of("apply_plan", Objects.requireNonNull(content)), Map.of())
+              .get(option));
     } catch (Failure e) {
-      throw new Failure(e.code(), e.reason().replace("Option \"apply_plan\"", subject) + " Nothing was changed.");
+      throw new Failure(
+          e.code(), e.reason().replace("Option \"apply_plan\"", subject) + " Nothing was changed.");
     }
   }
 

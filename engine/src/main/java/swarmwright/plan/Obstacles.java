@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import swarmwright.protocol.Code;
+import swarmwright.protocol.LikeWarnings;
 import swarmwright.protocol.Words;
 
 /**
@@ -58,7 +59,7 @@ public final class Obstacles {
   }
 
   public List<String> warnings() {
-    return List.copyOf(warnings);
+    return LikeWarnings.merge(warnings);
   }
 
   public boolean isEmpty() {

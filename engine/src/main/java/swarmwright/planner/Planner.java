@@ -116,7 +116,9 @@ public final class Planner {
         obstacles.verdicts());
   }
 
-  /** Once for all the networks that are replaced together, since their services restart together. */
+  /**
+   * Once for all the networks that are replaced together, since their services restart together.
+   */
   private static void warnOfServices(
       Part part, Observation seen, Intent intent, Obstacles obstacles) {
     if (part.resumes().isEmpty()

@@ -83,7 +83,7 @@ public final class Result {
 
   public String toJson() {
     Map<String, @Nullable Object> all = new LinkedHashMap<>(keys);
-    all.put("warnings", warnings.stream().map(this::show).toList());
+    all.put("warnings", LikeWarnings.merge(warnings).stream().map(this::show).toList());
     return Documents.write(all);
   }
 }

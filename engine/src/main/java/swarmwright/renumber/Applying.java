@@ -54,7 +54,14 @@ public final class Applying {
       Duration patience,
       Set<String> accepted) {
     Applying work = new Applying(saved, estate);
-    saved.swarm().filter(id -> !id.equals(estate.swarmId())).ifPresent(id -> work.stale.add(STALE_PLAN, "It was made for the swarm " + id + ", and this is " + estate.swarmId()));
+    saved
+        .swarm()
+        .filter(id -> !id.equals(estate.swarmId()))
+        .ifPresent(
+            id ->
+                work.stale.add(
+                    STALE_PLAN,
+                    "It was made for the swarm " + id + ", and this is " + estate.swarmId()));
     work.checkMembers();
     Intent intent =
         new Intent(

@@ -1,23 +1,23 @@
 package swarmwright.renumber;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import swarmwright.address.Subnet;
-import swarmwright.docker.Network;
-import swarmwright.json.Json;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.NodeState;
 import swarmwright.docker.DaemonSettings;
+import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.json.Documents;
+import swarmwright.json.Json;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Strategy;
 import swarmwright.protocol.Failure;
@@ -94,7 +94,9 @@ public record SavedPlan(
                 flaw -> {
                   throw new Failure(
                       RequestCode.INVALID_OPTION,
-                      "Option \"apply_plan\" is not the plan as it was saved: " + flaw + ". Save it again.");
+                      "Option \"apply_plan\" is not the plan as it was saved: "
+                          + flaw
+                          + ". Save it again.");
                 });
         return plan;
       }
@@ -136,7 +138,17 @@ public record SavedPlan(
   SavedPlan sealed() {
     Object document = Objects.requireNonNull(Json.plain(Json.read(Documents.write(this))));
     return new SavedPlan(
-        format, madeAt, members, reserved, networks, nodes, held, steps, briefing, accept, swarm,
+        format,
+        madeAt,
+        members,
+        reserved,
+        networks,
+        nodes,
+        held,
+        steps,
+        briefing,
+        accept,
+        swarm,
         Optional.of(checksumOf((Map<?, ?>) document)));
   }
 

@@ -82,18 +82,19 @@ public final class Saving {
                         Documents.kindOf(step.act()), step.description(), step.interrupts()))
             .toList();
     return new SavedPlan(
-        SavedPlan.FORMAT,
-        now.toString(),
-        SavedPlan.membersOf(estate.cluster()),
-        reserved,
-        entries,
-        nodes(false),
-        held,
-        lines,
-        Briefing.of(plan, estate),
-        accepted,
-        Optional.of(estate.swarmId()),
-        Optional.empty()).sealed();
+            SavedPlan.FORMAT,
+            now.toString(),
+            SavedPlan.membersOf(estate.cluster()),
+            reserved,
+            entries,
+            nodes(false),
+            held,
+            lines,
+            Briefing.of(plan, estate),
+            accepted,
+            Optional.of(estate.swarmId()),
+            Optional.empty())
+        .sealed();
   }
 
   /** It fits the swarm at any point of the run, and after it. */
@@ -116,18 +117,19 @@ public final class Saving {
       }
     }
     return new SavedPlan(
-        SavedPlan.FORMAT,
-        now.toString(),
-        SavedPlan.membersOf(estate.cluster()),
-        List.of(),
-        back,
-        nodes(true),
-        heldBefore(),
-        List.of(),
-        Briefing.NONE,
-        accepted,
-        Optional.of(estate.swarmId()),
-        Optional.empty()).sealed();
+            SavedPlan.FORMAT,
+            now.toString(),
+            SavedPlan.membersOf(estate.cluster()),
+            List.of(),
+            back,
+            nodes(true),
+            heldBefore(),
+            List.of(),
+            Briefing.NONE,
+            accepted,
+            Optional.of(estate.swarmId()),
+            Optional.empty())
+        .sealed();
   }
 
   private List<SavedPlan.OnNode> nodes(boolean isBack) {

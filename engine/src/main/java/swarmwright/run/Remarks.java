@@ -18,7 +18,12 @@ final class Remarks {
 
   /** Takes a sentence as being about the first of these nodes that it names, if any. */
   void add(Collection<String> nodes, String sentence) {
-    add(nodes.stream().filter(node -> sentence.contains(node) && names(sentence, node)).findFirst().orElse(GAP), sentence);
+    add(
+        nodes.stream()
+            .filter(node -> sentence.contains(node) && names(sentence, node))
+            .findFirst()
+            .orElse(GAP),
+        sentence);
   }
 
   private static boolean names(String sentence, String node) {

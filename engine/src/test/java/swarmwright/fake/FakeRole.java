@@ -15,9 +15,9 @@ import swarmwright.run.Mailbox;
  * The role swarm_network on a fake swarm: it surveys, and carries calls, just as the role's action
  * does, but one at a time.
  *
- * <p>Its variables are {@code ingress}, {@code renumber}, {@code plan_file}, {@code way_back}, {@code gwbridge},
- * {@code only} for the one node that the latter applies to, and {@code hosts} for a play that lacks
- * some, with a {@code stand_in} to lead it.
+ * <p>Its variables are {@code ingress}, {@code renumber}, {@code plan_file}, {@code way_back},
+ * {@code gwbridge}, {@code only} for the one node that the latter applies to, and {@code hosts} for
+ * a play that lacks some, with a {@code stand_in} to lead it.
  */
 final class FakeRole {
   private final FakeEngine engine;
@@ -50,7 +50,8 @@ final class FakeRole {
       managers.add(new TextNode("n" + variables.path("stand_in").asInt(hosts().get(0))));
     }
     JsonNode planned =
-        askInTurn(managers, Trees.copy(variables).retain("ingress", "renumber", "plan_file"), surveys);
+        askInTurn(
+            managers, Trees.copy(variables).retain("ingress", "renumber", "plan_file"), surveys);
     JsonNode outcome = planned;
     while (!outcome.path("next").isEmpty()) {
       outcome =

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -147,8 +146,11 @@ class RenumberTest extends OnAFakeSwarm {
   void aDetourSaysOneThingOfEachServiceThoughItLeavesSeveralNetworks() {
     cli.service("inner", 2, port(8081), on("front"));
     Answer answer = engine.check(1, MODULE, args(RANGES, "strategy: 'detour'")).changed();
-    List<String> warnings = answer.json().path("warnings").valueStream().map(JsonNode::asText).toList();
-    assertThat(warnings).filteredOn(each -> each.contains("inner") && each.contains("is replaced")).hasSize(1);
+    List<String> warnings =
+        answer.json().path("warnings").valueStream().map(JsonNode::asText).toList();
+    assertThat(warnings)
+        .filteredOn(each -> each.contains("inner") && each.contains("is replaced"))
+        .hasSize(1);
     assertThat(warnings).filteredOn(each -> each.contains("no health check")).hasSize(1);
   }
 

@@ -21,7 +21,8 @@ class SavedPlanTest extends OnAFakeSwarm {
   @BeforeEach
   void save() {
     cli.overlay("shop", "10.0.1.0/24");
-    plan = (ObjectNode) engine.check(1, MODULE, args(RenumberTest.RANGES)).json().path("saved_plan");
+    plan =
+        (ObjectNode) engine.check(1, MODULE, args(RenumberTest.RANGES)).json().path("saved_plan");
   }
 
   private void assertInvalid(Object content, String cause) {
@@ -56,7 +57,9 @@ class SavedPlanTest extends OnAFakeSwarm {
     cli.send(1, "POST /swarm/init", init);
     cli.send(1, "POST /swarm/leave?force=true", "{}");
     cli.send(1, "POST /swarm/init", init);
-    engine.check(1, MODULE, args("apply_plan: " + plan, "nodes: []")).refused("stale_plan", "made for the swarm swarm1");
+    engine
+        .check(1, MODULE, args("apply_plan: " + plan, "nodes: []"))
+        .refused("stale_plan", "made for the swarm swarm1");
   }
 
   @Test
