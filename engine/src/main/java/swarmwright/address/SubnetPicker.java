@@ -1,9 +1,11 @@
 package swarmwright.address;
 
 import java.math.BigInteger;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -111,12 +113,25 @@ public final class SubnetPicker {
 
   /** How many there are in ranges that may nest. */
   public static BigInteger addresses(Collection<Subnet> ranges) {
-    BigInteger sum = BigInteger.ZERO;
-    for (Subnet range : Set.copyOf(ranges)) {
-      if (ranges.stream().noneMatch(other -> !other.equals(range) && other.contains(range))) {
-        sum = sum.add(range.size());
-      }
-    }
-    return sum;
+    return outermost(ranges).stream().map(Subnet::size).reduce(BigInteger.ZERO, BigInteger::add);
+  }
+
+  /**
+   * Those that no other contains. In address order, only the last that was kept can contain one.
+   */
+  public static Set<Subnet> outermost(Collection<Subnet> ranges) {
+    Deque<Subnet> kept = new ArrayDeque<>();
+    ranges.stream()
+        .sorted(
+            Comparator.comparing(Subnet::isIpv4)
+                .thenComparing(Subnet::start)
+                .thenComparing(Subnet::prefixLength))
+        .forEachOrdered(
+            range -> {
+              if (kept.isEmpty() || !kept.getLast().contains(range)) {
+                kept.add(range);
+              }
+            });
+    return new HashSet<>(kept);
   }
 }

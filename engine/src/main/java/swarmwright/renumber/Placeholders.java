@@ -35,12 +35,7 @@ final class Placeholders {
   static List<Subnet> wanted(Estate estate, List<Subnet> reserved) {
     Set<Subnet> ranges = heldOrReserved(estate, reserved);
     return reservedPool(estate, reserved).isEmpty()
-        ? ranges.stream()
-            .filter(
-                range ->
-                    ranges.stream()
-                        .noneMatch(other -> !other.equals(range) && other.contains(range)))
-            .toList()
+        ? ranges.stream().filter(SubnetPicker.outermost(ranges)::contains).toList()
         : estate.cluster().heldRanges();
   }
 

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Assume;
@@ -18,6 +19,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 
 class SubnetPickerTest {
   private static final Subnet POOL = Subnet.parse("100.80.0.0/16");
@@ -99,5 +101,15 @@ class SubnetPickerTest {
     Subnet next = Subnet.parse("100.80.0.0/" + old.prefixKeeping(address));
     assertThat(next.hasHost(old.carry(address, next))).isTrue();
     assertThat(next.carry(old.carry(address, next), old)).isEqualTo(address);
+  }
+
+  @Test
+  void rangesThatNestOrRepeatCountOnceInWhateverOrder() {
+    List<Subnet> ranges =
+        Stream.of(
+                "10.0.1.0/24", "10.1.0.0/24", "10.0.0.0/24", "::/126", "10.0.0.0/16", "10.1.0.0/24")
+            .map(Subnet::parse)
+            .toList();
+    assertThat(SubnetPicker.addresses(ranges).intValue()).isEqualTo(65_536 + 256 + 4);
   }
 }
