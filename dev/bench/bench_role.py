@@ -36,7 +36,8 @@ def measure() -> None:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         maven = ["mvn", "--batch-mode", "--quiet", "--file", str(PROJECT / "engine/pom.xml"), "-Dquick"]
-        run(*maven, "test-compile", "dependency:build-classpath", f"-Dmdep.outputFile={work}/libraries")
+        libraries = [f"-Dmdep.outputFile={work}/libraries", "-DexcludeGroupIds=org.slf4j"]
+        run(*maven, "test-compile", "dependency:build-classpath", *libraries)
         shutil.copytree(TEST_CLASSES, work / "classes")
         shutil.copyfile(JAR, work / "engine.jar")
         fakes = ["-C", str(work / "classes"), "swarmwright/fake"]
