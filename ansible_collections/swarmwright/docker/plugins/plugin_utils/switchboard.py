@@ -83,6 +83,8 @@ class Switchboard:
         for call in waiting[: current.at_once]:
             if call.runner is None:
                 self._start(call)
+                # On a busy controller, starting a whole round takes seconds.
+                self._commentary.break_silence([each.host for each in waiting])
             silence = time.monotonic() - call.heard_at
             if call.listener is None and silence >= current.listen_after:
                 self._listen(call)
