@@ -21,6 +21,7 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.plan.Act;
 import swarmwright.plan.Act.StopSlowServices;
 import swarmwright.plan.DaemonEdit;
+import swarmwright.plan.NetworkChange;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
@@ -298,7 +299,20 @@ public final class Applying {
   private void checkSteps(Plan plan) {
     Set<String> reviewed =
         saved.steps().stream().map(SavedPlan.Line::step).collect(Collectors.toSet());
+    Set<String> interrupted =
+        saved.steps().stream()
+            .flatMap(line -> line.interrupts().stream())
+            .collect(Collectors.toSet());
     for (Part part : plan.parts()) {
+      // A step's words name only the first few. A drain's tasks may have moved, which is no change.
+      if (!reviewed.isEmpty()
+          && part.resumes().isEmpty()
+          && part.change() instanceof NetworkChange) {
+        part.steps().stream()
+            .flatMap(step -> step.interrupts().stream())
+            .filter(name -> !interrupted.contains(name))
+            .forEach(name -> stale.add(STALE_PLAN, "It now interrupts " + name + " too"));
+      }
       if (!reviewed.isEmpty() && part.resumes().isEmpty()) {
         part.steps().stream()
             .filter(

@@ -1,11 +1,13 @@
 package swarmwright.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static swarmwright.fake.FakeCli.on;
 import static swarmwright.fake.FakeEngine.ROLE;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +50,20 @@ class SavedPlanTest extends OnAFakeSwarm {
     cli.send(1, "DELETE /networks/shop", "{}");
     cli.overlay("shop", "10.0.1.0/24", settings);
     assertRefused(1, MODULE, args("apply_plan: " + plan), "stale_plan", "Network shop");
+  }
+
+  @Test
+  void aServiceThatHasTakenAnothersPlaceAmongManyMakesItStale() {
+    IntStream.range(0, 9).forEach(i -> cli.service("app" + i, 1, on("shop")));
+    Object saved =
+        engine
+            .check(1, MODULE, args(RenumberTest.RANGES, "strategy: 'stop'"))
+            .json()
+            .path("saved_plan");
+    cli.send(1, "DELETE /services/app8", "{}");
+    cli.service("zebra", 1, on("shop"));
+    swarm.settle();
+    assertRefused(1, MODULE, args("apply_plan: " + saved), "stale_plan", "interrupts zebra");
   }
 
   @Test
