@@ -99,6 +99,10 @@ def test_a_saved_plan_is_applied_until_it_is_stale(swarm, tmp_path):
     refused = swarm.play(REPLACE, variables={"swarm_network_apply_plan": plan}, check=False)
     assert refused.result("Survey the nodes, and plan")["code"] == "stale_plan"
 
+    (tmp_path / "plan.json").write_text("")
+    refused = swarm.play(REPLACE, variables={"swarm_network_apply_plan": plan}, check=False)
+    assert refused.result("Survey the nodes, and plan")["msg"].startswith(f"The file {plan} is empty")
+
 
 def test_a_limit_to_one_worker_rebuilds_its_bridge_alone(swarm):
     before = subnet(swarm, 1, "docker_gwbridge")
@@ -231,6 +235,7 @@ def test_a_worker_rejoins_over_tls_and_no_token_is_shown(swarm, over_tls):
         "swarm_network_gwbridge": "{{ {'subnet': '10.53.0.0/24'} if inventory_hostname == 'n2' else {} }}",
         "swarm_network_gwbridge_strategy": "rejoin",
         "swarm_network_connection": over_tls,
+        "swarm_network_accept": ["rejoin:n2"],
         "swarm_network_check_traffic": False,
     }
     played = swarm.play(REBUILD, "-vvv", variables=variables)
