@@ -93,3 +93,4 @@ releases:
         - A sole manager gets tasks again only once it is back in gossip.
         - The lock is renewed however long a step takes, and the role's work stops when its playbook dies.
         - A failure of the role after a change reports ``changed``, and a resumed run counts the whole interruption.
+        - The probe no longer reports a tiny MTU when a peer falls silent while it is measured.

@@ -59,12 +59,16 @@ final class Crossing {
         if (wait.isPresent()) {
           Map<Integer, Duration> answers =
               pinger.burst(Collections.nCopies(ECHOES, Pinger.SMALL), wait.get());
-          if (!answers.isEmpty()) {
+          OptionalInt largest =
+              answers.isEmpty()
+                  ? OptionalInt.empty()
+                  : largest(pinger, overlay.innerMtu(), wait.get());
+          if (largest.isPresent()) {
             return Optional.of(
                 new Inside(
                     ECHOES - answers.size(),
                     Collections.min(answers.values()),
-                    largest(pinger, overlay.innerMtu(), wait.get()),
+                    largest.getAsInt(),
                     sandboxes.isEmpty()
                         ? Optional.empty()
                         : Optional.of(Sockets.carriesTcpToAny(sandboxes))));
@@ -83,7 +87,7 @@ final class Crossing {
             rtt -> Collections.min(List.of(SHORTEST_WAIT.plus(rtt.multipliedBy(3)), FIRST_ANSWER)));
   }
 
-  private static int largest(Pinger pinger, int most, Duration wait) {
+  private static OptionalInt largest(Pinger pinger, int most, Duration wait) {
     return SizeSearch.largest(
         Pinger.SMALL,
         most,
@@ -122,7 +126,7 @@ final class Crossing {
       Optional<Duration> wait = reach(pinger);
       return wait.isEmpty()
           ? OptionalInt.empty()
-          : OptionalInt.of(largest(pinger, Math.min(linkMtu, 0xffff), wait.get()));
+          : largest(pinger, Math.min(linkMtu, 0xffff), wait.get());
     }
   }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -63,7 +64,7 @@ class SamplingTest {
       @ForAll long seed) {
     Random random = new Random(seed);
     AtomicInteger packets = new AtomicInteger();
-    int found =
+    OptionalInt found =
         SizeSearch.largest(
             84,
             most,
@@ -73,7 +74,28 @@ class SamplingTest {
               return new HashSet<>(
                   sizes.stream().filter(size -> size <= limit && random.nextInt(5) > 0).toList());
             });
-    assertThat(found).isEqualTo(Math.min(limit, most));
+    assertThat(found).hasValue(Math.min(limit, most));
     assertThat(packets.get()).isLessThan(250);
+  }
+
+  @Property(tries = 500, seed = "5")
+  void aPeerThatFallsSilentIsNotTakenForALimit(
+      @ForAll @IntRange(min = 500, max = 2000) int limit,
+      @ForAll @IntRange(max = 5) int firstSilent,
+      @ForAll @IntRange(min = 1, max = 20) int silentBursts) {
+    AtomicInteger bursts = new AtomicInteger(-firstSilent);
+    OptionalInt found =
+        SizeSearch.largest(
+            84,
+            1450,
+            sizes -> {
+              int burst = bursts.getAndIncrement();
+              return burst >= 0 && burst < silentBursts
+                  ? Set.of()
+                  : new HashSet<>(sizes.stream().filter(size -> size <= limit).toList());
+            });
+    if (silentBursts < 3 || found.isPresent()) {
+      assertThat(found).hasValue(Math.min(limit, 1450));
+    }
   }
 }
