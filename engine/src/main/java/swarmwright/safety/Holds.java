@@ -36,6 +36,11 @@ public final class Holds {
         : Map.of();
   }
 
+  /** The nodes that its tasks must stay among; empty if any will do. */
+  static Set<String> allowed(Tie tie, Map<String, Long> homes) {
+    return homes.isEmpty() ? tie.nodeIds() : homes.keySet();
+  }
+
   /**
    * Empty if its tasks are not tied, or have nowhere else to go. A node that {@code getsNewId}
    * cannot be named, so the others are ruled out instead.
@@ -47,7 +52,7 @@ public final class Holds {
     }
     ServiceSpec spec = service.spec();
     Map<String, Long> homes = homes(service, cluster);
-    Set<String> allowed = homes.isEmpty() ? cluster.tieOf(service).nodeIds() : homes.keySet();
+    Set<String> allowed = allowed(cluster.tieOf(service), homes);
     if (allowed.isEmpty()) {
       return Optional.empty();
     }

@@ -36,7 +36,7 @@ final class PlaceChecks {
               ""));
     }
     Map<String, Long> homes = Holds.homes(service, cluster);
-    Set<String> nodes = homes.isEmpty() ? tie.nodeIds() : homes.keySet();
+    Set<String> nodes = Holds.allowed(tie, homes);
     if (nodes.isEmpty()) {
       return Optional.empty();
     }

@@ -70,9 +70,7 @@ public record ServerState(
     Map<String, String> facts = new TreeMap<>();
     String name = container.name();
     facts.put(
-        "was "
-            + (container.isUp() ? container.state().replace("restarting", "running") : "stopped"),
-        Dependency.id("state", name));
+        "was " + (container.isUp() ? container.state() : "stopped"), Dependency.id("state", name));
     facts.put("had the restart policy " + container.restartPolicy(), "");
     container
         .networks()

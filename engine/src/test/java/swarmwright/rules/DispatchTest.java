@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static swarmwright.fake.FakeCli.on;
-import static swarmwright.fake.FakeCli.port;
 import static swarmwright.fake.FakeEngine.ROLE;
 import static swarmwright.fake.FakeTruth.subnet;
 
@@ -23,21 +22,9 @@ import swarmwright.fake.FakeEngine.Fault;
 import swarmwright.lab.Answer;
 
 /** The role's run is under control at any size, and its result is true. */
-class DispatchTest extends OnAFakeSwarm {
-  private static final String INGRESS =
-      "ingress: {subnet: '" + NEW_INGRESS + "', strategy: 'stop'}";
+class DispatchTest extends InAPlay {
   private static final String BRIDGES = "gwbridge: {subnet: '" + NEW_BRIDGE + "'}";
   private static final String RENEWAL = "POST /configs/.*/update";
-
-  private void deploy(int size, int managers) {
-    form(size, managers);
-    cli.service("web", 2, port(8080));
-    remember();
-  }
-
-  private Answer play(String... variables) {
-    return engine.run(1, ROLE, args(variables));
-  }
 
   private int largestMessage(int nodes, int services) {
     form(nodes, 3);

@@ -2,7 +2,6 @@ package swarmwright.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static swarmwright.fake.FakeCli.constraint;
-import static swarmwright.fake.FakeCli.port;
 import static swarmwright.fake.FakeEngine.ROLE;
 import static swarmwright.fake.FakeTruth.subnet;
 
@@ -18,21 +17,9 @@ import swarmwright.lab.Answer;
  * One plan for the ingress network and every bridge, carried out by hosts that reach only their own
  * daemons.
  */
-class RoleTest extends OnAFakeSwarm {
-  private static final String INGRESS =
-      "ingress: {subnet: '" + NEW_INGRESS + "', strategy: 'stop'}";
+class RoleTest extends InAPlay {
   private static final String BRIDGES =
       "gwbridge: {subnet: '" + NEW_BRIDGE + "', restart_containers: true}";
-
-  private void deploy(int size, int managers) {
-    form(size, managers);
-    cli.service("web", 2, port(8080));
-    remember();
-  }
-
-  private Answer play(String... variables) {
-    return engine.run(1, ROLE, args(variables));
-  }
 
   private static List<String> steps(Answer answer, String kind) {
     return answer
