@@ -96,6 +96,22 @@ class Lab:
             finally:
                 os.killpg(process.pid, signal.SIGKILL)
 
+    def die_while_moving_ingress(self, subnet: str) -> None:
+        """Kills an engine on node 1 once it has stopped the services."""
+        args = {"docker_host": f"unix://{self.dir}/n1/docker.sock", "subnet": subnet, "strategy": "stop"}
+        with subprocess.Popen(
+            [PROJECT / "dev/lab/lab", "exec", "1", "java", "-jar", JAR],
+            env={**os.environ, **self.env},
+            stdin=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        ) as engine:
+            assert engine.stdin and engine.stderr
+            engine.stdin.write(json.dumps({"module": "swarm_ingress", "args": args}))
+            engine.stdin.close()
+            assert any("] Remove " in line for line in engine.stderr)
+            engine.kill()
+
     def task(self, module, args=None, *arguments, host="n1", keywords=None, **options):
         """The result of one of the collection's modules on one node, failed or not."""
         task = {"name": "task", f"swarmwright.docker.{module}": args or {}, **(keywords or {})}

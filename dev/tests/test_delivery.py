@@ -15,18 +15,19 @@ from harness import run
 from ansible_collections.swarmwright.docker.plugins.module_utils import cache, delivery
 
 CACHE = "/root/.cache/swarmwright"
+ONE_TASK = [{"swarmwright.docker.docker_network_info": {"name": "bridge"}}]
 NO_PIPELINING = {"ansible_pipelining": False}
 
 
 @pytest.fixture(scope="module")
 def lab(start_lab):
     lab = start_lab(1, java="no")
-    assert not lab.task("swarm_node_check")["failed"]
+    assert not check(lab)["failed"]
     return lab
 
 
 def check(lab, args=None, **options):
-    return lab.task("swarm_node_check", args, **options)
+    return lab.task("docker_network_info", {"name": "bridge", **(args or {})}, **options)
 
 
 def cache_digests(lab):
@@ -36,14 +37,14 @@ def cache_digests(lab):
 
 def test_a_warm_cache_costs_one_command_and_no_python(lab):
     variables = {"ansible_python_interpreter": "/no/such/python"}
-    output = lab.play([{"swarmwright.docker.swarm_node_check": {}}], "-vvv", variables=variables).output
+    output = lab.play(ONE_TASK, "-vvv", variables=variables).output
 
     assert output.count(" EXEC ") == 1
     assert " PUT " not in output
 
 
 def test_without_pipelining_it_costs_one_module_run(lab):
-    output = lab.play([{"swarmwright.docker.swarm_node_check": {}}], "-vvv", variables=NO_PIPELINING).output
+    output = lab.play(ONE_TASK, "-vvv", variables=NO_PIPELINING).output
 
     assert output.count("Using module file") == output.count(" PUT ") == 1
 
@@ -187,4 +188,4 @@ def test_the_delivered_runtime_speaks_tls_with_elliptic_curve_keys(lab):
     result = check(lab, connection)
 
     assert not result["failed"], result
-    assert lab.inspect(1, "node", "n1")["ID"] in str(result)
+    assert result["network"]["Id"] == lab.inspect(1, "network", "bridge")["Id"]

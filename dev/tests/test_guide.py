@@ -51,8 +51,7 @@ def test_a_wrong_mtu(swarm, tmp_path):
 
 
 def test_a_run_that_died(swarm, tmp_path):
-    stage = {"subnet": "10.40.0.0/28", "strategy": "stop", "stage": "detach", "run_id": "dead"}
-    assert swarm.task("swarm_ingress", stage)["pending"]
+    swarm.die_while_moving_ingress("10.40.0.0/28")
     do(swarm, tmp_path, "A run died")
     assert "2/2 *:8080->80/tcp" in swarm.docker(1, "service", "ls", "--format", "{{.Replicas}} {{.Ports}}")
 

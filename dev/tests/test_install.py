@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from harness import PROJECT, run
 
-NODE_CHECK = [{"name": "check", "swarmwright.docker.swarm_node_check": {}}]
+BRIDGE = {"name": "bridge"}
+ONE_TASK = [{"name": "check", "swarmwright.docker.docker_network_info": BRIDGE}]
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +81,7 @@ def test_a_git_install_says_what_it_lacks_to_build_the_engine(lab, from_git, tmp
     (tmp_path / "python3").symlink_to(sys.executable)
     settings = {**from_git, "PATH": tmp_path, "SWARMWRIGHT_ENGINE_CACHE": tmp_path / "cache"}
 
-    result = lab.play(NODE_CHECK, env=settings, ansible=ansible, check=False).result("check")
+    result = lab.play(ONE_TASK, env=settings, ansible=ansible, check=False).result("check")
 
     assert result["code"] == "engine_unavailable"
     assert "the controller lacks Maven" in result["msg"]
@@ -101,7 +102,8 @@ def test_async_works_on_a_cold_cache_and_leaves_no_files(lab, oldest_ansible, ol
     lab.shell(1, "rm -rf /root/.cache/swarmwright /home/deploy/.ansible/tmp")
 
     result = lab.task(
-        "swarm_node_check",
+        "docker_network_info",
+        BRIDGE,
         keywords={"async": 120, "poll": 1},
         inventory=lab.ssh_inventory,
         env={"ANSIBLE_PIPELINING": pipelining},
@@ -110,14 +112,15 @@ def test_async_works_on_a_cold_cache_and_leaves_no_files(lab, oldest_ansible, ol
 
     assert not result["failed"], result
     assert result["ansible_job_id"]
-    assert lab.inspect(1, "node", "n1")["ID"] in str(result)
+    assert result["network"]["Id"] == lab.inspect(1, "network", "bridge")["Id"]
     assert lab.shell(1, "find /home/deploy -name engine -o -name runtime") == ""
 
 
 def test_a_member_of_the_docker_group_needs_no_become(lab):
     lab.shell(2, "chgrp deploy /var/run/docker.sock")
 
-    result = lab.task("swarm_node_check", host="n2", inventory=lab.ssh_inventory, variables={"ansible_become": False})
+    variables = {"ansible_become": False}
+    result = lab.task("docker_network_info", BRIDGE, host="n2", inventory=lab.ssh_inventory, variables=variables)
 
     assert not result["failed"], result
     assert lab.shell(2, "stat -c '%U %a' /home/deploy/.cache/swarmwright") == "deploy 700"

@@ -62,9 +62,8 @@ def test_every_operation_of_the_engine_is_a_module_in_the_action_group(described
     runtime = yaml.safe_load((COLLECTION / "meta/runtime.yml").read_text())
     assert sorted(described) == MODULES
     assert sorted(runtime["action_groups"]["docker"]) == ["dispatch", *MODULES]
-    assert runtime["plugin_routing"]["modules"] == {
-        name: {"action_plugin": "swarmwright.docker.engine"} for name in MODULES
-    }
+    routes = {name: route for name, route in runtime["plugin_routing"]["modules"].items() if "tombstone" not in route}
+    assert routes == {name: {"action_plugin": "swarmwright.docker.engine"} for name in MODULES}
 
 
 def test_the_engine_and_the_collection_have_one_version():

@@ -37,7 +37,7 @@ def lab(start_lab: Callable[..., Lab]) -> Lab:
 
 def routes(lab: Lab) -> list[tuple[str, str]]:
     """Without those of Docker's own bridges."""
-    reported = lab.task("swarm_node_check")["report"]["routes"]
+    reported = lab.task("swarm_network_info", {"survey_only": True})["survey"]["report"]["routes"]
     return sorted((each["destination"], each["device"]) for each in reported if not each["device"].startswith("docker"))
 
 

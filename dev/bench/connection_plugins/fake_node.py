@@ -18,7 +18,7 @@ extends_documentation_fragment: [connection_pipelining]
 class Connection(Local):
     def exec_command(self, cmd: str, in_data: bytes | None = None, sudoable: bool = True) -> tuple[int, bytes, bytes]:
         request = in_data or b""
-        if not request.startswith(b'{"module"') or not (b'"stage": "survey"' in request or b'"work":' in request):
+        if not request.startswith(b'{"module"') or not (b'"survey":' in request or b'"work":' in request):
             status, output, errors = super().exec_command(cmd, in_data, sudoable)
             return status, output, errors
         engine = http.client.HTTPConnection("127.0.0.1", int(os.environ["BENCH_ENGINE_PORT"]), timeout=600)

@@ -59,10 +59,17 @@ releases:
         - A rejoin that cannot read the daemon's state file needs ``listen_addr`` or ``data_path_addr``.
         - What the warnings said of local volumes and downtime is now under ``verdicts``.
         - The module ``swarm_converge`` no longer takes turns. One manager leads the whole run, and asks for the nodes' work through
-          a ``mailbox``. Its ``next``, and that of ``swarm_gwbridge`` with ``stage=survey``, is now a list of host names, and ``parts``
+          a ``mailbox``. It also makes the surveys, with ``survey``. Its ``next`` is now a list of host names, and ``parts``
           is gone. A play that passed turns on by itself should include the role ``swarm_network``, or follow ``docs/protocol.md``.
         - The role ``swarm_network`` runs as one task, so the recap counts its change for the play's first host only. Read
           ``swarm_network_outcome`` to see what changed on which node.
+      removed_features:
+        - The option ``stage`` of ``swarm_ingress`` and ``swarm_gwbridge`` is removed, because it went round the guards. So are the
+          options that served it (``run_id``, ``node_reports``, ``ingress_id``, ``node_id``, ``join_token``, ``host`` and ``swarm_mtu``)
+          and the results ``pending``, ``reply``, ``next`` and ``leader``. Replace the stages with one task that reaches the other
+          daemons through ``nodes`` or ``manager_host``, or with the role ``swarm_network``. Either finishes what a staged run left.
+        - The modules ``swarm_node_check`` and ``swarm_traffic_check`` are removed. Delete their tasks, since every change checks the
+          nodes and the published ports itself. To read a node without changing it, use ``swarm_network_info``.
       minor_changes:
         - The role ``swarm_network`` prints each step with the time as it begins, and says what a long wait is for. The number of forks
           changes only its speed.

@@ -13,10 +13,8 @@ action_groups:
     - swarm_member
     - swarm_network_info
     - swarm_network_probe
-    - swarm_node_check
     - swarm_prune
     - swarm_renumber
-    - swarm_traffic_check
 
 plugin_routing:
   modules:
@@ -39,10 +37,14 @@ plugin_routing:
     swarm_network_probe:
       action_plugin: swarmwright.docker.engine
     swarm_node_check:
-      action_plugin: swarmwright.docker.engine
+      tombstone:
+        removal_version: 0.3.0
+        warning_text: swarm_network_info reports each node, and the role swarm_network verifies each node after a change.
     swarm_prune:
       action_plugin: swarmwright.docker.engine
     swarm_renumber:
       action_plugin: swarmwright.docker.engine
     swarm_traffic_check:
-      action_plugin: swarmwright.docker.engine
+      tombstone:
+        removal_version: 0.3.0
+        warning_text: Every module that changes a network now checks the published ports itself, before and after.

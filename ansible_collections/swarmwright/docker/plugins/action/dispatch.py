@@ -13,6 +13,7 @@ from ansible import constants
 from ansible.errors import AnsibleError
 from ansible.utils.unsafe_proxy import wrap_var
 
+from ..module_utils.options import CONNECTION_OPTIONS
 from ..plugin_utils import errands
 from ..plugin_utils.commentary import Commentary
 from ..plugin_utils.errands import Errands, Result
@@ -23,6 +24,10 @@ ANSIBLES_OWN = {"invocation", "exception", "deprecations"}
 INTERNAL = {"handover", "next", "progress", "warnings"}
 BULKY = {"plan", "saved_plan", "way_back", "overview", "diff", "nodes", "answered", "planned"}
 """Ansible prints all of a failure's result, and these would bury its message."""
+OF_EVERY_CALL = {"restart_command", "state_dir", "daemon_config", "unlock_key", "wait_timeout"}.union(
+    *([name, *option.get("aliases", [])] for name, option in CONNECTION_OPTIONS.items())
+)
+"""The options of a survey that are not about the bridge."""
 LEAST_PATIENCE_SECONDS = 90
 """A leader that cannot be reached has stopped by then."""
 
@@ -52,7 +57,7 @@ class ActionModule(EngineAction):
         return dict(wrap_var({key: value for key, value in outcome.items() if key not in INTERNAL}))
 
     def _plan(self) -> Result:
-        surveys = [Call(str(host), "survey", {"stage": "survey"}) for host in self._variables["ansible_play_batch"]]
+        surveys = [Call(str(host), "survey", self._common) for host in self._variables["ansible_play_batch"]]
         self._commentary.say("Survey each node")
         self._board.make(surveys)
         results = [call.result or {} for call in surveys]
@@ -104,14 +109,16 @@ class ActionModule(EngineAction):
         """In the errand of the call's host."""
         # The others come from the play's module_defaults for the collection's group.
         args = dict(self._task.args)
-        args |= {**args.pop(call.option), **call.args, "host": call.host}
-        module = "swarm_gwbridge" if call.option == "survey" else "swarm_converge"
-        if call.option != "survey":
+        own = args.pop(call.option)
+        if call.option == "survey":
+            args["survey"] = {name: own.pop(name) for name in own.keys() - OF_EVERY_CALL}
+        else:
             args["mailbox"] = call.mailbox.path
+        args |= {**own, **call.args, "host": call.host}
         variables = {**self._variables, "ansible_facts": {**self._variables.get("ansible_facts", {}), **facts}}
         try:
             present = {name: value for name, value in args.items() if value is not None}
-            result = self.run_module(f"swarmwright.docker.{module}", present, variables)
+            result = self.run_module("swarmwright.docker.swarm_converge", present, variables)
         except AnsibleError as error:
             # A host that cannot be reached stays in the play: the engine decides what that means.
             return {"failed": True, "msg": str(error)}

@@ -36,7 +36,4 @@ options:
     description: How many seconds a wait may go without progress.
     type: int
     default: 120
-  run_id:
-    description: Any text that the stages of one run share. It lets them share the lock.
-    type: str
 """

@@ -11,6 +11,9 @@ from ansible.module_utils.basic import AnsibleFallbackNotFound, AnsibleModule
 
 Spec = Dict[str, Dict[str, Any]]
 
+REMOVED = ("stage", "run_id", "node_reports", "ingress_id")
+INSTEAD = "Use one task that reaches the other daemons through nodes or manager_host, or the role swarm_network."
+
 
 def _environment(name: str) -> str:
     """Docker's tools take an empty variable for an unset one."""
@@ -74,7 +77,10 @@ def tidy(given: dict[str, Any], spec: Spec, guesses: list[str]) -> dict[str, Any
     known = {name: option for key, option in spec.items() for name in [key, *option.get("aliases", [])]}
     clean = {}
     for name, value in given.items():
-        if name not in known:
+        if name in REMOVED:
+            clean[name] = value
+            guesses.append(f"The option '{name}' was removed in 0.3.0. {INSTEAD}")
+        elif name not in known:
             clean[name] = value
             for guess in difflib.get_close_matches(name, known, n=1) if name[:1] != "_" else []:
                 guesses.append(f"Unknown option '{name}': did you mean '{guess}'?")

@@ -18,7 +18,6 @@ SETTINGS: Spec = {
     "reserved_subnets": {"type": "list", "elements": "str", "default": []},
     "pool": {"type": "list", "elements": "str", "default": []},
     "wait_timeout": {"type": "int", "default": 120},
-    "run_id": {"type": "str"},
 }
 
 REBUILD: Spec = {

@@ -5,10 +5,11 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: swarm_converge
-short_description: Plan a run over a whole swarm, lead it, or do one node's work in it
+short_description: Survey a node, plan a run over a whole swarm, lead it, or do one node's work in it
 description:
   - The role C(swarm_network) calls this module. Use the role, unless you are writing one like it.
-  - With neither O(handover) nor O(work), a manager plans every network of the swarm from the hosts' surveys.
+  - With O(survey), it reads this node, after starting a daemon that an unfinished rebuild has left down.
+  - With none of O(survey), O(handover) and O(work), a manager plans every network of the swarm from the hosts' surveys.
   - With O(handover), a manager leads the run to its end. Through O(mailbox) it has the nodes given O(work).
 options:
   host:
@@ -19,6 +20,12 @@ options:
     description: A random secret of the leader and the nodes. A join token passes between hosts only under this key.
     type: str
     required: true
+  survey:
+    description:
+      - Options of M(swarmwright.docker.swarm_gwbridge), which say what is to become of this node's bridge.
+      - It may also have C(swarm_mtu), the MTU that is asked of the whole swarm. V(auto) measures the paths.
+    type: dict
+    version_added: 0.3.0
   handover:
     description: The last RV(handover) that was returned.
     type: str
@@ -40,7 +47,7 @@ options:
     description:
       - Each entry has a C(host), its C(reply) if it gave one, and C(msg), which says why not.
       - For a leader, these are the managers that had the same O(handover) and were lost, each with its last bookmark.
-      - For the plan, these are the replies of M(swarmwright.docker.swarm_gwbridge) with C(stage=survey).
+      - For the plan, these are the replies to O(survey).
     type: list
     elements: dict
     default: []
@@ -144,8 +151,8 @@ interruptions:
 next:
   description:
     - The managers to give the RV(handover) to, in order, until one returns a RV(next) of its own.
-    - Empty when the run has ended.
-  returned: a plan or a leader, unless the manager's daemon does not answer
+    - Empty when the run has ended. The survey of a manager has its own O(host), which could plan the run.
+  returned: a survey, a plan or a leader, unless the manager's daemon does not answer
   type: list
   elements: str
 handover:
@@ -153,8 +160,8 @@ handover:
   returned: when RV(next) is not empty
   type: str
 reply:
-  description: What the node did and saw, for the leader.
-  returned: O(work)
+  description: What the node did and saw, for the manager that plans or leads.
+  returned: O(survey) and O(work)
   type: str
 nodes:
   description: Each node's C(id) and C(hostname), how it was C(verified), and the C(evidence).
@@ -183,6 +190,7 @@ from ansible_collections.swarmwright.docker.plugins.module_utils.settings import
 OPTIONS: Spec = {
     "host": {"type": "str", "required": True},
     "run_key": {"type": "str", "required": True, "no_log": True},
+    "survey": {"type": "dict"},
     "handover": {"type": "str"},
     "work": {"type": "str"},
     "mailbox": {"type": "str"},

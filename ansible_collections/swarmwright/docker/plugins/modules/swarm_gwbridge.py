@@ -35,35 +35,10 @@ options:
   data_path_addr:
     description: The data-path address after a rejoin. By default it is read from the daemon's state file.
     type: str
-  stage:
-    description:
-      - One part of the work, for a playbook that goes from host to host itself. V(drain) and V(restore) run on a
-        manager, the others on the node.
-      - V(survey) only reads the node for M(swarmwright.docker.swarm_converge), after starting a daemon that an
-        unfinished rebuild has left down.
-    type: str
-    choices: [all, survey, revive, prepare, drain, rebuild, restore, finish]
-    default: all
-  host:
-    description: This host's name in the play, for O(stage=survey).
-    type: str
-  swarm_mtu:
-    description: The MTU that is asked of the whole swarm, for O(stage=survey). V(auto) measures the paths.
-    type: str
   daemon_config:
-    description: This node's C(daemon.json), for O(stage=survey), and to finish a renumbering that was killed.
+    description: This node's C(daemon.json). It is edited if it names the bridge's address, or to finish a renumbering.
     type: path
     default: /etc/docker/daemon.json
-  node_id:
-    description: The node to drain or restore, in those two stages.
-    type: str
-  ingress_id:
-    description: The ID of the swarm's ingress network, or V(none). With it, a worker can tell a ghost ingress without
-      a manager.
-    type: str
-  join_token:
-    description: The worker token, for a rejoin in O(stage=rebuild).
-    type: str
 version_added: 0.1.0
 author:
   - Swarmwright contributors
@@ -128,19 +103,6 @@ node_id:
   description: The node's ID, which a rejoin changes.
   returned: once the node was read
   type: str
-reply:
-  description: The survey, for the option C(answers) of M(swarmwright.docker.swarm_converge).
-  returned: O(stage=survey)
-  type: str
-next:
-  description: This O(host), which could plan the run.
-  returned: O(stage=survey), on a manager
-  type: list
-  elements: str
-leader:
-  description: Whether the node leads the managers.
-  returned: O(stage=drain)
-  type: bool
 plan:
   description: The steps, each with C(step) in plain words and the services or containers that it C(interrupts).
   returned: unless refused
@@ -184,16 +146,6 @@ OPTIONS: Spec = {
     "advertise_addr": {"type": "str"},
     "listen_addr": {"type": "str"},
     "data_path_addr": {"type": "str"},
-    "stage": {
-        "type": "str",
-        "choices": ["all", "survey", "revive", "prepare", "drain", "rebuild", "restore", "finish"],
-        "default": "all",
-    },
-    "host": {"type": "str"},
-    "swarm_mtu": {"type": "str"},
-    "node_id": {"type": "str"},
-    "ingress_id": {"type": "str"},
-    "join_token": {"type": "str", "no_log": True},
 }
 
 

@@ -49,17 +49,6 @@ options:
     type: list
     elements: str
     default: []
-  node_reports:
-    description: Reports from M(swarmwright.docker.swarm_node_check), for nodes whose daemons cannot be reached from
-      here.
-    type: list
-    elements: dict
-    default: []
-  stage:
-    description: One part of the work, for a playbook that checks each node between the parts. It needs O(run_id).
-    type: str
-    choices: [all, detach, replace, finish, undo]
-    default: all
 version_added: 0.1.0
 author:
   - Swarmwright contributors
@@ -112,13 +101,9 @@ ingress:
     driver_options: {}
     labels: {}
 network_id:
-  description: The network's ID. Empty if there is none, and after O(stage=detach) if it is to stay.
+  description: The network's ID. Empty if there is none.
   returned: once the swarm was read
   type: str
-pending:
-  description: True when a stage has kept the lock for the next one.
-  returned: O(stage=detach) and O(stage=replace), if there is work
-  type: bool
 published_ports:
   description: The TCP ports that the routing mesh published before the run.
   returned: once the swarm was read
@@ -168,8 +153,6 @@ OPTIONS: Spec = {
     "remove_labels": {"type": "list", "elements": "str", "default": []},
     "strategy": {"type": "str", "choices": ["refuse", "stop", "rolling", "detour"], "default": "refuse"},
     "nodes": {"type": "list", "elements": "str", "default": []},
-    "node_reports": {"type": "list", "elements": "dict", "default": []},
-    "stage": {"type": "str", "choices": ["all", "detach", "replace", "finish", "undo"], "default": "all"},
 }
 
 

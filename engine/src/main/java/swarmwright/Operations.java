@@ -6,7 +6,6 @@ import swarmwright.docker.Connection;
 import swarmwright.module.DockerNetwork;
 import swarmwright.module.DockerNetworkInfo;
 import swarmwright.module.DockerNetworks;
-import swarmwright.module.NodeCheck;
 import swarmwright.module.Operation;
 import swarmwright.module.SwarmConverge;
 import swarmwright.module.SwarmGwbridge;
@@ -16,7 +15,6 @@ import swarmwright.module.SwarmNetworkInfo;
 import swarmwright.module.SwarmNetworkProbe;
 import swarmwright.module.SwarmPrune;
 import swarmwright.module.SwarmRenumber;
-import swarmwright.module.TrafficCheck;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.RequestCode;
@@ -32,8 +30,6 @@ final class Operations {
         new SwarmGwbridge(),
         new SwarmConverge(),
         new SwarmRenumber(),
-        new NodeCheck(),
-        new TrafficCheck(),
         new DockerNetwork(),
         new DockerNetworkInfo(),
         new DockerNetworks(),

@@ -43,10 +43,7 @@ class ProtocolTest {
         Arguments.of(ingress("'mtu': '1,400'"), "invalid_option", "whole number"),
         Arguments.of(ingress("'encrypted': 'maybe'"), "invalid_option", "true or false"),
         Arguments.of(ingress("'wait_timeout': 0"), "invalid_option", "at least 1"),
-        Arguments.of(
-            ingress("'docker_host': 'tcp://n1:2375', 'node_reports': [{'id': 1}]"),
-            "invalid_option",
-            "swarm_node_check"));
+        Arguments.of(ingress("'stage': 'detach'"), "invalid_option", "\"stage\" was removed"));
   }
 
   @ParameterizedTest(name = "{1}: {2}")

@@ -23,7 +23,7 @@ import swarmwright.protocol.Words;
 import swarmwright.wait.Waiter;
 
 /** Brings the nodes onto a network, and checks on each that it has let go of one or holds one. */
-public record Meshing(Site site) {
+record Meshing(Site site) {
   private static final String NUDGE = "swarmwright.nudge";
   private static final Duration ROUND = Duration.ofSeconds(1);
   private static final Duration GOSSIP = Duration.ofSeconds(20);
@@ -105,7 +105,7 @@ public record Meshing(Site site) {
    * Gossip knows of containers whose tasks have no record any more, and a node drops a port's rule
    * only on its word. Its entries can go stale, so it can only delay.
    */
-  public static void awaitReleased(Observer observer, List<String> networkIds) {
+  static void awaitReleased(Observer observer, List<String> networkIds) {
     networkIds.forEach(id -> awaitReleased(observer, id));
   }
 
@@ -162,7 +162,7 @@ public record Meshing(Site site) {
     site.notes().reports().put(node.id(), node);
   }
 
-  public static NodeState awaitMesh(Observer observer, Optional<String> ingressId) {
+  private static NodeState awaitMesh(Observer observer, Optional<String> ingressId) {
     observer
         .waiter()
         .until(

@@ -41,8 +41,7 @@ final class NetworkSettings {
           RESERVED,
           POOL,
           Accept.OPTION,
-          RunOptions.WAIT_TIMEOUT,
-          RunOptions.RUN_ID);
+          RunOptions.WAIT_TIMEOUT);
 
   private NetworkSettings() {}
 

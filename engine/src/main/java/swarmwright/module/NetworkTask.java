@@ -296,7 +296,7 @@ final class NetworkTask {
             : Optional.of(Observer.Depth.NETWORKS_AND_NODES)
                 .filter(
                     unused -> open.stream().anyMatch(entry -> entry.maySwap() && entry.inSwarm()));
-    Observation seen = observer.withNodes(observer.observe(depth), journal.isEmpty(), List.of());
+    Observation seen = observer.withNodes(observer.observe(depth), journal.isEmpty());
     Inventory inventory =
         observer.inventory(
             listed,
@@ -318,7 +318,7 @@ final class NetworkTask {
                       seen.cluster().map(unused -> observer.cluster(Observer.Depth.EVERYTHING))));
       return plan(
           open,
-          observer.withNodes(observer.observe(depth), journal.isEmpty(), List.of()),
+          observer.withNodes(observer.observe(depth), journal.isEmpty()),
           observer.inventory(listed, going, true),
           journal);
     }
@@ -355,7 +355,6 @@ final class NetworkTask {
                     Rebuild.Method.RESTART,
                     wish.args().get(NetworkOptions.STRATEGY) == Strategy.DETOUR),
                 seen.ingressId(),
-                true,
                 entry.journal(),
                 Optional.of(SwarmGwbridge.daemon(session.args(), observer, seen.own()))));
       } else {

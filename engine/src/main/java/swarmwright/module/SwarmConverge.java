@@ -24,6 +24,7 @@ import swarmwright.path.Member;
 import swarmwright.path.Roster;
 import swarmwright.plan.Plan;
 import swarmwright.planner.PathProof;
+import swarmwright.planner.SettingsWish;
 import swarmwright.planner.TrafficProof;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
@@ -33,6 +34,7 @@ import swarmwright.renumber.Estate;
 import swarmwright.renumber.HostSurvey;
 import swarmwright.renumber.SavedPlan;
 import swarmwright.run.Dispatch;
+import swarmwright.run.Envelope;
 import swarmwright.run.Mailbox.Answer;
 import swarmwright.run.Play;
 import swarmwright.run.RunOptions;
@@ -46,6 +48,8 @@ import swarmwright.run.Session;
 public final class SwarmConverge implements Operation {
   private static final Option<String> HOST = Option.text("host").required();
   private static final Option<String> RUN_KEY = Option.text("run_key").required().secret();
+  private static final Option<Map<String, Object>> SURVEY = Option.document("survey");
+  private static final Option<String> SWARM_MTU = Option.text("swarm_mtu");
   private static final Option<String> HANDOVER = Option.text("handover");
   private static final Option<String> WORK = Option.text("work");
   private static final Option<String> MAILBOX = Option.text("mailbox");
@@ -70,6 +74,7 @@ public final class SwarmConverge implements Operation {
     return List.of(
         HOST,
         RUN_KEY,
+        SURVEY,
         HANDOVER,
         WORK,
         MAILBOX,
@@ -97,13 +102,41 @@ public final class SwarmConverge implements Operation {
         args.documents(ANSWERS, Answer.class, "a \"host\" with its \"reply\" and \"msg\"");
     Runner runner = new Runner(session, Optional.empty());
     Dispatch dispatch = new Dispatch(session, runner, args.get(HOST), args.get(RUN_KEY));
-    if (args.find(WORK).isPresent()) {
+    if (args.find(SURVEY).isPresent()) {
+      survey(session, runner);
+    } else if (args.find(WORK).isPresent()) {
       dispatch.work(args.get(WORK));
     } else if (args.find(HANDOVER).isPresent()) {
       dispatch.lead(args.get(HANDOVER), answers, args.find(WAY_BACK));
     } else {
       plan(session, runner, dispatch, answers);
     }
+  }
+
+  private static void survey(Session session, Runner runner) {
+    Args args = session.args();
+    Args bridge =
+        optionsOf(Operation.all(new SwarmGwbridge().options(), SWARM_MTU), args.get(SURVEY));
+    SettingsWish wish = SwarmGwbridge.wish(bridge);
+    runner.revive();
+    WholeSwarm swarm = new WholeSwarm(session, runner);
+    HostSurvey survey =
+        swarm.withServer(
+            swarm.survey(
+                args.get(Connection.HOST),
+                wish,
+                SwarmGwbridge.rules(bridge),
+                bridge.find(SWARM_MTU)));
+    if (survey.node().manager()) {
+      session.result().put("next", List.of(args.get(HOST)));
+    }
+    session.result().put("reply", Envelope.wrap(survey));
+  }
+
+  /** Another module's options, as one of this one's holds them. */
+  private static Args optionsOf(List<Option<?>> options, Map<String, Object> given) {
+    return Args.bind(
+        Stream.concat(options.stream(), Connection.OPTIONS.stream()).toList(), given, Map.of());
   }
 
   private static void plan(
@@ -140,15 +173,7 @@ public final class SwarmConverge implements Operation {
     }
 
     Optional<Args> ingress =
-        args.find(INGRESS)
-            .map(
-                given ->
-                    Args.bind(
-                        Stream.concat(
-                                new SwarmIngress().options().stream(), Connection.OPTIONS.stream())
-                            .toList(),
-                        given,
-                        Map.of()));
+        args.find(INGRESS).map(given -> optionsOf(new SwarmIngress().options(), given));
     Duration patience = ingress.orElse(args).get(RunOptions.WAIT_TIMEOUT);
     args.find(PLAN_FILE).ifPresent(file -> requirePlan(file, args.get(RENUMBER).get("apply_plan")));
     Args goal = Args.bind(WholeSwarm.GOAL, args.get(RENUMBER), Map.of());

@@ -14,7 +14,6 @@ import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
-import swarmwright.docker.Connection;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.observe.BridgeSurveyor;
@@ -35,10 +34,7 @@ import swarmwright.planner.Wish;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
-import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Result;
-import swarmwright.renumber.HostSurvey;
-import swarmwright.run.Envelope;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
 import swarmwright.run.Session;
@@ -50,12 +46,7 @@ public final class SwarmGwbridge implements Operation {
   static final Option<Boolean> ALLOW_DOWNTIME = Option.flag("allow_downtime").orElse(false);
   private static final Option<Rebuild.Method> STRATEGY =
       Option.choice("strategy", Rebuild.Method.class).orElse("restart");
-  private static final Option<Stages.OfBridge> STAGE =
-      Option.choice("stage", Stages.OfBridge.class).orElse("all");
-
   private static final Option<Boolean> KEEP_PORTS = Option.flag("keep_ports").orElse(false);
-  private static final Option<String> HOST = Option.text("host");
-  private static final Option<String> SWARM_MTU = Option.text("swarm_mtu");
 
   /** The options that say how a bridge may be rebuilt, which docker_network has too. */
   static final List<Option<?>> REBUILD =
@@ -81,12 +72,6 @@ public final class SwarmGwbridge implements Operation {
         MemberOptions.ADVERTISE_ADDR,
         MemberOptions.LISTEN_ADDR,
         MemberOptions.DATA_PATH_ADDR,
-        STAGE,
-        HOST,
-        SWARM_MTU,
-        MemberOptions.NODE_ID,
-        RunOptions.INGRESS_ID,
-        RunOptions.JOIN_TOKEN,
         RunOptions.DAEMON_CONFIG);
   }
 
@@ -130,71 +115,36 @@ public final class SwarmGwbridge implements Operation {
                 observer, Map.of(), Map.of(seen.own().key(), daemon.survey().addresses())));
   }
 
-  @Override
-  public void perform(Session session) {
-    Args args = session.args();
-    Stages.OfBridge stage = args.get(STAGE);
-    boolean onManager = stage == Stages.OfBridge.DRAIN || stage == Stages.OfBridge.RESTORE;
-    Runner runner =
-        new Runner(session, args.find(RunOptions.MANAGER_HOST).filter(unused -> !onManager));
-    Intent.BridgeRules rules =
-        rules(args, args.get(NetworkSettings.FORCE), args.get(STRATEGY), args.get(KEEP_PORTS));
-    if (rules.keepsPorts() && stage != Stages.OfBridge.ALL && stage != Stages.OfBridge.SURVEY) {
-      throw new Failure(
-          RequestCode.INVALID_OPTION,
-          "Option \"keep_ports\" does not go with \"stage\". Set manager_host, or use the role"
-              + " swarm_network.");
-    }
-    SettingsWish wish =
-        NetworkSettings.wish(
-            args,
-            Optional.of(Diagnosis.DEFAULT),
-            Optional.empty(),
-            Optional.empty(),
-            SettingsWish.Edit.NONE);
-    if (stage == Stages.OfBridge.DRAIN) {
-      Stages.drain(session, runner, args.get(MemberOptions.NODE_ID), rules);
-    } else if (stage == Stages.OfBridge.RESTORE) {
-      Stages.restore(runner, () -> args.get(MemberOptions.NODE_ID));
-    } else if (stage == Stages.OfBridge.SURVEY) {
-      runner.revive();
-      WholeSwarm swarm = new WholeSwarm(session, runner);
-      HostSurvey survey =
-          swarm.withServer(
-              swarm.survey(args.get(Connection.HOST), wish, rules, args.find(SWARM_MTU)));
-      if (survey.node().manager()) {
-        session.result().put("next", List.of(args.get(HOST)));
-      }
-      session.result().put("reply", Envelope.wrap(survey));
-    } else {
-      converge(session, runner, stage, wish, rules);
-    }
+  static Intent.BridgeRules rules(Args args) {
+    return rules(args, args.get(NetworkSettings.FORCE), args.get(STRATEGY), args.get(KEEP_PORTS));
   }
 
-  private static void converge(
-      Session session, Runner runner, Stages.OfBridge stage, Wish wish, Intent.BridgeRules rules) {
+  static SettingsWish wish(Args args) {
+    return NetworkSettings.wish(
+        args,
+        Optional.of(Diagnosis.DEFAULT),
+        Optional.empty(),
+        Optional.empty(),
+        SettingsWish.Edit.NONE);
+  }
+
+  @Override
+  public void perform(Session session) {
+    Runner runner = new Runner(session, session.args().find(RunOptions.MANAGER_HOST));
+    Intent.BridgeRules rules = rules(session.args());
+    Wish wish = wish(session.args());
     Result result = session.result();
     Optional<Unfinished> own = runner.unfinishedOnNode(Network.GWBRIDGE);
     own.ifPresent(found -> result.put("unfinished", found.account()));
-    if (!runner.revive() || stage == Stages.OfBridge.REVIVE) {
+    if (!runner.revive()) {
       Optional<Swap> swap = own.flatMap(found -> found.change().replaces());
       own.ifPresent(found -> result.put("reasons", List.of("unfinished")));
       NetworkSettings.report(session, "gwbridge", swap.flatMap(Swap::from), swap.flatMap(Swap::to));
       return;
     }
-    if (own.isEmpty() && (stage == Stages.OfBridge.REBUILD || stage == Stages.OfBridge.FINISH)) {
-      runner.requireEarlierStage(
-          "This node has no rebuild in hand: another run has finished it, or the stage prepare was"
-              + " skipped.");
-    }
     Observer observer = runner.observer();
-    boolean isWhole = stage == Stages.OfBridge.ALL;
-    Observation seen =
-        observer.observe(Optional.of(Observer.Depth.EVERYTHING).filter(unused -> isWhole));
-    Optional<String> told = session.args().find(RunOptions.INGRESS_ID);
-    Diagnosis diagnosis =
-        new Diagnosis(
-            seen.own(), isWhole && told.isEmpty() ? seen.ingressId() : observer.ingressId(told));
+    Observation seen = observer.observe(Optional.of(Observer.Depth.EVERYTHING));
+    Diagnosis diagnosis = new Diagnosis(seen.own(), seen.ingressId());
     result.put(
         "node_id", own.map(found -> ((Rebuild) found.change()).firstId()).orElse(seen.own().id()));
     result.put(
@@ -211,30 +161,26 @@ public final class SwarmGwbridge implements Operation {
             .toList());
 
     Intent.OfDaemon daemon = daemon(session.args(), observer, seen.own());
-    Plan whole =
-        stage == Stages.OfBridge.FINISH && own.isPresent()
-            ? Stages.finish((Rebuild) own.get().change())
-            : Planner.plan(
-                new Intent(
-                    List.of(),
-                    List.of(
-                        new Intent.OfBridge(
-                            "",
-                            survey(session.args(), observer, seen.own()),
-                            wish,
-                            rules,
-                            diagnosis.ingressId(),
-                            isWhole,
-                            own,
-                            Optional.of(daemon))),
-                    Set.of(seen.info().nodeId()),
-                    Optional.empty(),
-                    observer.waiter().patience(),
-                    NetworkSettings.ranges(session.args()),
-                    Accept.in(session.args())),
-                withSettings(seen, observer, daemon),
-                seen.cluster().flatMap(unused -> runner.unfinished()));
-    Plan plan = isWhole ? whole : Stages.alone(whole);
+    Plan plan =
+        Planner.plan(
+            new Intent(
+                List.of(),
+                List.of(
+                    new Intent.OfBridge(
+                        "",
+                        survey(session.args(), observer, seen.own()),
+                        wish,
+                        rules,
+                        diagnosis.ingressId(),
+                        own,
+                        Optional.of(daemon))),
+                Set.of(seen.info().nodeId()),
+                Optional.empty(),
+                observer.waiter().patience(),
+                NetworkSettings.ranges(session.args()),
+                Accept.in(session.args())),
+            withSettings(seen, observer, daemon),
+            seen.cluster().flatMap(unused -> runner.unfinished()));
     Optional<Rebuild> rebuild =
         plan.parts().stream()
             .map(Part::change)
@@ -252,8 +198,7 @@ public final class SwarmGwbridge implements Operation {
     }
     Optional<NetworkSpec> before = swap.map(Swap::from).orElse(diagnosis.bridge());
     try {
-      if ((runner.run(plan, stage.slice()).isForecast() || stage == Stages.OfBridge.PREPARE)
-          && swap.isPresent()) {
+      if (runner.run(plan).isForecast() && swap.isPresent()) {
         NetworkSettings.report(session, "gwbridge", before, swap.get().to());
         return;
       }

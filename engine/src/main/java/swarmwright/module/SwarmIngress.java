@@ -6,14 +6,12 @@ import java.util.Optional;
 import java.util.Set;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.MeshEvidence;
-import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.observe.Observer;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Plan;
-import swarmwright.plan.Strategy;
 import swarmwright.plan.Unfinished;
 import swarmwright.planner.Intent;
 import swarmwright.planner.NetworkOptions;
@@ -21,9 +19,7 @@ import swarmwright.planner.Planner;
 import swarmwright.planner.SettingsWish;
 import swarmwright.planner.Wish;
 import swarmwright.protocol.Args;
-import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
-import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Result;
 import swarmwright.run.Outcome;
 import swarmwright.run.RunOptions;
@@ -45,10 +41,6 @@ public final class SwarmIngress implements Operation {
       Option.textMap("labels").orElse(Map.of());
   private static final Option<List<String>> REMOVE_LABELS =
       Option.textList("remove_labels").orElse(List.of());
-  private static final Option<List<Map<String, Object>>> REPORTS =
-      Option.documents("node_reports").orElse(List.of());
-  private static final Option<Stages.OfIngress> STAGE =
-      Option.choice("stage", Stages.OfIngress.class).orElse("all");
 
   @Override
   public String name() {
@@ -65,9 +57,7 @@ public final class SwarmIngress implements Operation {
         LABELS,
         REMOVE_LABELS,
         NetworkOptions.STRATEGY,
-        RunOptions.NODES,
-        REPORTS,
-        STAGE);
+        RunOptions.NODES);
   }
 
   static Intent.OfNetwork intent(Args args) {
@@ -92,26 +82,9 @@ public final class SwarmIngress implements Operation {
 
   @Override
   public void perform(Session session) {
-    Args args = session.args();
-    Stages.OfIngress stage = args.get(STAGE);
     Runner runner = new Runner(session, Optional.empty());
-    List<NodeState> reports =
-        args.documents(REPORTS, NodeState.class, "a \"report\" that swarm_node_check returned");
-    if (args.get(NetworkOptions.STRATEGY) == Strategy.DETOUR
-        && (stage != Stages.OfIngress.ALL || !reports.isEmpty())) {
-      throw new Failure(
-          RequestCode.INVALID_OPTION,
-          "The strategy detour does not go with \"stage\" or \"node_reports\". List every daemon in"
-              + " \"nodes\", or use the role swarm_network.");
-    }
-    Optional<Plan> later = Stages.ofIngress(session, runner, stage, reports);
-    if (stage == Stages.OfIngress.UNDO && later.isEmpty()) {
-      NetworkSettings.report(session, "ingress", Optional.empty(), Optional.empty());
-      return;
-    }
-    Plan whole = later.orElseGet(() -> plan(session, runner, reports));
-    Plan plan = stage == Stages.OfIngress.ALL ? whole : Stages.alone(whole);
-    Outcome outcome = runner.run(plan, stage.slice());
+    Plan plan = plan(session, runner);
+    Outcome outcome = runner.run(plan);
     plan.parts().stream()
         .flatMap(part -> part.change().replaces().stream())
         .forEach(
@@ -119,29 +92,19 @@ public final class SwarmIngress implements Operation {
               Optional<NetworkSpec> after = swap.to();
               if (!outcome.isForecast()) {
                 Optional<Network> now = runner.observer().read(NetworkRef.INGRESS);
-                session
-                    .result()
-                    .put(
-                        "network_id",
-                        now.filter(unused -> stage != Stages.OfIngress.DETACH || swap.removes())
-                            .map(Network::id)
-                            .orElse(""));
-                if (stage.slice().keepsJournal()) {
-                  session.result().put("pending", true);
-                } else {
-                  after = now.map(Network::spec);
-                }
+                session.result().put("network_id", now.map(Network::id).orElse(""));
+                after = now.map(Network::spec);
               }
               NetworkSettings.report(session, "ingress", swap.from(), after);
             });
   }
 
-  private static Plan plan(Session session, Runner runner, List<NodeState> reports) {
+  private static Plan plan(Session session, Runner runner) {
     Observer observer = runner.observer();
     Observation own = observer.observe(Optional.of(Observer.Depth.EVERYTHING));
     // Read last: work that began while the swarm was being read may be the cause of what was seen.
     Optional<Unfinished> journal = own.cluster().flatMap(unused -> runner.unfinished());
-    Observation seen = observer.withNodes(own, journal.isEmpty(), reports);
+    Observation seen = observer.withNodes(own, journal.isEmpty());
     Result result = session.result();
     journal.ifPresent(found -> result.put("unfinished", found.account()));
     seen.cluster()

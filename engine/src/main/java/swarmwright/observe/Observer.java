@@ -1,7 +1,6 @@
 package swarmwright.observe;
 
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -115,18 +114,12 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
         new ReachedServers(this, Map.of(), Map.of()));
   }
 
-  /**
-   * Adds the daemons in {@code nodes}, of which {@code all} may have to answer, and then the {@code
-   * reports} of those and others.
-   */
-  public Observation withNodes(Observation seen, boolean all, Collection<NodeState> reports) {
+  /** Adds the daemons in {@code nodes}, of which {@code all} may have to answer. */
+  public Observation withNodes(Observation seen, boolean all) {
     Map<String, NodeState> nodes = new LinkedHashMap<>(seen.nodes());
     if (!daemons.others().isEmpty()) {
       nodes(all).forEach(nodes::putIfAbsent);
     }
-    reports.forEach(
-        report ->
-            nodes.merge(report.key(), report, (live, older) -> live.seesHost() ? live : older));
     return seen.with(nodes, seen.servers());
   }
 

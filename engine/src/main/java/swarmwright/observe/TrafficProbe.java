@@ -15,7 +15,6 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
@@ -64,7 +63,6 @@ public record TrafficProbe(Docker docker, Waiter waiter) {
                   .map(port -> "port " + port)
                   .toList();
             });
-    List<Integer> answered = ports.stream().filter(port -> !silent.contains(port)).toList();
     if (mustAnswer && !silent.isEmpty()) {
       throw new Failure(
           PORT_SILENT,
@@ -75,14 +73,9 @@ public record TrafficProbe(Docker docker, Waiter waiter) {
               + "), nothing answers on "
               + Words.named("port", silent)
               + ". Check the services with \"docker service ps\", and the node with"
-              + " swarm_network_info.") {
-        @Override
-        public Map<String, Object> details(UnaryOperator<String> wording) {
-          return Map.of("answered", answered);
-        }
-      };
+              + " swarm_network_info.");
     }
-    return answered;
+    return ports.stream().filter(port -> !silent.contains(port)).toList();
   }
 
   private static Map<Integer, Reply> probe(String address, Set<Integer> ports, boolean onNode) {

@@ -11,7 +11,8 @@ import swarmwright.docker.Swarm;
 import swarmwright.protocol.Words;
 
 /**
- * A node's gateway bridge is rebuilt. A caller that goes by stages has only one half at a time.
+ * A node's gateway bridge is rebuilt. A journal that an earlier release wrote may have only one
+ * half.
  *
  * @param ids each that the node has been seen with, in order: a rejoin gives it a new one
  * @param drain the half that needs a manager

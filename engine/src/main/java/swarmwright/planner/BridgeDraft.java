@@ -65,12 +65,9 @@ final class BridgeDraft implements Draft {
             .map(Rebuild.class::cast)
             .filter(
                 begun ->
-                    asked.drains()
-                        && (begun.currentId().equals(node().id())
-                            || hasRejoined(begun)
-                            || onNode
-                                .filter(own -> own.firstId().equals(begun.firstId()))
-                                .isPresent()));
+                    begun.currentId().equals(node().id())
+                        || hasRejoined(begun)
+                        || onNode.filter(own -> own.firstId().equals(begun.firstId())).isPresent());
     unfinished =
         inSwarm
             .map(
@@ -134,8 +131,7 @@ final class BridgeDraft implements Draft {
    * put back.
    */
   private boolean isVoid(Rebuild begun) {
-    return asked.drains()
-        && seen.cluster().isPresent()
+    return seen.cluster().isPresent()
         && begun.isDisruptive()
         && isUntouched(begun)
         && asked.survey().containers().stream()
@@ -336,7 +332,7 @@ final class BridgeDraft implements Draft {
     DrainGuards.Rules rules =
         new DrainGuards.Rules(rebuild.method(), asked.rules().allowsDowntime(), run.patience());
     return seen.cluster()
-        .filter(unused -> asked.drains() && disrupts(rebuild))
+        .filter(unused -> disrupts(rebuild))
         .flatMap(
             cluster ->
                 inSwarm
@@ -431,7 +427,7 @@ final class BridgeDraft implements Draft {
     boolean lacksCluster =
         seen.cluster().isEmpty()
             && (seen.info().isManager() || !seen.info().hostname().equals(node().hostname()));
-    if (lacksCluster && asked.drains()) {
+    if (lacksCluster) {
       NodeGuards.explainNoCluster(seen, found);
     }
     found.addAll("", obstacles);
@@ -467,7 +463,7 @@ final class BridgeDraft implements Draft {
           if (unfinished.isEmpty()) {
             DetourGuards.checkFirewalls(rebuild.steering(), List.of(node()), found);
           }
-          if (asked.drains() && !lacksCluster && rebuild.isDisruptive()) {
+          if (!lacksCluster && rebuild.isDisruptive()) {
             checkCluster(rebuild, found);
           }
         });

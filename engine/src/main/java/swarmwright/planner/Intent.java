@@ -76,7 +76,6 @@ public record Intent(
    * One node's gateway bridge, and its daemon's settings.
    *
    * @param ingressId the cluster's ingress network, as far as it is known
-   * @param drains false for a stage that leaves that to another
    * @param journal the node's own
    */
   public record OfBridge(
@@ -85,11 +84,10 @@ public record Intent(
       Wish wish,
       BridgeRules rules,
       Optional<String> ingressId,
-      boolean drains,
       Optional<Unfinished> journal,
       Optional<OfDaemon> daemon) {
     OfBridge with(Wish wish, Optional<OfDaemon> daemon) {
-      return new OfBridge(host, survey, wish, rules, ingressId, drains, journal, daemon);
+      return new OfBridge(host, survey, wish, rules, ingressId, journal, daemon);
     }
   }
 

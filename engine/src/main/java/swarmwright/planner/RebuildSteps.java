@@ -1,24 +1,15 @@
 package swarmwright.planner;
 
-import static swarmwright.protocol.ErrorCode.FOREIGN_NODE;
-import static swarmwright.protocol.ErrorCode.MANAGER_NEEDED;
-import static swarmwright.protocol.ErrorCode.OTHER_WORK_UNFINISHED;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import swarmwright.address.HostPort;
 import swarmwright.cluster.BridgeSurvey;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Diagnosis;
-import swarmwright.cluster.Observation;
 import swarmwright.cluster.Role;
-import swarmwright.docker.Network;
-import swarmwright.docker.Node;
 import swarmwright.plan.Act.AdoptNode;
 import swarmwright.plan.Act.DemoteNode;
 import swarmwright.plan.Act.EditDaemonConfig;
@@ -30,103 +21,13 @@ import swarmwright.plan.Act.RestartDaemon;
 import swarmwright.plan.Act.StartContainers;
 import swarmwright.plan.Act.StopContainers;
 import swarmwright.plan.Act.VerifyBridge;
-import swarmwright.plan.Change;
-import swarmwright.plan.Fingerprint;
-import swarmwright.plan.Obstacles;
-import swarmwright.plan.Part;
-import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Step;
-import swarmwright.plan.Unfinished;
 import swarmwright.protocol.Words;
-import swarmwright.safety.SafetyChecks;
-import swarmwright.safety.Ties;
 
 /** The steps of a rebuild: take the node out of service, work on it, and put it back. */
-public final class RebuildSteps {
+final class RebuildSteps {
   private RebuildSteps() {}
-
-  /** The drain and its guards alone, for a caller that goes by stages. */
-  public static Plan drainOnly(
-      Observation now,
-      String nodeId,
-      DrainGuards.Rules rules,
-      Set<String> accepted,
-      Optional<Unfinished> journal) {
-    Observation seen = Ties.in(now, accepted);
-    Obstacles obstacles = new Obstacles();
-    Optional<Node> node = seen.cluster().flatMap(cluster -> cluster.node(nodeId));
-    Optional<Rebuild> begun =
-        journal
-            .map(Unfinished::change)
-            .filter(change -> change instanceof Rebuild own && own.firstId().equals(nodeId))
-            .map(Rebuild.class::cast);
-    if (seen.cluster().isEmpty()) {
-      NodeGuards.explainNoCluster(seen, obstacles);
-    }
-    journal
-        .filter(unused -> begun.isEmpty())
-        .ifPresent(other -> obstacles.add(OTHER_WORK_UNFINISHED, other.advice()));
-    boolean rejoins = rules.method() == Rebuild.Method.REJOIN;
-    obstacles.addIf(
-        seen.cluster().isPresent() && node.isEmpty() && !rejoins,
-        FOREIGN_NODE,
-        "The swarm of " + seen.info().hostname() + " has no node " + nodeId);
-    obstacles.addIf(
-        rejoins && seen.info().nodeId().equals(nodeId) && seen.info().managers().size() > 1,
-        MANAGER_NEEDED,
-        "A manager cannot see its own rejoin through. Use another manager");
-    Optional<Rebuild> change =
-        begun
-            .map(
-                own ->
-                    own.with(
-                        own.drain()
-                            .map(
-                                drain ->
-                                    DrainGuards.resumed(
-                                        drain,
-                                        seen.cluster().orElseThrow(),
-                                        own.currentId(),
-                                        rules,
-                                        obstacles)),
-                        own.bridge()))
-            .or(
-                () ->
-                    node.map(
-                        found ->
-                            new Rebuild(
-                                rules.method(),
-                                List.of(nodeId),
-                                found.name(),
-                                Optional.of(
-                                    DrainGuards.forRebuild(
-                                        seen.cluster().orElseThrow(), found, rules, obstacles)),
-                                Optional.empty())));
-    List<Part> parts =
-        change.stream()
-            .map(
-                rebuild ->
-                    new Part(
-                        rebuild,
-                        Stream.concat(
-                                takeOut(rebuild, seen.cluster().orElseThrow()).stream(),
-                                putBack(rebuild).stream())
-                            .toList(),
-                        "",
-                        begun.map(Change.class::cast),
-                        begun.isPresent()))
-            .toList();
-    SafetyChecks.check(
-        parts, seen, part -> seen.own(), List.of(), accepted, rules.patience(), obstacles);
-    obstacles.refuseIfAny(
-        "rebuild " + Network.GWBRIDGE + " on " + node.map(Node::name).orElse(nodeId));
-    return new Plan(
-        Fingerprint.NONE,
-        Ties.record(parts, seen, accepted),
-        obstacles.warnings(),
-        obstacles.verdicts());
-  }
 
   static List<Step> takeOut(Rebuild rebuild, ClusterState cluster) {
     List<Step> steps = new ArrayList<>();
@@ -212,7 +113,7 @@ public final class RebuildSteps {
     return steps;
   }
 
-  public static List<Step> putBack(Rebuild rebuild) {
+  static List<Step> putBack(Rebuild rebuild) {
     List<Step> steps = new ArrayList<>();
     boolean rejoins = rebuild.method() == Rebuild.Method.REJOIN;
     rebuild

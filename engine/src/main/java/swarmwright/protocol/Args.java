@@ -24,10 +24,7 @@ public final class Args {
     given.keySet().stream()
         .filter(key -> !known.contains(key) && given.get(key) != null)
         .limit(MAX_PROBLEMS)
-        .forEach(
-            key ->
-                problems.add(
-                    "Unknown option " + Spelling.quote(key) + ". " + Spelling.hint(key, known)));
+        .forEach(key -> problems.add(unknown(key, known)));
     Args args = new Args();
     for (Option<?> option : options) {
       try {
@@ -42,6 +39,15 @@ public final class Args {
       throw new Failure(RequestCode.INVALID_OPTION, String.join(" ", problems));
     }
     return args;
+  }
+
+  private static String unknown(String key, List<String> known) {
+    return List.of("stage", "run_id", "node_reports", "ingress_id").contains(key)
+        ? "Option \""
+            + key
+            + "\" was removed in 0.3.0. Use one task that reaches the other daemons through"
+            + " \"nodes\" or \"manager_host\", or the role swarm_network."
+        : "Unknown option " + Spelling.quote(key) + ". " + Spelling.hint(key, known);
   }
 
   private void bindOne(

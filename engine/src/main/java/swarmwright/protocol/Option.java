@@ -93,10 +93,6 @@ public final class Option<T> {
     return listOf(name, "str", Values::text);
   }
 
-  public static Option<List<Integer>> integers(String name) {
-    return listOf(name, "int", Values::integer);
-  }
-
   /** A program and its arguments, each exactly as typed. */
   public static Option<List<String>> argv(String name) {
     return listOf(name, "str", Values::verbatim);

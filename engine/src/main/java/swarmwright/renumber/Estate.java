@@ -178,7 +178,6 @@ public record Estate(
         wish,
         rules,
         seen.ingressId(),
-        true,
         Optional.ofNullable(host.journals().get(Network.GWBRIDGE)),
         Optional.of(new Intent.OfDaemon(host.daemon(), daemon)));
   }

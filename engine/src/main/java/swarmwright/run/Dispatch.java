@@ -140,7 +140,7 @@ public final class Dispatch {
             session.playbook(site.lock::renew),
             key,
             () -> (given.isPassedOn() && progress.part == first) || !isOwnRebuild(progress, play));
-    Execution execution = new Execution(session, site, progress, Slice.ALL, crew);
+    Execution execution = new Execution(session, site, progress, crew);
     if (given.isPassedOn() || !lost.isEmpty()) {
       site.lock.inherit();
     }
@@ -180,7 +180,7 @@ public final class Dispatch {
     if (((Rebuild) site.change()).method() == Rebuild.Method.RESTART) {
       others.add(host);
     }
-    site.lock.park();
+    site.lock.handOver();
     handOver(new Handover(play, progress, true), others);
   }
 

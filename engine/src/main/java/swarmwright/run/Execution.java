@@ -12,10 +12,8 @@ import static swarmwright.protocol.ErrorCode.UNFINISHED;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.Docker;
 import swarmwright.observe.Observer;
@@ -43,7 +41,7 @@ import swarmwright.protocol.Words;
  * fails is undone, or else kept in the journal; either way the run ends there, and says how things
  * stand.
  */
-record Execution(Session session, Worksite site, Progress progress, Slice slice, Crew crew) {
+record Execution(Session session, Worksite site, Progress progress, Crew crew) {
   private static final int LISTED_CHANGES = 6;
 
   /** Goes on until the plan ends, or comes to a part that the crew does not take up. */
@@ -68,7 +66,7 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice,
     }
   }
 
-  void begin() {
+  private void begin() {
     Part part = progress.part();
     if (!part.change().takesLock()) {
       if (!crew.keepsLock()) {
@@ -101,20 +99,13 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice,
   private void end() {
     Change change = site.change();
     List<String> shortfalls = List.copyOf(progress.notes.shortfalls());
-    if (progress.part().resumes().isPresent() || slice.keepsJournal()) {
+    if (progress.part().resumes().isPresent()) {
       session.result().changed();
     }
     try {
-      if (slice.keepsJournal() && !(site.isUndoing() && slice.undoesAll())) {
-        site.keepOnNode();
-        site.lock.park();
-      } else {
-        site.dropFromNode();
-        if (site.isUndoing()
-            || !shortfalls.isEmpty()
-            || progress.part + 1 == progress.parts.size()) {
-          site.lock.finish();
-        }
+      site.dropFromNode();
+      if (site.isUndoing() || !shortfalls.isEmpty() || progress.part + 1 == progress.parts.size()) {
+        site.lock.finish();
       }
     } catch (Failure e) {
       throw e.code() == LOCK_LOST || e.code() == LOCKED
@@ -132,7 +123,7 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice,
                   : change.restored())
               + shortfalls.stream().map(each -> " But: " + each).collect(Collectors.joining()));
     }
-    if (!shortfalls.isEmpty() && !slice.keepsJournal()) {
+    if (!shortfalls.isEmpty()) {
       Failure incomplete =
           stop(
               INCOMPLETE,
@@ -187,7 +178,7 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice,
           ? strand(cause.code() == RESTART_FAILED ? RESTART_FAILED : UNFINISHED, cause.reason())
           : giveUp(cause);
     }
-    turnBack(cause, crew::diagnosis);
+    turnBack(cause);
   }
 
   /**
@@ -206,10 +197,10 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice,
         .isEmpty();
   }
 
-  void turnBack(Failure cause, Supplier<Optional<Diagnosis>> node) {
+  private void turnBack(Failure cause) {
     Optional<Part> back;
     try {
-      back = wayBack(node);
+      back = wayBack();
       back.ifPresent(
           part -> {
             session.progress(cause.reason() + " Putting things back.");
@@ -227,20 +218,20 @@ record Execution(Session session, Worksite site, Progress progress, Slice slice,
     }
   }
 
-  private Optional<Part> wayBack(Supplier<Optional<Diagnosis>> node) {
+  private Optional<Part> wayBack() {
     Part part = progress.part();
     if (part.change() instanceof NetworkChange change) {
       if (change.first().network().inSwarm()) {
         return Undo.of(part, change, network -> site.observer().read(network).map(NetworkCopy::of));
       }
-      List<NetworkCopy> held = node.get().orElseThrow().node().networks();
+      List<NetworkCopy> held = crew.diagnosis().orElseThrow().node().networks();
       return Undo.of(
           part,
           change,
           network -> held.stream().filter(each -> network.is(each.spec())).findFirst());
     }
     if (part.change() instanceof Rebuild change) {
-      return Optional.of(Undo.of(part, change, node.get()));
+      return Optional.of(Undo.of(part, change, crew.diagnosis()));
     }
     return part.change() instanceof Change.Membership change
         ? Undo.of(part, change)

@@ -55,7 +55,7 @@ final class Lock {
   /** The holder's process, or one of the two values below. */
   private static final String PROCESS = "swarmwright.process";
 
-  private static final String BETWEEN_STAGES = "between-stages";
+  private static final String HANDED_OVER = "handed-over";
   private static final String RELEASED = "released";
 
   private final Daemons daemons;
@@ -171,11 +171,6 @@ final class Lock {
       throw heldBy(seen);
     }
     claim(seen);
-  }
-
-  /** The journal that an earlier stage of this run has left. */
-  Optional<Journal> parked() {
-    return waiter.read("the journal", this::stored).filter(this::isMine).map(Lock::journalIn);
   }
 
   /** The ID under which another manager goes on with a run. */
@@ -302,10 +297,10 @@ final class Lock {
     }
   }
 
-  /** Keeps the lock for the next stage or leader. It lapses if none follows within a lease. */
-  void park() {
+  /** Keeps the lock for the next leader. It lapses if none follows within a lease. */
+  void handOver() {
     if (isHeld()) {
-      waiter.persist("the lock to be kept", () -> relabel(Map.of(PROCESS, BETWEEN_STAGES)));
+      waiter.persist("the lock to be kept", () -> relabel(Map.of(PROCESS, HANDED_OVER)));
     }
   }
 

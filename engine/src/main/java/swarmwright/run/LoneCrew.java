@@ -4,8 +4,8 @@ import java.util.Optional;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.plan.Step;
 
-/** Takes every step of a slice in this process, through the daemons that it can reach. */
-record LoneCrew(Session session, Worksite site, Progress progress, Slice slice) implements Crew {
+/** Takes every step in this process, through the daemons that it can reach. */
+record LoneCrew(Session session, Worksite site, Progress progress) implements Crew {
   @Override
   public boolean takesUp() {
     return true;
@@ -13,10 +13,8 @@ record LoneCrew(Session session, Worksite site, Progress progress, Slice slice) 
 
   @Override
   public void take(Step step) {
-    if (slice.includes().test(step.act()) || (site.isUndoing() && slice.undoesAll())) {
-      session.progress(progress.line());
-      site.perform(step);
-    }
+    session.progress(progress.line());
+    site.perform(step);
     progress.step++;
   }
 

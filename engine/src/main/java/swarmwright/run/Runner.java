@@ -1,8 +1,10 @@
 package swarmwright.run;
 
 import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
-import static swarmwright.protocol.ErrorCode.LOCK_LOST;
+import static swarmwright.protocol.ErrorCode.LOCKED;
 import static swarmwright.protocol.ErrorCode.OTHER_WORK_UNFINISHED;
+import static swarmwright.protocol.ErrorCode.RESTART_FAILED;
+import static swarmwright.protocol.ErrorCode.UNFINISHED;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,10 +14,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import swarmwright.action.Notes;
 import swarmwright.cluster.NetworkCopy;
-import swarmwright.cluster.NodeState;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Network;
 import swarmwright.observe.Observer;
@@ -32,17 +31,15 @@ import swarmwright.plan.Replacement;
 import swarmwright.plan.Step;
 import swarmwright.plan.Unfinished;
 import swarmwright.planner.NetworkSteps;
-import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 
 /** Where modules get unfinished work from, and hand their plans to. */
 public final class Runner {
   private final Session session;
   private final Observer observer;
-  private final String runId;
+  private final String runId = newRunId();
   private final List<Map<String, Object>> shown = new ArrayList<>();
   private final List<Change> done = new ArrayList<>();
-  private final Notes notes = Notes.none();
   private boolean sawBareLock;
 
   /**
@@ -52,7 +49,6 @@ public final class Runner {
   public Runner(Session session, Optional<String> managerHost) {
     this.session = session;
     this.observer = session.observer(managerHost, session.args().get(RunOptions.WAIT_TIMEOUT));
-    this.runId = session.args().find(RunOptions.RUN_ID).orElseGet(Runner::newRunId);
   }
 
   /** It only tells runs apart, and a UUID would spend time on seeding a secure generator. */
@@ -117,21 +113,6 @@ public final class Runner {
     new Lock(observer, runId, session::progress).refuseIfAlive();
   }
 
-  /** The change that an earlier stage with the same {@code run_id} has left. */
-  public Optional<Change> parked() {
-    return new Lock(observer, runId, session::progress).parked().flatMap(Journal::change);
-  }
-
-  /**
-   * Fails a stage that finds nothing of the one before it, unless in check mode, where that left
-   * nothing.
-   */
-  public void requireEarlierStage(String message) {
-    if (!session.isCheckMode()) {
-      throw new Failure(LOCK_LOST, message);
-    }
-  }
-
   /**
    * Starts a daemon that an unfinished rebuild has left down or locked. Returns false if it stays
    * so, as it does in check mode.
@@ -158,20 +139,42 @@ public final class Runner {
             host,
             Optional.of(own),
             true);
-    boolean isUp =
-        !run(
-                new Plan(
-                    Fingerprint.NONE,
-                    List.of(start),
-                    List.of(journal.get().account() + " The node may be drained.")),
-                new Slice(act -> true, true, false))
-            .isForecast();
-    done.clear();
-    return isUp;
+    Plan plan =
+        new Plan(
+            Fingerprint.NONE,
+            List.of(start),
+            List.of(journal.get().account() + " The node may be drained."));
+    if (announce(plan)) {
+      return false;
+    }
+    // The journal stays, for the plan that finishes the rebuild.
+    Progress progress = Progress.of(plan, runId);
+    try (Worksite site = site(progress)) {
+      Execution execution =
+          new Execution(session, site, progress, new LoneCrew(session, site, progress));
+      try {
+        execution.crew().take(start.steps().get(0));
+      } catch (Failure e) {
+        throw e.code() == LOCKED
+            ? e
+            : execution.strand(
+                e.code() == RESTART_FAILED ? RESTART_FAILED : UNFINISHED, e.reason());
+      }
+    }
+    return true;
+  }
+
+  private Worksite site(Progress progress) {
+    return new Worksite(
+        session,
+        observer,
+        observer.waiter().patience(),
+        progress,
+        new Worksite.Briefing("", Optional.empty(), Optional.empty()));
   }
 
   /** The steps that are left of a journalled change of a network. */
-  public Part rest(NetworkChange begun) {
+  Part rest(NetworkChange begun) {
     List<Replacement> aims = new ArrayList<>();
     Set<NetworkRef> existing = new HashSet<>();
     for (Replacement one : begun.networks()) {
@@ -184,18 +187,9 @@ public final class Runner {
         change, NetworkSteps.of(change, existing::contains, true), "", Optional.of(begun), false);
   }
 
-  /** Nodes' reports that were made after the new ingress network was, and so can vouch for it. */
-  public void vouch(List<NodeState> reports) {
-    reports.forEach(report -> notes.reports().put(report.key(), report));
-  }
-
   /** The changes that have been made so far, also after a failure. */
   public List<Change> done() {
     return done;
-  }
-
-  public Outcome run(Plan plan) {
-    return run(plan, Slice.ALL);
   }
 
   /**
@@ -212,50 +206,22 @@ public final class Runner {
     return run(plan);
   }
 
-  public Outcome run(Plan plan, Slice slice) {
-    return run(plan, slice, execution -> {});
-  }
-
-  /** Puts back a part that an earlier stage began, and fails with the account of that. */
-  public void undo(Part part, Failure cause) {
-    run(
-        new Plan(Fingerprint.NONE, List.of(part), List.of()),
-        Slice.ALL,
-        execution -> {
-          execution.begin();
-          execution.turnBack(cause, Optional::empty);
-        });
-  }
-
-  private Outcome run(Plan plan, Slice slice, Consumer<Execution> first) {
+  public Outcome run(Plan plan) {
     if (announce(plan)) {
       plan.parts().forEach(part -> done.add(part.change()));
       return new Outcome(true, done);
     }
     Progress progress = Progress.of(plan, runId);
-    progress.notes = notes;
-    Args args = session.args();
-    try (Worksite site =
-        new Worksite(
-            session,
-            observer,
-            observer.waiter().patience(),
-            progress,
-            new Worksite.Briefing(
-                "", args.find(RunOptions.INGRESS_ID), args.find(RunOptions.JOIN_TOKEN)))) {
-      Execution execution =
-          new Execution(
-              session, site, progress, slice, new LoneCrew(session, site, progress, slice));
-      first.accept(execution);
-      execution.advance();
+    try (Worksite site = site(progress)) {
+      new Execution(session, site, progress, new LoneCrew(session, site, progress)).advance();
       return new Outcome(session.isCheckMode(), done);
     } finally {
       done.addAll(progress.done);
-      if (!progress.interruptions.entries.isEmpty() && !slice.keepsJournal()) {
+      if (!progress.interruptions.entries.isEmpty()) {
         session.result().put("interruptions", progress.interruptions.entries);
       }
-      if (!notes.nodes().isEmpty()) {
-        session.result().put("nodes", List.copyOf(notes.nodes().values()));
+      if (!progress.notes.nodes().isEmpty()) {
+        session.result().put("nodes", List.copyOf(progress.notes.nodes().values()));
       }
     }
   }

@@ -28,7 +28,7 @@ import swarmwright.wire.Wire;
  */
 final class Worksite implements Site, AutoCloseable {
   /**
-   * What a host knows from the one that handed the run over, or from the request.
+   * What a host knows from the one that handed the run over.
    *
    * @param ingressId the cluster's ingress network, or "none"
    */

@@ -22,8 +22,10 @@ import java.util.regex.Pattern;
 import swarmwright.Engine;
 import swarmwright.docker.BufferedResponse;
 import swarmwright.docker.Connection;
+import swarmwright.docker.Docker;
 import swarmwright.lab.Answer;
 import swarmwright.lab.TestJson;
+import swarmwright.protocol.Args;
 import swarmwright.protocol.Request;
 import swarmwright.run.Mailbox;
 
@@ -247,6 +249,13 @@ public final class FakeEngine {
     options.setAll(TestJson.object(args));
     return serve(
         TestJson.request(module, options.toString(), daemon.host(), checkMode).getBytes(UTF_8));
+  }
+
+  /** A node's daemon, as the engine sees it. */
+  public Docker docker(int node) {
+    Connection connection =
+        new Connection(swarm.node(node).host(), Args.bind(Connection.OPTIONS, Map.of(), Map.of()));
+    return Docker.open(dial(connection), connection);
   }
 
   private DockerHttpClient dial(Connection connection) {

@@ -20,6 +20,9 @@ import swarmwright.run.Mailbox;
  * a play that lacks some, with a {@code stand_in} to lead it.
  */
 final class FakeRole {
+  private static final List<String> OF_EVERY_CALL =
+      List.of("host", "wait_timeout", "unlock_key", "restart_command");
+
   private final FakeEngine engine;
   private final FakeSwarm swarm;
   private final JsonNode variables;
@@ -40,9 +43,11 @@ final class FakeRole {
     ArrayNode surveys = Trees.object().arrayNode();
     List<JsonNode> managers = new ArrayList<>();
     for (int node : hosts()) {
-      ObjectNode args = bridgeOf(node).put("stage", "survey");
+      ObjectNode args = bridgeOf(node).without(OF_EVERY_CALL);
+      // A fake daemon has no state file.
+      args.putIfAbsent("listen_addr", new TextNode("0.0.0.0:2377"));
       args.set("swarm_mtu", variables.path("renumber").get("mtu"));
-      Answer survey = call(node, "swarm_gwbridge", args, mailbox(node));
+      Answer survey = converge(node, Trees.object().set("survey", args), mailbox(node));
       surveys.add(answer(node, survey.json().path("reply").asText(), survey));
       survey.json().path("next").forEach(managers::add);
     }
@@ -104,7 +109,7 @@ final class FakeRole {
   }
 
   private Answer converge(int node, ObjectNode args, Mailbox mailbox) {
-    args.setAll(bridgeOf(node).retain("host", "wait_timeout", "unlock_key", "restart_command"));
+    args.setAll(bridgeOf(node).retain(OF_EVERY_CALL));
     args.put("run_key", "not to be shown").put("mailbox", "in memory");
     return call(node, "swarm_converge", args, mailbox);
   }

@@ -79,7 +79,7 @@ public final class MeasuredEngine {
   }
 
   private static String kind(String request) {
-    if (request.contains("\"swarm_gwbridge\"")) {
+    if (request.contains("\"survey\":")) {
       return "survey";
     }
     return request.contains("\"work\":")

@@ -98,17 +98,4 @@ class KillIT {
     lab.engine(2, "swarm_ingress", "{subnet: '" + old + "'}").changed();
     truth.assertMoved(old, before, 1);
   }
-
-  @Test
-  void aStagedRunThatIsAbandonedIsTakenOverWhenItsLeaseLapses() {
-    String request = "subnet: '" + subnet + "', strategy: 'stop'";
-    lab.engine(1, "swarm_ingress", "{" + request + ", stage: 'detach', run_id: 'lost'}").changed();
-
-    assertThat(lab.engine(2, "swarm_ingress", "{" + request + "}").changed().progress())
-        .contains("Watching the lock");
-
-    lab.engine(1, "swarm_ingress", "{" + request + ", stage: 'replace', run_id: 'lost'}")
-        .refused("lock_lost");
-    truth.assertMoved(subnet, before, 1);
-  }
 }

@@ -64,7 +64,7 @@ public final class Lab implements BeforeAllCallback, AfterAllCallback {
       java(
               "-XX:ArchiveClassesAtExit=",
               1,
-              TestJson.request("swarm_node_check", "{}", host(1), false))
+              TestJson.request("docker_network_info", "{name: 'bridge'}", host(1), false))
           .await()
           .checked();
     }

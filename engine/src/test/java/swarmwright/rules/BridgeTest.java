@@ -6,6 +6,7 @@ import static swarmwright.fake.FakeCli.port;
 import static swarmwright.fake.FakeTruth.subnet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -213,6 +214,30 @@ class BridgeTest extends OnAFakeSwarm {
     swarm.node(2).failToStart(false);
     engine.run(2, MODULE, args(managerKey(1))).changed();
     assertOn(2, NEW_BRIDGE);
+  }
+
+  @Test
+  void aDaemonThatNoUnfinishedWorkLeftDownIsNotStarted() {
+    swarm.node(2).stop();
+    assertThat(engine.run(2, MODULE, move("wait_timeout: 5")).status()).isOne();
+    assertThat(swarm.node(2).isUp()).isFalse();
+  }
+
+  @Test
+  void checkModeSaysWhyAndHowTheNodeWouldBeRebuilt() {
+    ObjectNode result = (ObjectNode) engine.check(2, MODULE, move()).changed().json();
+    assertThat(result.retain("node_id", "disruptive", "strategy", "reasons"))
+        .isEqualTo(
+            TestJson.parse(
+                "{node_id: 'node2', disruptive: true, strategy: 'restart', reasons:"
+                    + " ['settings']}"));
+  }
+
+  @Test
+  void refusesANodeOfAnotherSwarm() {
+    cli.send(2, "POST /swarm/leave", "{}");
+    cli.send(2, "POST /swarm/init", "{AdvertiseAddr: '127.0.0.1'}");
+    assertRefused(2, MODULE, move(), "foreign_node");
   }
 
   @Test

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static swarmwright.fake.FakeCli.on;
 import static swarmwright.fake.FakeCli.port;
 
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,14 +33,11 @@ class ExactUndoTest extends OnAFakeSwarm {
   }
 
   @Test
-  void theStageUndoTakesBackADriverOption() {
+  void anUndoTakesBackADriverOptionOfTheIngressNetwork() {
     cli.service("web", 2, port(8080));
+    swarm.workload("web").failWhile(() -> hasTheOption("ingress"), "network sandbox join failed");
     remember();
-    UnaryOperator<String> stage =
-        name -> args(OPTION, "strategy: 'stop', run_id: 'play', stage: '" + name + "'");
-    engine.run(1, "swarm_ingress", stage.apply("detach")).changed();
-    engine.run(1, "swarm_ingress", stage.apply("replace")).changed();
-    engine.run(1, "swarm_ingress", stage.apply("undo")).failed("rolled_back");
+    engine.run(1, "swarm_ingress", args(OPTION, "strategy: 'stop'")).failed("rolled_back");
     assertThat(hasTheOption("ingress")).as("the option is still there").isFalse();
     assertIntact();
   }

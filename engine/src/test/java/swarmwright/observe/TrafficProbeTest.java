@@ -1,41 +1,46 @@
 package swarmwright.observe;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeSwarm;
-import swarmwright.lab.Answer;
 import swarmwright.lab.Lab;
-import swarmwright.lab.TestJson;
+import swarmwright.protocol.ErrorCode;
+import swarmwright.protocol.Failure;
+import swarmwright.wait.Waiter;
 
 /** The fake's nodes give loopback as their swarm address. */
-class TrafficCheckTest {
-  private static Answer check(String args) {
-    return new FakeEngine(new FakeSwarm(1, 1))
-        .serve(
-            TestJson.request("swarm_traffic_check", args, "tcp://n1:2375", false).getBytes(UTF_8));
+class TrafficProbeTest {
+  private static List<Integer> answering(int port, boolean mustAnswer) {
+    FakeSwarm swarm = new FakeSwarm(1, 1);
+    Waiter waiter = new Waiter(swarm.time, Duration.ofSeconds(5), line -> {});
+    return new TrafficProbe(new FakeEngine(swarm).docker(1), waiter)
+        .answering(List.of(port), mustAnswer);
   }
 
   @Test
   void aPortThatAnsweredAndNoLongerDoesIsAFailure() throws IOException {
-    String port;
+    int port;
     try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
-      port = "" + server.getLocalPort();
-      assertThat(check("{ports: " + port + "}").unchanged().json().path("answered").toString())
-          .isEqualTo("[" + port + "]");
+      port = server.getLocalPort();
+      assertThat(answering(port, false)).containsExactly(port);
     }
-    assertThat(check("{ports: " + port + "}").unchanged().json().path("answered")).isEmpty();
-    check("{ports: " + port + ", must_answer: true, wait_timeout: 1}")
-        .failed("port_silent", "n1", port);
+    assertThat(answering(port, false)).isEmpty();
+    assertThatThrownBy(() -> answering(port, true))
+        .isInstanceOfSatisfying(
+            Failure.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.PORT_SILENT))
+        .hasMessageContainingAll("n1", "port " + port);
   }
 
   @Test
@@ -43,11 +48,10 @@ class TrafficCheckTest {
     // The kernel drops handshakes while the backlog is full, as it is after two that nobody
     // accepts.
     try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      String request = "{ports: " + server.getLocalPort() + "}";
       AtomicInteger accepted = new AtomicInteger();
       CompletableFuture.delayedExecutor(4, TimeUnit.SECONDS)
           .execute(() -> acceptAll(server, accepted));
-      assertThat(check(request).unchanged().json().path("answered")).hasSize(1);
+      assertThat(answering(server.getLocalPort(), false)).hasSize(1);
       // Two from the try that stalled, and three in a row from the next.
       Lab.eventually(() -> assertThat(accepted).hasValueGreaterThanOrEqualTo(5));
     }
