@@ -2,6 +2,8 @@
 
 import json
 import re
+import sys
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -37,11 +39,12 @@ def test_the_released_interface_holds() -> None:
         ("swarm_ingress", {"stage": "detach"}, "'stage' was removed in 0.3.0"),
     ],
 )
-def test_what_was_withdrawn_says_what_to_use(module: str, args: dict[str, Any], words: str) -> None:
-    task = {f"swarmwright.docker.{module}": args}
-    played = play([task], "--inventory=localhost,", "--connection=local", hosts="localhost", check=False)
+def test_what_was_withdrawn_says_what_to_use(module: str, args: dict[str, Any], words: str, tmp_path: Path) -> None:
+    task = {f"swarmwright.docker.{module}": {**args, "docker_host": f"unix://{tmp_path}/none.sock"}}
+    local = {"ansible_connection": "local", "ansible_python_interpreter": sys.executable}
+    played = play([task], "--inventory=localhost,", hosts="localhost", variables=local, check=False)
     assert played.status != 0
-    assert words in " ".join(played.output.split())
+    assert words in " ".join(played.output.split()), played.output
 
 
 @pytest.mark.parametrize(

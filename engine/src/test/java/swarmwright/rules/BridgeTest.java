@@ -237,6 +237,7 @@ class BridgeTest extends OnAFakeSwarm {
   void refusesANodeOfAnotherSwarm() {
     cli.send(2, "POST /swarm/leave", "{}");
     cli.send(2, "POST /swarm/init", "{AdvertiseAddr: '127.0.0.1'}");
+    swarm.settle();
     assertRefused(2, MODULE, move(), "foreign_node");
   }
 
