@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** JSON for tests, which may write it with single quotes and bare keys. */
 public final class TestJson {
@@ -31,6 +33,24 @@ public final class TestJson {
   }
 
   /** A request that asks for a diff, with {@code docker_host} unless {@code args} has one. */
+  /** Each scalar, null and empty container, by its JSON pointer. */
+  public static Map<String, String> leaves(JsonNode tree) {
+    Map<String, String> leaves = new TreeMap<>();
+    collect("", tree, leaves);
+    return leaves;
+  }
+
+  private static void collect(String pointer, JsonNode tree, Map<String, String> leaves) {
+    if (tree.isEmpty()) {
+      leaves.put(pointer, tree.toString());
+    }
+    tree.properties()
+        .forEach(entry -> collect(pointer + "/" + entry.getKey(), entry.getValue(), leaves));
+    for (int i = 0; tree.has(i); i++) {
+      collect(pointer + "/" + i, tree.get(i), leaves);
+    }
+  }
+
   public static String request(String module, String args, String host, boolean checkMode) {
     ObjectNode request = object("{diff: true}").put("module", module).put("check_mode", checkMode);
     ObjectNode options = object("{}").put("docker_host", host);

@@ -3,6 +3,8 @@ package swarmwright.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Locale;
@@ -62,7 +64,7 @@ class RecoveryTest {
   }
 
   @Example
-  void theScenariosHaveEveryKindOfStep() {
+  void theScenariosHaveEveryKindOfStepAndEachHasItsReleasedName() throws IOException {
     Set<String> kinds = new HashSet<>();
     for (Scenario scenario : Scenario.values()) {
       for (long seed = 0; seed < 4; seed++) {
@@ -72,6 +74,8 @@ class RecoveryTest {
       }
     }
     assertThat(kinds)
+        .containsAll(Files.readAllLines(ReleasedWork.FOLDER.resolve("step-kinds.txt")))
+        .contains("lift_holds", "note_servers", "compare_servers")
         .extracting(kind -> kind.replace("_", ""))
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Act.class.getPermittedSubclasses())

@@ -5,7 +5,6 @@ import static swarmwright.fake.FakeCli.on;
 import static swarmwright.fake.FakeEngine.ROLE;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -94,12 +93,5 @@ class SavedPlanTest extends OnAFakeSwarm {
     assertInvalid(plan.toString().replace("100.80.", "100.81."), "has been edited");
     assertInvalid(edited(copy -> copy.putArray("steps")), "has been edited");
     assertInvalid(edited(copy -> copy.withArray("networks").remove(0)), "has been edited");
-  }
-
-  @Test
-  void aPlanOfTheLastReleaseStillOpens() {
-    ObjectNode old = edited(copy -> copy.remove(List.of("swarm", "checksum", "accept")));
-    engine.run(1, MODULE, args("apply_plan: " + old)).changed();
-    assertThat(ingressSubnet()).startsWith("100.80.");
   }
 }

@@ -4,11 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.InflaterInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -41,14 +46,18 @@ class StoredJournalTest {
   }
 
   static Stream<Path> samples() throws IOException {
-    try (Stream<Path> files = Files.walk(Path.of("src/test/resources/journals"))) {
-      return files.filter(Files::isRegularFile).sorted().toList().stream();
+    return filesIn("journals/format-1").stream();
+  }
+
+  private static List<Path> filesIn(String folder) throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("src/test/resources", folder))) {
+      return files.sorted().toList();
     }
   }
 
   @ParameterizedTest
   @MethodSource("samples")
-  void everyValueOfAStoredJournalIsReadAndSurvivesBeingStoredAgain(Path file) throws IOException {
+  void everyValueOfFormatOneIsReadAndSurvivesBeingStoredAgain(Path file) throws IOException {
     JsonNode sample = TestJson.parse(Files.readString(file));
     Journal journal = Journal.parse(sample.toString(), "sample");
     String again = Documents.write(journal);
@@ -57,11 +66,44 @@ class StoredJournalTest {
     assertThat(journal.startedBy()).isEqualTo(sample.path("started_by").asText());
     assertThat(values("", TestJson.parse(again).path("change")).toList())
         .containsAll(
-            values("", sample.path(sample.has("work") ? "work" : "change"))
+            values("", sample.path("work"))
                 // Format 1 had these for a service on the ingress network, to say that it had no
                 // seat.
                 .filter(value -> !value.equals("attachment=null") && !value.equals("position=-1"))
                 .toList());
+  }
+
+  /** The journals of format 2, and those that a config's label amended. */
+  static Stream<JsonNode> ofFormatTwo() throws IOException {
+    List<JsonNode> journals = new ArrayList<>();
+    for (Path file : filesIn("release-0.2.0/journals")) {
+      JsonNode left = TestJson.parse(Files.readString(file));
+      journals.addAll(left.findValues("journal"));
+      left.findValuesAsText("swarmwright.amended")
+          .forEach(text -> journals.add(TestJson.parse(text)));
+    }
+    for (Path file : filesIn("journals/format-2")) {
+      journals.add(TestJson.parse(Files.readString(file)));
+    }
+    return journals.stream();
+  }
+
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("ofFormatTwo")
+  void everyKindAndKeyIsStoredAgainUnderItsReleasedName(JsonNode stored) throws IOException {
+    Journal journal = Journal.parse(stored.toString(), "sample");
+    assertThat(TestJson.leaves(unpacked(TestJson.parse(journal.text()))))
+        .containsAllEntriesOf(TestJson.leaves(unpacked(stored)));
+  }
+
+  private static JsonNode unpacked(JsonNode journal) throws IOException {
+    if (!journal.has("packed")) {
+      return journal;
+    }
+    byte[] deflated = Base64.getDecoder().decode(journal.path("packed").asText());
+    try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(deflated))) {
+      return TestJson.parse(new String(in.readAllBytes(), UTF_8));
+    }
   }
 
   /** Each value with its key. Two keys of format 1 have other names now. */
