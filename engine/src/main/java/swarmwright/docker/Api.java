@@ -35,9 +35,16 @@ final class Api {
   private final int minor;
   private final int daemonMinor;
   private final Consumer<Call> observer;
+  private final Runnable pulse;
 
   private Api(
-      DockerHttpClient client, String host, int minor, int daemonMinor, Consumer<Call> observer) {
+      DockerHttpClient client,
+      String host,
+      int minor,
+      int daemonMinor,
+      Consumer<Call> observer,
+      Runnable pulse) {
+    this.pulse = pulse;
     this.client = client;
     this.host = host;
     this.minor = minor;
@@ -77,7 +84,7 @@ final class Api {
                 + Math.max(OLDEST_MINOR, pinned.orElse(own))
                 + " is needed. Upgrade Docker, or leave api_version out.");
       }
-      return new Api(client, connection.host(), pinned.orElse(own), own, call -> {});
+      return new Api(client, connection.host(), pinned.orElse(own), own, call -> {}, () -> {});
     }
   }
 
@@ -94,16 +101,20 @@ final class Api {
 
   /** A spec that is read or written at an older version silently loses the newer fields. */
   Api atDaemonVersion() {
-    return new Api(client, host, daemonMinor, daemonMinor, observer);
+    return new Api(client, host, daemonMinor, daemonMinor, observer, pulse);
   }
 
   /** For a field that later versions no longer show. */
   Api atMost(int most) {
-    return new Api(client, host, Math.min(daemonMinor, most), daemonMinor, observer);
+    return new Api(client, host, Math.min(daemonMinor, most), daemonMinor, observer, pulse);
   }
 
   Api observedBy(Consumer<Call> next) {
-    return new Api(client, host, minor, daemonMinor, observer.andThen(next));
+    return new Api(client, host, minor, daemonMinor, observer.andThen(next), pulse);
+  }
+
+  Api pulsing(Runnable next) {
+    return new Api(client, host, minor, daemonMinor, observer, next);
   }
 
   /** Makes text safe as one path segment or query value. */
@@ -177,7 +188,10 @@ final class Api {
       // The transport silently repeats a write that got 503, unless its body is a stream.
       request.putHeader("Content-Type", type).body(new ByteArrayInputStream(body));
     }
-    try (Response response = client.execute(request.build())) {
+    try (Response response =
+        client instanceof DeadlineClient slow
+            ? slow.execute(request.build(), pulse)
+            : client.execute(request.build())) {
       if (response.getStatusCode() >= 300 && response.getStatusCode() != 304) {
         throw new DockerException(
             response.getStatusCode(),

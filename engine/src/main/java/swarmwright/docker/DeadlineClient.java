@@ -15,6 +15,8 @@ import swarmwright.protocol.Request;
 
 /** Bounds each call, body included. The transport's own timeout does nothing on a unix socket. */
 final class DeadlineClient implements DockerHttpClient {
+  private static final Duration PULSE = Duration.ofSeconds(1);
+
   private final DockerHttpClient transport;
   private final String host;
   private final Duration limit;
@@ -34,6 +36,11 @@ final class DeadlineClient implements DockerHttpClient {
 
   @Override
   public Response execute(Request request) {
+    return execute(request, () -> {});
+  }
+
+  /** Runs {@code meanwhile} on this thread, each second that the reply takes. */
+  Response execute(Request request, Runnable meanwhile) {
     Future<Response> call =
         callers.submit(
             () -> {
@@ -45,7 +52,7 @@ final class DeadlineClient implements DockerHttpClient {
               }
             });
     try {
-      return call.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+      return await(call, meanwhile);
     } catch (TimeoutException | InterruptedException e) {
       call.cancel(true);
       throw DockerException.noAnswer(
@@ -69,6 +76,19 @@ final class DeadlineClient implements DockerHttpClient {
               Objects.requireNonNullElse(cause.getMessage(), "the connection broke")
                   .replaceFirst("^Connect to .* failed: ", ""));
     }
+  }
+
+  private Response await(Future<Response> call, Runnable meanwhile)
+      throws ExecutionException, InterruptedException, TimeoutException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    while (deadline - System.nanoTime() > PULSE.toNanos()) {
+      try {
+        return call.get(PULSE.toNanos(), TimeUnit.NANOSECONDS);
+      } catch (TimeoutException stillWaiting) {
+        meanwhile.run();
+      }
+    }
+    return call.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
   }
 
   @Override

@@ -22,6 +22,11 @@ public final class Docker {
     return new Docker(api.observedBy(observer), connection);
   }
 
+  /** The same daemon, with {@code pulse} run each second that a call blocks, as a stop can. */
+  public Docker pulsing(Runnable pulse) {
+    return new Docker(api.pulsing(pulse), connection);
+  }
+
   public Connection connection() {
     return connection;
   }

@@ -260,22 +260,26 @@ final class Lock {
 
   /** {@code docker}, with calls that keep the lock alive and writes that need it. */
   Docker guard(Docker docker) {
-    return docker.observedBy(
-        call -> {
-          try {
-            if (isHeld() && time.hasPassed(HEARTBEAT, renewedAt)) {
-              relabel(Map.of());
-            }
-          } catch (DockerException e) {
-            // The lock cannot be renewed through a manager that has yet to be unlocked.
-            if (call.isWrite() && !call.path().equals("/swarm/unlock")) {
-              throw e;
-            }
-          }
-        });
+    return docker
+        .pulsing(this::renew)
+        .observedBy(
+            call -> {
+              try {
+                if (isHeld() && time.hasPassed(HEARTBEAT, renewedAt)) {
+                  relabel(Map.of());
+                }
+              } catch (DockerException e) {
+                // The lock cannot be renewed through a manager that has yet to be unlocked.
+                if (call.isWrite() && !call.path().equals("/swarm/unlock")) {
+                  throw e;
+                }
+              }
+            });
   }
 
-  /** For a holder that is waiting, and so makes no calls. Its daemon may be away meanwhile. */
+  /**
+   * For a holder that waits for a command, a node or a slow call. Its daemon may be away meanwhile.
+   */
   void renew() {
     if (isHeld()
         && time.hasPassed(HEARTBEAT, renewedAt)

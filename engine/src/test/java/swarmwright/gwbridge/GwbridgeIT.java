@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
+import swarmwright.lab.Exec;
 import swarmwright.lab.Lab;
 import swarmwright.lab.TestJson;
 import swarmwright.lab.Truth;
@@ -80,6 +83,42 @@ class GwbridgeIT {
     gwbridge(2, settings).unchanged();
     gwbridge(2, "subnet: '" + lan + "'")
         .refused("subnet_overlap", "route " + lan + " (eth0) on n2");
+  }
+
+  @Test
+  void theLockIsRenewedWhileAContainerIsSlowToStop() {
+    String script = "echo started; trap 'touch /asked' TERM; while :; do sleep 0.2; done";
+    lab.run(
+        "docker",
+        "2",
+        "run",
+        "-d",
+        "--name=slow",
+        "--stop-timeout=50",
+        lab.image(),
+        "sh",
+        "-c",
+        script);
+    String settings = "subnet: '" + subnet + "', restart_containers: true";
+    Exec.Started run = lab.start(2, "swarm_gwbridge", request(lab, 2, 1, settings), false);
+    Set<String> heartbeats = new HashSet<>();
+    try {
+      Lab.eventually(() -> lab.docker(2, "exec slow test -e /asked"));
+      Lab.eventually(
+          () -> {
+            heartbeats.add(
+                lab.get(1, "/configs").findValuesAsText("swarmwright.heartbeat").toString());
+            assertThat(heartbeats).hasSizeGreaterThan(2);
+          });
+      // The stop that was asked for has not ended yet.
+      assertThat(lab.docker(2, "inspect -f {{.State.Running}} slow")).isEqualTo("true");
+      assertThat(lab.docker(2, "logs slow")).isEqualTo("started");
+      lab.docker(2, "kill slow");
+    } finally {
+      Answer.of(run.await()).changed();
+      lab.docker(2, "rm -f slow");
+    }
+    assertRebuilt(2, subnet);
   }
 
   @Test
