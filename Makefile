@@ -6,7 +6,7 @@ MAVEN := mvn --batch-mode --no-transfer-progress
 DOCKER_VERSIONS := 20.10 26 28
 SEEDS ?= 1-20
 
-.PHONY: help engine demo test scenarios lint dist matrix bench soak differential
+.PHONY: help engine demo test scenarios lint dist matrix bench soak repeat differential
 
 help:
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -53,6 +53,10 @@ bench: ## Measure the figures of docs/performance.md (root)
 soak: ## Change networks under random faults: SEEDS=1-200, and MINUTES=60 for a limit (root)
 	@dev/setup java lab ansible
 	dev/soak/run $(SEEDS) $(if $(MINUTES),--minutes $(MINUTES))
+
+repeat: ## Renumber healthy swarms twenty times: SHAPES="2/1 5/3" and ROUNDS=1 for less (root)
+	@dev/setup java lab ansible
+	dev/soak/repeat $(SHAPES) $(if $(ROUNDS),--rounds $(ROUNDS))
 
 differential: ## Compare docker_network with community.docker's (root)
 	@dev/setup java lab checkers community

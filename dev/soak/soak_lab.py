@@ -129,7 +129,7 @@ class Lab:
 
     def engine_pids(self) -> list[int]:
         """The JVMs in the PID namespaces of this lab's nodes."""
-        inits = [(self.home(node) / "init.pid").read_text().strip() for node in NODES]
+        inits = [file.read_text().strip() for file in self.dir.glob("n*/init.pid")]
         ours = {os.readlink(f"/proc/{init}/ns/pid") for init in inits}
         pids = []
         for pid in filter(str.isdigit, os.listdir("/proc")):

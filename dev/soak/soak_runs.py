@@ -82,11 +82,11 @@ class Run:
             kill_engines(self._lab)
             self._process.wait(30)
 
-    def result(self) -> Result:
+    def result(self, seconds: int = DEADLINE) -> Result:
         try:
-            status = self._process.wait(DEADLINE)
+            status = self._process.wait(seconds)
         except subprocess.TimeoutExpired:
-            return Result(HUNG, message=f"still running after {DEADLINE} s")
+            return Result(HUNG, message=f"still running after {seconds} s")
         finally:
             self.end()
         return self._engine_result(status) if isinstance(self._request, Module) else self._role_result(status)

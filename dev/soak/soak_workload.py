@@ -34,7 +34,7 @@ _ONE_SHOT = "--restart-condition none --mount src=runs,dst=/runs --constraint no
 _WAITS = f"--replicas {WAITING_TASKS} --publish 8082:80 --network {OVERLAY} --constraint node.labels.disk==fast"
 
 
-def _create(lab: Lab, name: str, options: str, *command: str) -> None:
+def create_service(lab: Lab, name: str, options: str, *command: str) -> None:
     quick = "--detach --no-resolve-image --stop-grace-period 0s --restart-delay 1s"
     lab.docker(1, "service", "create", "--name", name, *quick.split(), *options.split(), lab("image"), *command)
 
@@ -50,9 +50,9 @@ def deploy(lab: Lab) -> None:
 
     lab.docker(1, "network", "create", "--driver", "overlay", "--subnet", "10.60.0.0/24", OVERLAY)
     for name, options in _SERVICES.items():
-        _create(lab, name, options, *_SERVE)
-    _create(lab, WAITING, _WAITS, *_SERVE)
-    _create(lab, "migration", _ONE_SHOT, "sh", "-c", "hostname >>/runs/log")
+        create_service(lab, name, options, *_SERVE)
+    create_service(lab, WAITING, _WAITS, *_SERVE)
+    create_service(lab, "migration", _ONE_SHOT, "sh", "-c", "hostname >>/runs/log")
     on_each_node(start_standalone)
     eventually(lambda: in_database(lab, f"echo {RECORD} >/data/record"))
     _unpin(lab, "db", DATABASE_NODE)
@@ -74,7 +74,7 @@ def renew_waiting_tasks(lab: Lab) -> None:
     lab.docker(1, "service", "rm", WAITING)
     eventually(lambda: lab.docker(1, "node", "update", "--label-rm", "disk", "n5"))
     eventually(require_gone)
-    _create(lab, WAITING, _WAITS, *_SERVE)
+    create_service(lab, WAITING, _WAITS, *_SERVE)
 
 
 def bring_database_home(lab: Lab) -> None:
