@@ -115,7 +115,8 @@ record Detaching(Site site) {
                         .toList();
                 boolean hasNoPlace =
                     task.isRunning()
-                        && Tasks.areStuck(successors)
+                        // A task that is stopping may yet make room.
+                        && Tasks.areStuck(byService.getOrDefault(task.serviceId(), List.of()))
                         && successors.stream()
                             .anyMatch(other -> other.isWanted() && !other.isRunning());
                 if (!site.isUndoing() && (down.contains(task.nodeId()) || hasNoPlace)) {
@@ -214,6 +215,6 @@ record Detaching(Site site) {
     if (Binding.isOff(service.previousLabels()) || !now.ports().equals(known.ports())) {
       site.warn(Attaching.redeployed(service));
     }
-    return now;
+    return known.hasSpareRoom().map(now::withSpareRoom).orElse(now);
   }
 }

@@ -182,7 +182,15 @@ record Draining(Site site) {
       int expected =
           Placement.expectedTasks(
               service.spec(), saved().running().getOrDefault(service.id(), 0), nodes);
-      if (Tasks.running(own) < expected) {
+      // While the node is away, a task that the others have no room for waits for it.
+      long crowdedOut = withoutNode.isEmpty() ? 0 : own.stream().filter(Task::isCrowdedOut).count();
+      if (crowdedOut >= expected && expected > 0 && Tasks.running(own) == 0) {
+        site.warn(
+            "Service "
+                + service.name()
+                + " was down during a drain, as no other node had room for it.");
+      }
+      if (Tasks.running(own) + crowdedOut < expected) {
         areAllStuck &= Tasks.areStuck(everywhere.getOrDefault(service.id(), List.of()));
         outstanding.add(
             "service "

@@ -46,7 +46,7 @@ public interface Site {
   Optional<String> ingressId();
 
   default Waiter waiter() {
-    return observer().waiter();
+    return observer().waiter().allowing(new SlowStarts(this)::allowance);
   }
 
   default Docker node() {

@@ -120,9 +120,13 @@ public final class ClusterState {
     return tasksByService.getOrDefault(service.id(), List.of());
   }
 
+  public List<Task> tasksOn(String nodeId) {
+    return tasksByNode.getOrDefault(nodeId, List.of());
+  }
+
   /** The services that have a wanted task on the node, by name. */
   public List<Service> servicesOn(String nodeId) {
-    return tasksByNode.getOrDefault(nodeId, List.of()).stream()
+    return tasksOn(nodeId).stream()
         .filter(Task::isWanted)
         .map(Task::serviceId)
         .distinct()

@@ -51,7 +51,7 @@ public final class Placement {
   }
 
   public static boolean holdsHostPort(ServiceSpec service) {
-    return service.ports().stream().anyMatch(port -> !port.usesIngress() && port.published() != 0);
+    return !service.hostPorts().isEmpty();
   }
 
   public static boolean isPinnedTo(ServiceSpec service, String nodeId) {

@@ -26,6 +26,7 @@ public record Node(
     String os,
     String architecture,
     Map<String, String> engineLabels,
+    Resources resources,
     Instant updatedAt,
     String name) {
 
@@ -50,6 +51,7 @@ public record Node(
         Json.text(raw, "/Description/Platform/OS"),
         Json.text(raw, "/Description/Platform/Architecture"),
         Json.textMap(raw.at("/Description/Engine/Labels")),
+        Resources.of(raw.at("/Description/Resources")),
         Instant.parse(Json.text(raw, "/UpdatedAt")),
         hostname.isEmpty() ? Json.text(raw, "/ID") : hostname);
   }
@@ -69,6 +71,7 @@ public record Node(
         os,
         architecture,
         engineLabels,
+        resources,
         updatedAt,
         name);
   }
@@ -87,6 +90,7 @@ public record Node(
         os,
         architecture,
         engineLabels,
+        resources,
         updatedAt,
         name + " [" + id.substring(0, Math.min(8, id.length())) + "]");
   }

@@ -166,6 +166,13 @@ public final class ServiceSpec {
     return !raw.at(CONTAINER + "/Healthcheck/Test/0").asText("NONE").equals("NONE");
   }
 
+  /** Also where the spec gives only the timing, and its image the command. */
+  public Optional<HealthCheck> healthCheck() {
+    return Optional.of(raw.at(CONTAINER + "/Healthcheck"))
+        .filter(check -> !check.isEmpty() && !check.at("/Test/0").asText().equals("NONE"))
+        .map(HealthCheck::of);
+  }
+
   public List<String> command() {
     return Json.each(raw.at(CONTAINER + "/Command"), JsonNode::asText);
   }
@@ -182,8 +189,14 @@ public final class ServiceSpec {
     return words;
   }
 
-  public boolean reservesResources() {
-    return !raw.at("/TaskTemplate/Resources/Reservations").isEmpty();
+  /** For each task. */
+  public Resources reservations() {
+    return Resources.of(raw.at("/TaskTemplate/Resources/Reservations"));
+  }
+
+  /** Those with a fixed number on each task's own node. */
+  public List<Port> hostPorts() {
+    return ports().stream().filter(port -> !port.usesIngress() && port.published() != 0).toList();
   }
 
   /** A hash of what its tasks run, whatever their placement. */

@@ -113,6 +113,12 @@ public record Task(
     return state.equals("pending") && isWanted() && !error.isEmpty();
   }
 
+  /** Whether it waits for what other tasks hold: reservations, or a port on the host. */
+  public boolean isCrowdedOut() {
+    return hasNoRoom()
+        && (error.contains("insufficient resources") || error.contains("host-mode port"));
+  }
+
   public boolean isOn(String networkId) {
     return addresses.containsKey(networkId);
   }

@@ -18,6 +18,7 @@ import swarmwright.docker.UpdatePolicy;
  * @param seats the overlays that it leaves, in the order of its list
  * @param running how many tasks ran, which is how many must run again
  * @param isSlow whether its tasks may take longer to stop than Docker's default allows
+ * @param hasSpareRoom whether what it reserves can be had twice; empty if that was not asked
  */
 public record SavedService(
     String id,
@@ -29,7 +30,8 @@ public record SavedService(
     boolean hadPlacement,
     Optional<UpdatePolicy> updatePolicy,
     int running,
-    boolean isSlow) {
+    boolean isSlow,
+    Optional<Boolean> hasSpareRoom) {
   public static final Duration USUAL_GRACE = Duration.ofSeconds(10);
 
   /** How it was attached to the overlay of this name, and where in its list. */
@@ -57,13 +59,39 @@ public record SavedService(
         spec.hasPlacement(),
         spec.updatePolicy(),
         running,
-        running > 0 && spec.stopGracePeriod().orElse(USUAL_GRACE).compareTo(USUAL_GRACE) > 0);
+        running > 0 && spec.stopGracePeriod().orElse(USUAL_GRACE).compareTo(USUAL_GRACE) > 0,
+        Optional.empty());
   }
 
   /** With what others have edited since it was saved. */
   public SavedService with(List<Port> ports, int replicas) {
     return new SavedService(
-        id, name, ports, published, seats, replicas, hadPlacement, updatePolicy, running, isSlow);
+        id,
+        name,
+        ports,
+        published,
+        seats,
+        replicas,
+        hadPlacement,
+        updatePolicy,
+        running,
+        isSlow,
+        hasSpareRoom);
+  }
+
+  public SavedService withSpareRoom(boolean has) {
+    return new SavedService(
+        id,
+        name,
+        ports,
+        published,
+        seats,
+        replicas,
+        hadPlacement,
+        updatePolicy,
+        running,
+        isSlow,
+        Optional.of(has));
   }
 
   public boolean isOnIngress() {

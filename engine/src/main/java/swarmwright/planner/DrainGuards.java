@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import swarmwright.cluster.Capacity;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
@@ -46,8 +47,12 @@ public final class DrainGuards {
 
   static List<String> homeless(ClusterState cluster, String nodeId) {
     List<Node> others = cluster.nodesBut(nodeId);
+    Node node = cluster.node(nodeId).orElseThrow();
     return cluster.servicesOn(nodeId).stream()
-        .filter(service -> Placement.room(service.spec(), others) == 0)
+        .filter(
+            service ->
+                Placement.room(service.spec(), others) == 0
+                    || Capacity.isDownWith(service, node, cluster))
         .map(Service::name)
         .toList();
   }
@@ -85,6 +90,11 @@ public final class DrainGuards {
             + Words.named("service", bound)
             + " could not come back to it. Make it active first");
     checkJobs(cluster, node, obstacles);
+    if (!Capacity.crowdedOut(cluster, node).isEmpty()
+        || displaced.stream()
+            .anyMatch(each -> bound.contains(each.name()) && Capacity.matters(each.spec()))) {
+      ServiceGuards.checkRivals(displaced, List.of(node), cluster, obstacles);
+    }
 
     Map<String, Integer> running = new TreeMap<>();
     List<Pin> pins = new ArrayList<>();
@@ -99,6 +109,7 @@ public final class DrainGuards {
               });
       ServiceGuards.checkGrace(service, rules.patience(), obstacles);
       if (!service.spec().isJob()) {
+        ServiceGuards.checkStart(service, rules.patience(), obstacles);
         running.put(service.id(), Tasks.running(tasks));
         // A node with a new ID gets new tasks of the global services.
         if (!(rejoins && service.spec().isGlobal())) {

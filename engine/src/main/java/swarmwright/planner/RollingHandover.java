@@ -44,10 +44,12 @@ public final class RollingHandover implements Handover {
 
   static ServiceSpec paced(ServiceSpec spec, SavedService saved) {
     return spec.withUpdatePolicy(
-        policy(
-            Math.max(1, saved.running() / BATCHES),
-            Duration.ZERO,
-            canOverlap(spec, saved.updatePolicy(), saved.running())));
+        policy(batch(saved.running()), Duration.ZERO, canOverlap(spec, saved)));
+  }
+
+  /** How many of a service's tasks are replaced at a time. */
+  static int batch(int running) {
+    return Math.max(1, running / BATCHES);
   }
 
   /** Empty if its tasks are replaced all at once already, or at a pace that is not ours. */
@@ -95,12 +97,18 @@ public final class RollingHandover implements Handover {
   }
 
   /** Whether a task's successor can find a place, and do no harm, while the task still runs. */
-  public static boolean canOverlap(ServiceSpec spec, Optional<UpdatePolicy> own, int running) {
+  public static boolean canOverlap(ServiceSpec spec, SavedService saved) {
+    return wouldOverlap(spec, saved)
+        && (spec.reservations().isEmpty() || saved.hasSpareRoom().orElse(false));
+  }
+
+  /** As {@link #canOverlap}, if the nodes had room for whatever it reserves. */
+  static boolean wouldOverlap(ServiceSpec spec, SavedService saved) {
     return !Placement.holdsHostPort(spec)
         && spec.maxReplicasPerNode() == 0
         && spec.mounts().stream()
             .noneMatch(mount -> mount.isNamedVolume() && mount.holdsLocalData())
-        && (own.filter(UpdatePolicy::startsFirst).isPresent()
-            || !(spec.writesToMounts() || (spec.reservesResources() && running > 1)));
+        && (saved.updatePolicy().filter(UpdatePolicy::startsFirst).isPresent()
+            || !(spec.writesToMounts() || (!spec.reservations().isEmpty() && saved.running() > 1)));
   }
 }

@@ -4,10 +4,12 @@ import static swarmwright.protocol.ErrorCode.JOB_ATTACHED;
 import static swarmwright.protocol.ErrorCode.LOCAL_DATA;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
 import static swarmwright.protocol.ErrorCode.NOWHERE_TO_RUN;
+import static swarmwright.protocol.ErrorCode.SLOW_TO_START;
 import static swarmwright.protocol.ErrorCode.SLOW_TO_STOP;
 import static swarmwright.protocol.ErrorCode.UPDATE_IN_PROGRESS;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -15,11 +17,14 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import swarmwright.cluster.Capacity;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
+import swarmwright.docker.HealthCheck;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Node;
+import swarmwright.docker.Resources;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
@@ -53,13 +58,42 @@ public final class ServiceGuards {
   static NetworkChange save(NetworkChange change, ClusterState cluster) {
     List<Service> users = users(change, cluster);
 
-    return change.withServices(
-        users.stream()
-            .map(
-                service ->
-                    SavedService.of(service, change, Tasks.running(cluster.tasksOf(service))))
-            .toList(),
-        users.stream().flatMap(service -> Holds.pin(service, cluster, false).stream()).toList());
+    NetworkChange saved =
+        change.withServices(
+            users.stream()
+                .map(
+                    service ->
+                        SavedService.of(service, change, Tasks.running(cluster.tasksOf(service))))
+                .toList(),
+            users.stream()
+                .flatMap(service -> Holds.pin(service, cluster, false).stream())
+                .toList());
+    return change.strategy().rolls() ? withSpareRoom(saved, cluster) : saved;
+  }
+
+  /** All services roll at once, so each must find room whatever the others take. */
+  private static NetworkChange withSpareRoom(NetworkChange change, ClusterState cluster) {
+    Resources surge = Resources.NONE;
+    for (SavedService saved : change.services()) {
+      ServiceSpec spec = cluster.service(saved.id()).orElseThrow().spec();
+      if (saved.running() > 0 && RollingHandover.wouldOverlap(spec, saved)) {
+        surge = surge.plus(spec.reservations(), RollingHandover.batch(saved.running()));
+      }
+    }
+    Capacity capacity = new Capacity(cluster);
+    List<SavedService> judged = new ArrayList<>();
+    for (SavedService saved : change.services()) {
+      Service service = cluster.service(saved.id()).orElseThrow();
+      judged.add(
+          service.spec().reservations().isEmpty()
+              ? saved
+              : saved.withSpareRoom(capacity.hasRoomBeside(service, held(service, change), surge)));
+    }
+    return change.withServices(judged, change.pins());
+  }
+
+  private static ServiceSpec held(Service service, NetworkChange change) {
+    return change.pinOf(service.id()).map(pin -> pin.setOn(service.spec())).orElse(service.spec());
   }
 
   static void check(
@@ -102,8 +136,10 @@ public final class ServiceGuards {
       }
       if (!tasks.isEmpty()) {
         checkGrace(service, patience, obstacles);
+        checkStart(service, patience, obstacles);
       }
     }
+    checkRivals(stoppingFirst(change, cluster), cluster.nodes(), cluster, obstacles);
     warn(change, users, cluster, obstacles);
     DetourGuards.check(change, users, cluster, obstacles);
   }
@@ -146,6 +182,54 @@ public final class ServiceGuards {
             + " s to stop, and wait_timeout is "
             + patience.toSeconds()
             + " s. Set it above that");
+  }
+
+  /** A start that only may take long is waited for. One that must would lengthen the outage. */
+  static void checkStart(Service service, Duration patience, Obstacles obstacles) {
+    service
+        .spec()
+        .healthCheck()
+        .map(HealthCheck::shortestStart)
+        .filter(first -> first.compareTo(patience) >= 0 && service.spec().hasHealthCheck())
+        .ifPresent(
+            first ->
+                obstacles.add(
+                    SLOW_TO_START,
+                    "A new task of service "
+                        + service.name()
+                        + " gets its first health check after "
+                        + first.toSeconds()
+                        + " s, and wait_timeout is "
+                        + patience.toSeconds()
+                        + " s. Set it above that, or give the check a start period"));
+  }
+
+  /** The services whose tasks give up their places before their successors have any. */
+  private static List<Service> stoppingFirst(NetworkChange change, ClusterState cluster) {
+    return change.services().stream()
+        .flatMap(
+            saved ->
+                cluster.service(saved.id()).stream()
+                    .filter(
+                        service ->
+                            !change.strategy().rolls()
+                                || !RollingHandover.canOverlap(held(service, change), saved)))
+        .toList();
+  }
+
+  /** The scheduler gives free room to whichever task it tries first. */
+  static void checkRivals(
+      List<Service> stopping, List<Node> nodes, ClusterState cluster, Obstacles obstacles) {
+    for (Service rival : new Capacity(cluster).rivalsOf(stopping, nodes)) {
+      obstacles.add(
+          NOWHERE_TO_RUN,
+          "A task of service "
+              + rival.name()
+              + " waits for resources or a port, and would take them from a task that this stops,"
+              + " which could then not start again. Make room for it, or scale "
+              + rival.name()
+              + " down");
+    }
   }
 
   /** For services that the run updates. */
@@ -240,14 +324,12 @@ public final class ServiceGuards {
 
     if (change.strategy().rolls()) {
       Set<String> single =
-          change.services().stream()
-              .filter(saved -> saved.running() == 1)
-              .map(SavedService::id)
+          stoppingFirst(change, cluster).stream()
+              .filter(service -> Tasks.running(cluster.tasksOf(service)) == 1)
+              .map(Service::id)
               .collect(Collectors.toSet());
       about.accept(
-          service ->
-              single.contains(service.id())
-                  && !RollingHandover.canOverlap(service.spec(), service.spec().updatePolicy(), 1),
+          service -> single.contains(service.id()),
           "The only task of %s cannot run twice at once, so it stops briefly at each restart.");
       about.accept(
           service -> !change.hasIngress() && change.strategy() == Strategy.ROLLING,

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import swarmwright.cluster.Capacity;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Placement;
 import swarmwright.docker.Node;
@@ -97,9 +98,7 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
               int restarts =
                   change.detour().filter(way -> way.hasOnTransit(saved.id())).isPresent() ? 4 : 2;
               ServiceSpec spec = Objects.requireNonNull(services.get(saved.id())).spec();
-              boolean pauses =
-                  saved.running() == 1
-                      && !RollingHandover.canOverlap(spec, saved.updatePolicy(), 1);
+              boolean pauses = saved.running() == 1 && !RollingHandover.canOverlap(spec, saved);
               yield new Impact(
                   saved.name(),
                   restarts,
@@ -129,7 +128,11 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
                         || Placement.room(
                                 pin.map(held -> held.setOn(service.spec())).orElse(service.spec()),
                                 others)
-                            == 0;
+                            == 0
+                        || cluster
+                            .node(drain.nodeId())
+                            .filter(node -> Capacity.isDownWith(service, node, cluster))
+                            .isPresent();
                 long seconds =
                     running > 1 && !waits
                         ? 0

@@ -43,7 +43,17 @@ final class FormatOne {
       List<SavedService.Seat> seats =
           attachment.map(own -> new SavedService.Seat(network, own, position)).stream().toList();
       return new SavedService(
-          id, name, ports, published, seats, replicas, hadPlacement, updatePolicy, running, false);
+          id,
+          name,
+          ports,
+          published,
+          seats,
+          replicas,
+          hadPlacement,
+          updatePolicy,
+          running,
+          false,
+          Optional.empty());
     }
   }
 

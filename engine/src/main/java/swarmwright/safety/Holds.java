@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import swarmwright.cluster.Capacity;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
@@ -80,7 +81,8 @@ public final class Holds {
     ServiceSpec held =
         pin(service, cluster, false).map(pin -> pin.setOn(service.spec())).orElse(service.spec());
     return homes(service, cluster).containsKey(node.id())
-        || Placement.room(held, cluster.nodesBut(node.id())) == 0;
+        || Placement.room(held, cluster.nodesBut(node.id())) == 0
+        || Capacity.isDownWith(service, node, cluster);
   }
 
   /** The part that lifts the holds which earlier runs have left, where the tasks are back. */

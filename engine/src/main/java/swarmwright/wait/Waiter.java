@@ -40,9 +40,10 @@ public final class Waiter {
   private final Duration patience;
   private final Consumer<String> progress;
   private final Runnable pulse;
+  private final Supplier<Duration> allowance;
 
   public Waiter(Time time, Duration patience, Consumer<String> progress) {
-    this(time, patience, progress, () -> false, () -> {});
+    this(time, patience, progress, () -> false, () -> {}, () -> Duration.ZERO);
   }
 
   private Waiter(
@@ -50,7 +51,9 @@ public final class Waiter {
       Duration patience,
       Consumer<String> progress,
       BooleanSupplier isHopeless,
-      Runnable pulse) {
+      Runnable pulse,
+      Supplier<Duration> allowance) {
+    this.allowance = allowance;
     this.isHopeless = isHopeless;
     this.time = time;
     this.patience = patience;
@@ -69,17 +72,28 @@ public final class Waiter {
 
   /** For what happens soon or never: gives up after {@code most}, or sooner if this one would. */
   public Waiter atMost(Duration most) {
-    return new Waiter(time, Collections.min(List.of(most, patience)), progress, () -> false, pulse);
+    return new Waiter(
+        time,
+        Collections.min(List.of(most, patience)),
+        progress,
+        () -> false,
+        pulse,
+        () -> Duration.ZERO);
   }
 
   /** Gives up before its deadline once the attempts show that waiting cannot help. */
   public Waiter unless(BooleanSupplier hopeless) {
-    return new Waiter(time, patience, progress, hopeless, pulse);
+    return new Waiter(time, patience, progress, hopeless, pulse, allowance);
   }
 
   /** Runs {@code pulse} every second for as long as it is blocked in {@link #during}. */
   public Waiter pulsing(Runnable pulse) {
-    return new Waiter(time, patience, progress, isHopeless, pulse);
+    return new Waiter(time, patience, progress, isHopeless, pulse, allowance);
+  }
+
+  /** Once its patience is spent, goes on for as much longer as {@code more} says by then. */
+  public Waiter allowing(Supplier<Duration> more) {
+    return new Waiter(time, patience, progress, isHopeless, pulse, more);
   }
 
   /**
@@ -127,6 +141,7 @@ public final class Waiter {
     Duration lastGain = start;
     Duration lastReport = start;
     Duration lastHope = start;
+    Duration limit = patience;
     int fewest = Integer.MAX_VALUE;
     List<String> reported = List.of();
     for (int attempts = 1; ; attempts++) {
@@ -149,8 +164,11 @@ public final class Waiter {
       if (!isHopeless.getAsBoolean()) {
         lastHope = time.uptime();
       }
+      if (!outstanding.isEmpty() && time.hasPassed(limit, lastGain)) {
+        limit = Collections.max(List.of(limit, patience.plus(allowance.get())));
+      }
       if (outstanding.isEmpty()
-          || time.hasPassed(patience, lastGain)
+          || time.hasPassed(limit, lastGain)
           || time.hasPassed(CERTAIN, lastHope)) {
         return outstanding;
       }

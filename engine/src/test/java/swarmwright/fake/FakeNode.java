@@ -1,12 +1,19 @@
 package swarmwright.fake;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
+import swarmwright.lab.TestJson;
 
 /** A node's record on the managers. */
 final class FakeNode {
   private static final long CONNECT_MILLIS = 400;
   private static final long DOWN_MILLIS = 15_000;
+
+  private static final JsonNode RESOURCES =
+      TestJson.parse(
+          "{MemoryBytes: 100, NanoCPUs: 100, GenericResources: [{DiscreteResourceSpec: {Kind:"
+              + " 'gpu', Value: 100}}]}");
 
   final FakeCluster cluster;
   final FakeDaemon daemon;
@@ -110,6 +117,7 @@ final class FakeNode {
         .putObject("Platform")
         .put("OS", "linux")
         .put("Architecture", "x86_64");
+    shown.withObject("/Description").set("Resources", RESOURCES);
     ObjectNode status = shown.putObject("Status").put("State", state).put("Addr", daemon.address());
     if (state.equals("unknown")) {
       status.put("Message", "Node moved to \"unknown\" state due to leadership change in cluster");

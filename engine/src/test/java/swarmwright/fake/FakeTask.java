@@ -10,7 +10,6 @@ import java.util.Set;
 
 /** One task: it takes a moment to start, and its grace period or else two seconds to stop. */
 final class FakeTask {
-  private static final long START_MILLIS = 300;
   private static final long STOP_NANOS = 2_000_000_000L;
   private static final Set<String> ENDED = Set.of("complete", "shutdown", "failed", "rejected");
 
@@ -109,7 +108,7 @@ final class FakeTask {
         enter("shutdown", "");
       }
     } else if (state.equals("ready") && due && !waitsForPredecessor()) {
-      dueAt = time.millis() + START_MILLIS;
+      dueAt = time.millis() + service.workload.startTime.toMillis();
       enter("starting", "");
     } else if (state.equals("starting") && due && !service.workload.hangs) {
       start();

@@ -65,9 +65,13 @@ final class FakeTasks {
         load.merge(other.node, other.isWanted() ? 1 : 0, Integer::sum);
       }
     }
-    Optional<FakeNode> best =
+    List<FakeNode> allowed =
         (task.node == null ? cluster.nodes.all.stream() : Stream.of(task.node))
             .filter(node -> fits(task, node, siblings))
+            .toList();
+    Optional<FakeNode> best =
+        allowed.stream()
+            .filter(node -> hasRoom(task, node))
             .min(
                 Comparator.comparingLong((FakeNode node) -> wantedOn(node, siblings.stream()))
                     .thenComparingLong(node -> load.getOrDefault(node, 0)));
@@ -77,7 +81,11 @@ final class FakeTasks {
       return;
     }
     if (task.state.equals("new")) {
-      task.enter("pending", "no suitable node (scheduling constraints not satisfied)");
+      task.enter(
+          "pending",
+          allowed.isEmpty()
+              ? "no suitable node (scheduling constraints not satisfied)"
+              : "no suitable node (insufficient resources)");
     }
     task.forgotten =
         task.node == null && task.template.version() != task.service.template.version();
@@ -91,9 +99,25 @@ final class FakeTasks {
             .toList();
     return node.takesTasks()
         && task.template.allows(node)
-        && wantedOn(node, there.stream()) < limit
-        && !(task.template.holdsHostPort()
-            && there.stream().anyMatch(other -> other.template.holdsHostPort()));
+        && wantedOn(node, there.stream()) < limit;
+  }
+
+  private boolean hasRoom(FakeTask task, FakeNode node) {
+    Map<String, Long> taken = task.template.claims();
+    if (!taken.isEmpty()) {
+      all()
+          .filter(other -> other != task && other.node == node && !other.hasEnded())
+          .filter(other -> !other.state.equals("new") && !other.state.equals("pending"))
+          .forEach(
+              other ->
+                  other
+                      .template
+                      .claims()
+                      .forEach(
+                          (kind, share) ->
+                              taken.computeIfPresent(kind, (unused, sum) -> sum + share)));
+    }
+    return taken.values().stream().allMatch(share -> share <= 100);
   }
 
   private static long wantedOn(FakeNode node, Stream<FakeTask> tasks) {

@@ -1,6 +1,9 @@
 package swarmwright.fake;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,8 +26,18 @@ record FakeTemplate(int version, JsonNode spec, JsonNode rest, JsonNode ports) {
     return spec.path("Placement");
   }
 
-  boolean holdsHostPort() {
-    return ports.findValuesAsText("PublishMode").contains("host");
+  /** The share of a node that a task takes, in percent, of each resource and port. */
+  Map<String, Long> claims() {
+    Map<String, Long> claims = new HashMap<>();
+    JsonNode reserved = spec.at("/Resources/Reservations");
+    for (String kind : List.of("MemoryBytes", "NanoCPUs", "Value")) {
+      reserved.findValues(kind).forEach(amount -> claims.put(kind, amount.asLong()));
+    }
+    ports
+        .valueStream()
+        .filter(port -> port.path("PublishMode").asText().equals("host"))
+        .forEach(port -> claims.put("port " + port.path("PublishedPort"), 100L));
+    return claims;
   }
 
   boolean allows(FakeNode node) {

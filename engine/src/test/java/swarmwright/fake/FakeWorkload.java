@@ -1,5 +1,6 @@
 package swarmwright.fake;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -10,6 +11,7 @@ public final class FakeWorkload {
   final List<Integer> starts = new ArrayList<>();
   boolean hangs;
   boolean exits;
+  Duration startTime = Duration.ofMillis(300);
   private Supplier<String> error = () -> "";
 
   FakeWorkload() {}
@@ -26,6 +28,11 @@ public final class FakeWorkload {
   /** Each task that starts from now on stays in the state "starting". */
   public void hang() {
     hangs = true;
+  }
+
+  /** Each task that starts from now on is healthy only after so long. */
+  public void startIn(Duration time) {
+    startTime = time;
   }
 
   /** Each task ends with status 0 as soon as it has run. */

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import swarmwright.docker.Node;
 import swarmwright.docker.NodeSpec;
+import swarmwright.docker.Resources;
 
 class DeadNodesTest {
   private static final Instant NOW = Instant.parse("2026-01-01T12:00:00Z");
@@ -76,6 +77,7 @@ class DeadNodesTest {
         "linux",
         "x86_64",
         Map.of(),
+        Resources.NONE,
         NOW.minusSeconds(age),
         hostname);
   }

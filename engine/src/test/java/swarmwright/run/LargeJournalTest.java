@@ -56,7 +56,8 @@ class LargeJournalTest {
               true,
               Optional.empty(),
               2,
-              false));
+              false,
+              Optional.empty()));
     }
     Optional<NetworkSpec> ingress = Optional.of(NetworkSpec.blank("ingress", "overlay", true));
     Change change =

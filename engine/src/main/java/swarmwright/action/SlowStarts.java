@@ -1,0 +1,44 @@
+package swarmwright.action;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import swarmwright.docker.DockerException;
+import swarmwright.docker.HealthCheck;
+import swarmwright.docker.Services;
+import swarmwright.docker.Task;
+import swarmwright.plan.NetworkChange;
+
+/** A task is not given up while its own health check still gives it time. */
+record SlowStarts(Site site) {
+  /** The longest that any task of the change which is starting now may take. */
+  Duration allowance() {
+    Set<String> ids = new HashSet<>();
+    site.change().drain().ifPresent(drain -> ids.addAll(drain.running().keySet()));
+    if (site.change() instanceof NetworkChange change) {
+      change.services().forEach(saved -> ids.add(saved.id()));
+    }
+    if (ids.isEmpty()) {
+      return Duration.ZERO;
+    }
+    try {
+      Services services = site.manager().services();
+      Set<String> starting =
+          services.tasks().stream()
+              .filter(task -> task.isWanted() && task.state().equals("starting"))
+              .map(Task::serviceId)
+              .filter(ids::contains)
+              .collect(Collectors.toSet());
+      return services.list().stream()
+          .filter(service -> starting.contains(service.id()))
+          .flatMap(service -> service.spec().healthCheck().stream())
+          .map(HealthCheck::longestStart)
+          .max(Comparator.naturalOrder())
+          .orElse(Duration.ZERO);
+    } catch (DockerException noManager) {
+      return Duration.ZERO;
+    }
+  }
+}
