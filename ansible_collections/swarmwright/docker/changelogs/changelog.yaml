@@ -81,6 +81,8 @@ releases:
         - Saved plans, ways back and the nodes' journals can be read only by their owner.
         - The engine has patched releases of Jackson and HttpComponents.
       bugfixes:
+        - A ``restart_command`` that sudo or systemd would reject is refused; a plain ``systemctl restart`` needs ``become``.
+        - A ``restart_command`` that fails or restarts nothing no longer leaves the node drained.
         - A rolling restart stops a task first where its reservations do not fit twice, and a drain foresees that the other nodes are full.
         - A task gets as long to start as its health check allows. A first check that comes after ``wait_timeout`` is refused with ``slow_to_start``.
         - A task comes back on the node with its bind mount, and on the image that it ran.

@@ -93,6 +93,9 @@ record Rebuilding(Site site) {
     Rebuild rebuild = site.rebuild();
     // The node may need one of them to reach its managers.
     new StandaloneContainers(site).startWithDaemon();
+    if (new Restarting(site).hasGivenUpMesh()) {
+      return;
+    }
     site.waiter()
         .until(
             rebuild.hostname() + " to serve the routing mesh",

@@ -1,6 +1,7 @@
 package swarmwright.action;
 
 import static swarmwright.protocol.ErrorCode.DAEMON_CONFIG_REJECTED;
+import static swarmwright.protocol.ErrorCode.RESTART_COMMAND_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.RESTART_FAILED;
 
 import java.time.Duration;
@@ -8,7 +9,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.DaemonSettings;
+import swarmwright.docker.DockerException;
 import swarmwright.host.Command;
 import swarmwright.plan.DaemonEdit;
 import swarmwright.protocol.Failure;
@@ -17,6 +21,7 @@ import swarmwright.protocol.Words;
 
 /**
  * Restarts a node's daemon. One that does not start with a new daemon.json gets the old one back.
+ * If the command leaves the daemon running as it was, the node is put back without a restart.
  */
 record Restarting(Site site) {
   /** systemd does not start a unit for a minute once it has failed three times. */
@@ -25,7 +30,13 @@ record Restarting(Site site) {
   void restart() {
     StandaloneContainers containers = new StandaloneContainers(site);
     containers.switchPoliciesOff();
-    Optional<String> rejection = start();
+    Optional<String> before = lifetime();
+    Optional<String> problem = attempt(before);
+    if (problem.isPresent() && before.isPresent() && before.equals(lifetime())) {
+      goWithout(problem.get());
+      return;
+    }
+    Optional<String> rejection = problem.map(this::startWithOldFile);
     if (rejection.isPresent()) {
       // The undo is planned on a manager, and the way there may be one of them.
       containers.startWithDaemon();
@@ -35,25 +46,51 @@ record Restarting(Site site) {
 
   /** The plan that follows tries the new file again, and is undone if that fails. */
   void revive() {
-    start().ifPresent(site::warn);
+    attempt(Optional.empty()).map(this::startWithOldFile).ifPresent(site::warn);
   }
 
-  /** Says so if the daemon runs only because its old file is back. */
-  private Optional<String> start() {
-    Optional<String> problem = attempt();
-    if (problem.isEmpty()) {
+  /** The ID of docker0, which a daemon makes anew at each start. Empty if it is not to be had. */
+  private Optional<String> lifetime() {
+    try {
+      return site.observer().own().docker0().map(NetworkCopy::id);
+    } catch (DockerException down) {
       return Optional.empty();
     }
+  }
+
+  private void goWithout(String problem) {
+    if (!site.isUndoing()) {
+      throw new Failure(RESTART_COMMAND_UNUSABLE, problem);
+    }
+    if (site.observer().own().meshFault(site.ingressId()).isPresent()) {
+      site.notes().shortfalls().add(meshIsDown());
+    }
+  }
+
+  private String meshIsDown() {
+    return "Published ports do not answer on "
+        + site.rebuild().hostname()
+        + " until its daemon restarts. Restart it by hand, or run this again with a"
+        + " restart_command that works.";
+  }
+
+  /** Whether an undo has had to leave the node out of the routing mesh, and has said so. */
+  boolean hasGivenUpMesh() {
+    return site.notes().shortfalls().contains(meshIsDown());
+  }
+
+  /** Says that the daemon runs only because its old file is back. */
+  private String startWithOldFile(String problem) {
     Optional<DaemonEdit> edit = site.rebuild().daemon();
     if (edit.isEmpty() || site.isUndoing()) {
-      throw new Failure(RESTART_FAILED, problem.get());
+      throw new Failure(RESTART_FAILED, problem);
     }
 
     String account =
         "The daemon did not start with "
             + edit.get().describe()
             + ", and has its old daemon.json back. "
-            + Words.sentence(problem.get());
+            + Words.sentence(problem);
     // The failed start may have moved docker0, which keeps its address unless the file names
     // another.
     // So the old file takes turns with one that does.
@@ -67,16 +104,17 @@ record Restarting(Site site) {
                 () -> {
                   site.access().daemonFile().write(files.get(0), edit.get().addressesBack(true));
                   Collections.rotate(files, 1);
-                  return attempt().stream().toList();
+                  return attempt(Optional.empty()).stream().toList();
                 });
     if (!still.isEmpty()) {
       throw new Failure(
           RESTART_FAILED, account + " It does not start with that either. " + still.get(0));
     }
-    return Optional.of(account);
+    return account;
   }
 
-  private Optional<String> attempt() {
+  /** {@code before} is the {@link #lifetime} that the restart must end. */
+  private Optional<String> attempt(Optional<String> before) {
     Command command = new Command(site.access().restartCommand());
     Optional<String> problem =
         command.isExecutable()
@@ -86,11 +124,15 @@ record Restarting(Site site) {
     if (problem.isPresent()) {
       return Optional.of("The restart_command " + Spelling.quote(command) + " " + problem.get());
     }
+    // A command may return before the daemon has begun to stop.
+    AtomicBoolean isSame = new AtomicBoolean();
     List<String> silence =
         site.waiter()
+            .unless(isSame::get)
             .tryUntil(
                 "the daemon to answer",
                 () -> {
+                  isSame.set(false);
                   if (site.node().info().state().equals("locked")) {
                     site.node()
                         .swarm()
@@ -103,8 +145,13 @@ record Restarting(Site site) {
                                             RESTART_FAILED,
                                             "The daemon is locked. Set unlock_key")));
                   }
-                  return List.of();
+                  isSame.set(before.isPresent() && before.equals(lifetime()));
+                  return isSame.get() ? List.of("it has not been restarted") : List.of();
                 });
+    if (isSame.get()) {
+      return Optional.of(
+          "The restart_command " + Spelling.quote(command) + " ended well, but restarted nothing");
+    }
     return silence.stream()
         .findFirst()
         .map(why -> "The daemon did not come back after its restart. " + why);

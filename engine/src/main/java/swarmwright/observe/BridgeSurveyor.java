@@ -16,6 +16,7 @@ import swarmwright.docker.Info;
 import swarmwright.docker.StoredJoin;
 import swarmwright.docker.Swarm;
 import swarmwright.host.Command;
+import swarmwright.host.RestartCommand;
 import swarmwright.protocol.Spelling;
 
 /** Finds out on a node whether its daemon could be restarted, and what that would stop. */
@@ -97,19 +98,12 @@ public final class BridgeSurveyor {
               ? "it is one word. Give the program and each argument as items of a list"
               : "there is no such program, or it is not executable");
     }
-    if (!argv.equals(SYSTEMD)) {
-      return Optional.empty();
-    }
-    if (!host.matches("(unix://)?(/var)?/run/docker\\.sock")) {
+    if (argv.equals(SYSTEMD) && !host.matches("(unix://)?(/var)?/run/docker\\.sock")) {
       return Optional.of(
           "it would restart this machine's own daemon, not the one at "
               + host
               + ". Set restart_command");
     }
-    return System.getProperty("user.name").equals("root")
-        ? new Command(List.of("systemctl", "cat", "docker"))
-            .run(patience)
-            .map(why -> "systemd has no unit named docker. Set restart_command")
-        : Optional.of("it needs root. Use become");
+    return RestartCommand.whyNot(argv, System.getProperty("user.name").equals("root"), patience);
   }
 }

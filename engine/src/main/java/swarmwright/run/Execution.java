@@ -5,6 +5,7 @@ import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
 import static swarmwright.protocol.ErrorCode.LOCKED;
 import static swarmwright.protocol.ErrorCode.LOCK_LOST;
+import static swarmwright.protocol.ErrorCode.RESTART_COMMAND_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.RESTART_FAILED;
 import static swarmwright.protocol.ErrorCode.ROLLED_BACK;
 import static swarmwright.protocol.ErrorCode.STALE_PLAN;
@@ -173,7 +174,9 @@ record Execution(Session session, Worksite site, Progress progress, Crew crew) {
       }
       return;
     }
-    if (!canBeUndone() && cause.code() != DAEMON_CONFIG_REJECTED) {
+    if (!canBeUndone()
+        && cause.code() != DAEMON_CONFIG_REJECTED
+        && cause.code() != RESTART_COMMAND_UNUSABLE) {
       throw site.change().needsJournal()
           ? strand(cause.code() == RESTART_FAILED ? RESTART_FAILED : UNFINISHED, cause.reason())
           : giveUp(cause);

@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
@@ -185,6 +187,21 @@ class GwbridgeIT {
     gwbridge(2, "subnet: '" + subnet + "'").changed();
 
     assertRebuilt(2, subnet);
+  }
+
+  @Test
+  @Tag("matrix")
+  void aCommandThatRestartsNothingIsUndoneAndTheNextRunRepairsTheMesh() {
+    String old = Truth.subnet(truth.gwbridge(2));
+    for (String command : List.of("false", "true")) {
+      gwbridge(2, "subnet: '" + subnet + "', restart_command: ['" + command + "']")
+          .failed("rolled_back", "back in service", "do not answer on n2");
+      assertThat(Truth.subnet(truth.gwbridge(2))).isEqualTo(old);
+      truth.awaitRunning(3);
+      assertThat(truth.state()).isEqualTo(before);
+      gwbridge(2, "").changed();
+      assertRebuilt(2, old);
+    }
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
@@ -93,6 +94,27 @@ class RollingIT {
     assertThat(truth.ingress()).isEqualTo(ingress);
     assertThat(truth.state()).isEqualTo(before);
     assertThat(truth.runningTaskIds()).isEqualTo(tasks);
+  }
+
+  @Test
+  @Tag("matrix")
+  void aTaskThatFillsItsNodeOrIsSlowToBeHealthyIsMoved() {
+    long memory =
+        Long.parseLong(lab.docker(1, "node inspect n2 -f {{.Description.Resources.MemoryBytes}}"));
+    lab.service(
+        "big", "-p 8080:80 --constraint node.hostname==n2 --reserve-memory " + memory * 6 / 10);
+    lab.service(
+        "slow",
+        "-p 8081:80 --health-cmd sleep${IFS}12 --health-interval 1s --health-start-period 20s");
+    truth.awaitRunning(2);
+    JsonNode before = truth.state();
+
+    Answer answer =
+        lab.engine(
+            1, "swarm_ingress", "{subnet: '10.42.0.0/24', strategy: 'rolling', wait_timeout: 8}");
+
+    assertThat(answer.changed().warnings()).contains("The only task of service big");
+    truth.assertMoved("10.42.0.0/24", before, 2);
   }
 
   @Test
