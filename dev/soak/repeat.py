@@ -23,6 +23,7 @@ SHAPES = ("1/1", "2/1", "3/1", "3/3", "5/3")
 # Where Docker puts the networks of a new swarm, and the two ranges between which they then move.
 FIRST_RANGES = ("10.0.0.0/16", "172.16.0.0/14")
 POOLS = ("172.20.0.0/14", "172.24.0.0/14")
+STRATEGIES = ("stop", "rolling", "rolling", "stop")
 OVERLAY, WATCHED = "shop", "peer"
 SECONDS_PER_NODE = 400
 
@@ -75,9 +76,10 @@ def unmoved(lab: Lab, shape: Shape, pool: str) -> Iterator[str]:
 
 def play(lab: Lab, shape: Shape, number: int, options: argparse.Namespace, folder: Path) -> Report:
     pool, left = POOLS[(number - 1) % 2], POOLS[number % 2]
+    strategy = options.strategy or STRATEGIES[(number - 1) % len(STRATEGIES)]
     goal = {"swarm_network_reserved_subnets": [*FIRST_RANGES, left], "swarm_network_pool": [pool]}
     requests = (
-        Role("renumber", {**goal, "swarm_network_strategy": options.strategy}, {}),
+        Role("renumber", {**goal, "swarm_network_strategy": strategy}, {}),
         Role("audit", {**goal, "swarm_audit_fail_on": "warning", "swarm_audit_probe": True}, {}),
     )
     problems = []
@@ -125,7 +127,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="dev/soak/repeat", description=__doc__)
     parser.add_argument("shapes", nargs="*", type=shape_of, help=f"nodes/managers (default: {' '.join(SHAPES)})")
     parser.add_argument("--rounds", type=int, default=4, help="renumberings of each swarm (default: 4)")
-    parser.add_argument("--strategy", choices=("rolling", "stop"), default="rolling", help="(default: rolling)")
+    parser.add_argument("--strategy", choices=sorted(set(STRATEGIES)), help="for every round (default: both in turn)")
     parser.add_argument("--limit", type=float, default=5, help="seconds for which tasks may be cut off (default: 5)")
     options = parser.parse_args()
     if options.rounds < 1:

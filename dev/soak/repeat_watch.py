@@ -96,7 +96,9 @@ class Watch:
             tasks = running_tasks(self._lab, self._nodes, self._service)
             self.connections += sum(tried.values())
             # A failure counts only if both tasks outlived it.
-            cut = [pair for pair, reached in tried.items() if not reached and tasks.issuperset(pair)]
+            failed = [pair for pair, reached in tried.items() if not reached and tasks.issuperset(pair)]
+            # The strategy "rolling" takes tasks off their overlay on purpose, and its plan says so.
+            cut = [(source, target) for source, target in failed if source.addresses.keys() & target.addresses.keys()]
             cut_since = {pair: cut_since.get(pair, began) for pair in cut}
             for (source, target), since in cut_since.items():
                 clock = time.strftime("%H:%M:%S", time.localtime(since))
