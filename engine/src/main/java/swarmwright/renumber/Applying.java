@@ -18,13 +18,9 @@ import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
-import swarmwright.plan.Act;
-import swarmwright.plan.Act.StopSlowServices;
 import swarmwright.plan.DaemonEdit;
-import swarmwright.plan.NetworkChange;
 import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
-import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Strategy;
@@ -80,7 +76,7 @@ public final class Applying {
             estate,
             saved.held().stream().flatMap(range -> Subnet.around(range).stream()).toList(),
             List.of());
-    work.checkSteps(plan);
+    ReviewedSteps.check(saved, plan, estate, work.stale);
     work.stale.refuseIfAny("apply the saved plan");
     return plan;
   }
@@ -196,6 +192,8 @@ public final class Applying {
         new ExactWish(from, Wish.Addressing.NAMED).isMetBy(now)
             && from.map(NetworkSpec::labels).equals(now.map(NetworkSpec::labels))
             && from.map(NetworkSpec::mtu).equals(now.map(NetworkSpec::mtu))
+            && from.map(NetworkSpec::ipamDriver).equals(now.map(NetworkSpec::ipamDriver))
+            && from.map(NetworkSpec::ipamOptions).equals(now.map(NetworkSpec::ipamOptions))
             && !hasGained(from, now);
     stale.addIf(
         !isAsBefore && !wish.isMetBy(now),
@@ -290,43 +288,5 @@ public final class Applying {
         STALE_PLAN,
         "In the daemon.json of " + own.node() + ", " + Words.list(changed) + " changed");
     return own.daemonTo();
-  }
-
-  /**
-   * Work that is resumed has fewer steps, and the wait for a slow service depends on whether it
-   * runs at this moment.
-   */
-  private void checkSteps(Plan plan) {
-    Set<String> reviewed =
-        saved.steps().stream().map(SavedPlan.Line::step).collect(Collectors.toSet());
-    Set<String> interrupted =
-        saved.steps().stream()
-            .flatMap(line -> line.interrupts().stream())
-            .collect(Collectors.toSet());
-    for (Part part : plan.parts()) {
-      // A step's words name only the first few. A drain's tasks may have moved, which is no change.
-      if (!reviewed.isEmpty()
-          && part.resumes().isEmpty()
-          && part.change() instanceof NetworkChange) {
-        part.steps().stream()
-            .flatMap(step -> step.interrupts().stream())
-            .filter(name -> !interrupted.contains(name))
-            .forEach(name -> stale.add(STALE_PLAN, "It now interrupts " + name + " too"));
-      }
-      if (!reviewed.isEmpty() && part.resumes().isEmpty()) {
-        part.steps().stream()
-            .filter(
-                step ->
-                    step.act().changes()
-                        && !(step.act() instanceof StopSlowServices
-                            || step.act() instanceof Act.LiftHolds)
-                        && !reviewed.contains(step.description()))
-            .forEach(
-                step ->
-                    stale.add(
-                        STALE_PLAN,
-                        "It now takes a step that it does not have: " + step.description()));
-      }
-    }
   }
 }

@@ -34,6 +34,7 @@ import swarmwright.protocol.Spelling;
  * @param steps what was reviewed; none in a way back, whose steps depend on how far the run got
  * @param accept the IDs of the risks that were accepted when it was made
  * @param swarm the ID of the swarm that it was made for; release 0.2 wrote none
+ * @param services the names of all that there were; none in a way back, or from release 0.2
  * @param checksum shows a careless edit, though not a deliberate one; release 0.2 wrote none
  */
 public record SavedPlan(
@@ -48,12 +49,13 @@ public record SavedPlan(
     Briefing briefing,
     Optional<Set<String>> accept,
     Optional<String> swarm,
+    Optional<Set<String>> services,
     Optional<String> checksum) {
   static final int FORMAT = 1;
 
   /** The keys that say what is to be done. */
   private static final List<String> SEALED =
-      List.of("swarm", "members", "reserved", "networks", "nodes", "held", "steps");
+      List.of("swarm", "members", "reserved", "networks", "nodes", "held", "steps", "services");
 
   /**
    * A network that changes.
@@ -82,7 +84,14 @@ public record SavedPlan(
       Optional<DaemonSettings> daemonFrom,
       Optional<DaemonSettings> daemonTo) {}
 
-  public record Line(String kind, String step, List<String> interrupts) {}
+  /**
+   * A step that was reviewed.
+   *
+   * @param step its words, which are for people alone
+   * @param subjects what it acts on; release 0.2 wrote none
+   */
+  public record Line(
+      String kind, String step, List<String> interrupts, Optional<List<String>> subjects) {}
 
   public static SavedPlan read(Map<String, Object> document) {
     String format = String.valueOf(document.get("format"));
@@ -149,13 +158,16 @@ public record SavedPlan(
         briefing,
         accept,
         swarm,
+        services,
         Optional.of(checksumOf((Map<?, ?>) document)));
   }
 
   /** Of the document and not of this record, so that it outlasts a release that adds a key. */
   private static String checksumOf(Map<?, ?> document) {
     CRC32 sum = new CRC32();
-    SEALED.forEach(key -> canonical(document.get(key)).chars().forEach(sum::update));
+    SEALED.stream()
+        .filter(key -> document.get(key) != null)
+        .forEach(key -> canonical(document.get(key)).chars().forEach(sum::update));
     return "crc32:" + Long.toHexString(sum.getValue());
   }
 

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import swarmwright.address.Subnet;
 import swarmwright.docker.NetworkSpec;
-import swarmwright.json.Documents;
 import swarmwright.plan.Act.HoldRange;
 import swarmwright.plan.Act.ReleaseRange;
 import swarmwright.plan.DaemonEdit;
@@ -75,11 +75,9 @@ public final class Saving {
   /** {@code reserved} are the ranges that the plan clears. */
   public SavedPlan forward(List<String> reserved) {
     List<SavedPlan.Line> lines =
-        plan.steps().stream()
-            .map(
-                step ->
-                    new SavedPlan.Line(
-                        Documents.kindOf(step.act()), step.description(), step.interrupts()))
+        plan.parts().stream()
+            .flatMap(
+                part -> part.steps().stream().map(step -> ReviewedSteps.lineOf(step, part, estate)))
             .toList();
     return new SavedPlan(
             SavedPlan.FORMAT,
@@ -93,6 +91,7 @@ public final class Saving {
             Briefing.of(plan, estate),
             accepted,
             Optional.of(estate.swarmId()),
+            Optional.of(new TreeSet<>(estate.cluster().serviceNames().values())),
             Optional.empty())
         .sealed();
   }
@@ -128,6 +127,7 @@ public final class Saving {
             Briefing.NONE,
             accepted,
             Optional.of(estate.swarmId()),
+            Optional.empty(),
             Optional.empty())
         .sealed();
   }

@@ -93,6 +93,10 @@ public record FakeCli(FakeSwarm swarm) {
     edit("/nodes/" + swarm.node(node).nodeId(), spec -> spec.put("Availability", availability));
   }
 
+  public void role(int node, String role) {
+    edit("/nodes/" + swarm.node(node).nodeId(), spec -> spec.put("Role", role));
+  }
+
   public void label(int node, String key, String value) {
     edit(
         "/nodes/" + swarm.node(node).nodeId(),

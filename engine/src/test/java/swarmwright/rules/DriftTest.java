@@ -61,4 +61,18 @@ class DriftTest extends OnAFakeSwarm {
                 .findValuesAsText("msg"))
         .anyMatch(message -> message.contains("template"));
   }
+
+  @Test
+  void aLocalNetworkNamedIngressKeepsItsNodeFromBeingRepaired() {
+    cli.send(1, "DELETE /networks/ingress", "{}");
+    swarm.settle();
+    cli.bridge(2, "ingress", "192.168.9.0/24");
+    cli.overlay("ingress", OLD_INGRESS, "Ingress: true");
+    String repair = args("nodes: " + swarm.hosts());
+    assertRefused(1, "swarm_ingress", repair, "invalid_setting", "n2", "ingress");
+
+    cli.send(2, "DELETE /networks/ingress", "{}");
+    engine.run(1, "swarm_ingress", repair).changed();
+    truth.assertHealthy();
+  }
 }

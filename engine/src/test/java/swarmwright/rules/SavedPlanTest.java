@@ -94,4 +94,12 @@ class SavedPlanTest extends OnAFakeSwarm {
     assertInvalid(edited(copy -> copy.putArray("steps")), "has been edited");
     assertInvalid(edited(copy -> copy.withArray("networks").remove(0)), "has been edited");
   }
+
+  @Test
+  void theWordsOfItsStepsDoNotCount() {
+    ObjectNode reworded = edited(copy -> copy.remove("checksum"));
+    reworded.path("steps").forEach(step -> ((ObjectNode) step).put("step", "Other words"));
+    engine.run(1, MODULE, args("apply_plan: " + reworded)).changed();
+    assertThat(ingressSubnet()).startsWith("100.80.");
+  }
 }
