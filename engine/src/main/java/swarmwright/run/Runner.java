@@ -30,6 +30,7 @@ import swarmwright.plan.Rebuild;
 import swarmwright.plan.Replacement;
 import swarmwright.plan.Step;
 import swarmwright.plan.Unfinished;
+import swarmwright.planner.MemberOptions;
 import swarmwright.planner.NetworkSteps;
 import swarmwright.protocol.Failure;
 
@@ -170,7 +171,7 @@ public final class Runner {
         observer,
         observer.waiter().patience(),
         progress,
-        new Worksite.Briefing("", Optional.empty(), Optional.empty()));
+        new Worksite.Briefing("", Optional.empty(), session.args().find(MemberOptions.JOIN_TOKEN)));
   }
 
   /** The steps that are left of a journalled change of a network. */
