@@ -37,7 +37,7 @@ def members(lab, manager=1):
 
 def test_no_swarm_is_made_while_a_manager_is_left_out(lab):
     played = lab.play(CREATE, "--limit", "n2", variables=SETTINGS, check=False)
-    assert "n1 is not in this play" in played.result("Make sure that no second swarm is made", "n2")["msg"]
+    assert "n1 is not in this play" in played.result("Plan what each host does", "n2")["msg"]
     assert lab.docker(2, "info", "--format", "{{.Swarm.LocalNodeState}}") == "inactive"
 
 

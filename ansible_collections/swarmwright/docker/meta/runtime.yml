@@ -1,12 +1,14 @@
 ---
-requires_ansible: ">=2.17.0"
-
+# dev/generate writes the lists of modules, from the engine's.
+requires_ansible: '>=2.17.0'
 action_groups:
   docker:
     - dispatch
     - docker_network
     - docker_network_info
     - docker_networks
+    - swarm_audit_plan
+    - swarm_cluster_plan
     - swarm_converge
     - swarm_gwbridge
     - swarm_ingress
@@ -15,7 +17,6 @@ action_groups:
     - swarm_network_probe
     - swarm_prune
     - swarm_renumber
-
 plugin_routing:
   modules:
     docker_network:
@@ -23,6 +24,10 @@ plugin_routing:
     docker_network_info:
       action_plugin: swarmwright.docker.engine
     docker_networks:
+      action_plugin: swarmwright.docker.engine
+    swarm_audit_plan:
+      action_plugin: swarmwright.docker.engine
+    swarm_cluster_plan:
       action_plugin: swarmwright.docker.engine
     swarm_converge:
       action_plugin: swarmwright.docker.engine
@@ -36,15 +41,7 @@ plugin_routing:
       action_plugin: swarmwright.docker.engine
     swarm_network_probe:
       action_plugin: swarmwright.docker.engine
-    swarm_node_check:
-      tombstone:
-        removal_version: 0.3.0
-        warning_text: swarm_network_info reports each node, and the role swarm_network verifies each node after a change.
     swarm_prune:
       action_plugin: swarmwright.docker.engine
     swarm_renumber:
       action_plugin: swarmwright.docker.engine
-    swarm_traffic_check:
-      tombstone:
-        removal_version: 0.3.0
-        warning_text: Every module that changes a network now checks the published ports itself, before and after.

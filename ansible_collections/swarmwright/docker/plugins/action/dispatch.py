@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import json
+import os
 import secrets
 import tempfile
 from pathlib import Path
@@ -13,7 +14,7 @@ from ansible import constants
 from ansible.errors import AnsibleError
 from ansible.utils.unsafe_proxy import wrap_var
 
-from ..module_utils.options import CONNECTION_OPTIONS
+from ..module_utils.options import spec_of, spellings
 from ..plugin_utils import errands
 from ..plugin_utils.commentary import Commentary
 from ..plugin_utils.errands import Errands, Result
@@ -22,12 +23,10 @@ from .engine import ActionModule as EngineAction
 
 ANSIBLES_OWN = {"invocation", "exception", "deprecations"}
 INTERNAL = {"handover", "next", "progress", "warnings"}
-BULKY = {"plan", "saved_plan", "way_back", "overview", "diff", "nodes", "answered", "planned"}
+BULKY = {"plan", "saved_plan", "way_back", "overview", "diff", "nodes", "answered", "planned", "to_save"}
 """Ansible prints all of a failure's result, and these would bury its message."""
-OF_EVERY_CALL = {"restart_command", "state_dir", "daemon_config", "unlock_key", "wait_timeout"}.union(
-    *([name, *option.get("aliases", [])] for name, option in CONNECTION_OPTIONS.items())
-)
-"""The options of a survey that are not about the bridge."""
+OF_EVERY_CALL = spellings(spec_of("swarm_converge"))
+"""A host's other options are about its bridge, and go only to its survey."""
 LEAST_PATIENCE_SECONDS = 90
 """A leader that cannot be reached has stopped by then."""
 
@@ -47,27 +46,31 @@ class ActionModule(EngineAction):
             Errands(self._task, self._variables),
             self._commentary,
             forks=min(self._variables["ansible_forks"], self._task.throttle or 1 << 30),
-            patience=max(LEAST_PATIENCE_SECONDS, _seconds(args["turn"].get("wait_timeout"))),
+            patience=max(LEAST_PATIENCE_SECONDS, _seconds(args["each_host"].get("wait_timeout"))),
             common=self._common,
         )
-        outcome = self._apply(Path(args["planned"]), args["way_back"]) if "planned" in args else self._plan()
+        outcome = self._apply(Path(args["planned"])) if "planned" in args else self._plan()
         if outcome.get("failed"):
             outcome = {key: value for key, value in outcome.items() if key not in BULKY and value != []}
         # What comes from a node must never be taken for a template.
         return dict(wrap_var({key: value for key, value in outcome.items() if key not in INTERNAL}))
 
     def _plan(self) -> Result:
-        surveys = [Call(str(host), "survey", self._common) for host in self._variables["ansible_play_batch"]]
+        goal = self._goal()
+        batch = [str(host) for host in self._variables["ansible_play_batch"]]
+        surveys = [Call(host, self._common, is_survey=True) for host in batch]
         self._commentary.say("Survey each node")
         self._board.make(surveys)
         results = [call.result or {} for call in surveys]
         self._commentary.warn(warning for result in results for warning in result.get("warnings", []))
-        stand_ins = [str(host) for host in self._task.args["stand_ins"]]
+        stand_ins = _stand_ins(self._variables["groups"], self._task.args["group"], batch)
         managers = [host for result in results for host in result.get("next", [])] or [*stand_ins, surveys[0].host]
 
         self._commentary.say("Make the plan")
-        planned = self._ask_in_turn(managers, self._task.args["goal"], [call.answer() for call in surveys], stand_ins)
+        planned = self._ask_in_turn(managers, goal, [call.answer() for call in surveys], stand_ins)
         planned["changed"] = self._board.changed
+        if file := planned.get("to_save"):
+            file.update({key: _on_controller(file[key]) for key in ("path", "page") if file[key]})
         self._commentary.table(planned.get("overview", []))
         if not planned.get("next") and not planned.get("failed"):
             steps = enumerate(planned.get("plan", []), 1)
@@ -77,9 +80,21 @@ class ActionModule(EngineAction):
             json.dump(planned, kept)
         return {**_with_diff(planned, planned["changed"]), "planned": kept.name}
 
-    def _apply(self, kept: Path, way_back: str) -> Result:
+    def _goal(self) -> Result:
+        goal: Result = self._task.args["goal"]
+        if not goal["plan_file"]:
+            return goal
+        # Ansible's loader also reads a file that ansible-vault has encrypted.
+        saved = Path(self._loader.get_real_file(_on_controller(goal["plan_file"])))
+        try:
+            return {**goal, "renumber": {**goal["renumber"], "apply_plan": saved.read_text("utf-8", "replace")}}
+        finally:
+            self._loader.cleanup_tmp_file(str(saved))
+
+    def _apply(self, kept: Path) -> Result:
         planned = outcome = json.loads(kept.read_text())
         kept.unlink()
+        way_back = planned.get("to_save", {}).get("path", "")
         while outcome.get("next"):
             args = {"handover": outcome["handover"], "way_back": way_back}
             outcome = self._ask_in_turn(outcome["next"], args, [], [])
@@ -93,7 +108,7 @@ class ActionModule(EngineAction):
     def _ask_in_turn(self, managers: list[str], args: Result, answers: list[Result], outsiders: list[str]) -> Result:
         """The result of the first manager that has a `next`. Each is told what became of those before it."""
         for host in managers:
-            call = Call(host, "turn", {**self._common, **args, "answers": answers})
+            call = Call(host, {**self._common, **args, "answers": answers})
             self._board.make([call], leads="handover" in args)
             result = call.result or {}
             self._commentary.warn(result.get("warnings", []))
@@ -109,11 +124,9 @@ class ActionModule(EngineAction):
         """In the errand of the call's host."""
         # The others come from the play's module_defaults for the collection's group.
         args = dict(self._task.args)
-        own = args.pop(call.option)
-        if call.option == "survey":
-            args["survey"] = {name: own.pop(name) for name in own.keys() - OF_EVERY_CALL}
-        else:
-            args["mailbox"] = call.mailbox.path
+        own = dict(args.pop("each_host"))
+        of_bridge = {name: own.pop(name) for name in list(own) if name not in OF_EVERY_CALL}
+        args |= {"survey": of_bridge} if call.is_survey else {"mailbox": call.mailbox.path}
         args |= {**own, **call.args, "host": call.host}
         variables = {**self._variables, "ansible_facts": {**self._variables.get("ansible_facts", {}), **facts}}
         try:
@@ -125,6 +138,15 @@ class ActionModule(EngineAction):
         # From ansible-core 2.19, a module's warning is an object.
         result["warnings"] = [each if isinstance(each, str) else each.event.msg for each in result.get("warnings", [])]
         return {key: value for key, value in result.items() if key not in ANSIBLES_OWN}
+
+
+def _stand_ins(groups: dict[str, list[str]], group: str, batch: list[str]) -> list[str]:
+    """Whom to ask if the play has no manager: the hosts that --limit or serial leaves out."""
+    return [str(host) for host in groups.get("swarm_managers") or groups.get(group, []) if host not in batch]
+
+
+def _on_controller(path: str) -> str:
+    return os.path.realpath(os.path.expanduser(path))
 
 
 def _with_diff(outcome: Result, is_shown: bool) -> Result:

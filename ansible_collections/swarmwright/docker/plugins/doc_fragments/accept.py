@@ -9,8 +9,5 @@ class ModuleDocFragment:
 options:
   accept:
     description: The IDs of the risks that you accept, such as C(downtime:db). A refusal prints them, ready to paste.
-    type: list
-    elements: str
-    default: []
     version_added: 0.3.0
 """

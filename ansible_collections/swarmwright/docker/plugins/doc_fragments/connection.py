@@ -12,68 +12,44 @@ options:
       - Where the Docker daemon listens, as seen from the managed node.
       - One of V(unix:///path), V(tcp://host:port) and V(ssh://user@host).
       - Falls back to E(DOCKER_HOST).
-    type: str
-    default: unix:///var/run/docker.sock
-    aliases: [docker_url]
   api_version:
     description:
       - The Engine API version to speak. V(auto) takes the daemon's own.
       - Falls back to E(DOCKER_API_VERSION).
-    type: str
-    default: auto
-    aliases: [docker_api_version]
   timeout:
     description:
       - Seconds to wait for the answer to one API call.
       - Falls back to E(DOCKER_TIMEOUT).
-    type: int
-    default: 60
   tls:
     description:
       - Encrypt the connection, without checking the daemon's certificate unless O(validate_certs=true).
       - Falls back to E(DOCKER_TLS).
-    type: bool
-    default: false
   validate_certs:
     description:
       - Encrypt the connection and check the daemon's certificate.
       - Falls back to E(DOCKER_TLS_VERIFY).
-    type: bool
-    default: false
-    aliases: [tls_verify]
   tls_hostname:
     description:
       - The name that the daemon's certificate must carry, if it is not the one in O(docker_host).
       - Falls back to E(DOCKER_TLS_HOSTNAME).
-    type: str
   ca_path:
     description:
       - PEM file of the authority that signed the daemon's certificate.
       - Falls back to C(ca.pem) in the directory E(DOCKER_CERT_PATH).
-    type: path
-    aliases: [ca_cert, tls_ca_cert, cacert_path]
   client_cert:
     description:
       - PEM file of the client's certificate.
       - Falls back to C(cert.pem) in the directory E(DOCKER_CERT_PATH).
-    type: path
-    aliases: [tls_client_cert, cert_path]
   client_key:
     description:
       - PEM file of the client's private key.
       - Falls back to C(key.pem) in the directory E(DOCKER_CERT_PATH).
-    type: path
-    aliases: [tls_client_key, key_path]
   use_ssh_client:
     description:
       - Accepted for compatibility with C(community.docker). V(ssh://) addresses always use the system's C(ssh).
-    type: bool
-    default: false
   debug:
     description:
       - Also return the engine's progress messages, as C(progress).
-    type: bool
-    default: false
 requirements:
   - Docker 20.10 or later
   - Java 17 or later on the managed node, or else a JDK on a controller of the same architecture

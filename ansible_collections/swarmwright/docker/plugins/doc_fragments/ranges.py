@@ -9,12 +9,6 @@ class ModuleDocFragment:
 options:
   reserved_subnets:
     description: Ranges that no subnet may overlap, such as those of a VPN whose routes the nodes do not have yet.
-    type: list
-    elements: str
-    default: []
   pool:
     description: Ranges from which subnets are picked, in this order.
-    type: list
-    elements: str
-    default: []
 """

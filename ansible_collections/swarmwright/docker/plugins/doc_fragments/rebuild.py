@@ -10,27 +10,16 @@ options:
   restart_command:
     description: The program and arguments that restart this node's daemon when C(docker_gwbridge) is rebuilt. No
       shell reads them.
-    type: list
-    elements: str
-    default: [systemctl, restart, docker]
   manager_host:
     description: A manager's daemon, written like O(docker_host), through which this node is drained. A worker needs it,
       and so does a manager that is to rejoin.
-    type: str
   unlock_key:
     description: The swarm's unlock key, which a manager of an autolocked swarm needs after its restart.
-    type: str
   restart_containers:
     description: Allow standalone containers that a rebuild of C(docker_gwbridge) interrupts to be stopped and started
       again.
-    type: bool
-    default: false
   allow_downtime:
     description: Allow the node to be drained although a service has nowhere else to run.
-    type: bool
-    default: false
   state_dir:
     description: The folder for the journals of rebuilds and of local networks, on the machine where the module runs.
-    type: path
-    default: /var/lib/swarmwright
 """

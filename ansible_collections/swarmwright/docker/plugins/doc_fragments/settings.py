@@ -12,28 +12,16 @@ options:
       - The IPv4 subnet, in CIDR notation.
       - If left out, the present one is kept, and for a new network Docker picks one.
       - V(auto) keeps it if it has room and overlaps nothing, and otherwise picks one from O(pool).
-    type: str
   gateway:
     description: The gateway's address. If left out, the present one is kept while it lies in the subnet.
-    type: str
   mtu:
     description: The MTU, from 576 to 65535. For an overlay give that of the link; Docker subtracts the VXLAN header.
-    type: int
   driver_options:
     description: Driver options to set. Others that the network has are kept.
-    type: dict
-    default: {}
   remove_driver_options:
     description: The keys of driver options to remove.
-    type: list
-    elements: str
-    default: []
   force:
     description: Make the network anew even if it matches.
-    type: bool
-    default: false
   wait_timeout:
     description: How many seconds a wait may go without progress.
-    type: int
-    default: 120
 """

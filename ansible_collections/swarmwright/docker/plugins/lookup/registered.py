@@ -10,8 +10,12 @@ description:
     its mark as unsafe, so that the name of a network could be run as a template. The result of a lookup keeps the mark.
 options:
   _terms:
-    description: The name of the variable, and then a host or a list of hosts.
+    description: The name of the variable, with a dot before each key to follow, and then a host or a list of hosts.
     required: true
+  by_host:
+    description: Return one mapping from each host to its value.
+    type: bool
+    default: false
 version_added: 0.3.0
 author:
   - Swarmwright contributors
@@ -20,23 +24,27 @@ author:
 EXAMPLES = r"""
 - name: Show each host's survey
   ansible.builtin.debug:
-    msg: "{{ query('swarmwright.docker.registered', 'survey', ansible_play_hosts) }}"
+    msg: "{{ query('swarmwright.docker.registered', 'surveyed.survey', ansible_play_hosts) }}"
 """
 
 RETURN = r"""
 _raw:
-  description: The result of each host, in order. It is empty for a host that has registered none.
+  description: The value of each host that has one, in order.
   type: list
-  elements: dict
+  elements: raw
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 from ansible.plugins.lookup import LookupBase
 
 
 class LookupModule(LookupBase):
-    def run(self, terms: list[Any], variables: dict[str, Any] | None = None, **_: Any) -> list[Any]:
-        name, hosts = terms
+    def run(self, terms: list[Any], variables: dict[str, Any] | None = None, **options: Any) -> list[Any]:
+        path, hosts = terms
         hostvars = (variables or {})["hostvars"]
-        return [hostvars[host].get(name, {}) for host in ([hosts] if isinstance(hosts, str) else hosts)]
+        found = {host: hostvars[host] for host in ([hosts] if isinstance(hosts, str) else hosts)}
+        for key in path.split("."):
+            found = {host: value[key] for host, value in found.items() if isinstance(value, Mapping) and key in value}
+        return [found] if options.get("by_host") else list(found.values())

@@ -10,12 +10,12 @@ from .cache import EngineUnavailableError, open_cache
 from .delivery import MissingPartsError, accept, platform_name, read_offer
 from .jvm import run_engine
 from .launcher import leave_launcher
-from .options import CONNECTION_OPTIONS, LenientModule, Spec, canonical
+from .options import LenientModule, Spec, canonical, spec_of
 
 
-def run_module(name: str, options: Spec) -> None:
-    """Validates the task against `options` and the connection options, runs the engine, and exits."""
-    spec = {**CONNECTION_OPTIONS, **options}
+def run_module(name: str) -> None:
+    """Validates the task against the module's options, runs the engine, and exits."""
+    spec = spec_of(name)
     module = LenientModule(spec)
     result = _run(module, name, spec)
     for warning in result.pop("warnings", []):

@@ -1,5 +1,5 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The connection options, and the reading of options as people type them."""
+"""The engine's options as Ansible's argument specs, and the reading of options as people type them."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ import os
 from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleFallbackNotFound, AnsibleModule
+
+from .specs import COMMON, MODULES
 
 Spec = Dict[str, Dict[str, Any]]
 
@@ -22,35 +24,18 @@ def _environment(name: str) -> str:
     return os.environ[name]
 
 
-CONNECTION_OPTIONS: Spec = {
-    "docker_host": {
-        "type": "str",
-        "default": "unix:///var/run/docker.sock",
-        "aliases": ["docker_url"],
-        "fallback": (_environment, ["DOCKER_HOST"]),
-    },
-    "api_version": {
-        "type": "str",
-        "default": "auto",
-        "aliases": ["docker_api_version"],
-        "fallback": (_environment, ["DOCKER_API_VERSION"]),
-    },
-    "timeout": {"type": "int", "default": 60, "fallback": (_environment, ["DOCKER_TIMEOUT"])},
-    "tls": {"type": "bool", "default": False, "fallback": (_environment, ["DOCKER_TLS"])},
-    "validate_certs": {
-        "type": "bool",
-        "default": False,
-        "aliases": ["tls_verify"],
-        "fallback": (_environment, ["DOCKER_TLS_VERIFY"]),
-    },
-    "tls_hostname": {"type": "str", "fallback": (_environment, ["DOCKER_TLS_HOSTNAME"])},
-    # The engine itself looks for these three in DOCKER_CERT_PATH.
-    "ca_path": {"type": "path", "aliases": ["ca_cert", "tls_ca_cert", "cacert_path"]},
-    "client_cert": {"type": "path", "aliases": ["tls_client_cert", "cert_path"]},
-    "client_key": {"type": "path", "aliases": ["tls_client_key", "key_path"], "no_log": False},
-    "use_ssh_client": {"type": "bool", "default": False},
-    "debug": {"type": "bool", "default": False},
-}
+def spec_of(module: str) -> Spec:
+    """Raises KeyError for a module that the engine lacks."""
+    spec = {name: dict(option) for name, option in {**COMMON, **MODULES[module]}.items()}
+    for option in spec.values():
+        if "env" in option:
+            option["fallback"] = (_environment, [option.pop("env")])
+    return spec
+
+
+def spellings(spec: Spec) -> Spec:
+    """Each option under its name, and under each of its aliases."""
+    return {name: option for key, option in spec.items() for name in [key, *option.get("aliases", [])]}
 
 
 class LenientModule(AnsibleModule):
@@ -74,7 +59,7 @@ class LenientModule(AnsibleModule):
 
 def tidy(given: dict[str, Any], spec: Spec, guesses: list[str]) -> dict[str, Any]:
     """The options as Ansible's validation wants them. A guess is added for each unknown name that has one."""
-    known = {name: option for key, option in spec.items() for name in [key, *option.get("aliases", [])]}
+    known = spellings(spec)
     clean = {}
     for name, value in given.items():
         if name in REMOVED:

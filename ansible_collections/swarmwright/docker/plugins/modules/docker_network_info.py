@@ -13,9 +13,8 @@ options:
   name:
     description:
       - The network's name, or at least the first 12 characters of its ID.
-    type: str
-    required: true
 extends_documentation_fragment:
+  - swarmwright.docker.options.docker_network_info
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
 attributes:
@@ -51,13 +50,10 @@ network:
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
-from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-
-OPTIONS: Spec = {"name": {"type": "str", "required": True}}
 
 
 def main() -> None:
-    run_module("docker_network_info", OPTIONS)
+    run_module("docker_network_info")
 
 
 if __name__ == "__main__":

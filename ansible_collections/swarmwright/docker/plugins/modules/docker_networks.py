@@ -16,143 +16,15 @@ options:
   networks:
     description:
       - At most 500 networks. Those that are not listed are left alone.
-    type: list
-    elements: dict
-    required: true
-    suboptions:
-      name:
-        description:
-          - The network's name, or at least the first 12 characters of its ID.
-        type: str
-        required: true
-        aliases: [network_name]
-      state:
-        description:
-          - V(present) creates the network, or recreates it if it differs from the options that are given.
-          - V(absent) disconnects its standalone containers and removes it.
-        type: str
-        default: present
-        choices: [present, absent]
-      driver:
-        description:
-          - The network driver, such as V(bridge), V(overlay) or V(macvlan).
-          - If left out, an existing network keeps its driver, a new ingress is an overlay, and any other is a bridge.
-        type: str
-      driver_options:
-        description:
-          - Options for the driver. Others that the network has are no difference.
-        type: dict
-        default: {}
-      connected:
-        description:
-          - Names or IDs of the standalone containers that are to be connected. Other running ones are disconnected.
-          - An empty list leaves every container as it is. One that does not exist gives a warning.
-        type: list
-        elements: str
-        default: []
-        aliases: [containers]
-      appends:
-        description:
-          - Connect the listed containers, and disconnect none.
-        type: bool
-        default: false
-        aliases: [incremental]
-      force:
-        description:
-          - Recreate the network even if nothing differs.
-        type: bool
-        default: false
-      ipam_driver:
-        description:
-          - The driver that hands out addresses.
-        type: str
-      ipam_driver_options:
-        description:
-          - Options for the IPAM driver, compared as a whole.
-        type: dict
-      ipam_config:
-        description:
-          - Address pools, compared in any order and on the fields that are given.
-        type: list
-        elements: dict
-        suboptions:
-          subnet:
-            description:
-              - The pool, in CIDR notation. Every entry needs one.
-              - V(auto) keeps the present one if it has room and overlaps nothing, and otherwise picks one from O(pool).
-            type: str
-          iprange:
-            description:
-              - The part of the subnet from which Docker picks addresses, in CIDR notation.
-            type: str
-          gateway:
-            description:
-              - The gateway's address.
-            type: str
-          aux_addresses:
-            description:
-              - Addresses that Docker must not hand out, by host name. A swarm network does not store them.
-            type: dict
-      enable_ipv4:
-        description:
-          - Whether the network has IPv4. Needs Docker API 1.47.
-        type: bool
-      enable_ipv6:
-        description:
-          - Whether the network has IPv6.
-        type: bool
-      internal:
-        description:
-          - Whether the network is cut off from the outside.
-        type: bool
-      ingress:
-        description:
-          - Whether this is the network of the swarm's routing mesh. If left out, an existing network stays what it is.
-        type: bool
-      attachable:
-        description:
-          - Whether standalone containers may join a swarm network.
-        type: bool
-      scope:
-        description:
-          - Whether the network exists on this node or across the swarm. For an overlay, V(global) means V(swarm).
-        type: str
-        choices: [local, global, swarm]
-      labels:
-        description:
-          - Labels for the network. Others that it has are no difference.
-        type: dict
-        default: {}
-      config_only:
-        description:
-          - Whether the network only holds settings for others to use.
-        type: bool
-      config_from:
-        description:
-          - The config-only network that supplies this one's settings.
-        type: str
-      strategy:
-        description:
-          - What to do when services use a network that must be recreated.
-          - V(refuse) fails and names them. V(stop) stops and starts each once. V(rolling) keeps them running, at the
-            cost of two rolling restarts.
-          - V(detour) also keeps them in reach of each other, over a temporary overlay, at the cost of four.
-        type: str
-        default: refuse
-        choices: [refuse, stop, rolling, detour]
   nodes:
     description: Addresses of other nodes' daemons, written like O(docker_host). These nodes are checked directly.
-    type: list
-    elements: str
-    default: []
   wait_timeout:
     description:
       - Seconds that a wait may go without progress.
       - The wait for a new overlay's addresses is at most 15 seconds. The wait for a network to be released is at most
         20 seconds, unless it is the ingress network or services use it.
-    type: int
-    default: 120
 extends_documentation_fragment:
+  - swarmwright.docker.options.docker_networks
   - swarmwright.docker.ranges
   - swarmwright.docker.accept
   - swarmwright.docker.connection
@@ -221,18 +93,10 @@ obstacles:
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
-from ansible_collections.swarmwright.docker.plugins.module_utils.network import NETWORK_OPTIONS
-from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import TASK
-
-OPTIONS: Spec = {
-    "networks": {"type": "list", "elements": "dict", "required": True, "options": NETWORK_OPTIONS},
-    **TASK,
-}
 
 
 def main() -> None:
-    run_module("docker_networks", OPTIONS)
+    run_module("docker_networks")
 
 
 if __name__ == "__main__":

@@ -14,91 +14,63 @@ description:
 options:
   host:
     description: This host's name in the play.
-    type: str
-    required: true
   run_key:
     description: A random secret of the leader and the nodes. A join token passes between hosts only under this key.
-    type: str
-    required: true
   survey:
     description:
       - Options of M(swarmwright.docker.swarm_gwbridge), which say what is to become of this node's bridge.
       - It may also have C(swarm_mtu), the MTU that is asked of the whole swarm. V(auto) measures the paths.
-    type: dict
+    version_added: 0.3.0
+  role:
+    description: Those variables of the role C(swarm_network) that imply options or files, without their prefix.
     version_added: 0.3.0
   handover:
     description: The last RV(handover) that was returned.
-    type: str
   work:
     description: What the leader has asked of this node.
-    type: str
     version_added: 0.3.0
   mailbox:
     description:
       - A folder that does not exist yet, in which the engine leaves its progress and its calls while it runs.
       - A leader needs one, and stops if the caller does not visit it. The page on the protocol describes its files.
-    type: str
     version_added: 0.3.0
   way_back:
     description: The file that reverses the run, which the message of a failure then names.
-    type: str
     version_added: 0.3.0
   answers:
     description:
       - Each entry has a C(host), its C(reply) if it gave one, and C(msg), which says why not.
       - For a leader, these are the managers that had the same O(handover) and were lost, each with its last bookmark.
       - For the plan, these are the replies to O(survey).
-    type: list
-    elements: dict
-    default: []
   ingress:
     description: Options of M(swarmwright.docker.swarm_ingress). Without this, the ingress network is left alone.
-    type: dict
   renumber:
     description: The options C(reserved_subnets), C(pool), C(mtu), C(networks), C(strategy), C(accept) and
       C(apply_plan) of M(swarmwright.docker.swarm_renumber).
-    type: dict
-    default: {}
   plan_file:
     description: The file that C(apply_plan) was read from. If it holds no plan, the refusal names it.
-    type: str
     version_added: 0.3.0
   plan_only:
     description: Return the plan, and take no step.
-    type: bool
-    default: false
   daemon_config:
     description: This node's C(daemon.json).
-    type: path
-    default: /etc/docker/daemon.json
   check_traffic:
     description: Whether to connect to the published TCP ports on each node, before and after.
-    type: bool
-    default: true
   check_paths:
     description: Whether to probe the paths between the nodes with real packets, before a change and after it.
-    type: bool
-    default: true
   restart_command:
     description: The program and arguments that restart this node's daemon. No shell reads them.
-    type: list
-    elements: str
-    default: [systemctl, restart, docker]
   unlock_key:
     description: The swarm's unlock key, which a manager of an autolocked swarm needs after its restart.
-    type: str
   state_dir:
     description: The folder for this node's journal.
-    type: path
-    default: /var/lib/swarmwright
   wait_timeout:
     description: How many seconds a wait may go without progress.
-    type: int
-    default: 120
 version_added: 0.2.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.options.swarm_converge
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
 attributes:
@@ -128,6 +100,11 @@ saved_plan:
   description: As M(swarmwright.docker.swarm_renumber) returns it, with C(way_back) and C(to_update).
   returned: a plan, unless refused
   type: dict
+to_save:
+  description: The C(path) of a file that O(role) asks for, the C(key) of its content here, and the path of its C(page).
+  returned: a plan, if it or its way back is to be saved
+  type: dict
+  version_added: 0.3.0
 overview:
   description: The lines of two short tables, of the ranges that change and of the services that notice.
   returned: a plan, if there is work
@@ -184,32 +161,10 @@ code:
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
-from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import DAEMON_CONFIG, REBUILD, SETTINGS
-
-OPTIONS: Spec = {
-    "host": {"type": "str", "required": True},
-    "run_key": {"type": "str", "required": True, "no_log": True},
-    "survey": {"type": "dict"},
-    "handover": {"type": "str"},
-    "work": {"type": "str"},
-    "mailbox": {"type": "str"},
-    "way_back": {"type": "str"},
-    "answers": {"type": "list", "elements": "dict", "default": []},
-    "ingress": {"type": "dict"},
-    "renumber": {"type": "dict", "default": {}},
-    "plan_file": {"type": "str"},
-    "plan_only": {"type": "bool", "default": False},
-    **DAEMON_CONFIG,
-    "check_traffic": {"type": "bool", "default": True},
-    "check_paths": {"type": "bool", "default": True},
-    "wait_timeout": SETTINGS["wait_timeout"],
-    **{name: REBUILD[name] for name in ("restart_command", "unlock_key", "state_dir")},
-}
 
 
 def main() -> None:
-    run_module("swarm_converge", OPTIONS)
+    run_module("swarm_converge")
 
 
 if __name__ == "__main__":

@@ -19,30 +19,21 @@ options:
     description:
       - V(restart) restarts the daemon. The node keeps its ID.
       - V(rejoin) leaves the swarm and joins again with the same role, labels, availability and addresses, and a new ID.
-    type: str
-    choices: [restart, rejoin]
-    default: restart
   keep_ports:
     description: Whether another node serves this node's published ports, at this node's address, during the rebuild.
-    type: bool
-    default: false
   advertise_addr:
     description: The address to advertise after a rejoin, if not the present one.
-    type: str
   listen_addr:
     description: The address to listen on after a rejoin. By default it is read from the daemon's state file.
-    type: str
   data_path_addr:
     description: The data-path address after a rejoin. By default it is read from the daemon's state file.
-    type: str
   daemon_config:
     description: This node's C(daemon.json). It is edited if it names the bridge's address, or to finish a renumbering.
-    type: path
-    default: /etc/docker/daemon.json
 version_added: 0.1.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.options.swarm_gwbridge
   - swarmwright.docker.ranges
   - swarmwright.docker.accept
   - swarmwright.docker.connection
@@ -134,23 +125,10 @@ interruptions:
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
-from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import DAEMON_CONFIG, REBUILD, SETTINGS
-
-OPTIONS: Spec = {
-    **SETTINGS,
-    **REBUILD,
-    **DAEMON_CONFIG,
-    "strategy": {"type": "str", "choices": ["restart", "rejoin"], "default": "restart"},
-    "keep_ports": {"type": "bool", "default": False},
-    "advertise_addr": {"type": "str"},
-    "listen_addr": {"type": "str"},
-    "data_path_addr": {"type": "str"},
-}
 
 
 def main() -> None:
-    run_module("swarm_gwbridge", OPTIONS)
+    run_module("swarm_gwbridge")
 
 
 if __name__ == "__main__":

@@ -15,24 +15,14 @@ description:
 options:
   state:
     description: Whether the swarm has an ingress network.
-    type: str
-    choices: [present, absent]
-    default: present
   name:
     description: The network's name. A new one is named V(ingress) unless this is set.
-    type: str
   encrypted:
     description: Whether traffic between nodes is encrypted.
-    type: bool
   labels:
     description: Labels to set. Others that the network has are kept.
-    type: dict
-    default: {}
   remove_labels:
     description: The keys of labels to remove.
-    type: list
-    elements: str
-    default: []
   strategy:
     description:
       - What to do about services that publish ports. Only under V(detour) do those ports answer during a replacement.
@@ -41,18 +31,13 @@ options:
       - V(rolling) keeps them running for clients on other networks, at the cost of two rolling restarts.
       - V(detour) is V(rolling) with the published ports served another way meanwhile. It needs every daemon in
         O(nodes), or the role C(swarm_network).
-    type: str
-    choices: [refuse, stop, rolling, detour]
-    default: refuse
   nodes:
     description: Addresses of other nodes' daemons, written like O(docker_host). These nodes are checked directly.
-    type: list
-    elements: str
-    default: []
 version_added: 0.1.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.options.swarm_ingress
   - swarmwright.docker.ranges
   - swarmwright.docker.accept
   - swarmwright.docker.connection
@@ -141,23 +126,10 @@ interruptions:
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
-from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import SETTINGS
-
-OPTIONS: Spec = {
-    **SETTINGS,
-    "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
-    "name": {"type": "str"},
-    "encrypted": {"type": "bool"},
-    "labels": {"type": "dict", "default": {}},
-    "remove_labels": {"type": "list", "elements": "str", "default": []},
-    "strategy": {"type": "str", "choices": ["refuse", "stop", "rolling", "detour"], "default": "refuse"},
-    "nodes": {"type": "list", "elements": "str", "default": []},
-}
 
 
 def main() -> None:
-    run_module("swarm_ingress", OPTIONS)
+    run_module("swarm_ingress")
 
 
 if __name__ == "__main__":

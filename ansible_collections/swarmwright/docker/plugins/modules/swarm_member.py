@@ -15,6 +15,7 @@ version_added: 0.1.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.options.swarm_member
   - swarmwright.docker.accept
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
@@ -29,82 +30,53 @@ options:
       - V(initialized) makes a swarm, unless the node is a manager already.
       - V(joined) makes the node a member of the swarm at O(remote_addrs) or O(manager_host).
       - V(left) takes it out of its swarm.
-    type: str
-    choices: [initialized, joined, left]
-    default: joined
   remote_addrs:
     description:
       - Managers to join through, each as C(HOST) or C(HOST:PORT).
       - With O(manager_host), the default is every reachable manager.
-    type: list
-    elements: str
-    default: []
   join_token:
     description: The swarm's worker or manager token. With O(manager_host) it may be left out.
-    type: str
   role:
     description:
       - The role that the node must have. By default, the one that O(join_token) grants, or else worker.
       - With O(manager_host), a member in the other role is promoted or demoted.
       - A manager can demote itself without O(manager_host).
-    type: str
-    choices: [worker, manager]
   advertise_addr:
     description: The IP address or interface, with an optional port, at which other nodes reach this one.
-    type: str
   listen_addr:
     description: The IP address or interface, with an optional port, that a manager listens on. By default, all.
-    type: str
   data_path_addr:
     description: The IP address or interface for overlay traffic. By default, the advertised one.
-    type: str
   data_path_port:
     description: The UDP port of a new swarm's overlay traffic. Docker's default is 4789.
-    type: int
   default_addr_pool:
     description: The ranges that a new swarm takes overlay subnets from. Docker's default is 10.0.0.0/8.
-    type: list
-    elements: str
-    default: []
   subnet_size:
     description: The prefix length of those subnets. Docker's default is 24.
-    type: int
   availability:
     description: The availability that the node starts with. That of a member is not changed.
-    type: str
-    choices: [active, pause, drain]
-    default: active
   manager_host:
     description:
       - The daemon of another node that is a manager, in the form of O(docker_host).
       - With it, a join is confirmed by a manager, and a leave drains the node and removes its record.
-    type: str
   node_id:
     description:
       - With O(state=left) on a manager, the full ID of another node to drain, demote and remove.
       - Follow it with O(state=left) on that node. This serves where no node can reach a manager's daemon.
       - With O(state=joined) and O(role) on a manager, the full ID of a node to promote or demote.
-    type: str
   unlock_key:
     description: The key of a swarm with autolock, used if the node is locked.
-    type: str
   require_mesh:
     description: V(false) skips the checks that the node holds the routing mesh and that its overlay traffic passes. A
       worker needs that to join a swarm with no ingress network, unless it has O(manager_host).
-    type: bool
-    default: true
   force:
     description:
       - Allows what loses state. A worker or a sole manager leaves another swarm, the last manager erases its swarm,
         and a locked or broken manager gives up its copy of the swarm.
       - It also lets a node leave although a service has data there, or a task that would not be restarted.
       - It never overrides the quorum guard of a working manager.
-    type: bool
-    default: false
   wait_timeout:
     description: Seconds that a wait may go without progress.
-    type: int
-    default: 120
 """
 
 EXAMPLES = r"""
@@ -165,33 +137,10 @@ obstacles:
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
-from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import ACCEPT
-
-OPTIONS: Spec = {
-    **ACCEPT,
-    "state": {"type": "str", "choices": ["initialized", "joined", "left"], "default": "joined"},
-    "remote_addrs": {"type": "list", "elements": "str", "default": []},
-    "join_token": {"type": "str", "no_log": True},
-    "role": {"type": "str", "choices": ["worker", "manager"]},
-    "advertise_addr": {"type": "str"},
-    "listen_addr": {"type": "str"},
-    "data_path_addr": {"type": "str"},
-    "data_path_port": {"type": "int"},
-    "default_addr_pool": {"type": "list", "elements": "str", "default": []},
-    "subnet_size": {"type": "int"},
-    "availability": {"type": "str", "choices": ["active", "pause", "drain"], "default": "active"},
-    "manager_host": {"type": "str"},
-    "node_id": {"type": "str"},
-    "unlock_key": {"type": "str", "no_log": True},
-    "require_mesh": {"type": "bool", "default": True},
-    "force": {"type": "bool", "default": False},
-    "wait_timeout": {"type": "int", "default": 120},
-}
 
 
 def main() -> None:
-    run_module("swarm_member", OPTIONS)
+    run_module("swarm_member")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ version_added: 0.1.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.options.swarm_network_info
   - swarmwright.docker.accept
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
@@ -26,69 +27,38 @@ attributes:
 options:
   nodes:
     description: Other daemons to read, each in the form of O(docker_host). Their routes and links are not seen.
-    type: list
-    elements: str
-    default: []
   reserved_subnets:
     description: Ranges that no network may overlap, such as those of a VPN.
-    type: list
-    elements: str
-    default: []
   pool:
     description: With O(reserved_subnets), also return the RV(verdicts) of a renumbering into these ranges. Give both
       with O(survey_only) too.
-    type: list
-    elements: str
-    default: []
     version_added: 0.3.0
   allow_downtime:
     description: As that renumbering would have it.
-    type: bool
-    default: false
     version_added: 0.3.0
   daemon_config:
     description: The path of C(daemon.json), for the verdicts.
-    type: path
-    default: /etc/docker/daemon.json
     version_added: 0.3.0
   expected_nodes:
     description: The hostname, address or ID of each node that must be a Ready member. Needs a manager.
-    type: list
-    elements: str
-    default: []
   system_labels:
     description:
       - Labels that mark a system container, whether they are on the container or on its image.
       - Each is C(KEY) or C(KEY=VALUE), and C(*) in a key stands for anything.
         C(KEY) alone matches any value but false, no, off and 0.
-    type: list
-    elements: str
-    default: [system, "*.system"]
   settle_time:
     description:
       - Seconds for which a fault must last to be reported, if a healthy swarm can show it briefly as it changes.
       - There is no wait when no such fault is seen.
-    type: int
-    default: 10
   survey_only:
     description: Return just this node's RV(survey), for O(surveys) on a manager.
-    type: bool
-    default: false
   surveys:
     description: The RV(survey) of other nodes. Unlike O(nodes), these need no exposed daemon, and include routes.
-    type: list
-    elements: dict
-    default: []
   start_probe:
     description: Also take the first round of M(swarmwright.docker.swarm_network_probe), to save a task.
-    type: bool
-    default: false
     version_added: 0.2.0
   probes:
     description: The last C(probe) of each node, from M(swarmwright.docker.swarm_network_probe), to be judged too.
-    type: list
-    elements: str
-    default: []
     version_added: 0.2.0
 """
 
@@ -161,6 +131,7 @@ paths:
     - One entry for each direction between two nodes that was probed, with C(from), C(to), C(from_id) and C(to_id).
     - C(tested) and C(blocked) list ports. C(loss_percent), C(rtt_ms) and C(mtu) are null unless they were measured.
     - C(mtu_is_at_least) says that no larger packet could be tried, and C(mtu_too_small) that an overlay sends larger.
+    - C(level) is V(good), V(warning) or V(error).
   returned: with O(probes)
   type: list
   elements: dict
@@ -184,7 +155,7 @@ networks:
   description:
     - Each swarm network once, and each node's local networks.
     - C(endpoints) gives the C(kind) and C(explanation) of each, and C(held_by) what keeps the network in use.
-    - C(usage) gives C(size), C(used), C(free) and C(percent) for each subnet.
+    - C(usage) gives C(size), C(used), C(free), C(percent) and C(level) for each subnet.
   returned: unless O(survey_only=true)
   type: list
   elements: dict
@@ -205,33 +176,10 @@ survey:
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
-from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import (
-    ACCEPT,
-    DAEMON_CONFIG,
-    REBUILD,
-    SETTINGS,
-)
-
-OPTIONS: Spec = {
-    **ACCEPT,
-    **DAEMON_CONFIG,
-    "pool": SETTINGS["pool"],
-    "allow_downtime": REBUILD["allow_downtime"],
-    "nodes": {"type": "list", "elements": "str", "default": []},
-    "reserved_subnets": {"type": "list", "elements": "str", "default": []},
-    "expected_nodes": {"type": "list", "elements": "str", "default": []},
-    "system_labels": {"type": "list", "elements": "str", "default": ["system", "*.system"]},
-    "settle_time": {"type": "int", "default": 10},
-    "survey_only": {"type": "bool", "default": False},
-    "surveys": {"type": "list", "elements": "dict", "default": []},
-    "start_probe": {"type": "bool", "default": False},
-    "probes": {"type": "list", "elements": "str", "default": []},
-}
 
 
 def main() -> None:
-    run_module("swarm_network_info", OPTIONS)
+    run_module("swarm_network_info")
 
 
 if __name__ == "__main__":

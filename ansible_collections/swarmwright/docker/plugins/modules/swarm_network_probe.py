@@ -18,13 +18,11 @@ options:
     description:
       - The RV(probe) of every node from the round before. Leave it out for the first round.
       - The third round must follow the second within 25 seconds on each node.
-    type: list
-    elements: str
-    default: []
 version_added: 0.2.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.options.swarm_network_probe
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
 attributes:
@@ -76,13 +74,10 @@ code:
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
-from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-
-OPTIONS: Spec = {"probes": {"type": "list", "elements": "str", "default": []}}
 
 
 def main() -> None:
-    run_module("swarm_network_probe", OPTIONS)
+    run_module("swarm_network_probe")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ version_added: 0.1.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.options.swarm_prune
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
 attributes:
@@ -26,23 +27,12 @@ attributes:
 options:
   targets:
     description: What to prune. V(nodes) needs a manager; V(endpoints) works on any daemon.
-    type: list
-    elements: str
-    choices: [nodes, endpoints]
-    default: [nodes, endpoints]
   min_age:
     description: Seconds for which a node must have been Down. A node whose record is removed has to join again.
-    type: int
-    default: 86400
   nodes:
     description: Other daemons whose endpoints to prune too, each in the form of O(docker_host).
-    type: list
-    elements: str
-    default: []
   wait_timeout:
     description: Seconds that a wait may go without progress.
-    type: int
-    default: 120
 """
 
 EXAMPLES = r"""
@@ -85,23 +75,10 @@ code:
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
-from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-
-OPTIONS: Spec = {
-    "targets": {
-        "type": "list",
-        "elements": "str",
-        "choices": ["nodes", "endpoints"],
-        "default": ["nodes", "endpoints"],
-    },
-    "min_age": {"type": "int", "default": 86400},
-    "nodes": {"type": "list", "elements": "str", "default": []},
-    "wait_timeout": {"type": "int", "default": 120},
-}
 
 
 def main() -> None:
-    run_module("swarm_prune", OPTIONS)
+    run_module("swarm_prune")
 
 
 if __name__ == "__main__":

@@ -15,60 +15,36 @@ options:
   mtu:
     description: The MTU for every network and for the daemons' defaults. V(auto) takes that of the narrowest link,
       which cannot be read on a remote node.
-    type: str
   networks:
     description: Overlays to choose for, each with options of M(swarmwright.docker.docker_network). An entry keeps
       what it leaves out.
-    type: list
-    elements: dict
-    default: []
   strategy:
     description: What to do about the services on the networks that change, as in M(swarmwright.docker.swarm_ingress).
-    type: str
-    default: refuse
-    choices: [refuse, stop, rolling, detour]
   apply_plan:
     description: A RV(saved_plan) or RV(way_back) to carry out in place of the options above. It is refused with
       C(stale_plan) if it no longer fits.
-    type: dict
   nodes:
     description: The addresses of all other nodes' daemons, written like O(docker_host).
-    type: list
-    elements: str
-    default: []
   restart_command:
     description: The program and arguments that restart a node's daemon. C({hostname}) stands for the node's, and must
       be there if other nodes restart. No shell reads them.
-    type: list
-    elements: str
-    default: [systemctl, restart, docker]
   daemon_config:
     description: The path of C(daemon.json). For other nodes it must have C({hostname}), and lead to their files.
-    type: path
-    default: /etc/docker/daemon.json
   unlock_key:
     description: The swarm's unlock key, which a manager of an autolocked swarm needs after its restart.
-    type: str
   restart_containers:
     description: Allow standalone containers to be stopped for their daemon's restart, and started again.
-    type: bool
-    default: true
   allow_downtime:
     description: Allow a node to be drained although a service has nowhere else to run.
-    type: bool
-    default: false
   state_dir:
     description: The folder for the nodes' journals, on the machine where the module runs.
-    type: path
-    default: /var/lib/swarmwright
   wait_timeout:
     description: How many seconds a wait may go without progress.
-    type: int
-    default: 120
 version_added: 0.2.0
 author:
   - Swarmwright contributors
 extends_documentation_fragment:
+  - swarmwright.docker.options.swarm_renumber
   - swarmwright.docker.ranges
   - swarmwright.docker.accept
   - swarmwright.docker.connection
@@ -137,23 +113,10 @@ interruptions:
 """
 
 from ansible_collections.swarmwright.docker.plugins.module_utils.engine import run_module
-from ansible_collections.swarmwright.docker.plugins.module_utils.network import NETWORK_OPTIONS
-from ansible_collections.swarmwright.docker.plugins.module_utils.options import Spec
-from ansible_collections.swarmwright.docker.plugins.module_utils.settings import DAEMON_CONFIG, TASK
-
-OPTIONS: Spec = {
-    **{name: option for name, option in TASK.items() if name != "manager_host"},
-    **DAEMON_CONFIG,
-    "mtu": {"type": "str"},
-    "networks": {"type": "list", "elements": "dict", "default": []},
-    "strategy": NETWORK_OPTIONS["strategy"],
-    "apply_plan": {"type": "dict"},
-    "restart_containers": {"type": "bool", "default": True},
-}
 
 
 def main() -> None:
-    run_module("swarm_renumber", OPTIONS)
+    run_module("swarm_renumber")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-import importlib
 import json
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +12,7 @@ from ansible.module_utils.common.parameters import remove_values
 
 from ..module_utils.engine import read_result
 from ..module_utils.launcher import STARTED
-from ..module_utils.options import CONNECTION_OPTIONS, Spec, canonical, tidy
+from ..module_utils.options import Spec, canonical, spec_of, tidy
 
 
 @dataclass(frozen=True)
@@ -43,12 +42,11 @@ def prepare(action: str, given: dict[str, Any]) -> DirectCall | None:
     """None for anything out of the ordinary, such as a wrong option, which the module then handles as always."""
     module = action.rpartition(".")[2]
     try:
-        options = importlib.import_module(f"..modules.{module}", __package__).OPTIONS
+        spec = spec_of(module)
         # Ansible alone can write such values as dates and vaulted text.
         plain = json.loads(json.dumps(given))
-    except (ImportError, TypeError, ValueError):
+    except (KeyError, TypeError, ValueError):
         return None
-    spec = {**CONNECTION_OPTIONS, **options}
     checked = ArgumentSpecValidator({name: _for_controller(option) for name, option in spec.items()}).validate(
         tidy(plain, spec, [])
     )

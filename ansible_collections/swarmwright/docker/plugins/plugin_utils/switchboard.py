@@ -25,11 +25,11 @@ LEADERS_PAUSE, NODES_PAUSE = 0.02, 0.25
 
 @dataclass(eq=False)
 class Call:
-    """One run of the engine on one host. `option` is the task's option that has the host's own arguments."""
+    """One run of the engine on one host."""
 
     host: str
-    option: str
     args: Result
+    is_survey: bool = False
     mailbox: Mailbox = field(default_factory=Mailbox)
     result: Result | None = None
     bookmark: str = ""
@@ -99,7 +99,7 @@ class Switchboard:
         call.heard_at = time.monotonic()
         call.runner = self._errands.start(
             call.host,
-            call.option,
+            "each_host",
             lambda action, _: dict(action.run_engine(call, facts)),
             on_news=_ignore,
             on_end=lambda result: self._end(call, result),
@@ -157,7 +157,7 @@ class Switchboard:
             call.letters_read += 1
 
     def _begin_round(self, leader: Call, number: int, letter: Result) -> None:
-        calls = [Call(each["host"], "turn", {**self._common, "work": each["work"]}) for each in letter["calls"]]
+        calls = [Call(each["host"], {**self._common, "work": each["work"]}) for each in letter["calls"]]
 
         def deliver(outcome: Result) -> None:
             def job(action: Any, _send: Send) -> Result:

@@ -7,6 +7,8 @@ import swarmwright.module.DockerNetwork;
 import swarmwright.module.DockerNetworkInfo;
 import swarmwright.module.DockerNetworks;
 import swarmwright.module.Operation;
+import swarmwright.module.SwarmAuditPlan;
+import swarmwright.module.SwarmClusterPlan;
 import swarmwright.module.SwarmConverge;
 import swarmwright.module.SwarmGwbridge;
 import swarmwright.module.SwarmIngress;
@@ -34,6 +36,8 @@ final class Operations {
         new DockerNetworkInfo(),
         new DockerNetworks(),
         new SwarmMember(),
+        new SwarmClusterPlan(),
+        new SwarmAuditPlan(),
         new SwarmPrune(),
         new SwarmNetworkInfo(),
         new SwarmNetworkProbe());

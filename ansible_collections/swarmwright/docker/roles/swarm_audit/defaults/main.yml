@@ -1,18 +1,23 @@
 ---
-# Where the page goes on the controller. A relative path starts where ansible-playbook was run. Empty for no page.
+# Each comment gives the type and the description that dev/generate puts into meta/argument_specs.yml.
+
+# (str) Where the page goes on the controller. A relative path starts where ansible-playbook was run. Leave it empty for no page.
 swarm_audit_report: swarm-audit.html
-
-# never, error or warning: the least severity that fails the run.
+# (str) The least severity that fails the run: V(never), V(error) or V(warning).
 swarm_audit_fail_on: never
-
-# Whether to test the paths between the nodes with real packets.
+# (bool) Whether to test the paths between the nodes with real packets.
 swarm_audit_probe: false
 
+# (list of str) Ranges that no network may overlap.
 swarm_audit_reserved_subnets: "{{ swarm_network_reserved_subnets | default([], true) }}"
-# With a pool too, the audit gives the verdicts that the playbook renumber would.
+# (list of str) With a pool too, the audit gives the verdicts that the playbook renumber would.
 swarm_audit_pool: "{{ swarm_network_pool | default([], true) }}"
+# (list of str) Nodes that must be members, besides the inventory's hosts.
 swarm_audit_expected_nodes: []
+# (list of str) Labels that mark system containers. If it is left empty, those of M(swarmwright.docker.swarm_network_info) apply.
 swarm_audit_system_labels:
+# (int) Seconds before a second look at a fault that may pass.
 swarm_audit_settle_time: 10
 
+# (dict) Connection options for each host's daemon.
 swarm_audit_connection: "{{ swarm_network_connection | default({}, true) }}"

@@ -1,27 +1,28 @@
 ---
+# dev/generate writes this file, from defaults/main.yml.
 argument_specs:
   main:
-    short_description: Audit a swarm's networks
-    description:
-      - Reads every node, prints a table and the findings, and writes one page on the controller.
+    short_description: Audit a swarm's networks from every node, and write the result as one page
     options:
       swarm_audit_report:
         type: str
-        description: Where the page goes, by default C(swarm-audit.html). Leave it empty for no page.
+        description: Where the page goes on the controller. A relative path starts where ansible-playbook was run.
+          Leave it empty for no page. The default is C(swarm-audit.html).
       swarm_audit_fail_on:
         type: str
-        description: The least severity that fails the run. It is V(never) by default, or V(error) or V(warning).
+        description: 'The least severity that fails the run: V(never), V(error) or V(warning). The default is C(never).'
       swarm_audit_probe:
         type: bool
-        description: True also tests the paths between the nodes with real packets.
+        description: Whether to test the paths between the nodes with real packets. The default is C(false).
       swarm_audit_reserved_subnets:
         type: list
         elements: str
-        description: Ranges that no network may overlap, by default C(swarm_network_reserved_subnets).
+        description: Ranges that no network may overlap. The default is C(swarm_network_reserved_subnets).
       swarm_audit_pool:
         type: list
         elements: str
-        description: With a pool, the audit gives the verdicts of a renumbering. By default it is C(swarm_network_pool).
+        description: With a pool too, the audit gives the verdicts that the playbook renumber would. The default
+          is C(swarm_network_pool).
       swarm_audit_expected_nodes:
         type: list
         elements: str
@@ -29,10 +30,11 @@ argument_specs:
       swarm_audit_system_labels:
         type: list
         elements: str
-        description: Labels that mark system containers, by default C(system) and C(*.system).
+        description: Labels that mark system containers. If it is left empty, those of M(swarmwright.docker.swarm_network_info)
+          apply.
       swarm_audit_settle_time:
         type: int
-        description: Seconds before a second look at a fault that may pass, by default 10.
+        description: Seconds before a second look at a fault that may pass. The default is C(10).
       swarm_audit_connection:
         type: dict
-        description: Connection options for each host's daemon, by default C(swarm_network_connection).
+        description: Connection options for each host's daemon. The default is C(swarm_network_connection).

@@ -1,62 +1,41 @@
 ---
-- name: Check the names of the variables
-  tags: [swarm_audit]
-  swarmwright.docker.variables:
-  run_once: true  # noqa: run-once[task]
-
-- name: Check the settings
-  tags: [swarm_audit]
-  run_once: true  # noqa: run-once[task]
-  ansible.builtin.assert:
-    that: swarm_audit_fail_on in swarm_audit_failing
-    fail_msg: swarm_audit_fail_on must be never, error or warning.
-    quiet: true
-
 - name: Look at the swarm
   tags: [swarm_audit]
-  ansible.builtin.import_tasks: look.yml
-  vars:
-    swarm_audit_probes_now: "{{ swarm_audit_probe | bool }}"
-
-# The nodes are read before the manager, so a swarm that is changing can look wrong for a moment.
-- name: Confirm the faults that may pass
-  tags: [swarm_audit]
-  when:
-    - swarm_audit_settle_time | int > 0
-    - swarm_audit_result.findings | selectattr('may_pass') | list | length > 0
+  module_defaults:
+    group/swarmwright.docker.docker: "{{ swarm_audit_connection }}"
+    swarmwright.docker.swarm_network_info:
+      system_labels: "{{ swarm_audit_system_labels or omit }}"
+      reserved_subnets: "{{ swarm_audit_reserved_subnets }}"
+      pool: "{{ swarm_audit_pool }}"
+      accept: "{{ swarm_network_accept | default([], true) }}"
+      allow_downtime: "{{ swarm_network_gwbridge.allow_downtime | default(false) }}"
+      daemon_config: "{{ swarm_network_daemon_config | default(omit) }}"
   block:
-    - name: Remember the first look
-      ansible.builtin.set_fact:
-        swarm_audit_earlier: "{{ swarm_audit_result.findings | map(attribute='id') }}"
+    - name: Check the names of the variables
+      swarmwright.docker.variables:
+      run_once: true  # noqa: run-once[task]
 
-    - name: Let the swarm settle
-      ansible.builtin.pause:
-        seconds: "{{ swarm_audit_settle_time }}"
+    - name: Survey the nodes
+      ansible.builtin.import_tasks: survey.yml
 
-    - name: Look again
-      ansible.builtin.include_tasks: look.yml
-      vars:
-        swarm_audit_probes_now: false
+    - name: Probe the paths
+      ansible.builtin.import_tasks: probe.yml
+
+    - name: Judge
+      ansible.builtin.import_tasks: judge.yml
+
+    - name: Confirm the faults that may pass
+      ansible.builtin.include_tasks: confirm.yml
+      when: swarm_audit_conclusion.doubtful is truthy
 
 - name: Report
   tags: [swarm_audit]
   run_once: true  # noqa: run-once[task]
-  vars:
-    swarm_audit_seen: "{{ swarm_audit_result.findings }}"
   block:
-    - name: Keep the findings that lasted
+    - name: Share the result
       ansible.builtin.set_fact:
-        swarm_audit_findings: >-
-          {{ swarm_audit_unread | map('combine', swarm_audit_unreachable) | list
-             + swarm_audit_seen | reject('in', swarm_audit_passing) | list }}
-      vars:
-        swarm_audit_unreachable:
-          code: node_unreachable
-          severity: error
-          remedy: Check that the host is up, that Ansible can reach it and that Docker runs there.
-        swarm_audit_passing: >-
-          {{ swarm_audit_seen | selectattr('may_pass')
-             | rejectattr('id', 'in', swarm_audit_earlier | default(swarm_audit_seen | map(attribute='id') | list)) }}
+        swarm_audit_result: "{{ lookup('swarmwright.docker.registered', 'swarm_audit_judged', swarm_audit_plan.judge) }}"
+        swarm_audit_findings: "{{ swarm_audit_conclusion.findings }}"
 
     - name: Write the page
       ansible.builtin.template:
@@ -67,7 +46,7 @@
       become: false
       vars:
         ansible_become: false
-      when: swarm_audit_report | default('', true) | length > 0
+      when: swarm_audit_report is truthy
       check_mode: false
       diff: false
       changed_when: false
@@ -78,8 +57,6 @@
 
     - name: Fail on findings
       ansible.builtin.assert:
-        that: swarm_audit_fatal | length == 0
-        fail_msg: "{{ swarm_audit_fatal | map(attribute='msg') | join(' ') }}"
+        that: swarm_audit_conclusion.failures is falsy
+        fail_msg: "{{ swarm_audit_conclusion.failures | join(' ') }}"
         quiet: true
-      vars:
-        swarm_audit_fatal: "{{ swarm_audit_findings | selectattr('severity', 'in', swarm_audit_failing[swarm_audit_fail_on]) }}"

@@ -1,8 +1,8 @@
 ---
-# A host that fails here is reported as not tested, and must not end the audit.
+# Each round's results go to the nodes that gave one. A host that fails is reported as not tested, and must not end the audit.
 - name: Send packets to the other nodes
   swarmwright.docker.swarm_network_probe:
-    probes: "{{ swarm_audit_introductions }}"
+    probes: "{{ query('swarmwright.docker.registered', 'swarm_audit_own.probe', ansible_play_hosts) }}"
   when: swarm_audit_own.probe is defined
   register: swarm_audit_sent
   failed_when: false
@@ -10,7 +10,7 @@
 
 - name: See which packets have arrived
   swarmwright.docker.swarm_network_probe:
-    probes: "{{ swarm_audit_sendings }}"
+    probes: "{{ query('swarmwright.docker.registered', 'swarm_audit_sent.probe', ansible_play_hosts) }}"
   when: swarm_audit_sent.probe is defined
   register: swarm_audit_collected
   failed_when: false

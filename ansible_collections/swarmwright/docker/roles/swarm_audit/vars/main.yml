@@ -1,15 +1,6 @@
 ---
-swarm_audit_failing:
-  never: []
-  error: [error]
-  warning: [error, warning]
-
 swarm_audit_report_path: "{{ swarm_audit_report | expanduser | realpath }}"
 
-# Each host's part of the probe, after the first, second and third round.
-swarm_audit_introductions: >-
-  {{ query('swarmwright.docker.registered', 'swarm_audit_own', ansible_play_hosts) | map(attribute='probe', default='') | select | list }}
-swarm_audit_sendings: >-
-  {{ query('swarmwright.docker.registered', 'swarm_audit_sent', ansible_play_hosts) | map(attribute='probe', default='') | select | list }}
-swarm_audit_probes: >-
-  {{ query('swarmwright.docker.registered', 'swarm_audit_collected', ansible_play_hosts) | map(attribute='probe', default='') | select | list }}
+# For each host that was read, whether it is a manager.
+swarm_audit_read: "{{ lookup('swarmwright.docker.registered', 'swarm_audit_own.survey.report.manager', ansible_play_hosts, by_host=true) }}"
+swarm_audit_errors: "{{ lookup('swarmwright.docker.registered', 'swarm_audit_own.msg', ansible_play_hosts, by_host=true) }}"

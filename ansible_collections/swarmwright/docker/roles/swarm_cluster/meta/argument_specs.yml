@@ -1,9 +1,8 @@
 ---
+# dev/generate writes this file, from defaults/main.yml.
 argument_specs:
   main:
-    short_description: Build a swarm from an inventory
-    description:
-      - Makes the hosts of the groups C(swarm_managers) and C(swarm_workers) one swarm, and checks that each is a member.
+    short_description: Build a swarm from an inventory, and check that every host is a member
     options:
       swarm_cluster_default_addr_pool:
         type: list
@@ -17,7 +16,8 @@ argument_specs:
         description: The UDP port of overlay traffic.
       swarm_cluster_advertise_addr:
         type: str
-        description: The IP address or interface at which other nodes reach this host.
+        description: The IP address or interface at which other nodes reach this host. If it is left empty, Docker
+          chooses.
       swarm_cluster_listen_addr:
         type: str
         description: The IP address or interface on which this host takes the swarm's own traffic.
@@ -26,24 +26,26 @@ argument_specs:
         description: The IP address or interface for this host's overlay traffic.
       swarm_cluster_change_roles:
         type: bool
-        description: True promotes and demotes members to match the inventory.
+        description: Whether members are promoted and demoted to match the groups C(swarm_managers) and C(swarm_workers).
+          The default is C(false).
       swarm_cluster_unlock_key:
         type: str
         no_log: true
         description: Unlocks the managers of a swarm with autolock.
       swarm_cluster_wait_timeout:
         type: int
-        description: How many seconds a wait may go without progress, by default 120.
+        description: How many seconds a wait may go without progress. The default is C(120).
       swarm_cluster_ingress:
         type: dict
-        description: Options of M(swarmwright.docker.swarm_ingress) for a new swarm, by default C(swarm_network_ingress).
+        description: Options of M(swarmwright.docker.swarm_ingress) for a new swarm. The default is C(swarm_network_ingress).
       swarm_cluster_gwbridge:
         type: dict
-        description: Options of M(swarmwright.docker.swarm_gwbridge) for a host that has yet to join, by default C(swarm_network_gwbridge).
+        description: Options of M(swarmwright.docker.swarm_gwbridge) for a host that has yet to join. The default
+          is C(swarm_network_gwbridge) with C(swarm_network_gwbridge_overrides).
       swarm_cluster_reserved_subnets:
         type: list
         elements: str
-        description: Ranges that those two networks may not overlap, by default C(swarm_network_reserved_subnets).
+        description: Ranges that those two networks may not overlap. The default is C(swarm_network_reserved_subnets).
       swarm_cluster_connection:
         type: dict
-        description: Connection options for each host's daemon, by default C(swarm_network_connection).
+        description: Connection options for each host's daemon. The default is C(swarm_network_connection).

@@ -3,8 +3,10 @@
   tags: [swarm_cluster]
   module_defaults:
     group/swarmwright.docker.docker: "{{ swarm_cluster_connection }}"
-    swarmwright.docker.swarm_gwbridge: "{{ swarm_cluster_ranges | combine(swarm_cluster_gwbridge) }}"
-    swarmwright.docker.swarm_ingress: "{{ swarm_cluster_ranges | combine(swarm_cluster_ingress) }}"
+    swarmwright.docker.swarm_cluster_plan:
+      play: "{{ ansible_play_hosts_all }}"
+      managers: "{{ groups.swarm_managers | default([]) }}"
+      forecast: "{{ ansible_check_mode }}"
     swarmwright.docker.swarm_member:
       advertise_addr: "{{ swarm_cluster_advertise_addr or omit }}"
       listen_addr: "{{ swarm_cluster_listen_addr or omit }}"
@@ -20,14 +22,14 @@
       ansible.builtin.include_tasks: reassign.yml
       when: swarm_cluster_change_roles | bool
 
-    - name: Find or make the swarm
-      ansible.builtin.import_tasks: found.yml
-      when: swarm_cluster_goes_on
+    - name: Carry out each host's duty
+      when: swarm_cluster_roles.goes_on | default(true)
+      block:
+        - name: Find or make the swarm
+          ansible.builtin.import_tasks: found.yml
 
-    - name: Join the other hosts
-      ansible.builtin.import_tasks: join.yml
-      when: swarm_cluster_goes_on and not (ansible_check_mode and swarm_cluster_founding is changed)
+        - name: Join the other hosts
+          ansible.builtin.import_tasks: join.yml
 
-    - name: Compare the inventory with the members
-      ansible.builtin.import_tasks: compare.yml
-      when: not ansible_check_mode
+        - name: Compare the inventory with the members
+          ansible.builtin.import_tasks: compare.yml

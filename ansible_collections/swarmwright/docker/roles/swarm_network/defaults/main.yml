@@ -1,42 +1,50 @@
 ---
-# Settings of swarm_ingress, such as subnet and mtu. What is left out is kept.
+# Each comment gives the type and the description that dev/generate puts into meta/argument_specs.yml.
+
+# (dict) Options of M(swarmwright.docker.swarm_ingress), such as C(subnet) and C(mtu). What is left out is kept.
 swarm_network_ingress: {}
-# What to do about services that publish ports: refuse, stop, rolling or detour, which implies keep_ports.
+# (str) What to do about the services on a network that moves: V(refuse), V(stop), V(rolling) or V(detour), which
+# implies C(keep_ports).
 swarm_network_strategy: refuse
-# False leaves the ingress network alone.
+# (bool) False leaves the ingress network alone, and the overlays that are not named.
 swarm_network_manage_ingress: true
 
-# Settings of swarm_gwbridge, such as subnet, mtu and restart_containers.
+# (dict) Options of M(swarmwright.docker.swarm_gwbridge), such as C(subnet) and C(allow_downtime).
 swarm_network_gwbridge: {}
-# Merged over the above: set it for one host or group.
+# (dict) Options for one host or group, which are merged over O(swarm_network_gwbridge).
 swarm_network_gwbridge_overrides: {}
-# restart or rejoin.
+# (str) How a node gets its new bridge: V(restart) or V(rejoin).
 swarm_network_gwbridge_strategy: restart
+# (list of str) The program and arguments that restart the daemon.
 swarm_network_restart_command: [systemctl, restart, docker]
+# (str) The folder for a node's journal.
 swarm_network_state_dir: /var/lib/swarmwright
 
-# No network may move into these. With a pool, every network that overlaps them moves out.
+# (list of str) Ranges that no network may move into. With a pool, every network that overlaps them moves out.
 swarm_network_reserved_subnets: []
-# Ranges from which new subnets are picked.
+# (list of str) Ranges from which new subnets are picked.
 swarm_network_pool: []
-# A number or auto: the MTU of every network, and of those to come.
+# (raw) The MTU of every network, and of those to come, as a number or V(auto).
 swarm_network_mtu:
-# Options of docker_network, for the overlays that they name.
+# (list of dict) Options of M(swarmwright.docker.docker_network), for the overlays that they name.
 swarm_network_overlays: []
-# The IDs of the risks that you accept. A refusal prints them, ready to paste.
+# (list of str) The IDs of the risks that you accept. A refusal prints them, ready to paste.
 swarm_network_accept: []
+# (str) The daemon's configuration file.
 swarm_network_daemon_config: /etc/docker/daemon.json
 
-# Paths on the controller. The first changes nothing, and writes the plan and a page beside it.
+# (str) A path on the controller. The plan is written there with a page beside it, and nothing is changed.
 swarm_network_save_plan:
+# (str) The path on the controller of a saved plan to carry out.
 swarm_network_apply_plan:
-# Where a renumbering writes the plan that reverses it, before its first change. Empty for nowhere.
+# (str) Where a renumbering writes the plan that reverses it, before its first change. Leave it empty for nowhere.
 swarm_network_way_back: swarm-way-back-{time}.json
 
+# (int) How many seconds a wait may go without progress.
 swarm_network_wait_timeout: 120
-# Whether to connect to the published TCP ports on each node, before and after.
+# (bool) Whether to connect to the published TCP ports on each node, before a change and after it.
 swarm_network_check_traffic: true
-# Whether to probe the paths between the nodes with real packets, before a change and after it.
+# (bool) Whether to probe the paths between the nodes with real packets, before a change and after it.
 swarm_network_check_paths: true
-# Connection options, such as docker_host, for a daemon that is not at the default socket.
+# (dict) Connection options, such as C(docker_host), for a daemon that is not at the default socket.
 swarm_network_connection: {}

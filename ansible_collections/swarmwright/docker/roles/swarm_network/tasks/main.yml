@@ -10,28 +10,26 @@
         swarm_network_connection: "{{ swarm_network_connection }}"
       run_once: true # noqa: run-once[task]
 
-    # The action reaches every host by itself, and templates "survey" and "turn" for each.
+    # The action reaches every host by itself, and templates "each_host" for each.
     - name: Survey the nodes, and plan
       swarmwright.docker.dispatch:
-        survey: "{{ swarm_network_gwbridge_args }}"
-        turn: "{{ swarm_network_turn_args }}"
+        each_host: "{{ swarm_network_host_args }}"
         goal: "{{ swarm_network_goal }}"
-        stand_ins: "{{ swarm_network_stand_ins }}"
+        group: "{{ swarm_hosts | default('swarm') }}"
       register: swarm_network_outcome
       run_once: true # noqa: run-once[task]
       any_errors_fatal: true
 
     - name: Save the plan, or the way back
       ansible.builtin.include_tasks: save.yml
-      when: swarm_network_save_plan is truthy or swarm_network_has_way_back | bool
+      when: swarm_network_outcome.to_save is defined
       run_once: true # noqa: run-once[task]
 
 - name: Carry the plan out
   tags: [swarm_network, swarm_network_apply]
   swarmwright.docker.dispatch:
     planned: "{{ swarm_network_outcome.planned }}"
-    turn: "{{ swarm_network_turn_args }}"
-    way_back: "{{ swarm_network_file if swarm_network_has_way_back | bool else '' }}"
+    each_host: "{{ swarm_network_host_args }}"
   register: swarm_network_outcome
   run_once: true # noqa: run-once[task]
   any_errors_fatal: true

@@ -12,7 +12,7 @@ import swarmwright.docker.Task;
 
 /** Findings about running out of addresses. */
 final class CapacityChecks {
-  private static final int NEARLY_FULL_PERCENT = 80;
+  static final int NEARLY_FULL_PERCENT = 80;
 
   private CapacityChecks() {}
 

@@ -4,6 +4,7 @@ import swarmwright.protocol.Code;
 
 /** The kinds of finding. */
 enum Fault implements Code {
+  NODE_UNREACHABLE(Severity.ERROR, Course.LASTING),
   NO_QUORUM(Severity.ERROR, Course.MAY_PASS),
   MISSING_NODE(Severity.ERROR, Course.MAY_PASS),
   PATH_BLOCKED(Severity.ERROR, Course.LASTING),

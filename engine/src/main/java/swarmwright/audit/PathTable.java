@@ -58,6 +58,9 @@ record PathTable(Paths paths) {
             .findFirst()
             .flatMap(Leg::quality);
     boolean wasPinged = tested.contains(Channel.OVERLAY) || tested.contains(Channel.ESP);
+    int loss = quality.map(Leg.Quality::lossPercent).orElse(100);
+    boolean isNarrow =
+        quality.filter(found -> found.losesPacketsOf(paths.roster().overlayMtu())).isPresent();
     Map<String, @Nullable Object> row = new LinkedHashMap<>();
     row.put("from", from.hostname());
     row.put("from_id", from.id());
@@ -65,13 +68,14 @@ record PathTable(Paths paths) {
     row.put("to_id", to.id());
     row.put("tested", ports(from, to, tested));
     row.put("blocked", ports(from, to, blocked));
-    row.put("loss_percent", wasPinged ? quality.map(Leg.Quality::lossPercent).orElse(100) : null);
+    row.put("loss_percent", wasPinged ? loss : null);
     row.put("rtt_ms", quality.map(found -> found.rttMicros() / 1000.0).orElse(null));
     row.put("mtu", quality.map(Leg.Quality::mtu).orElse(null));
     row.put("mtu_is_at_least", quality.filter(Leg.Quality::isAtLeast).isPresent());
+    row.put("mtu_too_small", isNarrow);
     row.put(
-        "mtu_too_small",
-        quality.filter(found -> found.losesPacketsOf(paths.roster().overlayMtu())).isPresent());
+        "level",
+        !blocked.isEmpty() || isNarrow ? "error" : wasPinged && loss > 0 ? "warning" : "good");
     return row;
   }
 

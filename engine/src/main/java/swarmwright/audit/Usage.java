@@ -18,6 +18,17 @@ record Usage(Subnet subnet, BigInteger size, Demand taken) {
     return taken.arithmetic() + " of " + size;
   }
 
+  private int percent() {
+    return BigInteger.valueOf(taken.total()).multiply(HUNDRED).divide(size).min(HUNDRED).intValue();
+  }
+
+  private String level() {
+    if (free().signum() == 0) {
+      return "error";
+    }
+    return percent() >= CapacityChecks.NEARLY_FULL_PERCENT ? "warning" : "good";
+  }
+
   Map<String, Object> describe() {
     return new TreeMap<>(
         Map.of(
@@ -30,11 +41,9 @@ record Usage(Subnet subnet, BigInteger size, Demand taken) {
             "free",
             free(),
             "percent",
-            BigInteger.valueOf(taken.total())
-                .multiply(HUNDRED)
-                .divide(size)
-                .min(HUNDRED)
-                .intValue(),
+            percent(),
+            "level",
+            level(),
             "used_by",
             new TreeMap<>(
                 Map.of(

@@ -49,6 +49,7 @@ public final class SwarmConverge implements Operation {
   private static final Option<String> HOST = Option.text("host").required();
   private static final Option<String> RUN_KEY = Option.text("run_key").required().secret();
   private static final Option<Map<String, Object>> SURVEY = Option.document("survey");
+  private static final Option<Map<String, Object>> ROLE = Option.document("role").orElse(Map.of());
   private static final Option<String> SWARM_MTU = Option.text("swarm_mtu");
   private static final Option<String> HANDOVER = Option.text("handover");
   private static final Option<String> WORK = Option.text("work");
@@ -75,6 +76,7 @@ public final class SwarmConverge implements Operation {
         HOST,
         RUN_KEY,
         SURVEY,
+        ROLE,
         HANDOVER,
         WORK,
         MAILBOX,
@@ -116,7 +118,9 @@ public final class SwarmConverge implements Operation {
   private static void survey(Session session, Runner runner) {
     Args args = session.args();
     Args bridge =
-        optionsOf(Operation.all(new SwarmGwbridge().options(), SWARM_MTU), args.get(SURVEY));
+        optionsOf(
+            Operation.all(new SwarmGwbridge().options(), SWARM_MTU),
+            RoleSettings.of(args.get(ROLE)).bridge(args.get(SURVEY)));
     SettingsWish wish = SwarmGwbridge.wish(bridge);
     runner.revive();
     WholeSwarm swarm = new WholeSwarm(session, runner);
@@ -142,6 +146,8 @@ public final class SwarmConverge implements Operation {
   private static void plan(
       Session session, Runner runner, Dispatch dispatch, List<Answer> answers) {
     Args args = session.args();
+    RoleSettings role = RoleSettings.of(args.get(ROLE));
+    role.requireGoal();
     Map<String, HostSurvey> hosts = new LinkedHashMap<>();
     Map<String, String> unread = new LinkedHashMap<>();
     for (Answer answer : answers) {
@@ -173,7 +179,9 @@ public final class SwarmConverge implements Operation {
     }
 
     Optional<Args> ingress =
-        args.find(INGRESS).map(given -> optionsOf(new SwarmIngress().options(), given));
+        args.find(INGRESS)
+            .filter(given -> role.managesIngress())
+            .map(given -> optionsOf(new SwarmIngress().options(), given));
     Duration patience = ingress.orElse(args).get(RunOptions.WAIT_TIMEOUT);
     args.find(PLAN_FILE).ifPresent(file -> requirePlan(file, args.get(RENUMBER).get("apply_plan")));
     Args goal = Args.bind(WholeSwarm.GOAL, args.get(RENUMBER), Map.of());
@@ -190,7 +198,8 @@ public final class SwarmConverge implements Operation {
         .filter(NodeState::manager)
         .forEach(node -> managerIds.add(node.id()));
     Plan plan = swarm.plan(goal, ingress.map(SwarmIngress::intent), estate, managerIds, patience);
-    if (args.get(PLAN_ONLY)) {
+    role.nameFile(session.result());
+    if (args.get(PLAN_ONLY) || role.onlyPlans()) {
       runner.show(plan);
       return;
     }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -27,6 +28,10 @@ public final class Result {
   /** Sets a key. Values are text, numbers, booleans, and lists, maps and records of them. */
   public void put(String key, @Nullable Object value) {
     keys.put(key, value);
+  }
+
+  public <T> Optional<T> find(String key, Class<T> type) {
+    return Optional.ofNullable(type.cast(keys.get(key)));
   }
 
   public void remove(String key) {

@@ -1,0 +1,94 @@
+package swarmwright.audit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Plans an audit of a play's hosts, and concludes it.
+ *
+ * <p>The nodes are read before the manager, so a swarm that is changing can look wrong for a
+ * moment. A finding that may pass therefore counts only if a second look shows it too.
+ *
+ * @param isManager for each host that was read
+ * @param errors why a host was not
+ */
+public record AuditRun(
+    List<String> hosts, Map<String, Boolean> isManager, Map<String, String> errors) {
+  /** The least severity that fails the audit. */
+  public enum Threshold {
+    NEVER(Set.of()),
+    ERROR(Set.of("error")),
+    WARNING(Set.of("error", "warning"));
+
+    @SuppressWarnings("ImmutableEnumChecker") // Set.of makes it so.
+    private final Set<String> severities;
+
+    Threshold(Set<String> severities) {
+      this.severities = severities;
+    }
+
+    /** The messages of the findings that reach it. */
+    public List<String> failures(List<Map<String, Object>> findings) {
+      return findings.stream()
+          .filter(finding -> severities.contains(String.valueOf(finding.get("severity"))))
+          .map(finding -> String.valueOf(finding.get("msg")))
+          .toList();
+    }
+  }
+
+  private List<String> read() {
+    return hosts.stream().filter(isManager::containsKey).toList();
+  }
+
+  /** A manager if one was read, because only that knows the cluster. */
+  public Optional<String> judge() {
+    return read().stream()
+        .filter(host -> isManager.getOrDefault(host, false))
+        .findFirst()
+        .or(() -> read().stream().findFirst());
+  }
+
+  /** The hosts whose surveys the judge needs. It reads its own node again. */
+  public List<String> witnesses() {
+    Optional<String> judge = judge();
+    return read().stream().filter(host -> !judge.equals(Optional.of(host))).toList();
+  }
+
+  /** The IDs of the findings that a second look must confirm. */
+  public static List<String> doubtful(List<Map<String, Object>> seen) {
+    return seen.stream()
+        .filter(AuditRun::mayPass)
+        .map(finding -> String.valueOf(finding.get("id")))
+        .toList();
+  }
+
+  /** {@code earlier} has what was doubtful in the look before, if there was one. */
+  public List<Map<String, Object>> findings(
+      List<Map<String, Object>> seen, Optional<List<String>> earlier) {
+    List<Map<String, Object>> findings = new ArrayList<>();
+    hosts.stream()
+        .filter(host -> !isManager.containsKey(host))
+        .forEach(host -> findings.add(unreachable(host).describe()));
+    List<String> confirmed = earlier.orElseGet(() -> doubtful(seen));
+    seen.stream()
+        .filter(each -> !mayPass(each) || confirmed.contains(String.valueOf(each.get("id"))))
+        .forEach(findings::add);
+    return findings;
+  }
+
+  private Finding unreachable(String host) {
+    return new Finding(
+        Fault.NODE_UNREACHABLE,
+        host,
+        List.of(host),
+        host + " could not be read: " + errors.getOrDefault(host, "it gave no reason").strip(),
+        "Check that the host is up, that Ansible can reach it and that Docker runs there");
+  }
+
+  private static boolean mayPass(Map<String, Object> finding) {
+    return Boolean.TRUE.equals(finding.get("may_pass"));
+  }
+}
