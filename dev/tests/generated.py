@@ -48,8 +48,9 @@ def _literal(value: dict[str, Any]) -> str:
 def _runtime(modules: list[str]) -> str:
     old = yaml.safe_load((COLLECTION / "meta/runtime.yml").read_text())
     routes = {name: {"action_plugin": "swarmwright.docker.engine"} for name in modules}
+    routes |= {name: route for name, route in old["plugin_routing"]["modules"].items() if "tombstone" in route}
     new = {"action_groups": {"docker": ["dispatch", *modules]}, "plugin_routing": {"modules": routes}}
-    return _yaml("writes the lists of modules, from the engine's", {**old, **new})
+    return _yaml("lists the engine's modules here, and keeps the tombstones", {**old, **new})
 
 
 def _argument_specs(role: Path) -> str:

@@ -1,5 +1,5 @@
 ---
-# dev/generate writes the lists of modules, from the engine's.
+# dev/generate lists the engine's modules here, and keeps the tombstones.
 requires_ansible: '>=2.17.0'
 action_groups:
   docker:
@@ -45,3 +45,12 @@ plugin_routing:
       action_plugin: swarmwright.docker.engine
     swarm_renumber:
       action_plugin: swarmwright.docker.engine
+    swarm_node_check:
+      tombstone:
+        removal_version: 0.3.0
+        warning_text: swarm_network_info reports each node, and the role swarm_network verifies each node after
+          a change.
+    swarm_traffic_check:
+      tombstone:
+        removal_version: 0.3.0
+        warning_text: Every module that changes a network now checks the published ports itself, before and after.
