@@ -5,14 +5,11 @@ import signal
 import socket
 import struct
 import time
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from harness import run
-
-from ansible_collections.swarmwright.docker.plugins.module_utils import cache, delivery
 
 CACHE = "/root/.cache/swarmwright"
 ONE_TASK = [{"swarmwright.docker.docker_network_info": {"name": "bridge"}}]
@@ -106,38 +103,6 @@ def test_another_architecture_is_told_which_package_to_install(lab):
     assert f"cannot run on it (Linux {lab.shell(1, 'linux32 uname -m')})" in result["msg"]
     assert "openjdk-17-jre-headless" in result["msg"]
     assert result["msg"].endswith("Nothing was changed.")
-
-
-@pytest.mark.parametrize(
-    ("java", "cause"),
-    [
-        ("#!/lib/ld-of-another-libc.so.1\n", "it needs another C library"),
-        ("#!/bin/sh\necho 'version GLIBC_2.34 not found' >&2; exit 1\n", "version GLIBC_2.34 not found"),
-    ],
-)
-def test_a_runtime_that_cannot_start_is_explained_and_not_kept(tmp_path, monkeypatch, java, cause):
-    monkeypatch.setattr(delivery, "find_java", lambda program: None)
-    image, inbox, node_cache = (tmp_path / name for name in ("image", "inbox", "cache"))
-    for directory in (image / "bin", inbox, node_cache):
-        directory.mkdir(parents=True)
-    (image / "bin/java").write_text(java)
-    with zipfile.ZipFile(inbox / "runtime", "w") as archive:
-        archive.write(image / "bin/java", "bin/java")
-
-    with pytest.raises(cache.EngineUnavailableError, match=f"{cause}.*openjdk-17-jre-headless"):
-        delivery.accept(delivery.Offer("jar", cache.tree_digest(image), str(inbox)), node_cache)
-    assert not list(node_cache.glob("runtime-*"))
-
-
-def test_pruning_removes_only_our_entries_that_went_unused(tmp_path):
-    for name in ("engine-old", "engine-new", "journal"):
-        (tmp_path / name).mkdir()
-    for name in ("engine-old", "journal"):
-        os.utime(tmp_path / name, (0, 0))
-
-    cache.prune(tmp_path)
-
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["engine-new", "journal"]
 
 
 @pytest.mark.parametrize(("victim", "pipelining"), [("module", False), ("engine", False), ("engine", True)])

@@ -75,6 +75,8 @@ releases:
           changes only its speed.
         - A failure says how the swarm stands, and names the way back's file.
         - A request may have 64 MiB.
+        - The role ``swarm_cluster`` no longer needs the Docker CLI on a manager.
+        - In ``swarm_network_info``, each path and each subnet's usage has a ``level``. In the audit, ``node_unreachable`` has an ``id``.
       security_fixes:
         - With ansible-core 2.17 and 2.18, the roles ``swarm_audit`` and ``swarm_cluster`` ran text from a node, such as a network's
           name, as a template on the controller.
