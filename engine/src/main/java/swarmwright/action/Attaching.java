@@ -5,10 +5,14 @@ import static swarmwright.protocol.ErrorCode.TIMEOUT;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.cluster.Tasks;
@@ -46,51 +50,104 @@ record Attaching(Site site) {
     for (Replacement one : site.networkChange().networks()) {
       ids.put(one.network().name(), new Swapping(site).present(one.network()).id());
     }
-    ServiceUpdates updates = new ServiceUpdates(site);
+    HeldStart held = HeldStart.of(site);
+    held.recover();
+    // A service that has yet to leave a temporary overlay restarts once more anyway.
+    Set<String> first = new HashSet<>(held.startingInOneRound());
+    site.networkChange()
+        .detour()
+        .ifPresent(
+            detour ->
+                detour.transits().forEach(transit -> first.removeAll(transit.members().keySet())));
+    if (!first.isEmpty()) {
+      Map<String, UnaryOperator<ServiceSpec>> edits = new HashMap<>();
+      site.waiter()
+          .tryUntil(
+              "the held services to have their ports",
+              () ->
+                  advance(
+                      first::contains,
+                      ids,
+                      (service, edit) -> {
+                        edits.put(service.id(), edit);
+                        return Optional.empty();
+                      }));
+      held.restart(edits);
+    }
+    Optional<Census> census =
+        site.networkChange()
+            .steering()
+            .map(unused -> site.waiter().read("the tasks", () -> Census.take(site.manager())));
+    Map<String, SavedService> saved = savedById();
     site.waiter()
         .until(
             "the services to be attached",
-            () -> {
-              List<Service> all = updates.all();
-              Map<String, List<Service>> holders = new HashMap<>();
-              all.forEach(
-                  service ->
-                      portsOf(service)
-                          .forEach(
-                              port ->
-                                  holders
-                                      .computeIfAbsent(port.toString(), unused -> new ArrayList<>())
-                                      .add(service)));
-              Optional<Census> census =
-                  site.networkChange().steering().map(unused -> Census.take(site.manager()));
-              List<String> outstanding = new ArrayList<>();
-              updates
-                  .saved(all)
-                  .forEach(
-                      (saved, service) ->
-                          advance(
-                                  saved,
-                                  service,
-                                  ids,
-                                  saved.published().stream()
-                                      .filter(
-                                          port ->
-                                              holders
-                                                  .getOrDefault(port.toString(), List.of())
-                                                  .stream()
-                                                  .anyMatch(
-                                                      other -> !other.id().equals(service.id())))
-                                      .toList(),
-                                  census
-                                      .map(now -> Tasks.running(now.onReadyNodes(service)))
-                                      .orElse(0))
-                              .ifPresent(outstanding::add));
-              return outstanding;
+            () ->
+                advance(
+                    id -> true,
+                    ids,
+                    (service, edit) -> {
+                      ServiceSpec spec = edit.apply(service.spec());
+                      int running =
+                          census.map(now -> Tasks.running(now.onReadyNodes(service))).orElse(0);
+                      return new ServiceUpdates(site)
+                          .update(
+                              service,
+                              FirstTask.goesAhead(
+                                      site.networkChange(),
+                                      Objects.requireNonNull(saved.get(service.id())),
+                                      running)
+                                  ? FirstTask.hold(spec)
+                                  : spec);
+                    }));
+  }
+
+  /** Takes the edit that attaches a service, and returns what went wrong. */
+  private interface Attach {
+    Optional<String> apply(Service service, UnaryOperator<ServiceSpec> edit);
+  }
+
+  private List<String> advance(
+      Predicate<String> serviceIds, Map<String, String> ids, Attach attach) {
+    ServiceUpdates updates = new ServiceUpdates(site);
+    List<Service> all = updates.all();
+    Map<String, Set<String>> holders = new HashMap<>();
+    all.forEach(
+        service ->
+            portsOf(service)
+                .forEach(
+                    port ->
+                        holders
+                            .computeIfAbsent(port.toString(), unused -> new HashSet<>())
+                            .add(service.id())));
+    List<String> outstanding = new ArrayList<>();
+    updates
+        .saved(all.stream().filter(service -> serviceIds.test(service.id())).toList())
+        .forEach(
+            (saved, service) -> {
+              List<Port> taken =
+                  saved.published().stream()
+                      .filter(
+                          port ->
+                              holders.getOrDefault(port.toString(), Set.of()).stream()
+                                  .anyMatch(other -> !other.equals(service.id())))
+                      .toList();
+              advance(saved, service, ids, taken, attach).ifPresent(outstanding::add);
             });
+    return outstanding;
+  }
+
+  private Map<String, SavedService> savedById() {
+    return site.networkChange().services().stream()
+        .collect(Collectors.toMap(SavedService::id, each -> each));
   }
 
   private Optional<String> advance(
-      SavedService saved, Service service, Map<String, String> ids, List<Port> taken, int running) {
+      SavedService saved,
+      Service service,
+      Map<String, String> ids,
+      List<Port> taken,
+      Attach attach) {
     String mark = Binding.markOf(service);
     if (mark.isEmpty() && Binding.isOff(service.previousLabels())) {
       site.warn(redeployed(service));
@@ -109,12 +166,8 @@ record Attaching(Site site) {
           ? waiting
           : updates.update(service, binding.pin(service.spec(), taken)).or(() -> waiting);
     }
-    ServiceSpec spec =
-        Handover.of(site.networkChange().strategy())
-            .enter(binding.attach(service.spec(), ids, taken), saved);
-    return updates.update(
-        service,
-        FirstTask.goesAhead(site.networkChange(), saved, running) ? FirstTask.hold(spec) : spec);
+    Handover handover = Handover.of(site.networkChange().strategy());
+    return attach.apply(service, spec -> handover.enter(binding.attach(spec, ids, taken), saved));
   }
 
   /** A task that cannot start is left to {@link #awaitTasks}, which says whose fault that is. */
@@ -246,12 +299,8 @@ record Attaching(Site site) {
 
   void settle() {
     NetworkChange change = site.networkChange();
-    Map<String, SavedService> saved =
-        change.services().stream().collect(Collectors.toMap(SavedService::id, each -> each));
-    Map<String, Integer> running =
-        change.services().stream()
-            .collect(Collectors.toMap(SavedService::id, SavedService::running));
-    new Settling(site, running, change.pins())
+    Map<String, SavedService> saved = savedById();
+    new Settling(site, change.running(), change.pins())
         .settle(
             (id, spec) ->
                 Handover.of(change.strategy()).settle(spec, Objects.requireNonNull(saved.get(id))));

@@ -54,6 +54,7 @@ record Detaching(Site site) {
   }
 
   void detach() {
+    HeldStart.of(site).recover();
     site.waiter()
         .until(
             "the services to be detached",

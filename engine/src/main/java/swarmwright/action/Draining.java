@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import swarmwright.cluster.Placement;
 import swarmwright.cluster.Tasks;
@@ -18,6 +20,8 @@ import swarmwright.plan.Drain;
 import swarmwright.plan.Pin;
 import swarmwright.plan.Rebuild;
 import swarmwright.planner.Binding;
+import swarmwright.planner.Gate;
+import swarmwright.planner.HeldService;
 
 /** Takes a node out of service, and puts it back as it was. */
 record Draining(Site site) {
@@ -33,7 +37,10 @@ record Draining(Site site) {
 
   void drain() {
     String id = nodeId();
+    HeldStart held = HeldStart.of(site);
+    held.recover();
     pin();
+    moveHeldTasks(held, id);
     AtomicBoolean stuck = new AtomicBoolean();
     site.waiter()
         .unless(stuck::get)
@@ -59,6 +66,50 @@ record Draining(Site site) {
                           outstanding.add("task " + task.id() + " is " + task.state() + " there"));
               return outstanding;
             });
+  }
+
+  /**
+   * Tasks that are tied to several nodes, and have no data, go to another of those. Until it is
+   * chosen they wait behind a gate.
+   */
+  private void moveHeldTasks(HeldStart held, String id) {
+    if (saved().pins().stream().allMatch(pin -> pin.homes() > 0)) {
+      return;
+    }
+    List<Node> others =
+        site.waiter().read("the list of nodes", site.manager().nodes()::list).stream()
+            .filter(node -> !node.id().equals(id))
+            .toList();
+    Predicate<HeldService> moves =
+        service ->
+            service.pin().homes() == 0
+                && service.tasksOn(Set.of(id)) > 0
+                && !service.allowedAmong(others).isEmpty();
+    if (held.read().stream().noneMatch(moves)) {
+      return;
+    }
+    site.waiter()
+        .persist(
+            "the held tasks to wait for their next node",
+            () ->
+                held.read().stream()
+                    .filter(service -> moves.test(service) && !Gate.isClosed(service.spec()))
+                    .forEach(
+                        service ->
+                            site.manager()
+                                .services()
+                                .update(service.service(), Gate.close(service.spec()))));
+    site.waiter()
+        .until(
+            "the held tasks to leave the node",
+            () -> {
+              site.manager().nodes().edit(id, spec -> spec.withAvailability("drain"));
+              return held.read().stream()
+                  .filter(moves)
+                  .map(service -> "service " + service.name() + " has a task there")
+                  .toList();
+            });
+    held.placeWaitingTasks((service, node) -> Gate.isClosed(service.spec()));
   }
 
   private void pin() {
@@ -109,6 +160,21 @@ record Draining(Site site) {
                       : List.of("the managers do not see it as a ready " + saved().spec().role()));
       awaitGossip(id);
     }
+    HeldStart held = HeldStart.of(site);
+    held.recover();
+    if (saved().spec().availability().equals("active")
+        && held.read().stream().anyMatch(service -> !service.unplaced().isEmpty())) {
+      // Paused, the node takes none of the tasks that were created under a hold.
+      site.waiter()
+          .persist(
+              "the node to be paused",
+              () ->
+                  nodes
+                      .find(id)
+                      .filter(node -> node.spec().availability().equals("drain"))
+                      .ifPresent(nodes::pause));
+      held.placeWaitingTasks((service, node) -> node.equals(id));
+    }
     site.waiter()
         .persist(
             "the node to be " + saved().spec().availability(),
@@ -120,12 +186,12 @@ record Draining(Site site) {
                             ? spec.withAvailability(saved().spec().availability())
                             : spec));
     if (!saved().pins().isEmpty()) {
-      Map<String, Integer> held =
+      Map<String, Integer> ran =
           saved().pins().stream()
               .map(Pin::serviceId)
               .collect(
                   Collectors.toMap(each -> each, each -> saved().running().getOrDefault(each, 0)));
-      new Settling(site, held, saved().pins()).settle((service, spec) -> spec);
+      new Settling(site, ran, saved().pins()).settle((service, spec) -> spec);
     }
     AtomicBoolean stuck = new AtomicBoolean();
     site.waiter()

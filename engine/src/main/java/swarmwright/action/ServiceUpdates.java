@@ -14,6 +14,7 @@ import swarmwright.docker.Task;
 import swarmwright.plan.SavedService;
 import swarmwright.plan.Strategy;
 import swarmwright.planner.Binding;
+import swarmwright.planner.HeldService;
 import swarmwright.planner.RollingHandover;
 
 /**
@@ -54,13 +55,20 @@ record ServiceUpdates(Site site) {
   /**
    * Moves on an update that has halted for nothing: one that a failed task has paused, once the
    * service is whole again, or one that waits for a task that has no node, in a service with none
-   * to keep running. If that fails, the next look tries again.
+   * to keep running. It also sets a hold again that had to wait for a task to start. If that fails,
+   * the next look tries again.
    */
   void moveOn(SavedService saved, Service service, List<Task> tasks, int expected) {
     if (Binding.markOf(service).isEmpty()) {
       return;
     }
-    if (saved.running() == 0
+    Optional<ServiceSpec> heldAgain =
+        site.networkChange()
+            .pinOf(service.id())
+            .flatMap(pin -> new HeldService(service, pin, tasks, saved.running()).heldAgain());
+    if (heldAgain.isPresent()) {
+      update(service, heldAgain.get());
+    } else if (saved.running() == 0
         && Tasks.running(tasks) == 0
         && tasks.stream().anyMatch(Task::hasNoRoom)) {
       RollingHandover.hurried(service.spec()).ifPresent(spec -> update(service, spec));

@@ -1,6 +1,7 @@
 package swarmwright.action;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
@@ -25,7 +27,10 @@ import swarmwright.planner.Requeue;
 record Settling(Site site, Map<String, Integer> ranBefore, List<Pin> pins) {
   void settle(BiFunction<String, ServiceSpec, ServiceSpec> own) {
     if (!pins.isEmpty()) {
+      HeldStart held = new HeldStart(site, pins, ranBefore);
+      held.recover();
       awaitHeldTasks();
+      held.renewTasks(this::awaitHeldTasks);
     }
     new Requeuing(site, ranBefore.keySet()).begin();
     new Requeuing(site, restore(own)).report();
@@ -72,38 +77,28 @@ record Settling(Site site, Map<String, Integer> ranBefore, List<Pin> pins) {
         KeptHold.of(service).map(KeptHold::ranBefore).orElse(0));
   }
 
-  /** The second update leaves {@code docker service rollback} no hold to bring back. */
   static void liftKeptHolds(Site site, List<String> serviceIds) {
-    ServiceUpdates updates = new ServiceUpdates(site);
+    Map<String, KeptHold> holds = new HashMap<>();
     site.waiter()
-        .until(
-            "the holds to be lifted",
+        .persist(
+            "the held services to be marked",
             () -> {
-              Census census = Census.take(site.manager());
-              List<String> outstanding = new ArrayList<>();
-              for (Service service :
-                  updates.all().stream().filter(each -> serviceIds.contains(each.id())).toList()) {
+              for (Service service : site.manager().services().list(Set.copyOf(serviceIds))) {
                 Optional<KeptHold> kept = KeptHold.of(service);
-                if (kept.filter(hold -> !hold.canBeLifted(service, census.of(service)))
-                    .isPresent()) {
-                  outstanding.add(
-                      "service "
-                          + service.name()
-                          + " is short of tasks again"
-                          + Tasks.trouble(census.of(service)));
-                } else if (kept.isPresent()
-                    || service.previousLabels().containsKey(KeptHold.LABEL)) {
-                  outstanding.add(
-                      updates
-                          .update(
-                              service,
-                              kept.map(hold -> hold.pin().liftFrom(service.spec()))
-                                  .orElse(service.spec()))
-                          .orElse("service " + service.name() + " has yet to be checked"));
+                kept.ifPresent(hold -> holds.put(service.id(), hold));
+                if (kept.isPresent() && !isMarked(service)) {
+                  site.manager()
+                      .services()
+                      .update(service, service.spec().withLabel(Binding.MARK, Binding.HELD));
                 }
               }
-              return outstanding;
             });
+    new Settling(
+            site,
+            holds.entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().ranBefore())),
+            holds.values().stream().map(KeptHold::pin).toList())
+        .settle((id, spec) -> spec);
   }
 
   /**
@@ -119,8 +114,6 @@ record Settling(Site site, Map<String, Integer> ranBefore, List<Pin> pins) {
         .until(
             "the services' own settings to be back",
             () -> {
-              Map<String, List<Task>> tasks =
-                  pins.isEmpty() ? Map.of() : Tasks.byService(site.manager().services().tasks());
               List<String> outstanding = new ArrayList<>();
               for (Service service : services()) {
                 if (isMarked(service)
@@ -130,11 +123,15 @@ record Settling(Site site, Map<String, Integer> ranBefore, List<Pin> pins) {
                       own.apply(service.id(), Requeue.restorePolicy(service.spec()))
                           .withoutLabel(Binding.MARK);
                   Optional<Pin> pin = pinOn(service);
-                  if (pin.isPresent()
-                      && !isAway(service, tasks.getOrDefault(service.id(), List.of()))) {
-                    spec = pin.get().liftFrom(spec);
+                  List<Task> tasks =
+                      site.manager()
+                          .services()
+                          .tasksOf(pin.isPresent() ? List.of(service) : List.of());
+                  if (pin.isPresent() && !isAway(service, tasks)) {
+                    spec = pin.get().liftFrom(spec, tasks).withoutLabel(KeptHold.LABEL);
                   } else if (pin.isPresent()) {
-                    spec = new KeptHold(pin.get(), mustRun(service)).recordOn(spec);
+                    spec =
+                        new KeptHold(pin.get(), mustRun(service)).recordOn(pin.get().setOn(spec));
                     site.notes().shortfalls().add(stillHeld(service));
                   }
                   updated.add(service.id());

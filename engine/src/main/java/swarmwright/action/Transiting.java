@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.Attachment;
@@ -23,6 +24,7 @@ import swarmwright.plan.Detour;
 import swarmwright.plan.SavedService;
 import swarmwright.planner.Binding;
 import swarmwright.planner.Handover;
+import swarmwright.planner.HeldService;
 
 /** Makes and removes a detour's temporary overlays, and takes services onto them and off them. */
 record Transiting(Site site) {
@@ -71,6 +73,7 @@ record Transiting(Site site) {
   }
 
   void join() {
+    HeldStart.of(site).recover();
     Map<String, Network> present = site.waiter().read("the temporary overlays", this::present);
     Map<String, List<Attachment>> wanted = new HashMap<>();
     for (Detour.Transit transit : transits()) {
@@ -114,21 +117,28 @@ record Transiting(Site site) {
         site.waiter().read("the temporary overlays", this::present).values().stream()
             .map(Network::id)
             .collect(Collectors.toSet());
+    Predicate<ServiceSpec> isOn = spec -> ids.stream().anyMatch(id -> spec.uses(id, false));
+    UnaryOperator<ServiceSpec> off =
+        spec ->
+            spec.withAttachments(
+                spec.attachments().stream().filter(each -> !ids.contains(each.target())).toList());
+    HeldStart held = HeldStart.of(site);
+    held.recover();
+    held.restart(
+        held.read().stream()
+            .filter(
+                service ->
+                    serviceIds.contains(service.id())
+                        && isOn.test(service.spec())
+                        && service.restartsInOneRound())
+            .collect(Collectors.toMap(HeldService::id, service -> off)));
     site.waiter()
         .until(
             "the services to leave the temporary overlays",
             () ->
                 roll(
                     Set.copyOf(serviceIds),
-                    (saved, spec) -> {
-                      List<Attachment> own =
-                          spec.attachments().stream()
-                              .filter(each -> !ids.contains(each.target()))
-                              .toList();
-                      return own.equals(spec.attachments())
-                          ? Optional.empty()
-                          : Optional.of(spec.withAttachments(own));
-                    },
+                    (saved, spec) -> Optional.of(spec).filter(isOn).map(off),
                     task -> ids.stream().noneMatch(task::isOn),
                     false));
     site.waiter()

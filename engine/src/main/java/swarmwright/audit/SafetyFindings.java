@@ -1,6 +1,8 @@
 package swarmwright.audit;
 
 import java.util.List;
+import java.util.stream.Stream;
+import swarmwright.docker.Node;
 import swarmwright.plan.KeptHold;
 import swarmwright.plan.Verdict;
 
@@ -25,6 +27,27 @@ final class SafetyFindings {
   }
 
   static List<Finding> ofHolds(Evidence evidence) {
+    return Stream.concat(heldServices(evidence), pausedNodes(evidence)).toList();
+  }
+
+  private static Stream<Finding> pausedNodes(Evidence evidence) {
+    return evidence.cluster().stream()
+        .flatMap(cluster -> cluster.nodes().stream())
+        .filter(Node::isPausedByRun)
+        .map(
+            node ->
+                new Finding(
+                    Fault.HOLD_LEFT,
+                    node.name(),
+                    List.of(node.name()),
+                    "Node "
+                        + node.name()
+                        + " takes no new tasks, because a run paused it while it started a held"
+                        + " task",
+                    "If that run has ended, run that change again, which makes the node active"));
+  }
+
+  private static Stream<Finding> heldServices(Evidence evidence) {
     return evidence.cluster().stream()
         .flatMap(cluster -> cluster.services().stream())
         .flatMap(
@@ -40,7 +63,6 @@ final class SafetyFindings {
                                     + service.name()
                                     + " is held on its nodes by a run that ended before its tasks"
                                     + " were back",
-                                "Once they run, run that change again, which lifts the hold")))
-        .toList();
+                                "Once they run, run that change again, which lifts the hold")));
   }
 }

@@ -11,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLEncoder;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -123,8 +124,13 @@ final class Api {
   }
 
   static String filter(String key, String value) {
+    return filter(key, List.of(value));
+  }
+
+  /** Docker lists whatever matches any of the values. */
+  static String filter(String key, Collection<String> values) {
     ObjectNode filters = Json.object();
-    filters.putArray(key).add(value);
+    values.forEach(filters.putArray(key)::add);
     return "filters=" + escape(new String(Json.write(filters), UTF_8));
   }
 

@@ -12,6 +12,8 @@ import swarmwright.json.Json;
  * @param managerAddress its raft address and port; empty unless it is a member of the raft group
  * @param name for messages: the hostname, with the start of the ID if another node has it too, or
  *     the ID of a node that never gave one
+ * @param isPausedByRun whether a run has paused it for a moment. Its {@code spec} is then the
+ *     operator's, in which it is active
  */
 public record Node(
     String id,
@@ -28,7 +30,11 @@ public record Node(
     Map<String, String> engineLabels,
     Resources resources,
     Instant updatedAt,
-    String name) {
+    String name,
+    boolean isPausedByRun) {
+
+  /** Set and removed in the same update as the pause, so that any later run can end it. */
+  public static final String PAUSE_LABEL = "swarmwright.paused";
 
   static Node of(JsonNode raw) {
     NodeSpec spec =
@@ -38,10 +44,12 @@ public record Node(
             Json.text(raw, "/Spec/Availability"),
             Json.textMap(raw.at("/Spec/Labels")));
     String hostname = Json.text(raw, "/Description/Hostname");
+    boolean isPausedByRun =
+        spec.availability().equals("pause") && spec.labels().containsKey(PAUSE_LABEL);
     return new Node(
         Json.text(raw, "/ID"),
         raw.at("/Version/Index").asLong(),
-        spec,
+        isPausedByRun ? spec.withAvailability("active").withLabel(PAUSE_LABEL, null) : spec,
         hostname,
         Json.text(raw, "/Status/State"),
         Json.text(raw, "/Status/Addr"),
@@ -53,7 +61,8 @@ public record Node(
         Json.textMap(raw.at("/Description/Engine/Labels")),
         Resources.of(raw.at("/Description/Resources")),
         Instant.parse(Json.text(raw, "/UpdatedAt")),
-        hostname.isEmpty() ? Json.text(raw, "/ID") : hostname);
+        hostname.isEmpty() ? Json.text(raw, "/ID") : hostname,
+        isPausedByRun);
   }
 
   /** As it will be once it is up with this spec. */
@@ -73,7 +82,8 @@ public record Node(
         engineLabels,
         resources,
         updatedAt,
-        name);
+        name,
+        false);
   }
 
   Node toldFromNamesakes() {
@@ -92,7 +102,8 @@ public record Node(
         engineLabels,
         resources,
         updatedAt,
-        name + " [" + id.substring(0, Math.min(8, id.length())) + "]");
+        name + " [" + id.substring(0, Math.min(8, id.length())) + "]",
+        isPausedByRun);
   }
 
   /** Where other nodes reach it. A leader may see itself connect from no address at all. */

@@ -56,8 +56,25 @@ public final class Nodes {
     return api.find("/nodes/" + Api.escape(id)).map(Node::of).filter(node -> node.id().equals(id));
   }
 
-  /** Fails as transient if the node has changed since it was read. */
+  /** A run's pause stays. Fails as transient if the node has changed since it was read. */
   public void update(Node node, NodeSpec spec) {
+    write(node, node.isPausedByRun() && spec.availability().equals("active") ? paused(spec) : spec);
+  }
+
+  /** Keeps new tasks off the node until {@link #resume}, which makes it active. */
+  public void pause(Node node) {
+    write(node, paused(node.spec()));
+  }
+
+  public void resume(Node node) {
+    write(node, node.spec().withLabel(Node.PAUSE_LABEL, null));
+  }
+
+  private static NodeSpec paused(NodeSpec spec) {
+    return spec.withAvailability("pause").withLabel(Node.PAUSE_LABEL, "true");
+  }
+
+  private void write(Node node, NodeSpec spec) {
     ObjectNode json =
         Json.object()
             .put("Name", spec.name())

@@ -213,6 +213,32 @@ public final class ServiceSpec {
         .sum();
   }
 
+  /**
+   * A hash of where its tasks may run. It is 0 only without a Placement, and not for an empty one.
+   */
+  public int placement() {
+    return placement(raw.at(PLACEMENT));
+  }
+
+  static int placement(JsonNode placement) {
+    return placement.isObject()
+        ? 1
+            + placement
+                .propertyStream()
+                .filter(field -> !isUnset(field.getValue()))
+                .mapToInt(Object::hashCode)
+                .sum()
+        : 0;
+  }
+
+  private static boolean isUnset(JsonNode field) {
+    return field.isEmpty() && field.asInt() == 0;
+  }
+
+  public boolean hasPreferences() {
+    return !raw.at(PLACEMENT + "/Preferences").isEmpty();
+  }
+
   public ServiceSpec withLabel(String key, String value) {
     return edit(spec -> spec.withObjectProperty("Labels").put(key, value));
   }
@@ -274,7 +300,7 @@ public final class ServiceSpec {
   }
 
   public ServiceSpec withoutEmptyPlacement() {
-    return raw.at(PLACEMENT).valueStream().allMatch(value -> value.isArray() && value.isEmpty())
+    return raw.at(PLACEMENT).valueStream().allMatch(ServiceSpec::isUnset)
         ? edit(spec -> spec.withObjectProperty("TaskTemplate").remove("Placement"))
         : this;
   }
@@ -283,15 +309,54 @@ public final class ServiceSpec {
     return edit(spec -> spec.set("UpdateConfig", policy == null ? null : policy.toJson()));
   }
 
-  /** Copies its update policy, or the lack of one, into a label. */
-  public ServiceSpec withUpdatePolicyKeptIn(String label) {
-    return withLabel(label, String.valueOf(raw.get("UpdateConfig")));
+  /**
+   * Its tasks can be placed only on nodes of this operating system. Those that run are not asked.
+   */
+  public ServiceSpec withPlatform(String os) {
+    return edit(spec -> spec.withObject(PLACEMENT).putArray("Platforms").addObject().put("OS", os));
   }
 
-  /** Unchanged if it has no such label. */
-  public ServiceSpec withUpdatePolicyFrom(String label) {
-    String kept = labels().get(label);
-    return kept == null ? this : edit(spec -> spec.set("UpdateConfig", Json.read(kept)));
+  /**
+   * A part of a spec that is replaced for a while. Its label keeps it meanwhile, where a later run
+   * finds it too.
+   */
+  public enum Kept {
+    UPDATE_POLICY("swarmwright.update-policy", "", "UpdateConfig"),
+    PLACEMENT("swarmwright.placement", "/TaskTemplate", "Placement");
+
+    private final String label;
+    private final String parent;
+    private final String key;
+
+    Kept(String label, String parent, String key) {
+      this.label = label;
+      this.parent = parent;
+      this.key = key;
+    }
+  }
+
+  public boolean keeps(Kept part) {
+    return labels().containsKey(part.label);
+  }
+
+  /** Copies that part, or the lack of it, into its label, unless an earlier copy is there. */
+  public ServiceSpec keeping(Kept part) {
+    return keeps(part)
+        ? this
+        : withLabel(part.label, String.valueOf(raw.at(part.parent).get(part.key)));
+  }
+
+  /** Unchanged if it keeps no copy of that part. */
+  public ServiceSpec restoring(Kept part) {
+    String copy = labels().get(part.label);
+    return copy == null
+        ? this
+        : edit(spec -> ((ObjectNode) spec.at(part.parent)).set(part.key, Json.read(copy)))
+            .forgetting(part);
+  }
+
+  public ServiceSpec forgetting(Kept part) {
+    return withoutLabel(part.label);
   }
 
   ObjectNode raw() {

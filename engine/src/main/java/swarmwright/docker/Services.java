@@ -4,10 +4,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import swarmwright.json.Json;
 
 /** A swarm's services and their tasks. */
 public final class Services {
+  /** Docker looks up each ID of a filter by itself, so past this many the whole list is quicker. */
+  private static final int MOST_FILTERS = 100;
+
   private final Api api;
 
   Services(Api api) {
@@ -19,6 +24,40 @@ public final class Services {
     return api.list("/services", Service::of).stream()
         .sorted(Comparator.comparing(Service::name))
         .toList();
+  }
+
+  /** Those of these services that exist, by name. */
+  public List<Service> list(Set<String> ids) {
+    if (ids.isEmpty()) {
+      return List.of();
+    }
+    return api
+        .list(
+            ids.size() > MOST_FILTERS ? "/services" : "/services?" + Api.filter("id", ids),
+            Service::of)
+        .stream()
+        .filter(service -> ids.contains(service.id()))
+        .sorted(Comparator.comparing(Service::name))
+        .toList();
+  }
+
+  /** Fails as transient if one of the services has just been removed. */
+  public List<Task> tasksOf(List<Service> services) {
+    Set<String> ids = services.stream().map(Service::id).collect(Collectors.toSet());
+    if (ids.isEmpty()) {
+      return List.of();
+    }
+    try {
+      return api
+          .list(
+              ids.size() > MOST_FILTERS ? "/tasks" : "/tasks?" + Api.filter("service", ids),
+              Task::of)
+          .stream()
+          .filter(task -> ids.contains(task.serviceId()))
+          .toList();
+    } catch (DockerException e) {
+      throw e.isNotFound() ? new DockerException(503, e.getMessage()) : e;
+    }
   }
 
   public boolean anyHasLabel(String key) {

@@ -15,6 +15,7 @@ import swarmwright.json.Json;
  * @param addresses its addresses on each network, by network ID
  * @param template a hash of what it runs, and where
  * @param workload a hash of what it runs, as in {@link ServiceSpec#workload}
+ * @param placement a hash of where it may run, as in {@link ServiceSpec#placement}
  * @param restarts how many tasks ran the same in its place just before it; 0 unless that was
  *     counted
  */
@@ -31,6 +32,7 @@ public record Task(
     Map<String, List<String>> addresses,
     int template,
     int workload,
+    int placement,
     int restarts) {
 
   private static final Set<String> ENDED =
@@ -62,6 +64,7 @@ public record Task(
         addresses,
         raw.path("Spec").hashCode(),
         ServiceSpec.workload(raw.path("Spec")),
+        ServiceSpec.placement(raw.at("/Spec/Placement")),
         0);
   }
 
@@ -79,6 +82,7 @@ public record Task(
         addresses,
         template,
         workload,
+        placement,
         restarts);
   }
 

@@ -16,6 +16,9 @@ import swarmwright.json.Documents;
 public record KeptHold(Pin pin, int ranBefore) {
   public static final String LABEL = "swarmwright.hold";
 
+  /** A service carries this label from a run's first update of it to the one that settles it. */
+  public static final String MARK = "swarmwright.state";
+
   public static Optional<KeptHold> of(Service service) {
     try {
       return Optional.ofNullable(service.spec().labels().get(LABEL))

@@ -2,7 +2,9 @@ package swarmwright.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import swarmwright.protocol.Words;
 
 /**
@@ -59,6 +61,11 @@ public record NetworkChange(
 
   public List<String> serviceNames() {
     return services.stream().map(SavedService::name).toList();
+  }
+
+  /** For each service, by ID, how many tasks it ran. */
+  public Map<String, Integer> running() {
+    return services.stream().collect(Collectors.toMap(SavedService::id, SavedService::running));
   }
 
   public Optional<Pin> pinOf(String serviceId) {

@@ -11,13 +11,13 @@ import swarmwright.docker.Attachment;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
+import swarmwright.plan.KeptHold;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.SavedService;
 
 /** Takes what ties a service to the network out of its spec, and puts it back. */
 public record Binding(SavedService saved) {
-  /** A service carries this label from the update that detaches it to the one that settles it. */
-  public static final String MARK = "swarmwright.state";
+  public static final String MARK = KeptHold.MARK;
 
   public static final String STOPPING = "stopping";
   public static final String DETACHED = "detached";

@@ -27,6 +27,7 @@ import swarmwright.plan.Act.StopSlowServices;
 import swarmwright.plan.Act.VerifyNetwork;
 import swarmwright.plan.NetworkChange;
 import swarmwright.plan.NetworkRef;
+import swarmwright.plan.Pin;
 import swarmwright.plan.Replacement;
 import swarmwright.plan.SavedContainer;
 import swarmwright.plan.SavedService;
@@ -215,11 +216,27 @@ public final class NetworkSteps {
     }
     steps.addAll(DetourSteps.dismantle(change));
     if (!change.services().isEmpty()) {
+      List<String> renewed =
+          change.pins().stream()
+              .filter(
+                  pin ->
+                      pin.narrows()
+                          && change.strategy().rolls()
+                          && pin.homes() != 1
+                          && change.running().getOrDefault(pin.serviceId(), 0) > 1)
+              .map(Pin::service)
+              .toList();
       here(
           new SettleServices(),
-          "Give the services their own settings back, and make \"docker service rollback\""
-              + " harmless; this restarts nothing",
-          List.of());
+          renewed.isEmpty()
+              ? "Give the services their own settings back, and make \"docker service rollback\""
+                    + " harmless; this restarts nothing"
+              : "Restart the tasks of "
+                  + Words.some("service", renewed)
+                  + " once more if they run on several nodes, a node at a time. Then give the"
+                  + " services their own settings back, and make \"docker service rollback\""
+                  + " harmless",
+          renewed);
     }
     boolean isElsewhere =
         !change.first().network().hostname().isEmpty()

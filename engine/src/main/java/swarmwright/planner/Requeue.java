@@ -16,8 +16,6 @@ import swarmwright.docker.Task;
  * and the service's very last update takes that constraint away again.
  */
 public final class Requeue {
-  /** Keeps the service's update policy meanwhile, where a later run finds it too. */
-  private static final String POLICY = "swarmwright.update-policy";
 
   private Requeue() {}
 
@@ -36,8 +34,12 @@ public final class Requeue {
   }
 
   public static ServiceSpec begin(ServiceSpec spec) {
-    return spec.withConstraint(ServiceSpec.ANY_NODE)
-        .withUpdatePolicyKeptIn(POLICY)
+    return allAtOnce(spec.withConstraint(ServiceSpec.ANY_NODE));
+  }
+
+  /** Every task that the update outdates is replaced at once, until {@link #restorePolicy}. */
+  public static ServiceSpec allAtOnce(ServiceSpec spec) {
+    return spec.keeping(ServiceSpec.Kept.UPDATE_POLICY)
         .withUpdatePolicy(RollingHandover.ALL_AT_ONCE);
   }
 
@@ -47,10 +49,9 @@ public final class Requeue {
 
   /** A policy that somebody else has set meanwhile stays. */
   public static ServiceSpec restorePolicy(ServiceSpec spec) {
-    return (spec.updatePolicy().filter(RollingHandover::isOurs).isPresent()
-            ? spec.withUpdatePolicyFrom(POLICY)
-            : spec)
-        .withoutLabel(POLICY);
+    return spec.updatePolicy().filter(RollingHandover::isOurs).isPresent()
+        ? spec.restoring(ServiceSpec.Kept.UPDATE_POLICY)
+        : spec.forgetting(ServiceSpec.Kept.UPDATE_POLICY);
   }
 
   public static ServiceSpec end(ServiceSpec spec) {

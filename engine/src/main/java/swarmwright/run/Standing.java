@@ -57,7 +57,7 @@ record Standing(ClusterState cluster, Change change) {
                 + node.state());
       } else if (!node.isReady()) {
         down.add(node.name());
-      } else if (!availability.equals("active")) {
+      } else if (!availability.equals("active") || node.isPausedByRun()) {
         idle.add(node.name());
       }
     }

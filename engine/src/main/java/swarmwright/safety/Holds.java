@@ -73,7 +73,13 @@ public final class Holds {
         homes.size() < 2 ? spec.maxReplicasPerNode() : Collections.max(homes.values()).intValue();
     return Optional.of(
         new Pin(
-            service.id(), service.name(), rules, limit, spec.maxReplicasPerNode(), homes.size()));
+            service.id(),
+            service.name(),
+            rules,
+            limit,
+            spec.maxReplicasPerNode(),
+            homes.size(),
+            !spec.hasPlacement()));
   }
 
   /** Whether a task of the service must wait for this node, if that is drained. */
@@ -92,7 +98,9 @@ public final class Holds {
       KeptHold.of(service)
           .ifPresent(
               kept -> {
-                if (kept.canBeLifted(service, cluster.tasksOf(service))) {
+                // The mark is left by a run that was killed while it lifted the hold.
+                if (kept.canBeLifted(service, cluster.tasksOf(service))
+                    || service.spec().labels().containsKey(KeptHold.MARK)) {
                   back.add(service);
                 } else {
                   obstacles.warn(
@@ -103,17 +111,18 @@ public final class Holds {
                 }
               });
     }
-    String names = Words.some("service", back.stream().map(Service::name).toList());
+    List<String> names = back.stream().map(Service::name).toList();
     return back.isEmpty()
         ? Optional.empty()
         : Optional.of(
             Part.of(
-                new Change.Reservation("lift the hold on " + names),
+                new Change.Reservation("lift the hold on " + Words.some("service", names)),
                 List.of(
                     Step.onManager(
-                        new Act.LiftHolds(back.stream().map(Service::id).toList()),
-                        "Lift the hold that an earlier run left on "
-                            + names
-                            + "; this restarts nothing"))));
+                            new Act.LiftHolds(back.stream().map(Service::id).toList()),
+                            "Lift the hold that an earlier run left on "
+                                + Words.some("service", names)
+                                + ", and restart on its own node each task that started under it")
+                        .interrupting(names))));
   }
 }

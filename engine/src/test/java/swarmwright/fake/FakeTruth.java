@@ -91,6 +91,15 @@ public record FakeTruth(FakeSwarm swarm) {
         .toList();
   }
 
+  /** The nodes on which a task would be kept as it is if only the service's ports changed. */
+  public List<Integer> deafToPorts(String service) {
+    FakeService found = swarm.cluster().services.get(service);
+    return running(found)
+        .filter(task -> !task.template.placement().equals(found.template.placement()))
+        .map(task -> task.node.daemon.number)
+        .toList();
+  }
+
   /** The spec in the record that the daemon has now; a missing node outside a swarm. */
   public JsonNode nodeSpec(int node) {
     FakeNode record = swarm.node(node).membership.node;

@@ -23,7 +23,7 @@ import swarmwright.lab.Wiretap;
 import swarmwright.lab.Wiretap.Moment;
 
 /** Rebuilding the bridge of a worker, and of the only manager. */
-class GwbridgeIT {
+public class GwbridgeIT {
   @RegisterExtension static final Lab lab = new Lab(2, 1);
 
   private static final AtomicInteger NEXT = new AtomicInteger(100);
@@ -46,7 +46,7 @@ class GwbridgeIT {
     before = truth.state();
   }
 
-  static String request(Lab lab, int node, int manager, String settings) {
+  public static String request(Lab lab, int node, int manager, String settings) {
     ObjectNode args =
         TestJson.object("{}")
             .put("state_dir", lab.dir().resolve("journals").toString())

@@ -79,6 +79,7 @@ class DeadNodesTest {
         Map.of(),
         Resources.NONE,
         NOW.minusSeconds(age),
-        hostname);
+        hostname,
+        false);
   }
 }

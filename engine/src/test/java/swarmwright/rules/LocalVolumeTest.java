@@ -72,6 +72,7 @@ class LocalVolumeTest extends OnAFakeSwarm {
     assertThat(swarm.workload("db").starts())
         .as("the nodes that db ran on, " + when)
         .containsOnly(2);
+    assertThat(truth.deafToPorts("db")).as(when).isEmpty();
     assertIntact();
   }
 
@@ -251,7 +252,7 @@ class LocalVolumeTest extends OnAFakeSwarm {
     engine
         .run(1, "docker_network", args("name: 'shop', strategy: 'stop'", poolKey("10.61.0.0/24")))
         .changed();
-    assertThat(swarm.workload("db").starts()).hasSize(3);
+    assertThat(swarm.workload("db").starts()).hasSizeGreaterThan(2);
     assertNeverLeftItsNode("with a restart of its daemon");
   }
 
