@@ -88,6 +88,7 @@ releases:
         - A rolling restart stops a task first where its reservations do not fit twice, and a drain foresees that the other nodes are full.
         - A task gets as long to start as its health check allows. A first check that comes after ``wait_timeout`` is refused with ``slow_to_start``.
         - A task comes back on the node with its bind mount, and on the image that it ran.
+        - A service that was held with its data follows a later change of its ports without ``--force``.
         - The next run lifts a hold that a failed run had to leave, and the audit names it until then.
         - Addresses of ``docker0`` and ``docker_gwbridge`` in ``daemon.json``, such as that of ``metrics-addr``, move with them.
         - Across a restart of the daemon, a stopped container stays stopped, a fixed address is not given away, and a VPN container

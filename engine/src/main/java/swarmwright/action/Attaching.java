@@ -54,11 +54,7 @@ record Attaching(Site site) {
     held.recover();
     // A service that has yet to leave a temporary overlay restarts once more anyway.
     Set<String> first = new HashSet<>(held.startingInOneRound());
-    site.networkChange()
-        .detour()
-        .ifPresent(
-            detour ->
-                detour.transits().forEach(transit -> first.removeAll(transit.members().keySet())));
+    site.networkChange().detour().ifPresent(detour -> first.removeIf(detour::hasOnTransit));
     if (!first.isEmpty()) {
       Map<String, UnaryOperator<ServiceSpec>> edits = new HashMap<>();
       site.waiter()

@@ -230,7 +230,7 @@ public final class NetworkSteps {
           new SettleServices(),
           renewed.isEmpty()
               ? "Give the services their own settings back, and make \"docker service rollback\""
-                    + " harmless; this restarts nothing"
+                  + " harmless; this restarts nothing"
               : "Restart the tasks of "
                   + Words.some("service", renewed)
                   + " once more if they run on several nodes, a node at a time. Then give the"

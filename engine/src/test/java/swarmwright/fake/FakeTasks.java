@@ -99,7 +99,8 @@ final class FakeTasks {
             .toList();
     return node.takesTasks()
         && task.template.allows(node)
-&& task.template.placement().path("Platforms").findValuesAsText("OS").stream().allMatch("linux"::equals)
+        && task.template.placement().path("Platforms").findValuesAsText("OS").stream()
+            .allMatch("linux"::equals)
         && wantedOn(node, there.stream()) < limit;
   }
 
@@ -119,7 +120,6 @@ final class FakeTasks {
                               taken.computeIfPresent(kind, (unused, sum) -> sum + share)));
     }
     return taken.values().stream().allMatch(share -> share <= 100);
-
   }
 
   private static long wantedOn(FakeNode node, Stream<FakeTask> tasks) {
