@@ -104,6 +104,7 @@ class ArchitectureTest {
     "com.google.gson.., swarmwright.json",
     "org.bouncycastle.., swarmwright.docker",
     "org.apache.commons.text.., swarmwright.protocol",
+    "org.apache.commons.exec.., swarmwright.host",
     "com.sun.jna.., swarmwright.host",
     "inet.ipaddr.., swarmwright.address"
   })

@@ -4,14 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.exec.CommandLine;
+import org.apache.commons.exec.DefaultExecutor;
+import org.apache.commons.exec.ExecuteWatchdog;
+import org.apache.commons.exec.PumpStreamHandler;
 
 /** A program and its arguments. No shell ever sees them. */
 public record Command(List<String> argv) {
@@ -55,20 +64,41 @@ public record Command(List<String> argv) {
   }
 
   private Optional<String> execute(Duration limit, Path output) throws IOException {
-    // Output goes to a file: a daemon that the command starts would hold a pipe open for good.
-    Process process =
-        new ProcessBuilder(argv).redirectErrorStream(true).redirectOutput(output.toFile()).start();
-    process.getOutputStream().close();
+    DefaultExecutor executor =
+        new DefaultExecutor() {
+          // Output goes to a file: a daemon that the command starts would hold a pipe open for
+          // good.
+          @Override
+          protected Process launch(CommandLine line, Map<String, String> environment, Path folder)
+              throws IOException {
+            return new ProcessBuilder(line.toStrings())
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
+          }
+        };
+    executor.setExitValues(null);
+    executor.setStreamHandler(new PumpStreamHandler(OutputStream.nullOutputStream()));
+    ExecuteWatchdog watchdog = ExecuteWatchdog.builder().setTimeout(limit).get();
+    executor.setWatchdog(watchdog);
+    CommandLine line =
+        new CommandLine(argv.get(0))
+            .addArguments(argv.subList(1, argv.size()).toArray(String[]::new), false);
+    FutureTask<Integer> exit = new FutureTask<>(() -> executor.execute(line));
+    new Thread(exit).start();
     try {
-      if (process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
-        return process.exitValue() == 0
+      // The watchdog only asks the process to end, so it cannot be the deadline.
+      int status = exit.get(limit.plusSeconds(1).toMillis(), TimeUnit.MILLISECONDS);
+      if (!watchdog.killedProcess()) {
+        return status == 0
             ? Optional.empty()
-            : Optional.of("exited with " + process.exitValue() + lastWords(output));
+            : Optional.of("exited with " + status + lastWords(output));
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    } catch (ExecutionException e) {
+      throw new IOException(String.valueOf(e.getMessage()).replaceFirst("^[\\w.]+: ", ""), e);
+    } catch (TimeoutException | InterruptedException e) {
+      exit.cancel(true);
     }
-    process.destroy();
     return Optional.of("did not end within " + limit.toSeconds() + " s");
   }
 

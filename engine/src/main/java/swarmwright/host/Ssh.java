@@ -9,8 +9,11 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.exec.CommandLine;
+import org.apache.commons.exec.DefaultExecutor;
+import org.apache.commons.exec.ExecuteStreamHandler;
 
 /**
  * The system's ssh, with the user's own configuration, keys and known hosts.
@@ -32,12 +35,7 @@ public record Ssh(String user, String host, int port, Duration connectTimeout) {
     List<String> words =
         new ArrayList<>(
             List.of(
-                "ssh",
-                "-T",
-                "-o",
-                "BatchMode=yes",
-                "-o",
-                "ConnectTimeout=" + connectTimeout.toSeconds()));
+                "-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=" + connectTimeout.toSeconds()));
     if (!user.isEmpty()) {
       words.addAll(List.of("-l", user));
     }
@@ -47,22 +45,14 @@ public record Ssh(String user, String host, int port, Duration connectTimeout) {
     words.addAll(List.of("--", host));
     words.addAll(command);
 
-    Process ssh = new ProcessBuilder(words).start();
-    ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    CompletableFuture<Long> errorsRead = new CompletableFuture<>();
-    Background.start(() -> feed(input, ssh.getOutputStream()));
-    Background.start(() -> errorsRead.complete(ssh.getErrorStream().transferTo(errors)));
-    try {
-      ssh.getInputStream().transferTo(output);
-    } catch (IOException e) {
-      ssh.destroy();
-      throw e;
-    }
-    int status = ssh.onExit().join().exitValue();
+    Streams streams = new Streams(input, output);
+    DefaultExecutor executor = DefaultExecutor.builder().setExecuteStreamHandler(streams).get();
+    executor.setExitValues(null);
+    int status =
+        executor.execute(new CommandLine("ssh").addArguments(words.toArray(String[]::new), false));
     if (status != 0) {
-      // A control master that ssh leaves behind may hold the pipe open.
-      errorsRead.completeOnTimeout(0L, 1, TimeUnit.SECONDS).join();
-      String said = errors.toString(UTF_8).strip().replaceAll("\\s+", " ").replaceFirst("\\.$", "");
+      String said =
+          streams.errors.toString(UTF_8).strip().replaceAll("\\s+", " ").replaceFirst("\\.$", "");
       throw new IOException(
           "ssh exited with "
               + status
@@ -71,13 +61,59 @@ public record Ssh(String user, String host, int port, Duration connectTimeout) {
     }
   }
 
-  /** Unlike transferTo, this flushes, without which a request would wait in the buffer. */
-  private static void feed(InputStream input, OutputStream stdin) throws IOException {
-    try (stdin) {
-      byte[] buffer = new byte[8192];
-      for (int count = input.read(buffer); count >= 0; count = input.read(buffer)) {
-        stdin.write(buffer, 0, count);
-        stdin.flush();
+  /** Commons Exec's own pumps do not flush, and a request would wait in their buffer. */
+  private static final class Streams implements ExecuteStreamHandler {
+    private final InputStream input;
+    private final OutputStream output;
+    private final ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    private final CountDownLatch errorsRead = new CountDownLatch(1);
+    private InputStream stdout = InputStream.nullInputStream();
+
+    Streams(InputStream input, OutputStream output) {
+      this.input = input;
+      this.output = output;
+    }
+
+    @Override
+    public void setProcessInputStream(OutputStream stdin) {
+      Background.start(
+          () -> {
+            try (stdin) {
+              byte[] buffer = new byte[8192];
+              for (int count = input.read(buffer); count >= 0; count = input.read(buffer)) {
+                stdin.write(buffer, 0, count);
+                stdin.flush();
+              }
+            }
+          });
+    }
+
+    @Override
+    public void setProcessErrorStream(InputStream stderr) {
+      Background.start(
+          () -> {
+            stderr.transferTo(errors);
+            errorsRead.countDown();
+          });
+    }
+
+    @Override
+    public void setProcessOutputStream(InputStream stream) {
+      stdout = stream;
+    }
+
+    @Override
+    public void start() throws IOException {
+      stdout.transferTo(output);
+    }
+
+    @Override
+    public void stop() {
+      try {
+        // A control master that ssh leaves behind may hold the pipe open.
+        errorsRead.await(1, TimeUnit.SECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
       }
     }
   }
