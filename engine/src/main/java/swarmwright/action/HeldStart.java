@@ -224,7 +224,19 @@ record HeldStart(Site site, List<Pin> pins, Map<String, Integer> ranBefore) {
                             ? List.of("a task of service " + held.name() + " is still stopping")
                             : held.heldAgain()
                                 .map(spec -> update(held, spec))
-                                .orElseGet(() -> outdatedTasks(held))));
+                                .orElseGet(() -> replaceOutdatedTasks(held))));
+  }
+
+  /** At its own pace, Docker would wait without end for the first of them to run. */
+  private List<String> replaceOutdatedTasks(HeldService held) {
+    List<String> outdated = outdatedTasks(held);
+    if (outdated.isEmpty()
+        || site.manager().nodes().list().stream().noneMatch(Node::isPausedByRun)) {
+      return List.of();
+    }
+    return held.spec().keeps(ServiceSpec.Kept.UPDATE_POLICY)
+        ? outdated
+        : update(held, Requeue.allAtOnce(held.spec()));
   }
 
   /** For each service, by ID, the node on which it restarts next. No node is tried twice. */
