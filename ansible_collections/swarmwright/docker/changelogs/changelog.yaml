@@ -83,6 +83,9 @@ releases:
         - Saved plans, ways back and the nodes' journals can be read only by their owner.
         - The engine has patched releases of Jackson and HttpComponents.
       bugfixes:
+        - A network that is made in a reserved range during a run is named, and the run is no success.
+        - The drain of a node reads only the services of that node.
+        - A saved plan is compared by its structure, and not by the words of its steps.
         - A ``restart_command`` that sudo or systemd would reject is refused; a plain ``systemctl restart`` needs ``become``.
         - A ``restart_command`` that fails or restarts nothing no longer leaves the node drained.
         - A rolling restart stops a task first where its reservations do not fit twice, and a drain foresees that the other nodes are full.

@@ -16,7 +16,15 @@ import swarmwright.plan.SavedService;
 /** One look at the tasks and their nodes, by which a wait judges how far the services have got. */
 record Census(Map<String, List<Task>> byService, List<Node> nodes, Set<String> ready) {
   static Census take(Docker manager) {
-    Map<String, List<Task>> byService = Tasks.byService(manager.services().tasks());
+    return of(manager, manager.services().tasks());
+  }
+
+  static Census take(Docker manager, List<Service> services) {
+    return of(manager, manager.services().tasksOf(services));
+  }
+
+  private static Census of(Docker manager, List<Task> tasks) {
+    Map<String, List<Task>> byService = Tasks.byService(tasks);
     List<Node> nodes = manager.nodes().listSettled();
     return new Census(
         byService,

@@ -55,12 +55,10 @@ record Draining(Site site) {
                   .isEmpty()) {
                 return List.of();
               }
-              List<Task> tasks = site.manager().services().tasks();
               List<String> outstanding =
-                  new ArrayList<>(
-                      saved().allowsDowntime() ? List.of() : shortOfTasks(tasks, id, stuck));
-              tasks.stream()
-                  .filter(task -> task.isLive() && task.nodeId().equals(id))
+                  new ArrayList<>(saved().allowsDowntime() ? List.of() : shortOfTasks(id, stuck));
+              site.manager().services().tasksOn(id).stream()
+                  .filter(Task::isLive)
                   .forEach(
                       task ->
                           outstanding.add("task " + task.id() + " is " + task.state() + " there"));
@@ -119,11 +117,8 @@ record Draining(Site site) {
           .until(
               "service " + pin.service() + " to be held with its data",
               () ->
-                  updates.all().stream()
-                      .filter(
-                          service ->
-                              service.id().equals(pin.serviceId())
-                                  && !Binding.markOf(service).equals(Binding.HELD))
+                  site.manager().services().list(Set.of(pin.serviceId())).stream()
+                      .filter(service -> !Binding.markOf(service).equals(Binding.HELD))
                       .flatMap(
                           service ->
                               updates
@@ -196,9 +191,7 @@ record Draining(Site site) {
     AtomicBoolean stuck = new AtomicBoolean();
     site.waiter()
         .unless(stuck::get)
-        .tryUntil(
-            "the services to be whole",
-            () -> shortOfTasks(site.manager().services().tasks(), "", stuck))
+        .tryUntil("the services to be whole", () -> shortOfTasks("", stuck))
         .forEach(
             lack ->
                 site.notes()
@@ -230,7 +223,9 @@ record Draining(Site site) {
   }
 
   /** Sets {@code stuck} if waiting can help none of them. */
-  private List<String> shortOfTasks(List<Task> tasks, String withoutNode, AtomicBoolean stuck) {
+  private List<String> shortOfTasks(String withoutNode, AtomicBoolean stuck) {
+    List<Service> services = site.manager().services().list(saved().running().keySet());
+    List<Task> tasks = site.manager().services().tasksOf(services);
     Map<String, List<Task>> everywhere = Tasks.byService(tasks);
     boolean areAllStuck = true;
     List<Node> nodes =
@@ -243,7 +238,7 @@ record Draining(Site site) {
                 .filter(task -> withoutNode.isEmpty() || !task.nodeId().equals(withoutNode))
                 .toList());
     List<String> outstanding = new ArrayList<>();
-    for (Service service : site.manager().services().list()) {
+    for (Service service : services) {
       List<Task> own = elsewhere.getOrDefault(service.id(), List.of());
       int expected =
           Placement.expectedTasks(

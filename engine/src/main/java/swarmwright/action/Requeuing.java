@@ -1,12 +1,12 @@
 package swarmwright.action;
 
+import swarmwright.docker.Services;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
@@ -43,9 +43,10 @@ record Requeuing(Site site, Set<String> ids) {
       return List.of();
     }
     Map<String, List<Task>> waiting = Tasks.byService(unplaced);
-    Census census = Census.take(site.manager());
+    List<Service> services = servicesOf(unplaced);
+ Census census = Census.take(site.manager(), services);
     List<String> outstanding = new ArrayList<>();
-    for (Service service : servicesOf(unplaced)) {
+    for (Service service : services) {
       if (!Binding.markOf(service).isEmpty()
           && !Requeue.hasBegun(service.spec())
           && Requeue.canBegin(service, census.of(service), census.nodes())) {
@@ -101,17 +102,11 @@ record Requeuing(Site site, Set<String> ids) {
   }
 
   private List<Task> unplaced() {
-    return site.manager().services().tasks().stream()
-        .filter(task -> task.isUnplaced() && ids.contains(task.serviceId()))
-        .toList();
+    Services services = site.manager().services();
+ return services.tasksOf(services.list(ids)).stream().filter(Task::isUnplaced).toList();
   }
 
   private List<Service> servicesOf(List<Task> tasks) {
-    Set<String> owners = tasks.stream().map(Task::serviceId).collect(Collectors.toSet());
-    return owners.isEmpty()
-        ? List.of()
-        : site.manager().services().list().stream()
-            .filter(service -> owners.contains(service.id()))
-            .toList();
+    return site.manager().services().list(Tasks.byService(tasks).keySet());
   }
 }

@@ -1,5 +1,6 @@
 package swarmwright.action;
 
+import java.util.TreeSet;
 import static swarmwright.protocol.ErrorCode.SERVER_CHANGED;
 
 import java.time.Duration;
@@ -89,6 +90,27 @@ record ServerComparison(Site site) {
           "The change is made, but not all is as it was. "
               + differences.stream().map(Words::sentence).collect(Collectors.joining(" "))
               + " Mend that, or ask for the old settings.");
+    }
+    checkReservedRanges(expected);
+  }
+
+  private void checkReservedRanges(Expected expected) {
+    Set<String> intruders = new TreeSet<>();
+    nodes()
+        .forEach(
+            (name, observer) -> {
+              ServerState before = site.notes().servers().get(name);
+              if (before != null && !expected.reserved().isEmpty()) {
+                NodeState now = site.waiter().read("the node's state", observer::own);
+                intruders.addAll(before.intruders(now, expected));
+              }
+            });
+    if (!intruders.isEmpty()) {
+      throw new Failure(
+          SERVER_CHANGED,
+          "The change is made, but "
+              + Words.list(List.copyOf(intruders))
+              + " came into a reserved range meanwhile. Renumber again to move that too.");
     }
   }
 

@@ -44,7 +44,7 @@ record Settling(Site site, Map<String, Integer> ranBefore, List<Pin> pins) {
             "the held tasks to be back with their data",
             () -> {
               List<Service> services = services();
-              Census census = Census.take(site.manager());
+              Census census = Census.take(site.manager(), services);
               List<Service> away =
                   services.stream().filter(service -> isAway(service, census.of(service))).toList();
               stuck.set(
@@ -154,9 +154,7 @@ record Settling(Site site, Map<String, Integer> ranBefore, List<Pin> pins) {
   }
 
   private List<Service> services() {
-    return site.manager().services().list().stream()
-        .filter(service -> ranBefore.containsKey(service.id()))
-        .toList();
+    return site.manager().services().list(ranBefore.keySet());
   }
 
   private Optional<Pin> pinOn(Service service) {

@@ -26,13 +26,11 @@ record SlowStarts(Site site) {
     try {
       Services services = site.manager().services();
       Set<String> starting =
-          services.tasks().stream()
+          services.tasksOf(services.list(ids)).stream()
               .filter(task -> task.isWanted() && task.state().equals("starting"))
               .map(Task::serviceId)
-              .filter(ids::contains)
               .collect(Collectors.toSet());
-      return services.list().stream()
-          .filter(service -> starting.contains(service.id()))
+      return services.list(starting).stream()
           .flatMap(service -> service.spec().healthCheck().stream())
           .map(HealthCheck::longestStart)
           .max(Comparator.naturalOrder())

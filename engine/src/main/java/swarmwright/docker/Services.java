@@ -60,6 +60,18 @@ public final class Services {
     }
   }
 
+  /** Those of a node that has been removed are looked for among all. */
+  public List<Task> tasksOn(String nodeId) {
+    try {
+      return api.list("/tasks?" + Api.filter("node", nodeId), Task::of);
+    } catch (DockerException e) {
+      if (!e.isNotFound()) {
+        throw e;
+      }
+      return tasks().stream().filter(task -> task.nodeId().equals(nodeId)).toList();
+    }
+  }
+
   public boolean anyHasLabel(String key) {
     return api.list("/services?" + Api.filter("label", key), Service::of).stream()
         .anyMatch(service -> service.spec().labels().containsKey(key));

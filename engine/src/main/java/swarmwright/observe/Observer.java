@@ -6,7 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import swarmwright.cluster.Capacity;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Inventory;
 import swarmwright.cluster.NetworkCopy;
@@ -21,6 +23,7 @@ import swarmwright.docker.Info;
 import swarmwright.docker.Network;
 import swarmwright.docker.Networks;
 import swarmwright.docker.Node;
+import swarmwright.docker.Service;
 import swarmwright.host.HostNetwork;
 import swarmwright.plan.NetworkRef;
 import swarmwright.wait.Waiter;
@@ -77,6 +80,28 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
                 depth == Depth.EVERYTHING
                     ? manager.nodes().listSettled()
                     : manager.nodes().list()));
+  }
+
+  /**
+   * As much as a drain of the node concerns: the nodes, and the services that have a task on it,
+   * with all their tasks. Where the room that other tasks leave matters to them, it is everything.
+   */
+  public ClusterState clusterAround(String nodeId) {
+    Docker manager = daemons.manager();
+    ClusterState near =
+        waiter.read(
+            "the node's services",
+            () -> {
+              List<Node> nodes = manager.nodes().listSettled();
+              Set<String> ids =
+                  Tasks.byService(Tasks.live(manager.services().tasksOn(nodeId))).keySet();
+              List<Service> services = manager.services().list(ids);
+              return new ClusterState(
+                  List.of(), List.of(), nodes, services, Tasks.live(manager.services().tasksOf(services)));
+            });
+    return near.services().stream().map(Service::spec).anyMatch(Capacity::matters)
+        ? cluster(Depth.EVERYTHING)
+        : near;
   }
 
   public static List<String> peers(Docker manager, String networkId) {

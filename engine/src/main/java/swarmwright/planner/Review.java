@@ -24,6 +24,18 @@ public final class Review {
     return part.resumes().isEmpty() && part.change().takesLock() && part.change().needsJournal();
   }
 
+  /**
+   * The node whose services are all that {@link #of} asks about, if there is one. A rejoin concerns
+   * any service that names the node, and a detour any that has a port.
+   */
+  public static Optional<String> soleNode(Part part) {
+    return part.change() instanceof Rebuild rebuild
+            && rebuild.method() == Rebuild.Method.RESTART
+            && rebuild.steering().isEmpty()
+        ? Optional.of(rebuild.firstId())
+        : Optional.empty();
+  }
+
   public static Part of(Part part, ClusterState now, Duration patience, Obstacles obstacles) {
     if (part.resumes().isPresent()) {
       return part;

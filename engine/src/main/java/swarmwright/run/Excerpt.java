@@ -84,7 +84,7 @@ final class Excerpt {
       return Optional.of(
           new CompareServers(
               among(whole.touched(), node),
-              new Expected(all.accepted(), all.disconnected(), images)));
+              new Expected(all.accepted(), all.disconnected(), images, all.reserved())));
     }
     return Optional.of(act);
   }

@@ -80,7 +80,11 @@ record Execution(Session session, Worksite site, Progress progress, Crew crew) {
     }
     if (Review.appliesTo(part)
         || (part.change().takesLock() && !progress.madeFor.facts().isEmpty())) {
-      ClusterState cluster = site.observer().cluster(Observer.Depth.EVERYTHING);
+      ClusterState cluster =
+          Review.soleNode(part)
+              .filter(unused -> progress.madeFor.facts().isEmpty())
+              .map(site.observer()::clusterAround)
+              .orElseGet(() -> site.observer().cluster(Observer.Depth.EVERYTHING));
       Obstacles obstacles = new Obstacles();
       List<String> lapsed = progress.madeFor.lapsedIn(cluster);
       obstacles.addIf(

@@ -26,7 +26,7 @@ public final class ServerProof {
    * Unfinished work is not kept waiting for the first look. Its own steps check what it restores.
    */
   public static List<Part> around(
-      List<Part> parts, Observation seen, Function<Part, NodeState> homes, Set<String> accepted) {
+      List<Part> parts, Observation seen, Function<Part, NodeState> homes, Set<String> accepted, List<String> reserved) {
     List<Part> fresh = parts.stream().filter(part -> part.resumes().isEmpty()).toList();
     Removals removals = Removals.of(fresh, seen, homes);
     if (removals.nodes.isEmpty() && removals.services.isEmpty()) {
@@ -37,7 +37,7 @@ public final class ServerProof {
             .map(node -> node.hostname)
             .collect(Collectors.toCollection(TreeSet::new));
     Expected expected =
-        new Expected(accepted, disconnected(fresh), images(removals, seen, accepted));
+        new Expected(accepted, disconnected(fresh), images(removals, seen, accepted), reserved);
     List<Part> all = new ArrayList<>(parts);
     int first =
         parts.stream()

@@ -1,5 +1,6 @@
 package swarmwright.safety;
 
+import swarmwright.docker.NetworkSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,11 +30,13 @@ import swarmwright.plan.Expected;
  *     excuse a difference; empty if it was not read
  * @param ports the same of its listening ports; empty too where some may be those of a task that
  *     can move
+ * @param subnets those of the networks that the daemon lists
  */
 public record ServerState(
     Map<String, OfContainer> containers,
     Optional<Map<String, String>> host,
-    Optional<Map<String, String>> ports) {
+    Optional<Map<String, String>> ports,
+ Set<String> subnets) {
   /**
    * One container.
    *
@@ -62,7 +65,8 @@ public record ServerState(
     return new ServerState(
         containers,
         report.map(host -> factsOf(node, host)),
-        report.filter(unused -> !hasGuests).map(ServerState::portsOf));
+        report.filter(unused -> !hasGuests).map(ServerState::portsOf),
+ node.networks().stream().flatMap(network -> network.spec().subnets().stream()).map(Subnet::toString).collect(Collectors.toSet()));
   }
 
   private static Map<String, String> factsOf(
@@ -227,5 +231,26 @@ public record ServerState(
                     + ImageName.shortId(each.imageId())
                     + ", which its service did not")
         .toList();
+  }
+
+  /** The networks that have come into a reserved range since this state, and so are in no plan. */
+  public List<String> intruders(NodeState now, Expected expected) {
+    List<String> found = new ArrayList<>();
+    for (NetworkCopy network : now.networks()) {
+      NetworkSpec spec = network.spec();
+      spec.subnets().stream()
+          .filter(subnet -> !spec.isPlaceholder() && !subnets.contains(subnet.toString()))
+          .filter(
+              subnet ->
+                  expected.reserved().stream()
+                      .flatMap(range -> Subnet.around(range).stream())
+                      .anyMatch(subnet::overlaps))
+          .findFirst()
+          .ifPresent(
+              subnet ->
+                  found.add(
+                      "network " + spec.brief() + (spec.isSwarmScoped() ? "" : " on " + now.hostname())));
+    }
+    return found;
   }
 }

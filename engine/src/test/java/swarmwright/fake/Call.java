@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import swarmwright.lab.TestJson;
 
 /** One request to a fake daemon. */
 record Call(String method, List<String> segments, String query, JsonNode body) {
@@ -57,6 +58,14 @@ record Call(String method, List<String> segments, String query, JsonNode body) {
         .map(pair -> pair.substring(name.length() + 1))
         .findFirst()
         .orElse("");
+  }
+
+  /** The values of one key of the parameter "filters". */
+  List<String> filter(String key) {
+    String filters = parameter("filters");
+    return filters.isEmpty()
+        ? List.of()
+        : TestJson.parse(filters).path(key).valueStream().map(JsonNode::asText).toList();
   }
 
   boolean flag(String name) {

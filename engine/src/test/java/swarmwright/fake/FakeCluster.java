@@ -63,19 +63,28 @@ final class FakeCluster {
           Trees.object().put("UnlockKey", autolock ? FakeSwarm.UNLOCK_KEY : "");
       case "GET nodes" -> Trees.array(nodes.all.stream().map(FakeNode::show));
       case "GET nodes/ID" -> nodes.get(call.id()).show();
-      case "GET services" -> Trees.array(services.all().stream().map(FakeService::show));
+      case "GET services" -> Trees.array(services.list(call.filter("id")).map(FakeService::show));
       case "GET services/ID" -> services.get(call.id()).show();
       case "POST services/create" -> Trees.object().put("ID", services.create(call.body()).id);
-      case "GET tasks" ->
-          Trees.array(
-              call.parameter("filters").contains("attachment")
-                  ? tasks.attachments()
-                  : tasks.list());
+      case "GET tasks" -> Trees.array(listTasks(call));
       case "GET configs" -> Trees.array(configs.list());
       case "GET configs/ID" -> configs.get(call.id());
       case "POST configs/create" -> Trees.object().put("ID", configs.create(call.body()));
       default -> throw new AssertionError("The fake has no " + call.route());
     };
+  }
+
+  /** A filter on a node or a service that does not exist is an error. */
+  private Stream<ObjectNode> listTasks(Call call) {
+    if (call.filter("runtime").contains("attachment")) {
+      return tasks.attachments();
+    }
+    if (!call.filter("node").isEmpty()) {
+      return call.filter("node").stream().map(nodes::get).flatMap(tasks::listOn);
+    }
+    return call.filter("service").isEmpty()
+        ? tasks.list()
+        : call.filter("service").stream().map(services::get).flatMap(tasks::listOf);
   }
 
   private ObjectNode show() {

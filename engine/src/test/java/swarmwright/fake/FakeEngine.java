@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -61,6 +62,9 @@ public final class FakeEngine {
 
   /** The method and path of each request that was sent. */
   public final List<String> requests = new ArrayList<>();
+
+  /** Is told of each request that was answered, and the reply. */
+  public BiConsumer<String, JsonNode> listener = (request, reply) -> {};
 
   /** What the role's leader has sent to the nodes and had back, as it was sent. */
   public final List<String> messages = new ArrayList<>();
@@ -304,6 +308,7 @@ public final class FakeEngine {
       fire(before, line);
       requests.add(request);
       FakeSwarm.Reply reply = swarm.handle(node, request, body);
+      listener.accept(request, reply.body());
       fire(after, line);
       return reply;
     } catch (Rejection e) {

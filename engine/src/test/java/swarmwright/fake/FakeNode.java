@@ -3,6 +3,8 @@ package swarmwright.fake;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import swarmwright.lab.TestJson;
 
 /** A node's record on the managers. */
@@ -18,6 +20,11 @@ final class FakeNode {
   final FakeCluster cluster;
   final FakeDaemon daemon;
   final String id;
+  final List<FakeTask> tasks = new ArrayList<>();
+
+  /** How many of its tasks are meant to run. */
+  int load;
+
   ObjectNode spec;
   String state = "ready";
   boolean inRaft;

@@ -28,6 +28,13 @@ final class FakeServices {
     return byId.values();
   }
 
+  /** All of them, if there are no {@code ids}. */
+  Stream<FakeService> list(List<String> ids) {
+    return ids.isEmpty()
+        ? all().stream()
+        : ids.stream().flatMap(id -> Stream.ofNullable(byId.get(id)));
+  }
+
   FakeService get(String id) {
     return Optional.ofNullable(byId.get(id)).orElseThrow(() -> Rejection.notFound("service", id));
   }

@@ -50,7 +50,9 @@ final class FakeTask {
   FakeTask(FakeCluster cluster, FakeService service, int slot, FakeNode node) {
     this.service = service;
     this.slot = slot;
-    this.node = node;
+    if (node != null) {
+      assignTo(node);
+    }
     id = cluster.world.nextId("task");
     template = service.template;
     published = service.endpoint.path("Ports");
@@ -59,6 +61,14 @@ final class FakeTask {
     for (String networkId : service.networks) {
       FakeNetwork network = cluster.overlays.find(networkId).orElseThrow();
       addresses.put(network, network.nextAddress());
+    }
+  }
+
+  void assignTo(FakeNode chosen) {
+    if (node == null) {
+      node = chosen;
+      node.tasks.add(this);
+      node.load++;
     }
   }
 
@@ -84,6 +94,9 @@ final class FakeTask {
       dueAt =
           time.millis()
               + template.spec().at("/ContainerSpec/StopGracePeriod").asLong(STOP_NANOS) / 1_000_000;
+      if (node != null) {
+        node.load--;
+      }
     }
     desired = goal;
     keepsSlot = false;

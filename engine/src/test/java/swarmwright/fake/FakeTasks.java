@@ -3,7 +3,6 @@ package swarmwright.fake;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +30,23 @@ final class FakeTasks {
 
   void tick() {
     byService.values().forEach(tasks -> tasks.forEach(this::advance));
-    cluster.services.all().forEach(this::orchestrate);
+    cluster.services.all().stream().filter(each -> !isAtRest(each)).forEach(this::orchestrate);
     byService.values().forEach(FakeTasks::reap);
+  }
+
+  /** Whether the orchestrator has nothing to do for it, which is so for most of a large swarm. */
+  private boolean isAtRest(FakeService service) {
+    int running = 0;
+    for (FakeTask task : of(service)) {
+      if (task.isRunning() && task.node.takesTasks() && !task.isOutdated()) {
+        running++;
+      } else if (task.isWanted() || task.keepsSlot) {
+        return false;
+      }
+    }
+    return !service.isGlobal()
+        && !service.updateState.equals("updating")
+        && running == service.replicas();
   }
 
   void orchestrate(FakeService service) {
@@ -59,12 +73,6 @@ final class FakeTasks {
   /** Prefers the node with the fewest tasks of the service, and then the fewest in all. */
   private void schedule(FakeTask task) {
     List<FakeTask> siblings = of(task.service);
-    Map<FakeNode, Integer> load = new HashMap<>();
-    for (List<FakeTask> tasks : byService.values()) {
-      for (FakeTask other : tasks) {
-        load.merge(other.node, other.isWanted() ? 1 : 0, Integer::sum);
-      }
-    }
     List<FakeNode> allowed =
         (task.node == null ? cluster.nodes.all.stream() : Stream.of(task.node))
             .filter(node -> fits(task, node, siblings))
@@ -74,9 +82,9 @@ final class FakeTasks {
             .filter(node -> hasRoom(task, node))
             .min(
                 Comparator.comparingLong((FakeNode node) -> wantedOn(node, siblings.stream()))
-                    .thenComparingLong(node -> load.getOrDefault(node, 0)));
+                    .thenComparingLong(node -> node.load));
     if (best.isPresent()) {
-      task.node = best.get();
+      task.assignTo(best.get());
       task.enter("ready", "");
       return;
     }
@@ -107,8 +115,8 @@ final class FakeTasks {
   private boolean hasRoom(FakeTask task, FakeNode node) {
     Map<String, Long> taken = task.template.claims();
     if (!taken.isEmpty()) {
-      all()
-          .filter(other -> other != task && other.node == node && !other.hasEnded())
+      node.tasks.stream()
+          .filter(other -> other != task && !other.hasEnded())
           .filter(other -> !other.state.equals("new") && !other.state.equals("pending"))
           .forEach(
               other ->
@@ -127,23 +135,32 @@ final class FakeTasks {
   }
 
   private static void reap(List<FakeTask> tasks) {
-    tasks.removeIf(
-        task ->
-            (task.hasEnded() && task.desired.equals("remove"))
-                || (task.node != null && task.node.removed && !task.isWanted()));
+    for (FakeTask task : List.copyOf(tasks)) {
+      if ((task.hasEnded() && task.desired.equals("remove"))
+          || (task.node != null && task.node.removed && !task.isWanted())) {
+        delete(task, tasks);
+      }
+    }
     long slots = tasks.stream().filter(FakeTask::isWanted).count();
     if (tasks.size() > HISTORY * Math.max(1, slots)) {
       tasks.stream()
           .filter(task -> task.hasEnded() && !task.isWanted() && !task.keepsSlot)
           .findFirst()
-          .ifPresent(tasks::remove);
+          .ifPresent(task -> delete(task, tasks));
+    }
+  }
+
+  private static void delete(FakeTask task, List<FakeTask> tasks) {
+    tasks.remove(task);
+    if (task.node != null) {
+      task.node.tasks.remove(task);
     }
   }
 
   /** After a node's update, a task is rejected if its service's constraints exclude the node. */
   void enforceConstraints(FakeNode node) {
-    all()
-        .filter(task -> task.node == node && task.isRunning() && node.takesTasks())
+    node.tasks.stream()
+        .filter(task -> task.isRunning() && node.takesTasks())
         .filter(task -> !task.service.template.allows(node))
         .forEach(task -> task.enter("rejected", "assigned node no longer meets constraints"));
   }
@@ -171,7 +188,19 @@ final class FakeTasks {
   }
 
   Stream<ObjectNode> list() {
-    return all().filter(task -> task.listed).map(FakeTask::show);
+    return show(all());
+  }
+
+  Stream<ObjectNode> listOf(FakeService service) {
+    return show(of(service).stream());
+  }
+
+  Stream<ObjectNode> listOn(FakeNode node) {
+    return show(node.tasks.stream());
+  }
+
+  private static Stream<ObjectNode> show(Stream<FakeTask> tasks) {
+    return tasks.filter(task -> task.listed).map(FakeTask::show);
   }
 
   /** One task for each overlay of each running standalone container. */

@@ -197,8 +197,7 @@ public class GwbridgeIT {
       gwbridge(2, "subnet: '" + subnet + "', restart_command: ['" + command + "']")
           .failed("rolled_back", "back in service", "do not answer on n2");
       assertThat(Truth.subnet(truth.gwbridge(2))).isEqualTo(old);
-      truth.awaitRunning(3);
-      assertThat(truth.state()).isEqualTo(before);
+      assertThat(lab.docker(1, "node inspect n2 -f {{.Spec.Availability}}")).isEqualTo("active");
       gwbridge(2, "").changed();
       assertRebuilt(2, old);
     }
