@@ -1,6 +1,5 @@
 package swarmwright.action;
 
-import swarmwright.docker.Services;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import swarmwright.cluster.Tasks;
 import swarmwright.docker.Service;
+import swarmwright.docker.Services;
 import swarmwright.docker.Task;
 import swarmwright.planner.Binding;
 import swarmwright.planner.Requeue;
@@ -44,7 +44,7 @@ record Requeuing(Site site, Set<String> ids) {
     }
     Map<String, List<Task>> waiting = Tasks.byService(unplaced);
     List<Service> services = servicesOf(unplaced);
- Census census = Census.take(site.manager(), services);
+    Census census = Census.take(site.manager(), services);
     List<String> outstanding = new ArrayList<>();
     for (Service service : services) {
       if (!Binding.markOf(service).isEmpty()
@@ -103,7 +103,7 @@ record Requeuing(Site site, Set<String> ids) {
 
   private List<Task> unplaced() {
     Services services = site.manager().services();
- return services.tasksOf(services.list(ids)).stream().filter(Task::isUnplaced).toList();
+    return services.tasksOf(services.list(ids)).stream().filter(Task::isUnplaced).toList();
   }
 
   private List<Service> servicesOf(List<Task> tasks) {

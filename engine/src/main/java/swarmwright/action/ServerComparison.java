@@ -1,6 +1,5 @@
 package swarmwright.action;
 
-import java.util.TreeSet;
 import static swarmwright.protocol.ErrorCode.SERVER_CHANGED;
 
 import java.time.Duration;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.cluster.NodeState;

@@ -97,7 +97,11 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
                   Tasks.byService(Tasks.live(manager.services().tasksOn(nodeId))).keySet();
               List<Service> services = manager.services().list(ids);
               return new ClusterState(
-                  List.of(), List.of(), nodes, services, Tasks.live(manager.services().tasksOf(services)));
+                  List.of(),
+                  List.of(),
+                  nodes,
+                  services,
+                  Tasks.live(manager.services().tasksOf(services)));
             });
     return near.services().stream().map(Service::spec).anyMatch(Capacity::matters)
         ? cluster(Depth.EVERYTHING)

@@ -13,4 +13,7 @@ import java.util.Set;
  * @param reserved the ranges that no new network may be in
  */
 public record Expected(
-    Set<String> accepted, Set<String> disconnected, Map<String, Set<String>> images, List<String> reserved) {}
+    Set<String> accepted,
+    Set<String> disconnected,
+    Map<String, Set<String>> images,
+    List<String> reserved) {}

@@ -100,7 +100,11 @@ public final class Planner {
     List<Part> all =
         new ArrayList<>(
             ServerProof.around(
-                Ties.record(parts, seen, intent.accepted()), seen, homes, intent.accepted(), intent.ranges().reserved()));
+                Ties.record(parts, seen, intent.accepted()),
+                seen,
+                homes,
+                intent.accepted(),
+                intent.ranges().reserved()));
     // Last, since a hold that still stands serves this run's own restarts too.
     seen.cluster()
         .filter(unused -> journal.isEmpty())

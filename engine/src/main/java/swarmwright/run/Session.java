@@ -138,9 +138,11 @@ public final class Session implements AutoCloseable {
 
   /** A line that begins with a space is about the step before it. */
   void progress(String line) {
-    String shown = result.redact(line.startsWith(" ") ? "  " + speaker + line.strip() : line)
- // A name from a node must neither begin a line of its own nor steer the terminal.
- .replaceAll("\\p{Cc}", " ");
+    String shown =
+        result
+            .redact(line.startsWith(" ") ? "  " + speaker + line.strip() : line)
+            // A name from a node must neither begin a line of its own nor steer the terminal.
+            .replaceAll("\\p{Cc}", " ");
     log.accept(shown);
     reporter.ifPresent(playbook -> playbook.say(shown));
   }

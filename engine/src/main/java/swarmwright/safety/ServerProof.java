@@ -26,7 +26,11 @@ public final class ServerProof {
    * Unfinished work is not kept waiting for the first look. Its own steps check what it restores.
    */
   public static List<Part> around(
-      List<Part> parts, Observation seen, Function<Part, NodeState> homes, Set<String> accepted, List<String> reserved) {
+      List<Part> parts,
+      Observation seen,
+      Function<Part, NodeState> homes,
+      Set<String> accepted,
+      List<String> reserved) {
     List<Part> fresh = parts.stream().filter(part -> part.resumes().isEmpty()).toList();
     Removals removals = Removals.of(fresh, seen, homes);
     if (removals.nodes.isEmpty() && removals.services.isEmpty()) {

@@ -1,6 +1,5 @@
 package swarmwright.safety;
 
-import swarmwright.docker.NetworkSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +17,7 @@ import swarmwright.cluster.NodeState;
 import swarmwright.docker.Container;
 import swarmwright.docker.ContainerDetail;
 import swarmwright.docker.ImageName;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.host.Route;
 import swarmwright.plan.Expected;
 
@@ -36,7 +36,7 @@ public record ServerState(
     Map<String, OfContainer> containers,
     Optional<Map<String, String>> host,
     Optional<Map<String, String>> ports,
- Set<String> subnets) {
+    Set<String> subnets) {
   /**
    * One container.
    *
@@ -66,7 +66,10 @@ public record ServerState(
         containers,
         report.map(host -> factsOf(node, host)),
         report.filter(unused -> !hasGuests).map(ServerState::portsOf),
- node.networks().stream().flatMap(network -> network.spec().subnets().stream()).map(Subnet::toString).collect(Collectors.toSet()));
+        node.networks().stream()
+            .flatMap(network -> network.spec().subnets().stream())
+            .map(Subnet::toString)
+            .collect(Collectors.toSet()));
   }
 
   private static Map<String, String> factsOf(
@@ -249,7 +252,9 @@ public record ServerState(
           .ifPresent(
               subnet ->
                   found.add(
-                      "network " + spec.brief() + (spec.isSwarmScoped() ? "" : " on " + now.hostname())));
+                      "network "
+                          + spec.brief()
+                          + (spec.isSwarmScoped() ? "" : " on " + now.hostname())));
     }
     return found;
   }

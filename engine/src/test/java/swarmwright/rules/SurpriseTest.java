@@ -12,7 +12,7 @@ import swarmwright.lab.Answer;
 
 /** A renumbering stays truthful and discreet, whatever others do meanwhile or have named things. */
 class SurpriseTest extends OnAFakeSwarm {
-  private static final String GOAL = "{renumber: {" + RenumberTest.RANGES + "}}";
+  private static final String GOAL = "{ingress: {}, renumber: {" + RenumberTest.RANGES + "}}";
 
   private void duringADrain(Runnable event) {
     engine.when(() -> truth.availability(3).equals("drain"), event);
