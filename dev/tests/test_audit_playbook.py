@@ -2,9 +2,10 @@
 
 import json
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
-from harness import PROJECT
+from harness import PROJECT, Lab
 
 AUDIT = PROJECT / "playbooks/audit.yml"
 
@@ -37,6 +38,23 @@ def test_a_healthy_swarm_passes_the_strictest_audit(lab, tmp_path, oldest_ansibl
     assert "No findings." in table
     assert "6 of 256 in 10.0.0.0/24" in Page(tmp_path / "page.html").text
     assert not played.changed
+
+
+def test_a_first_host_that_cannot_be_reached_is_a_finding_and_alone_a_failure(lab: Lab, tmp_path: Path) -> None:
+    ssh = tmp_path / "ssh"
+    ssh.write_text("#!/bin/sh\necho No route >&2; exit 255\n")
+    ssh.chmod(0o700)
+    away = tmp_path / "away.ini"
+    away.write_text(f"[swarm]\naway ansible_connection=ssh ansible_ssh_executable={ssh}\n")
+    variables = {"swarm_audit_report": ""}
+
+    played = lab.play(AUDIT, "--inventory", lab.inventory, inventory=away, variables=variables)
+    (finding,) = played.result("Weigh the findings", "away")["findings"]
+    assert (finding["code"], finding["nodes"]) == ("node_unreachable", ["away"])
+    assert "No route" in finding["msg"]
+
+    alone = lab.play(AUDIT, inventory=away, variables=variables, check=False)
+    assert alone.result("Make sure that some node was read", "away")["msg"].startswith("away could not be read: ")
 
 
 def test_findings_fail_the_audit_and_reach_the_page_as_text(lab, tmp_path, oldest_ansible):

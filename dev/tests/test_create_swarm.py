@@ -5,7 +5,7 @@ import re
 
 import pytest
 import yaml
-from harness import PROJECT, run
+from harness import PROJECT, Lab, run
 
 CREATE = PROJECT / "playbooks/create_swarm.yml"
 GROUPS = ("swarm_managers", "swarm_workers")
@@ -39,6 +39,12 @@ def test_no_swarm_is_made_while_a_manager_is_left_out(lab):
     played = lab.play(CREATE, "--limit", "n2", variables=SETTINGS, check=False)
     assert "n1 is not in this play" in played.result("Plan what each host does", "n2")["msg"]
     assert lab.docker(2, "info", "--format", "{{.Swarm.LocalNodeState}}") == "inactive"
+
+
+def test_check_mode_stops_at_a_swarm_that_is_yet_to_be_made(lab: Lab) -> None:
+    played = lab.play(CREATE, "--check", "--limit", "swarm_managers", variables=SETTINGS)
+    assert played.result("Make the swarm")["changed"]
+    assert lab.docker(1, "info", "--format", "{{.Swarm.LocalNodeState}}") == "inactive"
 
 
 def test_a_node_that_is_cut_off_fails_the_run_by_name(lab):

@@ -51,6 +51,8 @@ def test_a_launcher_spares_the_module() -> None:
     action = Action(launched=STARTED + json.dumps(DONE))
     assert action.prune()["changed"]
     assert action.offers == []
+    request = json.loads(action._low_level_execute_command.call_args.kwargs["in_data"])
+    assert (request["module"], request["check_mode"], request["diff"]) == ("swarm_prune", False, False)
 
 
 def test_without_a_launcher_the_module_is_asked_to_leave_one(jar: Path) -> None:

@@ -61,10 +61,8 @@ def test_a_direct_call_leaves_dockers_variables_to_the_node(monkeypatch: pytest.
     call = direct.prepare("swarmwright.docker.docker_network", {"network_name": "web", "internal": "yes"})
 
     assert call
-    request = json.loads(call.request(check_mode=True, diff=False))
-    assert (request["module"], request["check_mode"], request["diff"]) == ("docker_network", True, False)
-    assert (request["args"]["name"], request["args"]["internal"]) == ("web", True)
-    assert "docker_host" not in request["args"]
+    assert (call.module, call.args["name"], call.args["internal"]) == ("docker_network", "web", True)
+    assert "docker_host" not in call.args
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from ansible.utils.unsafe_proxy import wrap_var
 
 from ..module_utils.cache import EngineUnavailableError, file_digest
 from ..module_utils.delivery import OFFER_VARIABLE, Offer, platform_name
+from ..module_utils.engine import unavailable, write_request
 from ..module_utils.java import INSTALL_JAVA
 from ..module_utils.launcher import launch_script
 from ..plugin_utils import artifacts, direct
@@ -37,7 +38,7 @@ class ActionModule(ActionBase):
             engine = file_digest(jar)
             runtime = artifacts.built_runtime(engine)
         except (EngineUnavailableError, OSError) as error:
-            return _unavailable(error)
+            return unavailable(error)
         call = direct.prepare(module, args) if self.can_pipe() else None
         if call and (result := self._start_directly(call, engine)):
             return result
@@ -50,7 +51,7 @@ class ActionModule(ActionBase):
                 offer = self._send(offer, jar, result["missing_parts"], result["platform"])
                 result = self._call(offer, request)
         except EngineUnavailableError as error:
-            return _unavailable(error)
+            return unavailable(error)
         finally:
             self._remove_tmp_path(self._connection._shell.tmpdir)
         if background and not result.get("failed"):
@@ -73,7 +74,7 @@ class ActionModule(ActionBase):
         script = shlex.quote(launch_script(engine, call.module))
         ended = self._low_level_execute_command(
             f"{self._compute_environment_string()} /bin/sh -c {script}",
-            in_data=call.request(bool(self._task.check_mode), bool(self._task.diff)),
+            in_data=write_request(call.module, call.args, bool(self._task.check_mode), bool(self._task.diff)),
         )
         result = call.result(ended["rc"], ended["stdout"], ended["stderr"])
         # What comes from a node must never be taken for a template.
@@ -103,7 +104,3 @@ class ActionModule(ActionBase):
         sent = [self._transfer_file(str(file), shell.join_path(inbox, part)) for part, file in files.items()]
         self._fixup_perms2([inbox, *sent], execute=True)
         return offer._replace(inbox=inbox)
-
-
-def _unavailable(error: Exception) -> dict[str, Any]:
-    return {"failed": True, "changed": False, "code": "engine_unavailable", "msg": f"{error} Nothing was changed."}

@@ -32,35 +32,34 @@ def _run(module: LenientModule, name: str, spec: Spec) -> dict[str, Any]:
     except MissingPartsError as missing:
         # The action plugin answers this. Users see it only if a cache is emptied as an async task starts.
         return {
-            **_unavailable(f"The node's cache lacks the {' and the '.join(missing.parts)}. Run the task again."),
+            **unavailable(f"The node's cache lacks the {' and the '.join(missing.parts)}. Run the task again."),
             "missing_parts": missing.parts,
             "platform": platform_name(),
         }
     except EngineUnavailableError as error:
-        return _unavailable(str(error))
+        return unavailable(error)
     except OSError as error:
-        return _unavailable(f"Cannot use the engine's cache: {error}. SWARMWRIGHT_ENGINE_CACHE names another place.")
+        return unavailable(f"Cannot use the engine's cache: {error}. SWARMWRIGHT_ENGINE_CACHE names another place.")
     if offer.stage_only:
         return {"changed": False}
 
-    request = {
-        "module": name,
-        "args": canonical(module.params, spec),
-        "check_mode": module.check_mode,
-        "diff": module._diff,
-    }
+    request = write_request(name, canonical(module.params, spec), module.check_mode, module._diff)
     try:
-        finished = run_engine(java, jar, name, json.dumps(request).encode())
+        finished = run_engine(java, jar, name, request)
     except OSError as error:
-        return _unavailable(f"Cannot start {java}: {error}.")
+        return unavailable(f"Cannot start {java}: {error}.")
     if offer.wants_launcher:
         leave_launcher(java, jar, name)
     stdout, stderr = (stream.decode(errors="replace") for stream in (finished.stdout, finished.stderr))
     return read_result(finished.returncode, stdout, stderr, with_progress=module.params["debug"])
 
 
-def _unavailable(cause: str) -> dict[str, Any]:
-    return {"failed": True, "code": "engine_unavailable", "msg": f"{cause} Nothing was changed."}
+def unavailable(cause: object) -> dict[str, Any]:
+    return {"failed": True, "changed": False, "code": "engine_unavailable", "msg": f"{cause} Nothing was changed."}
+
+
+def write_request(module: str, args: dict[str, Any], check_mode: bool, diff: bool) -> bytes:
+    return json.dumps({"module": module, "args": args, "check_mode": check_mode, "diff": diff}).encode()
 
 
 def read_result(status: int, stdout: str, stderr: str, with_progress: bool) -> dict[str, Any]:

@@ -7,7 +7,6 @@ import os
 import re
 import shutil
 import subprocess
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -144,9 +143,7 @@ def _build_runtime(jar: Path, directory: Path, cache: Path) -> Path:
         image = work / "image"
         trim = ["--strip-java-debug-attributes", "--no-header-files", "--no-man-pages"]
         _run([jlink, *SHORT_RUN, "--add-modules", ",".join(sorted(modules)), *trim, "--output", image])
-        with zipfile.ZipFile(work / "runtime.zip", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            for path in sorted(image.rglob("*")):
-                archive.write(path, path.relative_to(image))
+        shutil.make_archive(str(work / "runtime"), "zip", image)
         target = directory / f"{tree_digest(image)}.zip"
         _publish(work / "runtime.zip", target, cache)
     return target
@@ -155,18 +152,15 @@ def _build_runtime(jar: Path, directory: Path, cache: Path) -> Path:
 def _run(command: list[str | Path], **environment: str) -> str:
     name = Path(command[0]).name
     try:
-        finished = subprocess.run(
+        return subprocess.check_output(
             command,
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             errors="replace",
             env={**os.environ, **environment},
             timeout=BUILD_SECONDS,
-            check=False,
         )
     except subprocess.TimeoutExpired:
         raise EngineUnavailableError(f"{name} did not finish on the controller in {BUILD_SECONDS} s.") from None
-    if finished.returncode:
-        raise EngineUnavailableError(f"{name} failed on the controller:\n{finished.stdout[:3000]}\n")
-    return finished.stdout
+    except subprocess.CalledProcessError as error:
+        raise EngineUnavailableError(f"{name} failed on the controller:\n{error.output[:3000]}\n") from None

@@ -21,9 +21,6 @@ class DirectCall:
     args: dict[str, Any]
     secrets: set[str]
 
-    def request(self, check_mode: bool, diff: bool) -> bytes:
-        return json.dumps({"module": self.module, "args": self.args, "check_mode": check_mode, "diff": diff}).encode()
-
     def result(self, status: int, stdout: str, stderr: str) -> dict[str, Any] | None:
         """None if the engine did not start."""
         _greeting, started, output = stdout.partition(STARTED)
