@@ -70,6 +70,11 @@ def test_a_subnet_in_place_of_the_settings_is_refused_by_name(swarm):
     assert "swarm_network_ingress must be a mapping" in played.output
 
 
+def test_a_renumbering_without_a_goal_is_refused(swarm: Lab) -> None:
+    played = swarm.play(PROJECT / "playbooks/renumber.yml", check=False)
+    assert played.result("Survey the nodes, and plan")["msg"].startswith("Set swarm_network_reserved_subnets with")
+
+
 def test_a_mistyped_variable_is_warned_of_and_one_of_the_users_own_is_not(swarm):
     played = swarm.play(REPLACE, variables={"swarm_network_gwbrige": {}, "swarm_network_name": "shop"})
     assert "swarm_network_gwbrige has no effect. Did you mean swarm_network_gwbridge?" in " ".join(
@@ -141,11 +146,11 @@ def test_a_run_that_died_is_finished(swarm):
 
 def test_a_failed_restart_stops_the_run_and_the_next_one_finishes(swarm):
     wish = {"swarm_network_gwbridge": "{{ {'subnet': '10.52.0.0/24'} if inventory_hostname == 'n2' else {} }}"}
-    played = swarm.play(REBUILD, variables={**wish, "swarm_network_restart_command": ["false"]}, check=False)
+    stops = ["sh", "-c", "systemctl stop docker; false"]
+    played = swarm.play(REBUILD, variables={**wish, "swarm_network_restart_command": stops}, check=False)
     assert played.status != 0
     assert "n2 is left drained" in played.output
     assert swarm.shell(2, "stat --format=%a /var/lib/swarmwright/*.json") == "600"
-    swarm("stop", 2)
     swarm.play(REBUILD, variables=wish)
     assert subnet(swarm, 2, "docker_gwbridge") == "10.52.0.0/24"
     assert_whole(swarm)
