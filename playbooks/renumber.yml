@@ -2,6 +2,7 @@
 - name: Move every network out of the reserved ranges, or to one MTU
   hosts: "{{ swarm_hosts | default('swarm') }}"
   gather_facts: false
+  vars:
+    swarm_network_needs_goal: true
   roles:
-    - role: swarmwright.docker.swarm_network
-      swarm_network_needs_goal: true
+    - swarmwright.docker.swarm_network
