@@ -204,6 +204,21 @@ public class GwbridgeIT {
   }
 
   @Test
+  @Tag("matrix")
+  void aCommandMayReturnBeforeTheRestartBegins() {
+    String restart = String.join(" ", lab.command("restart", "2"));
+    gwbridge(
+            2,
+            "subnet: '"
+                + subnet
+                + "', restart_command: ['sh', '-c', '(sleep 3; "
+                + restart
+                + ") &']")
+        .changed();
+    assertRebuilt(2, subnet);
+  }
+
+  @Test
   void putsTheOldBridgeBackWhenDockerRejectsTheNewOne() {
     String old = Truth.subnet(truth.gwbridge(2));
     gwbridge(
