@@ -137,7 +137,7 @@ class RenumberPropertiesTest {
 
   @Property(shrinking = ShrinkingMode.OFF)
   void noDifferenceFromASavedPlanGoesUnnoticed(@ForAll Difference difference) throws IOException {
-    World world = World.of(difference.ordinal());
+    World world = World.of(difference.name().hashCode());
     ObjectNode plan =
         (ObjectNode) world.engine().check(1, ROLE, world.renumbering()).json().path("saved_plan");
     difference.event.happen(world.cluster.cli);
