@@ -132,10 +132,10 @@ def renumber(by_role: bool, target: Target) -> Change:
     }
     ranges = dict.fromkeys(names, pool)
     if by_role:
-        return Change(ranges, _role("renumber", {}, **goal, gwbridge={"allow_downtime": True}, way_back=""))
-    return Change(
-        ranges, _module("swarm_renumber", **goal, state_dir=STATE_DIR, nodes=[tcp_host(node) for node in NODES])
-    )
+        gwbridge = {"allow_downtime": True, "restart_containers": True}
+        return Change(ranges, _role("renumber", {}, **goal, gwbridge=gwbridge, way_back=""))
+    nodes = [tcp_host(node) for node in NODES]
+    return Change(ranges, _module("swarm_renumber", **goal, restart_containers=True, state_dir=STATE_DIR, nodes=nodes))
 
 
 OPERATIONS = {

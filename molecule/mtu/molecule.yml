@@ -10,5 +10,6 @@ provisioner:
       swarm:
         swarm_network_mtu: auto
         swarm_network_strategy: rolling
+        swarm_network_gwbridge: {restart_containers: true}
         swarm_network_way_back: ""
         plan_file: "{{ lookup('ansible.builtin.env', 'MOLECULE_EPHEMERAL_DIRECTORY') }}/plan.json"

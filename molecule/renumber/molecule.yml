@@ -14,5 +14,6 @@ provisioner:
         swarm_network_reserved_subnets: [10.0.0.0/16, 172.16.0.0/12]
         swarm_network_pool: [100.80.0.0/16]
         swarm_network_strategy: stop
+        swarm_network_gwbridge: {restart_containers: true}
         swarm_network_restart_command: [/usr/local/bin/timed-restart]
         swarm_network_way_back: ""

@@ -63,13 +63,19 @@ releases:
           is gone. A play that passed turns on by itself should include the role ``swarm_network``, or follow ``docs/protocol.md``.
         - The role ``swarm_network`` runs as one task, so the recap counts its change for the play's first host only. Read
           ``swarm_network_outcome`` to see what changed on which node.
+        - A renumbering no longer stops standalone containers unless it is allowed to, since ``restart_containers`` is now false by every
+          way in. To have it as before, give ``swarm_renumber`` that option, or add ``restart_containers`` to ``swarm_network_gwbridge``.
+          A saved plan keeps the value that it was made with.
+        - The modules ``swarm_ingress``, ``swarm_gwbridge``, ``swarm_renumber``, ``docker_network`` and ``docker_networks`` now prove the
+          paths and the published ports as the role does, from the node where they run. They are refused if a path that they need is
+          blocked, and fail if a path or a port stops working. Set ``check_paths`` or ``check_traffic`` to false to skip a proof.
       removed_features:
         - The option ``stage`` of ``swarm_ingress`` and ``swarm_gwbridge`` is removed, because it went round the guards. So are the
           options that served it (``run_id``, ``node_reports``, ``ingress_id``, ``node_id``, ``join_token``, ``host`` and ``swarm_mtu``)
           and the results ``pending``, ``reply``, ``next`` and ``leader``. Replace the stages with one task that reaches the other
           daemons through ``nodes`` or ``manager_host``, or with the role ``swarm_network``. Either finishes what a staged run left.
-        - The modules ``swarm_node_check`` and ``swarm_traffic_check`` are removed. Delete their tasks, since every change checks the
-          nodes and the published ports itself. To read a node without changing it, use ``swarm_network_info``.
+        - The modules ``swarm_node_check`` and ``swarm_traffic_check`` are removed. Delete their tasks, since a change verifies the
+          nodes itself, and the published ports on each node where it runs. To read a node without changing it, use ``swarm_network_info``.
       minor_changes:
         - The role ``swarm_network`` prints each step with the time as it begins, and says what a long wait is for. The number of forks
           changes only its speed.
@@ -108,6 +114,6 @@ releases:
         - A saved plan is refused on another swarm, if a network has gained options, or if its file is empty or has been edited.
         - The probe no longer reports blocked TCP because of a task that is not yet healthy.
         - A sole manager gets tasks again only once it is back in gossip.
-        - The lock is renewed however long a step takes, and the role's work stops when its playbook dies.
+        - The lock is renewed however long a step or a container's stop takes, and the role's work stops when its playbook dies.
         - A failure of the role after a change reports ``changed``, and a resumed run counts the whole interruption.
         - The probe no longer reports a tiny MTU when a peer falls silent while it is measured.

@@ -53,4 +53,5 @@ plugin_routing:
     swarm_traffic_check:
       tombstone:
         removal_version: 0.3.0
-        warning_text: Every module that changes a network now checks the published ports itself, before and after.
+        warning_text: A module that changes a network now checks the published ports itself, on the node where it
+          runs.

@@ -31,6 +31,7 @@ extends_documentation_fragment:
   - swarmwright.docker.connection
   - swarmwright.docker.rebuild
   - swarmwright.docker.attributes
+  - swarmwright.docker.proofs
 attributes:
   check_mode:
     support: full
@@ -106,6 +107,12 @@ code:
   returned: failure
   type: str
   sample: network_in_use
+answered:
+  description: For the node where the task runs, the published ports that answered there before the change. After a
+    success, each answered again.
+  returned: if the ports were checked
+  type: dict
+  version_added: 0.3.0
 interruptions:
   description: C(what) was interrupted, and for how many C(seconds).
   returned: after a change

@@ -54,10 +54,6 @@ options:
     description: Return the plan, and take no step.
   daemon_config:
     description: This node's C(daemon.json).
-  check_traffic:
-    description: Whether to connect to the published TCP ports on each node, before and after.
-  check_paths:
-    description: Whether to probe the paths between the nodes with real packets, before a change and after it.
   restart_command:
     description: The program and arguments that restart this node's daemon. No shell reads them.
   unlock_key:
@@ -73,6 +69,7 @@ extends_documentation_fragment:
   - swarmwright.docker.options.swarm_converge
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
+  - swarmwright.docker.proofs
 attributes:
   check_mode:
     support: full

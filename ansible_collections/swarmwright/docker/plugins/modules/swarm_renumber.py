@@ -49,6 +49,7 @@ extends_documentation_fragment:
   - swarmwright.docker.accept
   - swarmwright.docker.connection
   - swarmwright.docker.attributes
+  - swarmwright.docker.proofs
 attributes:
   check_mode:
     support: full
@@ -105,6 +106,12 @@ code:
   description: A stable name for the cause of a failure.
   returned: failure
   type: str
+answered:
+  description: For the node where the task runs, the published ports that answered there before the change. After a
+    success, each answered again.
+  returned: if the ports were checked
+  type: dict
+  version_added: 0.3.0
 interruptions:
   description: C(what) was interrupted, and for how many C(seconds).
   returned: after a change

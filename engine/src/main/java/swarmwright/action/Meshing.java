@@ -184,11 +184,11 @@ record Meshing(Site site) {
     TrafficProbe probe = new TrafficProbe(site.node(), site.waiter());
     if (probe.isPossible() && site.node().info().isActive()) {
       List<Integer> answered = probe.answering(ports, false);
-      site.notes().answered().put(site.host(), answered);
+      site.notes().answered().put(name(), answered);
       if (answered.size() < ports.size()) {
         site.warn(
             "Traffic is not checked on "
-                + site.host()
+                + name()
                 + " for "
                 + Words.named(
                     "port", ports.stream().filter(port -> !answered.contains(port)).toList())
@@ -197,8 +197,15 @@ record Meshing(Site site) {
     }
   }
 
+  /** Outside a play, a node goes by its hostname. */
+  private String name() {
+    return site.host().isEmpty()
+        ? site.waiter().read("the node's name", site.node()::info).hostname()
+        : site.host();
+  }
+
   void provePorts() {
-    Optional.ofNullable(site.notes().answered().get(site.host()))
+    Optional.ofNullable(site.notes().answered().get(name()))
         .ifPresent(ports -> new TrafficProbe(site.node(), site.waiter()).answering(ports, true));
   }
 }

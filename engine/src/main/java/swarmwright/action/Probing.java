@@ -112,7 +112,7 @@ record Probing(Site site) {
         .bottleneck(reliance.mtu())
         .ifPresent(narrow -> obstacles.add(PATH_MTU, account(paths, narrow)));
     obstacles.refuseIfAny(
-        "use the paths that this plan needs (swarm_network_check_paths: false skips this check)");
+        "use the paths that this plan needs (check_paths: false skips this check)");
     paths.blockages().forEach(each -> site.warn(account(paths, each)));
     for (Map.Entry<Hop, Boolean> hop : paths.hops().entrySet()) {
       if (hop.getValue()) {

@@ -24,6 +24,11 @@ public record DaemonSurvey(
     boolean takesDefaultOptions,
     DaemonAddresses addresses,
     boolean namesBridge) {
+  /** Empty if the file that was named is not the daemon's. */
+  public Optional<DaemonAddresses> ownAddresses() {
+    return problem.isEmpty() ? Optional.of(addresses) : Optional.empty();
+  }
+
   /** The pools that the daemon, which now has {@code running}, would have after a restart. */
   public List<AddressPool> nextPools(List<AddressPool> running) {
     boolean isUnknown = problem.isPresent() && file.equals(DaemonSettings.NONE);

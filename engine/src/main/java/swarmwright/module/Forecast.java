@@ -24,7 +24,6 @@ import swarmwright.renumber.HostSurvey;
 import swarmwright.renumber.Renumbering;
 import swarmwright.run.Envelope;
 import swarmwright.run.RunOptions;
-import swarmwright.run.Runner;
 import swarmwright.run.Session;
 import swarmwright.safety.Accept;
 
@@ -41,7 +40,7 @@ final class Forecast {
     this.session = session;
     Observer observer = session.observer();
     reader = new Observer(observer.daemons().readOnly(), observer.waiter());
-    swarm = new WholeSwarm(session, new Runner(session, Optional.empty()), reader);
+    swarm = new WholeSwarm(new Pipeline(session, Optional.empty()), reader);
   }
 
   static boolean isAskedFor(Args args) {

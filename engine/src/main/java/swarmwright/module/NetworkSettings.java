@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import swarmwright.address.Subnet;
 import swarmwright.docker.NetworkSpec;
-import swarmwright.planner.Intent;
 import swarmwright.planner.SettingsWish;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
@@ -44,11 +43,6 @@ final class NetworkSettings {
           RunOptions.WAIT_TIMEOUT);
 
   private NetworkSettings() {}
-
-  /** For a module that moves only the networks that it names. */
-  static Intent.Ranges ranges(Args args) {
-    return new Intent.Ranges(args.get(RESERVED), args.get(POOL), false);
-  }
 
   static SettingsWish wish(
       Args args,

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import swarmwright.cluster.ClusterState;
 import swarmwright.cluster.Holders;
@@ -35,14 +36,12 @@ import swarmwright.planner.Differences;
 import swarmwright.planner.Intent;
 import swarmwright.planner.NetworkOptions;
 import swarmwright.planner.OverlayTrial;
-import swarmwright.planner.Planner;
 import swarmwright.planner.TaskWish;
 import swarmwright.planner.Wish;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.Words;
-import swarmwright.run.Outcome;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Runner;
 import swarmwright.run.Session;
@@ -82,8 +81,12 @@ final class NetworkTask {
     }
   }
 
+  /** The survey, with the node's own networks and containers. */
+  private record Look(Pipeline.Survey survey, Inventory inventory) {}
+
   private final Session session;
   private final List<TaskWish> wishes;
+  private final Pipeline pipeline;
   private final Runner runner;
   private final Observer observer;
   private final Set<String> joined = new HashSet<>();
@@ -94,17 +97,18 @@ final class NetworkTask {
   NetworkTask(Session session, List<Args> entries) {
     this.session = session;
     this.wishes = entries.stream().map(TaskWish::of).toList();
-    this.runner =
-        new Runner(
+    this.pipeline =
+        new Pipeline(
             session,
             session.args().find(RunOptions.MANAGER_HOST).filter(unused -> namesGwbridge()));
+    this.runner = pipeline.runner();
     this.observer = runner.observer();
   }
 
   /** Adds the options that hold for a whole task, however many networks it has. */
   static List<Option<?>> withTaskOptions(List<Option<?>> own) {
     return Operation.all(
-        Stream.concat(own.stream(), SwarmGwbridge.REBUILD.stream()).toList(),
+        Stream.concat(Pipeline.withOptions(own).stream(), SwarmGwbridge.REBUILD.stream()).toList(),
         RunOptions.WAIT_TIMEOUT,
         RunOptions.NODES,
         NetworkSettings.RESERVED,
@@ -185,33 +189,32 @@ final class NetworkTask {
                 .read(
                     "the services",
                     () -> observer.daemons().node().services().anyHasLabel(KeptHold.LABEL));
-    Plan plan =
-        open.isEmpty() && !findsHolds
-            ? new Plan(Fingerprint.NONE, List.of(), List.of())
-            : plan(open, listed, journal, findsHolds);
-    Outcome outcome;
+    Plan plan = new Plan(Fingerprint.NONE, List.of(), List.of());
+    boolean isForecast;
     try {
-      outcome = runner.run(plan);
+      if (open.isEmpty() && !findsHolds) {
+        isForecast = runner.run(plan);
+      } else {
+        Look look = look(open, listed, journal, findsHolds);
+        plan = plan(open, look);
+        isForecast = pipeline.apply(plan, look.survey().seen());
+      }
     } catch (Failure e) {
       if (!runner.done().isEmpty()) {
         publish.accept(
-            reports(entries, new Outcome(false, runner.done()), listed).stream()
-                .filter(NetworkReport::changed)
-                .toList());
+            reports(entries, false, listed).stream().filter(NetworkReport::changed).toList());
       }
-      if (e.code() == UNFINISHED && runner.done().size() < plan.parts().size()) {
-        entries.stream()
-            .filter(entry -> isAbout(plan.parts().get(runner.done().size()).change(), entry))
-            .forEach(
-                entry ->
-                    entry
-                        .existing()
-                        .ifPresent(
-                            old -> session.result().put("previous_network", old.document())));
-      }
+      Optional<Change> left = plan.changes().stream().skip(runner.done().size()).findFirst();
+      entries.stream()
+          .filter(
+              entry ->
+                  e.code() == UNFINISHED
+                      && left.filter(change -> isAbout(change, entry)).isPresent())
+          .flatMap(entry -> entry.existing().stream())
+          .forEach(old -> session.result().put("previous_network", old.document()));
       throw e;
     }
-    publish.accept(reports(entries, outcome, listed));
+    publish.accept(reports(entries, isForecast, listed));
   }
 
   private List<Entry> entries(List<Network> listed) {
@@ -282,7 +285,7 @@ final class NetworkTask {
                 && !observer.daemons().node().info().isOutsideSwarm()));
   }
 
-  private Plan plan(
+  private Look look(
       List<Entry> open, List<Network> listed, Optional<Unfinished> journal, boolean findsHolds) {
     List<Network> going =
         open.stream().filter(Entry::maySwap).flatMap(entry -> entry.existing().stream()).toList();
@@ -296,7 +299,13 @@ final class NetworkTask {
             : Optional.of(Observer.Depth.NETWORKS_AND_NODES)
                 .filter(
                     unused -> open.stream().anyMatch(entry -> entry.maySwap() && entry.inSwarm()));
-    Observation seen = observer.withNodes(observer.observe(depth), journal.isEmpty());
+    Supplier<Pipeline.Survey> survey =
+        () ->
+            open.stream().anyMatch(this::isBridge)
+                ? pipeline.survey()
+                : pipeline.survey(observer.observe(depth), journal);
+    Pipeline.Survey first = survey.get();
+    Observation seen = first.seen();
     Inventory inventory =
         observer.inventory(
             listed,
@@ -316,13 +325,9 @@ final class NetworkTask {
                       doomed,
                       observer.daemons().node().containers().list(),
                       seen.cluster().map(unused -> observer.cluster(Observer.Depth.EVERYTHING))));
-      return plan(
-          open,
-          observer.withNodes(observer.observe(depth), journal.isEmpty()),
-          observer.inventory(listed, going, true),
-          journal);
+      return new Look(survey.get(), observer.inventory(listed, going, true));
     }
-    return plan(open, seen, inventory, journal);
+    return new Look(first, inventory);
   }
 
   private static List<String> holders(
@@ -337,26 +342,22 @@ final class NetworkTask {
         .toList();
   }
 
-  private Plan plan(
-      List<Entry> open, Observation seen, Inventory inventory, Optional<Unfinished> journal) {
+  private Plan plan(List<Entry> open, Look look) {
     List<Intent.OfNetwork> networks = new ArrayList<>();
     List<Intent.OfBridge> bridges = new ArrayList<>();
     for (Entry entry : open) {
       TaskWish wish = entry.wish();
       if (isBridge(entry)) {
         bridges.add(
-            new Intent.OfBridge(
-                "",
-                SwarmGwbridge.survey(session.args(), observer, seen.own()),
+            pipeline.bridge(
+                look.survey().seen(),
                 wish,
                 SwarmGwbridge.rules(
                     session.args(),
                     wish.isForced(),
                     Rebuild.Method.RESTART,
                     wish.args().get(NetworkOptions.STRATEGY) == Strategy.DETOUR),
-                seen.ingressId(),
-                entry.journal(),
-                Optional.of(SwarmGwbridge.daemon(session.args(), observer, seen.own()))));
+                entry.journal()));
       } else {
         networks.add(
             new Intent.OfNetwork(
@@ -365,40 +366,31 @@ final class NetworkTask {
                 wish.isForced(),
                 wish.args().get(NetworkOptions.STRATEGY),
                 session.args().get(NetworkSettings.RESERVED),
-                Optional.of(inventory),
+                Optional.of(look.inventory()),
                 entry.journal(),
                 Optional.empty()));
       }
     }
-    return Planner.plan(
-        new Intent(
-            networks,
-            bridges,
-            Set.of(seen.info().nodeId()),
-            Optional.empty(),
-            observer.waiter().patience(),
-            NetworkSettings.ranges(session.args()),
-            Accept.in(session.args())),
-        seen,
-        bridges.isEmpty() ? journal : seen.cluster().flatMap(unused -> runner.unfinished()));
+    return pipeline.plan(look.survey(), networks, bridges);
   }
 
-  private List<NetworkReport> reports(List<Entry> entries, Outcome outcome, List<Network> listed) {
+  private List<NetworkReport> reports(
+      List<Entry> entries, boolean isForecast, List<Network> listed) {
     Networks networks = observer.daemons().node().networks();
     List<Network> now =
-        outcome.isForecast() || outcome.done().isEmpty()
+        isForecast || runner.done().isEmpty()
             ? listed
             : observer.waiter().read("the list of networks", networks::list);
     List<NetworkReport> reports = new ArrayList<>();
     for (Entry entry : entries) {
       Optional<Change> change =
-          outcome.done().stream().filter(each -> isAbout(each, entry)).findFirst();
+          runner.done().stream().filter(each -> isAbout(each, entry)).findFirst();
       Optional<Network> after =
           change.isEmpty()
               ? entry.existing()
               : now.stream().filter(network -> network.name().equals(entry.name())).findFirst();
       after
-          .filter(unused -> change.isPresent() && !outcome.isForecast() && entry.wish().isPresent())
+          .filter(unused -> change.isPresent() && !isForecast && entry.wish().isPresent())
           .map(network -> Differences.between(entry.wish(), network.spec()))
           .filter(unmet -> !unmet.isEmpty())
           .ifPresent(
@@ -420,7 +412,7 @@ final class NetworkTask {
               change,
               joined.contains(entry.name()),
               after.flatMap(network -> networks.inspect(network.id())),
-              outcome.isForecast() || session.args().get(Connection.DEBUG),
+              isForecast || session.args().get(Connection.DEBUG),
               session.wantsDiff()));
     }
     return reports;

@@ -18,7 +18,6 @@ record RoleSettings(Args variables) {
   private static final Option<List<Map<String, Object>>> OVERLAYS =
       Option.documents("overlays").orElse(List.of());
   private static final Option<Boolean> MANAGE_INGRESS = Option.flag("manage_ingress").orElse(true);
-  private static final Option<Boolean> CHECK_PATHS = Option.flag("check_paths").orElse(true);
   private static final Option<String> SAVE_PLAN = Option.text("save_plan");
   private static final Option<String> APPLY_PLAN = Option.text("apply_plan");
   private static final Option<String> WAY_BACK = Option.text("way_back");
@@ -43,7 +42,7 @@ record RoleSettings(Args variables) {
                 NetworkSettings.POOL,
                 OVERLAYS,
                 MANAGE_INGRESS,
-                CHECK_PATHS,
+                Pipeline.CHECK_PATHS,
                 SAVE_PLAN,
                 APPLY_PLAN,
                 WAY_BACK,
@@ -57,8 +56,7 @@ record RoleSettings(Args variables) {
   Map<String, Object> bridge(Map<String, Object> own) {
     Map<String, Object> options = new LinkedHashMap<>();
     options.put("keep_ports", variables.find(STRATEGY).orElse("").equalsIgnoreCase("detour"));
-    options.put("restart_containers", renumbers());
-    if (variables.get(CHECK_PATHS)) {
+    if (variables.get(Pipeline.CHECK_PATHS)) {
       variables.find(WholeSwarm.MTU).ifPresent(mtu -> options.put("swarm_mtu", mtu));
     }
     options.putAll(own);

@@ -18,7 +18,8 @@ final class RoleSpelling {
         "(allow_downtime|restart_containers): true", "swarm_network_gwbridge: {$1: true}");
     VARIABLES.put("Set unlock_key", "Set unlock_key in swarm_network_gwbridge");
     VARIABLES.put(
-        "(accept: \\[|reserved_subnets\\b|wait_timeout\\b|restart_command\\b)", "swarm_network_$1");
+        "(accept: \\[|check_paths\\b|reserved_subnets\\b|wait_timeout\\b|restart_command\\b)",
+        "swarm_network_$1");
     VARIABLES.put("([Ss]et) (pool|state_dir|daemon_config)\\b", "$1 swarm_network_$2");
   }
 

@@ -6,7 +6,6 @@ import static swarmwright.protocol.RequestCode.INVALID_OPTION;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,15 +16,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import swarmwright.cluster.NodeState;
-import swarmwright.cluster.Observation;
 import swarmwright.docker.Connection;
-import swarmwright.observe.Observer;
 import swarmwright.path.Member;
-import swarmwright.path.Roster;
 import swarmwright.plan.Plan;
-import swarmwright.planner.PathProof;
 import swarmwright.planner.SettingsWish;
-import swarmwright.planner.TrafficProof;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
@@ -38,7 +32,6 @@ import swarmwright.run.Envelope;
 import swarmwright.run.Mailbox.Answer;
 import swarmwright.run.Play;
 import swarmwright.run.RunOptions;
-import swarmwright.run.Runner;
 import swarmwright.run.Session;
 
 /**
@@ -62,8 +55,6 @@ public final class SwarmConverge implements Operation {
   private static final Option<Map<String, Object>> RENUMBER =
       Option.document("renumber").orElse(Map.of());
   private static final Option<Boolean> PLAN_ONLY = Option.flag("plan_only").orElse(false);
-  private static final Option<Boolean> CHECK_TRAFFIC = Option.flag("check_traffic").orElse(true);
-  private static final Option<Boolean> CHECK_PATHS = Option.flag("check_paths").orElse(true);
 
   @Override
   public String name() {
@@ -72,8 +63,8 @@ public final class SwarmConverge implements Operation {
 
   @Override
   public List<Option<?>> options() {
-    return List.of(
-        HOST,
+    return Operation.all(
+        Pipeline.withOptions(List.of(HOST)),
         RUN_KEY,
         SURVEY,
         ROLE,
@@ -86,8 +77,6 @@ public final class SwarmConverge implements Operation {
         INGRESS,
         RENUMBER,
         PLAN_ONLY,
-        CHECK_TRAFFIC,
-        CHECK_PATHS,
         RunOptions.DAEMON_CONFIG,
         RunOptions.RESTART_COMMAND,
         RunOptions.UNLOCK_KEY,
@@ -102,28 +91,28 @@ public final class SwarmConverge implements Operation {
     args.find(MAILBOX).map(Path::of).ifPresent(session::reportTo);
     List<Answer> answers =
         args.documents(ANSWERS, Answer.class, "a \"host\" with its \"reply\" and \"msg\"");
-    Runner runner = new Runner(session, Optional.empty());
-    Dispatch dispatch = new Dispatch(session, runner, args.get(HOST), args.get(RUN_KEY));
+    Pipeline pipeline = new Pipeline(session, Optional.empty());
+    Dispatch dispatch = new Dispatch(session, pipeline.runner(), args.get(HOST), args.get(RUN_KEY));
     if (args.find(SURVEY).isPresent()) {
-      survey(session, runner);
+      survey(session, pipeline);
     } else if (args.find(WORK).isPresent()) {
       dispatch.work(args.get(WORK));
     } else if (args.find(HANDOVER).isPresent()) {
       dispatch.lead(args.get(HANDOVER), answers, args.find(WAY_BACK));
     } else {
-      plan(session, runner, dispatch, answers);
+      plan(session, pipeline, dispatch, answers);
     }
   }
 
-  private static void survey(Session session, Runner runner) {
+  private static void survey(Session session, Pipeline pipeline) {
     Args args = session.args();
     Args bridge =
         optionsOf(
-            Operation.all(new SwarmGwbridge().options(), SWARM_MTU),
+            Operation.all(SwarmGwbridge.settings(), SWARM_MTU),
             RoleSettings.of(args.get(ROLE)).bridge(args.get(SURVEY)));
     SettingsWish wish = SwarmGwbridge.wish(bridge);
-    runner.revive();
-    WholeSwarm swarm = new WholeSwarm(session, runner);
+    pipeline.runner().revive();
+    WholeSwarm swarm = new WholeSwarm(pipeline);
     HostSurvey survey =
         swarm.withServer(
             swarm.survey(
@@ -144,7 +133,7 @@ public final class SwarmConverge implements Operation {
   }
 
   private static void plan(
-      Session session, Runner runner, Dispatch dispatch, List<Answer> answers) {
+      Session session, Pipeline pipeline, Dispatch dispatch, List<Answer> answers) {
     Args args = session.args();
     RoleSettings role = RoleSettings.of(args.get(ROLE));
     role.requireGoal();
@@ -181,16 +170,16 @@ public final class SwarmConverge implements Operation {
     Optional<Args> ingress =
         args.find(INGRESS)
             .filter(given -> role.managesIngress())
-            .map(given -> optionsOf(new SwarmIngress().options(), given));
+            .map(given -> optionsOf(SwarmIngress.settings(), given));
     Duration patience = ingress.orElse(args).get(RunOptions.WAIT_TIMEOUT);
     args.find(PLAN_FILE).ifPresent(file -> requirePlan(file, args.get(RENUMBER).get("apply_plan")));
     Args goal = Args.bind(WholeSwarm.GOAL, args.get(RENUMBER), Map.of());
     dispatch.connect();
     if (!unread.isEmpty()) {
       // A node may be away because another run is restarting it.
-      runner.refuseIfLocked();
+      pipeline.runner().refuseIfLocked();
     }
-    WholeSwarm swarm = new WholeSwarm(session, runner);
+    WholeSwarm swarm = new WholeSwarm(pipeline);
     Estate estate = swarm.estate(hosts, unread);
     Set<String> managerIds = new HashSet<>(Set.of(estate.seen().info().nodeId()));
     hosts.values().stream()
@@ -200,19 +189,15 @@ public final class SwarmConverge implements Operation {
     Plan plan = swarm.plan(goal, ingress.map(SwarmIngress::intent), estate, managerIds, patience);
     role.nameFile(session.result());
     if (args.get(PLAN_ONLY) || role.onlyPlans()) {
-      runner.show(plan);
+      pipeline.runner().show(plan);
       return;
     }
     Map<String, Member> members = new LinkedHashMap<>();
     hosts.forEach(
         (name, host) ->
             members.put(name, Member.of(host.survey().info(), host.survey().joinedWith())));
-    if (args.get(CHECK_PATHS) && PathProof.appliesTo(plan)) {
-      plan = withProbes(plan, session, runner.observer(), estate.seen(), members.values());
-    }
-    dispatch.start(
-        args.get(CHECK_TRAFFIC) ? TrafficProof.around(plan, estate.seen()) : plan,
-        new Play(members, managers, unread, patience.toSeconds()));
+    pipeline.apply(
+        plan, estate.seen(), dispatch, new Play(members, managers, unread, patience.toSeconds()));
   }
 
   /** Blank text would count as unset, and so a plan would be made that nobody has reviewed. */
@@ -232,28 +217,5 @@ public final class SwarmConverge implements Operation {
       throw new Failure(
           e.code(), e.reason().replace("Option \"apply_plan\"", subject) + " Nothing was changed.");
     }
-  }
-
-  private static Plan withProbes(
-      Plan plan,
-      Session session,
-      Observer observer,
-      Observation seen,
-      Collection<Member> surveyed) {
-    if (!session.isOnNode()) {
-      session
-          .result()
-          .warn(
-              "The paths between the nodes are not probed: that needs tasks that run on the"
-                  + " nodes.");
-      return plan;
-    }
-    int dataPort =
-        observer
-            .waiter()
-            .read("the swarm's settings", observer.daemons().manager().swarm()::settings)
-            .dataPathPort();
-    return PathProof.around(
-        plan, Roster.of(seen.cluster().orElseThrow(), dataPort, List.of()).with(surveyed));
   }
 }

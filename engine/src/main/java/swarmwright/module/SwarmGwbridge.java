@@ -4,11 +4,8 @@ import static swarmwright.protocol.ErrorCode.ROLLED_BACK;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
-import swarmwright.cluster.BridgeSurvey;
 import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.MeshEvidence;
 import swarmwright.cluster.NetworkCopy;
@@ -16,19 +13,14 @@ import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
-import swarmwright.observe.BridgeSurveyor;
-import swarmwright.observe.DaemonSurveyor;
 import swarmwright.observe.Observer;
-import swarmwright.observe.ReachedServers;
 import swarmwright.plan.Obstacles;
-import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
 import swarmwright.plan.Swap;
 import swarmwright.plan.Unfinished;
 import swarmwright.planner.Intent;
 import swarmwright.planner.MemberOptions;
-import swarmwright.planner.Planner;
 import swarmwright.planner.SettingsWish;
 import swarmwright.planner.Wish;
 import swarmwright.protocol.Args;
@@ -36,9 +28,7 @@ import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.Result;
 import swarmwright.run.RunOptions;
-import swarmwright.run.Runner;
 import swarmwright.run.Session;
-import swarmwright.safety.Accept;
 
 /** The module {@code swarm_gwbridge}. Settings that are left out are kept. */
 public final class SwarmGwbridge implements Operation {
@@ -65,6 +55,10 @@ public final class SwarmGwbridge implements Operation {
 
   @Override
   public List<Option<?>> options() {
+    return Pipeline.withOptions(settings());
+  }
+
+  static List<Option<?>> settings() {
     return Operation.all(
         Stream.concat(NetworkSettings.OPTIONS.stream(), REBUILD.stream()).toList(),
         STRATEGY,
@@ -87,34 +81,6 @@ public final class SwarmGwbridge implements Operation {
         MemberOptions.addresses(args));
   }
 
-  static BridgeSurvey survey(Args args, Observer observer, NodeState node) {
-    return BridgeSurveyor.survey(
-        observer,
-        node,
-        RunOptions.restartCommand(args, node.hostname()),
-        args.find(RunOptions.UNLOCK_KEY));
-  }
-
-  /** A rebuild edits the daemon's file only if that names the bridge's address. */
-  static Intent.OfDaemon daemon(Args args, Observer observer, NodeState node) {
-    return new Intent.OfDaemon(
-        DaemonSurveyor.survey(
-            observer.daemons().node(),
-            RunOptions.daemonConfig(args, node.hostname()),
-            node.seesHost()),
-        Optional.empty());
-  }
-
-  /** A file that is not the daemon's leaves the survey to find the one that is. */
-  static Observation withSettings(Observation seen, Observer observer, Intent.OfDaemon daemon) {
-    return daemon.survey().problem().isPresent()
-        ? seen
-        : seen.with(
-            seen.nodes(),
-            new ReachedServers(
-                observer, Map.of(), Map.of(seen.own().key(), daemon.survey().addresses())));
-  }
-
   static Intent.BridgeRules rules(Args args) {
     return rules(args, args.get(NetworkSettings.FORCE), args.get(STRATEGY), args.get(KEEP_PORTS));
   }
@@ -130,20 +96,21 @@ public final class SwarmGwbridge implements Operation {
 
   @Override
   public void perform(Session session) {
-    Runner runner = new Runner(session, session.args().find(RunOptions.MANAGER_HOST));
+    Pipeline pipeline = new Pipeline(session, session.args().find(RunOptions.MANAGER_HOST));
     Intent.BridgeRules rules = rules(session.args());
     Wish wish = wish(session.args());
     Result result = session.result();
-    Optional<Unfinished> own = runner.unfinishedOnNode(Network.GWBRIDGE);
+    Optional<Unfinished> own = pipeline.runner().unfinishedOnNode(Network.GWBRIDGE);
     own.ifPresent(found -> result.put("unfinished", found.account()));
-    if (!runner.revive()) {
+    if (!pipeline.runner().revive()) {
       Optional<Swap> swap = own.flatMap(found -> found.change().replaces());
       own.ifPresent(found -> result.put("reasons", List.of("unfinished")));
       NetworkSettings.report(session, "gwbridge", swap.flatMap(Swap::from), swap.flatMap(Swap::to));
       return;
     }
-    Observer observer = runner.observer();
-    Observation seen = observer.observe(Optional.of(Observer.Depth.EVERYTHING));
+    Observer observer = pipeline.observer();
+    Pipeline.Survey survey = pipeline.survey();
+    Observation seen = survey.seen();
     Diagnosis diagnosis = new Diagnosis(seen.own(), seen.ingressId());
     result.put(
         "node_id", own.map(found -> ((Rebuild) found.change()).firstId()).orElse(seen.own().id()));
@@ -160,30 +127,9 @@ public final class SwarmGwbridge implements Operation {
             .map(reason -> reason.name().toLowerCase(Locale.ROOT))
             .toList());
 
-    Intent.OfDaemon daemon = daemon(session.args(), observer, seen.own());
-    Plan plan =
-        Planner.plan(
-            new Intent(
-                List.of(),
-                List.of(
-                    new Intent.OfBridge(
-                        "",
-                        survey(session.args(), observer, seen.own()),
-                        wish,
-                        rules,
-                        diagnosis.ingressId(),
-                        own,
-                        Optional.of(daemon))),
-                Set.of(seen.info().nodeId()),
-                Optional.empty(),
-                observer.waiter().patience(),
-                NetworkSettings.ranges(session.args()),
-                Accept.in(session.args())),
-            withSettings(seen, observer, daemon),
-            seen.cluster().flatMap(unused -> runner.unfinished()));
+    Plan plan = pipeline.plan(survey, List.of(), List.of(pipeline.bridge(seen, wish, rules, own)));
     Optional<Rebuild> rebuild =
-        plan.parts().stream()
-            .map(Part::change)
+        plan.changes().stream()
             .filter(Rebuild.class::isInstance)
             .map(Rebuild.class::cast)
             .findFirst();
@@ -198,7 +144,7 @@ public final class SwarmGwbridge implements Operation {
     }
     Optional<NetworkSpec> before = swap.map(Swap::from).orElse(diagnosis.bridge());
     try {
-      if (runner.run(plan).isForecast() && swap.isPresent()) {
+      if (pipeline.apply(plan, seen) && swap.isPresent()) {
         NetworkSettings.report(session, "gwbridge", before, swap.get().to());
         return;
       }

@@ -122,12 +122,10 @@ public final class SwarmMember implements Operation {
               + " unlock_key, or run docker swarm unlock there.");
     }
     boolean isForecast =
-        runner
-            .run(
-                Plan.of(
-                    new Change.Membership("unlock " + name, false, Optional.empty()),
-                    List.of(Step.onNode(new UnlockSwarm(), "Unlock " + name))))
-            .isForecast();
+        runner.run(
+            Plan.of(
+                new Change.Membership("unlock " + name, false, Optional.empty()),
+                List.of(Step.onNode(new UnlockSwarm(), "Unlock " + name))));
     if (isForecast) {
       session
           .result()

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import swarmwright.cluster.BridgeSurvey;
 import swarmwright.cluster.DaemonSurvey;
+import swarmwright.cluster.Diagnosis;
 import swarmwright.cluster.NodeState;
 import swarmwright.cluster.Observation;
 import swarmwright.cluster.SurveyedServer;
@@ -29,7 +31,6 @@ import swarmwright.observe.DaemonSurveyor;
 import swarmwright.observe.Observer;
 import swarmwright.observe.ReachedServers;
 import swarmwright.observe.ServerSurveyor;
-import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
@@ -54,7 +55,6 @@ import swarmwright.renumber.Renumbering;
 import swarmwright.renumber.SavedPlan;
 import swarmwright.renumber.Saving;
 import swarmwright.run.RunOptions;
-import swarmwright.run.Runner;
 import swarmwright.run.Session;
 import swarmwright.safety.Accept;
 import swarmwright.wire.Wire;
@@ -63,9 +63,9 @@ import swarmwright.wire.Wire;
  * What {@code swarm_renumber} and the role share: each node's survey, and one plan from all of
  * them.
  */
-record WholeSwarm(Session session, Runner runner, Observer reader) {
-  WholeSwarm(Session session, Runner runner) {
-    this(session, runner, session.observer());
+record WholeSwarm(Pipeline pipeline, Observer reader) {
+  WholeSwarm(Pipeline pipeline) {
+    this(pipeline, pipeline.observer());
   }
 
   static final Option<String> MTU = Option.text("mtu");
@@ -84,10 +84,27 @@ record WholeSwarm(Session session, Runner runner, Observer reader) {
           APPLY_PLAN,
           Accept.OPTION);
 
+  private Session session() {
+    return pipeline.session();
+  }
+
+  /** Each daemon that this process reaches, by the first of its addresses. No bridge has a wish. */
+  Map<String, HostSurvey> surveyAll(Intent.BridgeRules rules, Optional<String> mtu) {
+    Map<String, HostSurvey> hosts = new LinkedHashMap<>();
+    Set<String> known = new HashSet<>();
+    for (String address : reader.daemons().hosts()) {
+      HostSurvey survey = survey(address, SettingsWish.keeping(Diagnosis.DEFAULT), rules, mtu);
+      if (known.add(survey.node().key())) {
+        hosts.put(address, survey);
+      }
+    }
+    return hosts;
+  }
+
   /** {@code host} is the daemon at {@code docker_host}, or one in {@code nodes}. */
   HostSurvey survey(
       String host, SettingsWish wish, Intent.BridgeRules rules, Optional<String> mtu) {
-    Args args = session.args();
+    Args args = session().args();
     Observer observer = reader.at(host);
     Docker docker = observer.daemons().node();
     NodeState node = observer.own();
@@ -129,8 +146,8 @@ record WholeSwarm(Session session, Runner runner, Observer reader) {
         choices,
         docker.apiMinor(),
         daemon,
-        runner.unfinishedOn(host),
-        runner.whyNoJournal(Network.GWBRIDGE),
+        pipeline.runner().unfinishedOn(host),
+        pipeline.runner().whyNoJournal(Network.GWBRIDGE),
         isOwn && mtu.filter(Wish.AUTO::equalsIgnoreCase).isPresent()
             ? pathMtu(docker)
             : Optional.empty(),
@@ -139,13 +156,7 @@ record WholeSwarm(Session session, Runner runner, Observer reader) {
 
   /** The survey of the daemon at {@code docker_host}, for a planner on another machine. */
   HostSurvey withServer(HostSurvey own) {
-    return own.with(new ServerSurveyor(reader).whole(own.node(), settingsOf(own)));
-  }
-
-  /** Empty if the file that was named is not the daemon's. */
-  private static Optional<DaemonAddresses> settingsOf(HostSurvey host) {
-    return Optional.of(host.daemon().addresses())
-        .filter(addresses -> host.daemon().problem().isEmpty());
+    return own.with(new ServerSurveyor(reader).whole(own.node(), own.daemon().ownAddresses()));
   }
 
   /** A swarm that has no ingress network is not given one. */
@@ -154,22 +165,14 @@ record WholeSwarm(Session session, Runner runner, Observer reader) {
         estate.ingress().isPresent()
             ? SettingsWish.keeping(NetworkSpec.blank("ingress", "overlay", true))
             : SettingsWish.absent();
-    return new Intent.OfNetwork(
-        NetworkRef.INGRESS,
-        wish,
-        false,
-        strategy,
-        reserved,
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty());
+    return Intent.OfNetwork.ingress(wish, false, strategy, reserved);
   }
 
   private Optional<Integer> pathMtu(Docker docker) {
     Wire.Exploration found =
-        session.wire().map(wire -> wire.explore(docker)).orElse(Wire.Exploration.IMPOSSIBLE);
+        session().wire().map(wire -> wire.explore(docker)).orElse(Wire.Exploration.IMPOSSIBLE);
     if (!found.wasPossible()) {
-      session
+      session()
           .result()
           .warn(
               "An MTU of auto follows only the links of a node whose paths were not measured."
@@ -199,13 +202,15 @@ record WholeSwarm(Session session, Runner runner, Observer reader) {
     Map<String, DaemonAddresses> settings = new HashMap<>();
     for (HostSurvey host : hosts.values()) {
       host.server().ifPresent(server -> servers.put(host.node().key(), server));
-      settingsOf(host).ifPresent(addresses -> settings.put(host.node().key(), addresses));
+      host.daemon()
+          .ownAddresses()
+          .ifPresent(addresses -> settings.put(host.node().key(), addresses));
     }
     return new Estate(
         own.with(nodes, new ReachedServers(observer, servers, settings)),
         hosts,
         unread,
-        runner.unfinished(),
+        pipeline.runner().unfinished(),
         pool,
         observer.waiter().read("the swarm's ID", observer.daemons().manager().swarm()::id));
   }
@@ -246,8 +251,8 @@ record WholeSwarm(Session session, Runner runner, Observer reader) {
     }
     obstacles.refuseIfAny("converge the networks");
 
-    Result result = session.result();
-    Saving saving = new Saving(estate, plan, accepted, runner.observer().waiter().time().now());
+    Result result = session().result();
+    Saving saving = new Saving(estate, plan, accepted, reader.waiter().time().now());
     SavedPlan forward =
         saving.forward(
             saved
@@ -256,14 +261,14 @@ record WholeSwarm(Session session, Runner runner, Observer reader) {
     result.put("saved_plan", forward);
     result.put("to_update", forward.briefing().toUpdate());
     if (plan.parts().isEmpty()) {
-      SwarmIngress.reportNodes(result, estate.cluster(), estate.seen());
+      pipeline.reportNodes(estate.seen());
       return plan;
     }
     result.put("overview", Overview.of(forward.briefing()));
     if (asked.isSweeping() || saved.isPresent() || !asked.named().isEmpty()) {
       result.put("way_back", saving.wayBack());
     }
-    if (session.wantsDiff()) {
+    if (session().wantsDiff()) {
       result.put("diff", plan.parts().stream().flatMap(WholeSwarm::diffs).toList());
     }
     return plan;

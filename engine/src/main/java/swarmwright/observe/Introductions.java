@@ -19,18 +19,20 @@ public final class Introductions {
 
   public static Probe of(Docker docker) {
     Info info = docker.info();
-    Member self =
-        Member.of(
-            info,
-            docker.connection().isLocal()
-                ? StoredJoin.read(Path.of(info.rootDir()))
-                : Optional.empty());
     return new Probe(
-        self,
+        member(docker, info),
         info.managers().keySet(),
         info.isWorkingManager() ? roster(docker) : Optional.empty(),
         Optional.empty(),
         Optional.empty());
+  }
+
+  public static Member member(Docker docker, Info info) {
+    return Member.of(
+        info,
+        docker.connection().isLocal()
+            ? StoredJoin.read(Path.of(info.rootDir()))
+            : Optional.empty());
   }
 
   private static Optional<Roster> roster(Docker manager) {

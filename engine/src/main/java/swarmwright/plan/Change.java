@@ -36,6 +36,14 @@ public sealed interface Change
     return swaps().stream().findFirst();
   }
 
+  /**
+   * Whether it could break a path between nodes or a published port. Making a network cannot, and
+   * neither can deleting one that nothing uses.
+   */
+  default boolean disturbs() {
+    return false;
+  }
+
   default Optional<Drain> drain() {
     return Optional.empty();
   }

@@ -101,6 +101,11 @@ public record NetworkChange(
   }
 
   @Override
+  public boolean disturbs() {
+    return isReliedOn() || first().recreates();
+  }
+
+  @Override
   public boolean needsJournal() {
     return isReliedOn() || first().recreates();
   }

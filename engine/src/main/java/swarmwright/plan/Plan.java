@@ -28,6 +28,14 @@ public record Plan(
     return new Plan(Fingerprint.NONE, List.of(Part.of(change, steps)), List.of());
   }
 
+  /** Without the parts that only check. */
+  public List<Change> changes() {
+    return parts.stream()
+        .map(Part::change)
+        .filter(each -> !(each instanceof Change.Checkup))
+        .toList();
+  }
+
   public List<Step> steps() {
     return parts.stream().flatMap(part -> part.steps().stream()).toList();
   }

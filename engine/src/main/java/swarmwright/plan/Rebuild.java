@@ -144,6 +144,11 @@ public record Rebuild(
   }
 
   @Override
+  public boolean disturbs() {
+    return true;
+  }
+
+  @Override
   public boolean needsJournal() {
     return true;
   }

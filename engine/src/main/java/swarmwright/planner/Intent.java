@@ -65,6 +65,19 @@ public record Intent(
       Optional<Inventory> inventory,
       Optional<Unfinished> journal,
       Optional<Home> home) {
+    public static OfNetwork ingress(
+        Wish wish, boolean force, Strategy strategy, List<String> reserved) {
+      return new OfNetwork(
+          NetworkRef.INGRESS,
+          wish,
+          force,
+          strategy,
+          reserved,
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty());
+    }
+
     public OfNetwork with(Wish wish) {
       return new OfNetwork(network, wish, force, strategy, reserved, inventory, journal, home);
     }

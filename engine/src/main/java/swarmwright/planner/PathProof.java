@@ -35,6 +35,15 @@ public final class PathProof {
         .anyMatch(step -> step.act().changes());
   }
 
+  /** For an engine that is not on a node, and so cannot send from one. */
+  public static Plan impossible(Plan plan) {
+    return plan.with(
+        plan.parts(),
+        List.of(
+            "The paths between the nodes are not checked: that needs tasks that run on the"
+                + " nodes."));
+  }
+
   public static Plan around(Plan plan, Roster roster) {
     if (roster.members().size() < 2) {
       return plan;

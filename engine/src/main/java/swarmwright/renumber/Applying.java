@@ -19,7 +19,6 @@ import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.plan.DaemonEdit;
-import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Rebuild;
@@ -120,15 +119,11 @@ public final class Applying {
     Wish forIngress = wish(ingress, estate.ingress(), "The ingress network");
     if (ingress.isPresent() || estate.isIngressMidway()) {
       networks.add(
-          new Intent.OfNetwork(
-              NetworkRef.INGRESS,
+          Intent.OfNetwork.ingress(
               forIngress,
               ingress.filter(SavedPlan.Entry::force).isPresent(),
               ingress.map(SavedPlan.Entry::strategy).orElse(Strategy.REFUSE),
-              saved.reserved(),
-              Optional.empty(),
-              Optional.empty(),
-              Optional.empty()));
+              saved.reserved()));
     }
     List<Estate.Holding> all = new ArrayList<>(estate.overlays());
     estate.hosts().keySet().forEach(host -> all.addAll(estate.bridgesOf(host)));

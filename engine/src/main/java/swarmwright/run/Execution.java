@@ -320,11 +320,7 @@ record Execution(Session session, Worksite site, Progress progress, Crew crew) {
   }
 
   private String before() {
-    List<String> done =
-        progress.done.stream()
-            .filter(change -> !(change instanceof Change.Checkup))
-            .map(Change::summary)
-            .toList();
+    List<String> done = progress.changesDone().stream().map(Change::summary).toList();
     return done.isEmpty()
         ? ""
         : " Before that, this run did "

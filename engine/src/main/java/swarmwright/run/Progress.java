@@ -56,7 +56,11 @@ final class Progress {
   }
 
   boolean hasChanged() {
-    return !done.stream().allMatch(Change.Checkup.class::isInstance);
+    return !changesDone().isEmpty();
+  }
+
+  List<Change> changesDone() {
+    return done.stream().filter(each -> !(each instanceof Change.Checkup)).toList();
   }
 
   boolean hasChangesAhead() {

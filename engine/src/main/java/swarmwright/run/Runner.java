@@ -188,7 +188,9 @@ public final class Runner {
         change, NetworkSteps.of(change, existing::contains, true), "", Optional.of(begun), false);
   }
 
-  /** The changes that have been made so far, also after a failure. */
+  /**
+   * The changes that have been made so far, also after a failure, or that a forecast would make.
+   */
   public List<Change> done() {
     return done;
   }
@@ -197,29 +199,33 @@ public final class Runner {
    * Runs a plan that was made without a look at the journal. Unfinished work refuses it, in check
    * mode too.
    */
-  public Outcome runUnlessBusy(Plan plan, Optional<Unfinished> journal) {
+  public void runUnlessBusy(Plan plan, Optional<Unfinished> journal) {
     Obstacles obstacles = new Obstacles();
     journal.ifPresent(other -> obstacles.add(OTHER_WORK_UNFINISHED, other.advice()));
     plan.parts().stream()
         .map(Part::change)
         .filter(Change::takesLock)
         .forEach(change -> obstacles.refuseIfAny(change.summary()));
-    return run(plan);
+    run(plan);
   }
 
-  public Outcome run(Plan plan) {
+  /** Returns whether it was only a forecast, which says what would be done. */
+  public boolean run(Plan plan) {
     if (announce(plan)) {
-      plan.parts().forEach(part -> done.add(part.change()));
-      return new Outcome(true, done);
+      done.addAll(plan.changes());
+      return true;
     }
     Progress progress = Progress.of(plan, runId);
     try (Worksite site = site(progress)) {
       new Execution(session, site, progress, new LoneCrew(session, site, progress)).advance();
-      return new Outcome(session.isCheckMode(), done);
+      return session.isCheckMode();
     } finally {
-      done.addAll(progress.done);
+      done.addAll(progress.changesDone());
       if (!progress.interruptions.entries.isEmpty()) {
         session.result().put("interruptions", progress.interruptions.entries);
+      }
+      if (!progress.notes.answered().isEmpty()) {
+        session.result().put("answered", progress.notes.answered());
       }
       if (!progress.notes.nodes().isEmpty()) {
         session.result().put("nodes", List.copyOf(progress.notes.nodes().values()));

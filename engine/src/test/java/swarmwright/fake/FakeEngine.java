@@ -245,6 +245,7 @@ public final class FakeEngine {
     if (module.equals("swarm_renumber")) {
       swarm.daemons.forEach(FakeDaemon::daemonConfig);
       options
+          .put("restart_containers", true)
           .put("state_dir", daemon.stateDir().toString())
           .put("daemon_config", swarm.folder() + "/{hostname}/daemon.json");
       options.putArray("restart_command").add("touch").add(swarm.folder() + "/{hostname}/restart");

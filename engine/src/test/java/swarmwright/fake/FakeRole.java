@@ -15,9 +15,9 @@ import swarmwright.run.Mailbox;
  * The role swarm_network on a fake swarm: it surveys, and carries calls, just as the role's action
  * does, but one at a time.
  *
- * <p>Its variables are {@code ingress}, {@code renumber}, {@code plan_file}, {@code way_back},
- * {@code gwbridge}, {@code only} for the one node that the latter applies to, and {@code hosts} for
- * a play that lacks some, with a {@code stand_in} to lead it.
+ * <p>Its variables are {@code role}, {@code ingress}, {@code renumber}, {@code plan_file}, {@code
+ * way_back}, {@code gwbridge}, {@code only} for the one node that the latter applies to, and {@code
+ * hosts} for a play that lacks some, with a {@code stand_in} to lead it.
  */
 final class FakeRole {
   private static final List<String> OF_EVERY_CALL =
@@ -47,7 +47,8 @@ final class FakeRole {
       // A fake daemon has no state file.
       args.putIfAbsent("listen_addr", new TextNode("0.0.0.0:2377"));
       args.set("swarm_mtu", variables.path("renumber").get("mtu"));
-      Answer survey = converge(node, Trees.object().set("survey", args), mailbox(node));
+      Answer survey =
+          converge(node, Trees.copy(variables).retain("role").set("survey", args), mailbox(node));
       surveys.add(answer(node, survey.json().path("reply").asText(), survey));
       survey.json().path("next").forEach(managers::add);
     }

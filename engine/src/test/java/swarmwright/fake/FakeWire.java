@@ -30,6 +30,9 @@ public final class FakeWire implements Wire {
   /** How many rounds of packets have been sent. */
   public int rounds;
 
+  /** False for an engine that runs on another machine. */
+  public boolean isOnNodes = true;
+
   private final Supplier<List<String>> addresses;
   private Predicate<Hop> isBlocked = hop -> false;
   private String narrowNode = "";
@@ -52,7 +55,7 @@ public final class FakeWire implements Wire {
 
   @Override
   public boolean startsAt(Docker docker) {
-    return true;
+    return isOnNodes;
   }
 
   @Override

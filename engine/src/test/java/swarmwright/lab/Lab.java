@@ -144,6 +144,7 @@ public final class Lab implements BeforeAllCallback, AfterAllCallback {
   public ObjectNode everyNode(String settings) {
     ObjectNode args =
         TestJson.object("{" + settings + ", nodes: " + hosts() + "}")
+            .put("restart_containers", true)
             .put("state_dir", dir + "/state")
             .put("daemon_config", dir + "/{hostname}/etc/daemon.json");
     args.putArray("restart_command")
