@@ -88,6 +88,18 @@ public class GwbridgeIT {
   }
 
   @Test
+  void aNodeThatCouldNotReachItsManagerAgainIsNotRestarted() {
+    String rule = "OUTPUT -p tcp --syn --dport 2377 -j REJECT";
+    lab.shell(2, "iptables -I " + rule);
+    try {
+      gwbridge(2, "subnet: '" + subnet + "'").refused("path_blocked", "2377/tcp", "n2");
+    } finally {
+      lab.shell(2, "iptables -D " + rule);
+    }
+    assertThat(truth.state()).isEqualTo(before);
+  }
+
+  @Test
   void theLockIsRenewedWhileAContainerIsSlowToStop() {
     String script = "echo started; trap 'touch /asked' TERM; while :; do sleep 0.2; done";
     lab.run(
