@@ -83,7 +83,8 @@ class IngressIT {
     assertThat(real.json().path("plan")).isEqualTo(check.json().path("plan"));
     assertThat(real.json().path("diff")).isEqualTo(check.json().path("diff"));
     assertThat(real.json().at("/diff/after/mtu").asInt()).isEqualTo(1400);
-    assertThat(real.json().at("/plan/1/interrupts")).hasSize(6);
+    assertThat(real.json().path("plan").findValues("interrupts")).anyMatch(all -> all.size() == 6);
+    assertThat(real.json().path("plan").findValuesAsText("kind")).contains("prove_paths");
     assertThat(real.json().path("nodes").findValuesAsText("verified"))
         .containsExactly("direct", "direct", "manager");
     assertThat(real.toString()).doesNotContain("hunter2");
