@@ -37,7 +37,7 @@ def test_the_refusal_is_the_one_in_the_manual(refusal):
 def test_the_audit_names_what_was_refused(lab, refusal, tmp_path, oldest_ansible):
     variables = {**GOAL, "swarm_audit_report": str(tmp_path / "audit.html")}
     played = lab.play("swarmwright.docker.audit", variables=variables, ansible=oldest_ansible)
-    findings = played.result("Keep the findings that lasted")["ansible_facts"]["swarm_audit_findings"]
+    findings = played.result("Share the result")["ansible_facts"]["swarm_audit_findings"]
     refused = [each["msg"] for each in refusal["verdicts"] if each["verdict"] == "refused"]
     assert len(refused) == 2
     assert [each["msg"] for each in findings if each["code"] == "at_risk"] == refused
