@@ -3,13 +3,16 @@ package swarmwright;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import swarmwright.action.HostScript;
 import swarmwright.docker.Dialer;
-import swarmwright.module.Operation;
+import swarmwright.modules.Operation;
 import swarmwright.observe.HostReader;
+import swarmwright.platform.Time;
+import swarmwright.probe.KernelWire;
+import swarmwright.probe.Wire;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Request;
@@ -17,9 +20,7 @@ import swarmwright.protocol.Result;
 import swarmwright.run.MailFolder;
 import swarmwright.run.Mailbox;
 import swarmwright.run.Session;
-import swarmwright.wait.Time;
-import swarmwright.wire.KernelWire;
-import swarmwright.wire.Wire;
+import swarmwright.safety.HostScript;
 
 /** Serves one request: JSON in, exactly one JSON object out. */
 public record Engine(
@@ -43,7 +44,16 @@ public record Engine(
       Args args = Args.bind(Operations.optionsOf(operation), request.args(), environment);
       result.hide(args.secrets());
       try (Session session =
-          new Session(request, args, result, dialer, time, wire, hostReader, mailboxes, progress)) {
+          new Session(
+              request,
+              args,
+              result,
+              dialer,
+              time,
+              List.of(wire),
+              hostReader,
+              mailboxes,
+              progress)) {
         operation.perform(session);
       }
     } catch (RuntimeException | OutOfMemoryError e) {

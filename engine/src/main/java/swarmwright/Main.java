@@ -8,12 +8,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import swarmwright.docker.Transports;
 import swarmwright.json.Documents;
-import swarmwright.module.Operation;
+import swarmwright.modules.Operation;
+import swarmwright.platform.Time;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Result;
-import swarmwright.wait.Time;
 
 /** The command line. */
 public final class Main {

@@ -3,24 +3,24 @@ package swarmwright;
 import java.util.List;
 import java.util.stream.Stream;
 import swarmwright.docker.Connection;
-import swarmwright.module.DockerNetwork;
-import swarmwright.module.DockerNetworkInfo;
-import swarmwright.module.DockerNetworks;
-import swarmwright.module.Operation;
-import swarmwright.module.SwarmAuditPlan;
-import swarmwright.module.SwarmClusterPlan;
-import swarmwright.module.SwarmConverge;
-import swarmwright.module.SwarmGwbridge;
-import swarmwright.module.SwarmIngress;
-import swarmwright.module.SwarmMember;
-import swarmwright.module.SwarmNetworkInfo;
-import swarmwright.module.SwarmNetworkProbe;
-import swarmwright.module.SwarmPrune;
-import swarmwright.module.SwarmRenumber;
+import swarmwright.modules.DockerNetwork;
+import swarmwright.modules.DockerNetworkInfo;
+import swarmwright.modules.DockerNetworks;
+import swarmwright.modules.Operation;
+import swarmwright.modules.SwarmAuditPlan;
+import swarmwright.modules.SwarmClusterPlan;
+import swarmwright.modules.SwarmConverge;
+import swarmwright.modules.SwarmGwbridge;
+import swarmwright.modules.SwarmIngress;
+import swarmwright.modules.SwarmMember;
+import swarmwright.modules.SwarmNetworkInfo;
+import swarmwright.modules.SwarmNetworkProbe;
+import swarmwright.modules.SwarmPrune;
+import swarmwright.modules.SwarmRenumber;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.RequestCode;
-import swarmwright.protocol.Spelling;
+import swarmwright.protocol.Suggestions;
 
 /** Every module that the engine serves. */
 final class Operations {
@@ -53,9 +53,9 @@ final class Operations {
                 new Failure(
                     RequestCode.UNKNOWN_MODULE,
                     "Unknown module "
-                        + Spelling.quote(name)
+                        + Suggestions.quote(name)
                         + ". "
-                        + Spelling.hint(name, all.stream().map(Operation::name).toList())));
+                        + Suggestions.hint(name, all.stream().map(Operation::name).toList())));
   }
 
   static List<Option<?>> optionsOf(Operation operation) {

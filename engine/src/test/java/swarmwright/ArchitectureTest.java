@@ -9,8 +9,11 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethod;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
@@ -27,22 +30,24 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import swarmwright.action.Actions;
-import swarmwright.action.Site;
 import swarmwright.docker.Configs;
 import swarmwright.docker.DaemonFile;
 import swarmwright.docker.Docker;
 import swarmwright.docker.StoredJoin;
-import swarmwright.host.Command;
-import swarmwright.host.DaemonProcess;
-import swarmwright.host.HostNetwork;
-import swarmwright.host.ProcessMark;
-import swarmwright.plan.Act;
+import swarmwright.observe.Waiter;
+import swarmwright.plan.Change;
+import swarmwright.plan.StepContext;
+import swarmwright.plan.StepKind;
+import swarmwright.platform.Command;
+import swarmwright.platform.DaemonProcess;
+import swarmwright.platform.HostNetwork;
+import swarmwright.platform.ProcessMark;
+import swarmwright.platform.Time;
 import swarmwright.protocol.Code;
 import swarmwright.protocol.Request;
 import swarmwright.protocol.Result;
-import swarmwright.wait.Time;
-import swarmwright.wait.Waiter;
+import swarmwright.safety.HostScript;
+import swarmwright.safety.Script;
 
 class ArchitectureTest {
   private static final JavaClasses ENGINE =
@@ -56,31 +61,67 @@ class ArchitectureTest {
           "json",
           "protocol",
           "address",
-          "host",
+          "platform",
           "docker",
-          "cluster",
-          "path",
-          "plan",
-          "safety",
-          "planner",
-          "renumber",
-          "wait",
+          "swarm",
           "observe",
-          "wire",
-          "action",
+          "plan",
           "run",
+          "services",
+          "safety",
+          "probe",
+          "ingress",
+          "detour",
+          "network",
+          "nodes",
+          "gwbridge",
+          "pipeline",
+          "renumber",
           "audit",
-          "module");
+          "modules");
 
-  private static final String[] PURE = {
-    "swarmwright.address",
-    "swarmwright.cluster",
-    "swarmwright.path",
-    "swarmwright.plan",
-    "swarmwright.safety",
-    "swarmwright.planner",
-    "swarmwright.renumber"
-  };
+  private static final DescribedPredicate<JavaClass> PURE =
+      resideInAnyPackage("swarmwright.address", "swarmwright.swarm")
+          .or(
+              describe(
+                  "plan or judge",
+                  type ->
+                      type.getName()
+                          .matches(".*(Planner|Procedure|Guards|Checks|Layout)(\\$.*)?")));
+
+  /** Such a class is given what only the runner has, so it is part of a step. */
+  private static final DescribedPredicate<JavaClass> TAKES_STEPS =
+      describe(
+          "take steps",
+          type ->
+              type.getDirectDependenciesFromSelf().stream()
+                  .anyMatch(
+                      dependency -> dependency.getTargetClass().isEquivalentTo(StepContext.class)));
+
+  @Test
+  void everyPackageHasItsPlaceInTheOrder() {
+    assertThat(
+            ENGINE.getPackage("swarmwright").getSubpackages().stream()
+                .map(JavaPackage::getRelativeName))
+        .containsExactlyInAnyOrderElementsOf(LAYERS);
+  }
+
+  @Test
+  void theCoreKnowsNoCapability() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("swarmwright.plan", "swarmwright.run")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            Stream.concat(
+                    Stream.of("swarmwright"),
+                    LAYERS.stream()
+                        .skip(LAYERS.indexOf("run") + 1L)
+                        .map(name -> "swarmwright." + name))
+                .toArray(String[]::new))
+        .check(ENGINE);
+  }
 
   @Test
   void dependenciesPointFromOperationsToWhatTheyShare() {
@@ -104,8 +145,8 @@ class ArchitectureTest {
     "com.google.gson.., swarmwright.json",
     "org.bouncycastle.., swarmwright.docker",
     "org.apache.commons.text.., swarmwright.protocol",
-    "org.apache.commons.exec.., swarmwright.host",
-    "com.sun.jna.., swarmwright.host",
+    "org.apache.commons.exec.., swarmwright.platform",
+    "com.sun.jna.., swarmwright.platform",
     "inet.ipaddr.., swarmwright.address"
   })
   void eachLibraryStaysInItsPackage(String library, String home) {
@@ -121,8 +162,7 @@ class ArchitectureTest {
   @Test
   void plannersAndWhatTheyReadAndWriteDoNoIo() {
     noClasses()
-        .that()
-        .resideInAnyPackage(PURE)
+        .that(PURE)
         .should()
         .dependOnClassesThat(
             resideInAnyPackage(
@@ -130,7 +170,7 @@ class ArchitectureTest {
                     "java.nio..",
                     "java.net..",
                     "com.github.dockerjava..",
-                    "swarmwright.wait")
+                    "swarmwright.observe")
                 .or(
                     belongToAnyOf(
                         System.class,
@@ -143,6 +183,8 @@ class ArchitectureTest {
                         DaemonFile.class,
                         DaemonProcess.class,
                         Docker.class,
+                        StepContext.class,
+                        Time.class,
                         Result.class)))
         .orShould()
         .callMethod(Instant.class, "now")
@@ -150,8 +192,7 @@ class ArchitectureTest {
     // Each of the daemon's clients holds an Api. Their nested records and static methods are only
     // data.
     noClasses()
-        .that()
-        .resideInAnyPackage(PURE)
+        .that(PURE)
         .should()
         .accessTargetWhere(
             describe(
@@ -192,7 +233,7 @@ class ArchitectureTest {
         .check(ENGINE);
     classes()
         .that()
-        .haveNameMatching(".*\\.(Journal|JournalFile|FormatOne|Lock|Progress)")
+        .haveNameMatching(".*\\.(Journal|JournalFile|Lock|RunState)")
         .should()
         .resideInAPackage("swarmwright.run")
         .andShould()
@@ -204,24 +245,25 @@ class ArchitectureTest {
   void onlyTheRunnerSetsDeadlinesAndTakesSteps() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("swarmwright.run", "swarmwright.wait")
+        .resideOutsideOfPackages("swarmwright.run", "swarmwright.observe")
         .should()
         .callConstructor(Waiter.class, Time.class, Duration.class, Consumer.class)
         .check(ENGINE);
     noClasses()
         .that()
-        .resideOutsideOfPackages("swarmwright.run", "swarmwright.action")
+        .resideOutsideOfPackage("swarmwright.run")
         .should()
-        .dependOnClassesThat()
-        .belongToAnyOf(Actions.class)
+        .callMethod(StepKind.class, "perform", StepContext.class)
         .check(ENGINE);
   }
 
   @Test
   void onlyStepsAndTheLockWriteToADaemon() {
+    // The survey's container changes nothing, and is removed at once.
     noClasses()
-        .that()
-        .resideOutsideOfPackages("swarmwright.action", "swarmwright.run", "swarmwright.docker")
+        .that(DescribedPredicate.not(TAKES_STEPS.or(belongToAnyOf(HostScript.class, Script.class))))
+        .and()
+        .resideOutsideOfPackages("swarmwright.run", "swarmwright.docker")
         .should()
         .accessTargetWhere(
             describe(
@@ -252,16 +294,26 @@ class ArchitectureTest {
   }
 
   @Test
-  void everyKindOfStepHasAnAction() {
+  void everyKindOfChangeAndStepIsRegisteredUnderANameOfItsOwn() {
+    List<Class<?>> registered =
+        new Capabilities()
+            .all().stream()
+                .<Class<?>>flatMap(
+                    each ->
+                        each.isSealed()
+                            ? Stream.of(each.getPermittedSubclasses())
+                            : Stream.of(each))
+                .toList();
+    assertThat(registered.stream().map(Class::getSimpleName)).doesNotHaveDuplicates();
     assertThat(
-            ENGINE
-                .get(Actions.class)
-                .getMethod("perform", Act.class, Site.class)
-                .getInstanceofChecks()
-                .stream()
-                .map(check -> check.getRawType().getName()))
-        .containsExactlyInAnyOrderElementsOf(
-            Stream.of(Act.class.getPermittedSubclasses()).map(Class::getName).toList());
+            ENGINE.stream()
+                .filter(
+                    type ->
+                        !type.isInterface()
+                            && (type.isAssignableTo(StepKind.class)
+                                || type.isAssignableTo(Change.class)))
+                .map(JavaClass::getName))
+        .containsExactlyInAnyOrderElementsOf(registered.stream().map(Class::getName).toList());
   }
 
   @Test

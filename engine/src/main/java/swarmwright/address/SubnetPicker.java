@@ -93,11 +93,11 @@ public final class SubnetPicker {
   /** Why the needs do not fit, in figures. */
   public static String arithmetic(List<Need> needs, List<Subnet> pool) {
     BigInteger total = BigInteger.ZERO;
-    List<String> terms = new ArrayList<>();
+    List<String> safety = new ArrayList<>();
     Set<Subnet> inUse = new HashSet<>();
     for (Need need : needs) {
       total = total.add(BigInteger.ONE.shiftLeft((need.isIpv4() ? 32 : 128) - need.tightPrefix()));
-      terms.add("a /" + need.tightPrefix() + " for " + need.name());
+      safety.add("a /" + need.tightPrefix() + " for " + need.name());
       need.taken()
           .forEach(taken -> pool.forEach(range -> range.shared(taken).ifPresent(inUse::add)));
     }
@@ -108,7 +108,7 @@ public final class SubnetPicker {
         + " are in use or reserved. This needs "
         + total
         + ", in whole blocks: "
-        + String.join(", ", terms);
+        + String.join(", ", safety);
   }
 
   /** How many there are in ranges that may nest. */

@@ -9,12 +9,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import swarmwright.cluster.Inventory;
 import swarmwright.docker.Backend;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Node;
 import swarmwright.docker.Task;
 import swarmwright.protocol.Words;
+import swarmwright.swarm.Inventory;
 
 /** Findings that come of comparing who really has an address with who was given it. */
 final class AddressChecks {

@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.address.AddressSpace;
 import swarmwright.address.Claim;
-import swarmwright.cluster.Claims;
 import swarmwright.protocol.Words;
+import swarmwright.swarm.Claims;
 
 /**
  * Every range in use, in address order, and which of them collide. A range that several nodes have

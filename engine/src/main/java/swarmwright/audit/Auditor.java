@@ -14,17 +14,17 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import swarmwright.address.Claim;
-import swarmwright.cluster.ClusterState;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerCode;
 import swarmwright.docker.DockerException;
 import swarmwright.observe.Observer;
-import swarmwright.path.Paths;
 import swarmwright.plan.Verdict;
+import swarmwright.platform.Time;
+import swarmwright.probe.Paths;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Result;
 import swarmwright.run.Runner;
-import swarmwright.wait.Time;
+import swarmwright.swarm.ClusterState;
 
 /** Gathers the evidence for an audit, as often as it takes to tell a fault from a passing state. */
 public record Auditor(

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.ClusterState;
 import swarmwright.docker.Task;
+import swarmwright.swarm.ClusterState;
 
 /** Findings about running out of addresses. */
 final class CapacityChecks {

@@ -2,8 +2,9 @@ package swarmwright.audit;
 
 import java.util.ArrayList;
 import java.util.List;
-import swarmwright.plan.Detour;
+import swarmwright.docker.Container;
 import swarmwright.protocol.Words;
+import swarmwright.services.Detour;
 
 /** The finding about a detour that is still standing. */
 final class DetourChecks {
@@ -26,10 +27,10 @@ final class DetourChecks {
         .ifPresent(
             cluster -> {
               cluster.services().stream()
-                  .filter(service -> service.spec().labels().containsKey(Detour.LABEL))
+                  .filter(service -> service.spec().labels().containsKey(Container.OWN_LABEL))
                   .forEach(service -> parts.add("service " + service.name()));
               cluster.networks().stream()
-                  .filter(network -> network.spec().labels().containsKey(Detour.LABEL))
+                  .filter(network -> network.spec().labels().containsKey(Container.OWN_LABEL))
                   .forEach(network -> parts.add("network " + network.name()));
             });
     return parts.isEmpty()

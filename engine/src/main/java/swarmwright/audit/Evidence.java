@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.Node;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.NetworkCopy;
 
 /**
  * One look at a swarm. Every finding is a pure function of it.

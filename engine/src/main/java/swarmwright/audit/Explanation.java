@@ -12,12 +12,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.Inventory;
-import swarmwright.cluster.MeshEvidence;
-import swarmwright.cluster.NodeState;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Node;
 import swarmwright.docker.Task;
+import swarmwright.swarm.Inventory;
+import swarmwright.swarm.MeshEvidence;
+import swarmwright.swarm.NodeState;
 
 /** Says what every node, network, endpoint and container is. */
 final class Explanation {

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.Quorum;
 import swarmwright.docker.Node;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Quorum;
 
 /** Findings about who is in the swarm. */
 final class MemberChecks {

@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.MeshEvidence;
-import swarmwright.cluster.NodeState;
 import swarmwright.docker.Network;
 import swarmwright.docker.Node;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.MeshEvidence;
+import swarmwright.swarm.NodeState;
 
 /** Findings about the routing mesh on each node. */
 final class MeshChecks {

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Network;
-import swarmwright.host.Link;
+import swarmwright.platform.Link;
 import swarmwright.protocol.Words;
 
 /**

@@ -10,12 +10,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import swarmwright.address.Demand;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.ClusterState;
 import swarmwright.docker.Attachment;
 import swarmwright.docker.Network;
 import swarmwright.docker.Pool;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
+import swarmwright.swarm.ClusterState;
 
 /** The cluster's services and tasks, indexed by network so that the audit stays linear. */
 final class NetworkUsers {

@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import swarmwright.path.Blockage;
-import swarmwright.path.Bottleneck;
-import swarmwright.path.Channel;
-import swarmwright.path.Member;
-import swarmwright.path.Paths;
-import swarmwright.path.Remedies;
-import swarmwright.path.Roster;
-import swarmwright.path.Target;
+import swarmwright.probe.Blockage;
+import swarmwright.probe.Bottleneck;
+import swarmwright.probe.Channel;
+import swarmwright.probe.Paths;
+import swarmwright.probe.ProbeScope;
+import swarmwright.probe.Remedies;
+import swarmwright.probe.Target;
 import swarmwright.protocol.Words;
+import swarmwright.swarm.Member;
 
 /** Findings that come of real packets. */
 record PathChecks(Paths paths) {
@@ -28,17 +28,17 @@ record PathChecks(Paths paths) {
 
   /** Adds the findings, and takes out those that are only their symptoms. */
   void amend(List<Finding> findings) {
-    Roster roster = paths.roster();
+    ProbeScope scope = paths.scope();
     boolean carriesTraffic = true;
     for (Blockage blockage : paths.blockages()) {
       if (blockage.extent() == Blockage.Extent.CUT_OFF) {
-        Member lost = roster.at(blockage.cutOff()).orElseThrow();
+        Member lost = scope.at(blockage.cutOff()).orElseThrow();
         findings.removeIf(other -> OF_A_LOST_NODE.contains(other.fault()) && isAbout(other, lost));
       }
       findings.add(blocked(blockage));
       carriesTraffic &= blockage.channels().equals(Set.of(Channel.CONTROL));
     }
-    paths.bottleneck(roster.overlayMtu()).map(this::narrow).ifPresent(findings::add);
+    paths.bottleneck(scope.overlayMtu()).map(this::narrow).ifPresent(findings::add);
     // A service has tasks on many nodes, so one broken path can fail it on all.
     if (carriesTraffic
         && findings.stream().noneMatch(other -> other.fault() == Fault.DEAD_BACKEND)) {
@@ -52,34 +52,34 @@ record PathChecks(Paths paths) {
   }
 
   private Finding blocked(Blockage blockage) {
-    Roster roster = paths.roster();
-    String port = String.join(", ", blockage.ports(roster));
+    ProbeScope scope = paths.scope();
+    String port = String.join(", ", blockage.ports(scope));
     return new Finding(
         Fault.PATH_BLOCKED,
         String.join(",", blockage.from()) + ">" + String.join(",", blockage.to()) + "/" + port,
-        roster.names(blockage.nodes()),
-        blockage.describe(roster),
+        scope.names(blockage.nodes()),
+        blockage.describe(scope),
         new Remedies(paths).of(blockage),
         Map.of(
-            "from", roster.names(blockage.from()),
-            "to", roster.names(blockage.to()),
+            "from", scope.names(blockage.from()),
+            "to", scope.names(blockage.to()),
             "both_ways", blockage.isMutual(),
             "port", port));
   }
 
   private Finding narrow(Bottleneck bottleneck) {
-    Roster roster = paths.roster();
+    ProbeScope scope = paths.scope();
     Set<String> nodes = new TreeSet<>(bottleneck.from());
     nodes.addAll(bottleneck.to());
     return new Finding(
         Fault.PATH_MTU,
         "swarm",
-        roster.names(nodes),
-        bottleneck.describe(roster),
-        bottleneck.remedy(roster),
+        scope.names(nodes),
+        bottleneck.describe(scope),
+        bottleneck.remedy(scope),
         Map.of(
-            "from", roster.names(bottleneck.from()),
-            "to", roster.names(bottleneck.to()),
+            "from", scope.names(bottleneck.from()),
+            "to", scope.names(bottleneck.to()),
             "mtu", bottleneck.mtu()));
   }
 
@@ -95,7 +95,7 @@ record PathChecks(Paths paths) {
         .sent()
         .forEach(
             (node, sent) -> {
-              boolean isExplained = withoutMesh.containsAll(paths.roster().names(Set.of(node)));
+              boolean isExplained = withoutMesh.containsAll(paths.scope().names(Set.of(node)));
               for (Target target : sent.tried()) {
                 if (!sent.failed().contains(target)) {
                   working.add(target);
@@ -110,7 +110,7 @@ record PathChecks(Paths paths) {
     List<Finding> findings = new ArrayList<>();
     groups.forEach(
         (nodes, targets) -> {
-          List<String> names = paths.roster().names(nodes);
+          List<String> names = paths.scope().names(nodes);
           findings.add(
               new Finding(
                   Fault.SERVICE_UNREACHABLE,

@@ -11,15 +11,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
-import swarmwright.path.Blockage;
-import swarmwright.path.Channel;
-import swarmwright.path.Hop;
-import swarmwright.path.Leg;
-import swarmwright.path.Member;
-import swarmwright.path.Paths;
-import swarmwright.path.Roster;
-import swarmwright.path.Sent;
-import swarmwright.path.Target;
+import swarmwright.probe.Blockage;
+import swarmwright.probe.Channel;
+import swarmwright.probe.Hop;
+import swarmwright.probe.Leg;
+import swarmwright.probe.Paths;
+import swarmwright.probe.ProbeScope;
+import swarmwright.probe.Sent;
+import swarmwright.probe.Target;
+import swarmwright.swarm.Member;
 
 /** The entries of a result's {@code paths} and {@code probed_services}. */
 record PathTable(Paths paths) {
@@ -33,7 +33,7 @@ record PathTable(Paths paths) {
           .add(hop.channel());
     }
     Set<Hop> causes = paths.causes();
-    List<Member> members = new ArrayList<>(paths.roster().members());
+    List<Member> members = new ArrayList<>(paths.scope().members());
     members.sort(Comparator.comparing(Member::hostname));
     List<Map<String, @Nullable Object>> rows = new ArrayList<>();
     for (Member from : members) {
@@ -60,7 +60,7 @@ record PathTable(Paths paths) {
     boolean wasPinged = tested.contains(Channel.OVERLAY) || tested.contains(Channel.ESP);
     int loss = quality.map(Leg.Quality::lossPercent).orElse(100);
     boolean isNarrow =
-        quality.filter(found -> found.losesPacketsOf(paths.roster().overlayMtu())).isPresent();
+        quality.filter(found -> found.losesPacketsOf(paths.scope().overlayMtu())).isPresent();
     Map<String, @Nullable Object> row = new LinkedHashMap<>();
     row.put("from", from.hostname());
     row.put("from_id", from.id());
@@ -80,16 +80,16 @@ record PathTable(Paths paths) {
   }
 
   private List<String> ports(Member from, Member to, Set<Channel> channels) {
-    Roster roster = paths.roster();
+    ProbeScope scope = paths.scope();
     return new Blockage(
             Blockage.Extent.SOME, Set.of(from.address()), Set.of(to.address()), false, channels)
-        .ports(roster);
+        .ports(scope);
   }
 
   /** One for each name, address and port that some node tried. */
   List<Map<String, Object>> services() {
     List<Map<String, Object>> rows = new ArrayList<>();
-    for (Target target : paths.roster().targets()) {
+    for (Target target : paths.scope().targets()) {
       Set<String> answers = new HashSet<>();
       Set<String> fails = new HashSet<>();
       for (Map.Entry<String, Sent> node : paths.sent().entrySet()) {
@@ -101,8 +101,8 @@ record PathTable(Paths paths) {
         Map<String, Object> row = new LinkedHashMap<>();
         row.put("service", target.service());
         row.put("target", target.toString());
-        row.put("answers_on", paths.roster().names(answers));
-        row.put("fails_on", paths.roster().names(fails));
+        row.put("answers_on", paths.scope().names(answers));
+        row.put("fails_on", paths.scope().names(fails));
         rows.add(row);
       }
     }

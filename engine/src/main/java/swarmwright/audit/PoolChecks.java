@@ -7,10 +7,10 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import swarmwright.address.Claim;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.AddressPool;
 import swarmwright.protocol.Words;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.NetworkCopy;
 
 /** Findings about pools from which Docker can still hand out a reserved address. */
 final class PoolChecks {

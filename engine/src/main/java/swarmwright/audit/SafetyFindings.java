@@ -3,8 +3,8 @@ package swarmwright.audit;
 import java.util.List;
 import java.util.stream.Stream;
 import swarmwright.docker.Node;
-import swarmwright.plan.KeptHold;
 import swarmwright.plan.Verdict;
+import swarmwright.services.KeptHold;
 
 /** The findings about what a renumbering would refuse, and about holds that a run has left. */
 final class SafetyFindings {

@@ -8,10 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import swarmwright.cluster.DaemonSurvey;
-import swarmwright.cluster.NetworkCopy;
-import swarmwright.cluster.NodeState;
-import swarmwright.cluster.Orphans;
 import swarmwright.docker.AddressPool;
 import swarmwright.docker.Backend;
 import swarmwright.docker.Container;
@@ -21,6 +17,10 @@ import swarmwright.docker.Info;
 import swarmwright.docker.Inspections;
 import swarmwright.observe.DaemonSurveyor;
 import swarmwright.observe.Observer;
+import swarmwright.swarm.DaemonSurvey;
+import swarmwright.swarm.NetworkCopy;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.Orphans;
 
 /**
  * All that one node can say. A playbook gathers these and hands them to a manager.

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import swarmwright.json.Json;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.RequestCode;
-import swarmwright.protocol.Spelling;
+import swarmwright.protocol.Suggestions;
 
 /** HTTP calls to one daemon, at one API version. */
 final class Api {
@@ -60,7 +60,7 @@ final class Api {
       throw new Failure(
           RequestCode.INVALID_OPTION,
           "Option \"api_version\" must be \"auto\" or a version such as \"1.41\", not "
-              + Spelling.quote(wanted)
+              + Suggestions.quote(wanted)
               + ".");
     }
     try (Response ping =

@@ -22,6 +22,9 @@ public record Container(
     Map<String, String> labels,
     Map<String, String> networks,
     String networkMode) {
+  /** On every image, container, service and network that a detour or a survey makes. */
+  public static final String OWN_LABEL = "swarmwright.detour";
+
   static final Set<String> UP = Set.of("running", "paused", "restarting");
 
   static Container of(JsonNode raw) {

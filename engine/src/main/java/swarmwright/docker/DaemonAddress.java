@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.RequestCode;
-import swarmwright.protocol.Spelling;
+import swarmwright.protocol.Suggestions;
 
 /**
  * A daemon's address, from the spellings that Docker's clients accept.
@@ -78,7 +78,7 @@ record DaemonAddress(Scheme scheme, String user, String host, int port, String p
     String shown = typed.replaceFirst("(?s):(?!//).*@", ":********@");
     return new Failure(
         RequestCode.INVALID_OPTION,
-        Spelling.quote(shown)
+        Suggestions.quote(shown)
             + " is not a daemon's address. Use unix:///path, tcp://host:port or ssh://user@host"
             + (shown.equals(typed) ? "." : ", without a password."));
   }

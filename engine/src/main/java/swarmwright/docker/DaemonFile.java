@@ -86,21 +86,24 @@ public record DaemonFile(Path path) {
 
   /** Writes a whole file or nothing, with the owner and mode of {@code model}. */
   private static void replace(Path file, Path model, String text) throws IOException {
-    Path draft = Path.of(file + ".swarmwright-new");
+    Path proposal = Path.of(file + ".swarmwright-new");
     try {
       if (Files.exists(model)) {
         Files.copy(
-            model, draft, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
+            model,
+            proposal,
+            StandardCopyOption.COPY_ATTRIBUTES,
+            StandardCopyOption.REPLACE_EXISTING);
       }
       Files.writeString(
-          draft,
+          proposal,
           text,
           StandardOpenOption.CREATE,
           StandardOpenOption.TRUNCATE_EXISTING,
           StandardOpenOption.SYNC);
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(proposal, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
-      Files.deleteIfExists(draft);
+      Files.deleteIfExists(proposal);
     }
   }
 

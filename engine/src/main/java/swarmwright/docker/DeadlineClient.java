@@ -1,6 +1,7 @@
 package swarmwright.docker;
 
 import com.github.dockerjava.transport.DockerHttpClient;
+import com.github.dockerjava.transport.DockerHttpClient.Response;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;

@@ -1,6 +1,7 @@
 package swarmwright.docker;
 
 import com.github.dockerjava.transport.DockerHttpClient;
+import com.github.dockerjava.transport.DockerHttpClient.Response;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -17,7 +18,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import swarmwright.host.Background;
+import swarmwright.platform.Background;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Request;
 

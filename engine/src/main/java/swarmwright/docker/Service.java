@@ -27,6 +27,8 @@ public record Service(
     List<Port> ports,
     Map<String, String> virtualIps,
     String updateState) {
+  /** A service carries this label from a run's first update of it to the one that restores it. */
+  public static final String MARK = "swarmwright.state";
 
   static Service of(JsonNode raw) {
     Map<String, String> virtualIps = new TreeMap<>();

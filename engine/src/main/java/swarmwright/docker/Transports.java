@@ -2,6 +2,7 @@ package swarmwright.docker;
 
 import com.github.dockerjava.httpclient5.ApacheDockerHttpClient;
 import com.github.dockerjava.transport.DockerHttpClient;
+import com.github.dockerjava.transport.DockerHttpClient.Response;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -16,8 +17,8 @@ import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
-import swarmwright.host.Background;
-import swarmwright.host.Ssh;
+import swarmwright.platform.Background;
+import swarmwright.platform.Ssh;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Request;
 

@@ -1,6 +1,5 @@
 package swarmwright.json;
 
-import com.google.gson.FieldNamingPolicy;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
@@ -12,7 +11,7 @@ public final class Documents {
       new GsonBuilder()
           .serializeNulls()
           .disableHtmlEscaping()
-          .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+          .setFieldNamingStrategy(field -> RecordAdapters.keyOf(field, field.getName()))
           .registerTypeAdapterFactory(new RecordAdapters())
           .create();
 

@@ -11,13 +11,16 @@ import com.google.gson.reflect.TypeToken;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -42,7 +45,7 @@ final class RecordAdapters implements TypeAdapterFactory {
           value -> gson.toJsonTree(((Optional<?>) value).orElse(null), inner),
           json -> json.isJsonNull() ? Optional.empty() : Optional.of(gson.fromJson(json, inner)));
     }
-    if (type.isInterface() && type.isSealed()) {
+    if (hasKinds(type)) {
       Map<String, Class<?>> members = new ConcurrentHashMap<>();
       return adapter(
           gson,
@@ -60,9 +63,9 @@ final class RecordAdapters implements TypeAdapterFactory {
     TypeAdapter<T> plain = gson.getDelegateAdapter(this, token);
     Map<String, Class<?>> parts = new LinkedHashMap<>();
     for (RecordComponent part : type.getRecordComponents()) {
-      parts.put(snakeCase(part.getName()), part.getType());
+      parts.put(keyOf(part, part.getName()), part.getType());
     }
-    boolean hasKind = Stream.of(type.getInterfaces()).anyMatch(Class::isSealed);
+    boolean hasKind = Stream.of(type.getInterfaces()).anyMatch(RecordAdapters::hasKinds);
     return adapter(
         gson,
         value -> {
@@ -79,8 +82,27 @@ final class RecordAdapters implements TypeAdapterFactory {
     return WORD_START.matcher(name).replaceAll("_").toLowerCase(Locale.ROOT);
   }
 
-  private static Class<?> member(Class<?> sealed, String kind) {
-    return Stream.of(sealed.getPermittedSubclasses())
+  static String keyOf(AnnotatedElement component, String name) {
+    StoredAs stored = component.getAnnotation(StoredAs.class);
+    return stored == null ? snakeCase(name) : stored.value();
+  }
+
+  private static boolean hasKinds(Class<?> type) {
+    return type.isInterface()
+        && (type.isSealed()
+            || type.isAnnotationPresent(Kinds.Open.class)
+            || Stream.of(type.getInterfaces()).anyMatch(RecordAdapters::hasKinds));
+  }
+
+  private static Class<?> member(Class<?> family, String kind) {
+    List<Class<?>> listed =
+        family.isSealed()
+            ? List.of(family)
+            : ServiceLoader.load(Kinds.class).findFirst().orElseThrow().all();
+    return listed.stream()
+        .filter(family::isAssignableFrom)
+        .flatMap(
+            each -> each.isSealed() ? Stream.of(each.getPermittedSubclasses()) : Stream.of(each))
         .filter(each -> kind.equals('"' + snakeCase(each.getSimpleName()) + '"'))
         .findFirst()
         .orElseThrow(() -> new JsonParseException("unknown kind " + kind));

@@ -6,13 +6,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import swarmwright.cluster.DaemonSurvey;
 import swarmwright.docker.DaemonAddresses;
 import swarmwright.docker.DaemonFile;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Docker;
-import swarmwright.host.DaemonProcess;
+import swarmwright.platform.DaemonProcess;
 import swarmwright.protocol.Failure;
+import swarmwright.swarm.DaemonSurvey;
 
 /** Reads a daemon's configuration file, and how the daemon was started. */
 public final class DaemonSurveyor {

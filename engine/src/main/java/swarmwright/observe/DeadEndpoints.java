@@ -3,12 +3,12 @@ package swarmwright.observe;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import swarmwright.cluster.NetworkCopy;
-import swarmwright.cluster.Orphans;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Network;
-import swarmwright.wait.Time;
+import swarmwright.platform.Time;
+import swarmwright.swarm.NetworkCopy;
+import swarmwright.swarm.Orphans;
 
 /** Finds the endpoints on one daemon whose containers are gone. */
 public record DeadEndpoints(Docker docker) {

@@ -15,17 +15,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import swarmwright.address.HostPort;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.JoinToken;
-import swarmwright.cluster.MemberSurvey;
-import swarmwright.cluster.NodeState;
-import swarmwright.cluster.Role;
 import swarmwright.docker.Containers;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
 import swarmwright.docker.Mount;
 import swarmwright.docker.Swarm;
-import swarmwright.host.HostNetwork;
-import swarmwright.host.Link;
+import swarmwright.platform.HostNetwork;
+import swarmwright.platform.Link;
+import swarmwright.swarm.JoinToken;
+import swarmwright.swarm.MemberSurvey;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.Role;
 
 /**
  * What can be learnt of a daemon's membership from the machine that it runs on, if the engine runs

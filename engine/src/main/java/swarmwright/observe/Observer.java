@@ -8,13 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import swarmwright.cluster.Capacity;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.Inventory;
-import swarmwright.cluster.NetworkCopy;
-import swarmwright.cluster.NodeState;
-import swarmwright.cluster.Observation;
-import swarmwright.cluster.Tasks;
 import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
@@ -24,9 +17,17 @@ import swarmwright.docker.Network;
 import swarmwright.docker.Networks;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
-import swarmwright.host.HostNetwork;
-import swarmwright.plan.NetworkRef;
-import swarmwright.wait.Waiter;
+import swarmwright.platform.HostNetwork;
+import swarmwright.protocol.ErrorCode;
+import swarmwright.protocol.Failure;
+import swarmwright.swarm.Capacity;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Inventory;
+import swarmwright.swarm.NetworkCopy;
+import swarmwright.swarm.NetworkRef;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.Observation;
+import swarmwright.swarm.Tasks;
 
 /**
  * Reads the cluster and its nodes, through passing errors.
@@ -270,5 +271,12 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
       }
     }
     return new Inventory(docker.apiMinor(), networks, containers, choices, Map.of());
+  }
+
+  /** One of a change's networks, as it is now. Fails if it is gone. */
+  public Network require(NetworkRef network) {
+    return read(network)
+        .orElseThrow(
+            () -> new Failure(ErrorCode.INCOMPLETE, "Somebody else has deleted " + network));
   }
 }

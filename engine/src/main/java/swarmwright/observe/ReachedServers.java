@@ -8,16 +8,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import swarmwright.cluster.HostReport;
-import swarmwright.cluster.NodeState;
-import swarmwright.cluster.ServerSurvey;
-import swarmwright.cluster.Servers;
-import swarmwright.cluster.SurveyedServer;
 import swarmwright.docker.DaemonAddresses;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Image;
 import swarmwright.docker.ImageName;
 import swarmwright.docker.RegistryAnswer;
+import swarmwright.swarm.HostReport;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.ServerSurvey;
+import swarmwright.swarm.Servers;
+import swarmwright.swarm.SurveyedServer;
 
 /** The nodes that have sent their surveys, and those whose daemons this process can ask. */
 public final class ReachedServers implements Servers {

@@ -10,10 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import swarmwright.cluster.HostReport;
-import swarmwright.cluster.NodeState;
-import swarmwright.cluster.ServerSurvey;
-import swarmwright.cluster.SurveyedServer;
+import swarmwright.docker.Container;
 import swarmwright.docker.ContainerDetail;
 import swarmwright.docker.Containers;
 import swarmwright.docker.DaemonAddresses;
@@ -21,7 +18,10 @@ import swarmwright.docker.Docker;
 import swarmwright.docker.Image;
 import swarmwright.docker.ImageName;
 import swarmwright.docker.Volumes;
-import swarmwright.plan.Detour;
+import swarmwright.swarm.HostReport;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.ServerSurvey;
+import swarmwright.swarm.SurveyedServer;
 
 /**
  * Reads what stands on one node: its containers, images and volumes, and its firewall and sockets.
@@ -35,7 +35,7 @@ public record ServerSurveyor(Observer observer) {
       Docker docker, Optional<Path> rootDir, Set<String> knownIds) {
     Containers containers = docker.containers();
     return containers.list().stream()
-        .filter(each -> !each.isTask() && !each.labels().containsKey(Detour.LABEL))
+        .filter(each -> !each.isTask() && !each.labels().containsKey(Container.OWN_LABEL))
         .flatMap(each -> containers.detail(each.id(), rootDir, knownIds).stream())
         .sorted(Comparator.comparing(ContainerDetail::name))
         .toList();

@@ -1,16 +1,14 @@
 package swarmwright.plan;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import swarmwright.json.Kinds;
+import swarmwright.swarm.ClusterState;
 
 /** What a part of a plan aims at. A journal stores the aim, never progress. */
-public sealed interface Change
-    permits NetworkChange,
-        Rebuild,
-        Change.Membership,
-        Change.Prune,
-        Change.Reservation,
-        Change.Checkup {
+@Kinds.Open
+public interface Change {
   /** Completes "began to" and "Cannot". */
   String summary();
 
@@ -27,13 +25,13 @@ public sealed interface Change
     return Optional.empty();
   }
 
-  default List<Swap> swaps() {
+  default List<NetworkTransition> transitions() {
     return List.of();
   }
 
-  /** The first of its {@link #swaps}. */
-  default Optional<Swap> replaces() {
-    return swaps().stream().findFirst();
+  /** The first of its {@link #transitions}. */
+  default Optional<NetworkTransition> replaces() {
+    return transitions().stream().findFirst();
   }
 
   /**
@@ -44,14 +42,63 @@ public sealed interface Change
     return false;
   }
 
-  default Optional<Drain> drain() {
+  /** Whether the run goes on without it if one of its guards refuses. */
+  default boolean isOptional() {
+    return false;
+  }
+
+  /** The node that it works on. Empty for a change of the whole swarm. */
+  default String hostname() {
+    return "";
+  }
+
+  /** Each ID that its node has had, if it restarts that node's daemon or joins it again. */
+  default List<String> nodeIds() {
+    return List.of();
+  }
+
+  /** Whether its node leaves the swarm meanwhile, so that it could not lead the change. */
+  default boolean leavesSwarm() {
+    return false;
+  }
+
+  /** For each service whose tasks it replaces, by ID, how many tasks ran before. */
+  default Map<String, Integer> running() {
+    return Map.of();
+  }
+
+  /** For each service that it may scale down meanwhile, by ID, how many replicas it had. */
+  default Map<String, Integer> replicas() {
+    return Map.of();
+  }
+
+  /** As much of it as a step on every node reads. This must not grow with the swarm. */
+  default Change excerpt() {
+    return this;
+  }
+
+  /** What it interrupts, for the result. */
+  default Optional<Outage> outage() {
     return Optional.empty();
   }
 
-  /** The published ports that are sent another way meanwhile. */
-  default Optional<Steering> steering() {
-    return Optional.empty();
+  /** What is different afterwards, for the run's summary. */
+  default List<String> outcomes() {
+    return transitions().stream().flatMap(transition -> transition.outcome().stream()).toList();
   }
+
+  /** How its networks stand in this swarm, for the message of a failure. */
+  default List<String> statusIn(ClusterState cluster) {
+    return List.of();
+  }
+
+  /** What that message adds about things that the managers cannot show. */
+  default String unseen() {
+    return "";
+  }
+
+  /** {@code isPlainDrain} lets a summary merge the entries of many nodes. */
+  record Outage(String what, boolean isPlainDrain) {}
 
   /** What to run if it is left unfinished. */
   default String remedy() {
@@ -68,30 +115,8 @@ public sealed interface Change
     return "";
   }
 
-  /** A node comes, goes or takes another role. */
-  record Membership(String summary, boolean takesLock, Optional<Drain> drain) implements Change {
-    @Override
-    public String restored() {
-      return drain
-          .map(
-              was ->
-                  "The node is still a member, and its availability is "
-                      + was.spec().availability()
-                      + " again.")
-          .orElse("");
-    }
-
-    @Override
-    public String stranded() {
-      return drain.map(was -> "The node is still a member, and may be drained.").orElse("");
-    }
-  }
-
-  /** Something dead goes. If its proof has lapsed by then, it is spared and the run goes on. */
-  record Prune(String summary, boolean takesLock, String id) implements Change {}
-
-  /** Placeholders come or go, or a hold that an earlier run has left goes. */
-  record Reservation(String summary) implements Change {
+  /** Short work that needs the lock, and that the next run finishes without a journal. */
+  record Housekeeping(String summary) implements Change {
     @Override
     public boolean takesLock() {
       return true;

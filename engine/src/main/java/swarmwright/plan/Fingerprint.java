@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import swarmwright.cluster.ClusterState;
+import swarmwright.swarm.ClusterState;
 
 /**
  * The facts that a plan relies on and that no guard asks again: who the members are, and which
@@ -22,9 +22,10 @@ public record Fingerprint(Map<String, String> facts) {
     Map<String, String> facts = new TreeMap<>(all(cluster));
     Set<String> relevant = new HashSet<>();
     for (Change change : changes) {
-      for (Swap swap : change.swaps()) {
-        swap.from()
-            .filter(old -> swap.removes() && old.isSwarmScoped())
+      for (NetworkTransition transition : change.transitions()) {
+        transition
+            .from()
+            .filter(old -> transition.removes() && old.isSwarmScoped())
             .ifPresent(old -> relevant.add("network " + old.name()));
       }
       if (change.takesLock() && change.needsJournal()) {

@@ -5,12 +5,12 @@ import java.util.stream.Stream;
 
 /** The changes of one run, in order, and the facts that they rely on. */
 public record Plan(
-    Fingerprint madeFor, List<Part> parts, List<String> warnings, List<Verdict> verdicts) {
-  public Plan(Fingerprint madeFor, List<Part> parts, List<String> warnings) {
+    Fingerprint madeFor, List<PlannedChange> parts, List<String> warnings, List<Verdict> verdicts) {
+  public Plan(Fingerprint madeFor, List<PlannedChange> parts, List<String> warnings) {
     this(madeFor, parts, warnings, List.of());
   }
 
-  public Plan with(List<Part> others, List<String> moreWarnings) {
+  public Plan with(List<PlannedChange> others, List<String> moreWarnings) {
     return new Plan(
         madeFor,
         others,
@@ -25,13 +25,13 @@ public record Plan(
 
   /** A plan of one change that relies on nothing but what its guards ask. */
   public static Plan of(Change change, List<Step> steps) {
-    return new Plan(Fingerprint.NONE, List.of(Part.of(change, steps)), List.of());
+    return new Plan(Fingerprint.NONE, List.of(PlannedChange.of(change, steps)), List.of());
   }
 
   /** Without the parts that only check. */
   public List<Change> changes() {
     return parts.stream()
-        .map(Part::change)
+        .map(PlannedChange::change)
         .filter(each -> !(each instanceof Change.Checkup))
         .toList();
   }
@@ -43,6 +43,6 @@ public record Plan(
   /** False if it is empty, or only checks. */
   public boolean changesAnything() {
     return parts.stream().anyMatch(part -> part.resumes().isPresent())
-        || steps().stream().anyMatch(step -> step.act().changes());
+        || steps().stream().anyMatch(step -> step.kind().changes());
   }
 }

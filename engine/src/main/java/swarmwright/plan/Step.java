@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import swarmwright.json.Documents;
 
 /** One thing to do, where it must be done, and the services or containers that it interrupts. */
-public record Step(Act act, Location location, String description, List<String> interrupts) {
+public record Step(StepKind kind, Location location, String description, List<String> interrupts) {
   /** Which daemon a step needs. */
   public enum Location {
     MANAGER,
@@ -15,20 +15,20 @@ public record Step(Act act, Location location, String description, List<String> 
     EVERY_NODE
   }
 
-  public static Step onManager(Act act, String description) {
-    return new Step(act, Location.MANAGER, description, List.of());
+  public static Step onManager(StepKind kind, String description) {
+    return new Step(kind, Location.MANAGER, description, List.of());
   }
 
-  public static Step onNode(Act act, String description) {
-    return new Step(act, Location.NODE, description, List.of());
+  public static Step onNode(StepKind kind, String description) {
+    return new Step(kind, Location.NODE, description, List.of());
   }
 
-  public static Step onEveryNode(Act act, String description) {
-    return new Step(act, Location.EVERY_NODE, description, List.of());
+  public static Step onEveryNode(StepKind kind, String description) {
+    return new Step(kind, Location.EVERY_NODE, description, List.of());
   }
 
   public Step interrupting(List<String> names) {
-    return new Step(act, location, description, names);
+    return new Step(kind, location, description, names);
   }
 
   /** An entry of a result's {@code plan} key. */
@@ -40,7 +40,7 @@ public record Step(Act act, Location location, String description, List<String> 
             "interrupts",
             interrupts,
             "kind",
-            Documents.kindOf(act),
+            Documents.kindOf(kind),
             "on",
             location.name().toLowerCase(Locale.ROOT)));
   }

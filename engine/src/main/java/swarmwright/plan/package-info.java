@@ -1,4 +1,5 @@
 /**
- * A plan and its parts. All of it is data, which can be written as JSON and read on another host.
+ * The core of planning: plans, steps and refusals as data, and what a capability must offer to have
+ * them run.
  */
 package swarmwright.plan;

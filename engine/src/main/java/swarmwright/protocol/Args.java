@@ -47,7 +47,7 @@ public final class Args {
             + key
             + "\" was removed in 0.3.0. Use one task that reaches the other daemons through"
             + " \"nodes\" or \"manager_host\", or the role swarm_network."
-        : "Unknown option " + Spelling.quote(key) + ". " + Spelling.hint(key, known);
+        : "Unknown option " + Suggestions.quote(key) + ". " + Suggestions.hint(key, known);
   }
 
   private void bindOne(

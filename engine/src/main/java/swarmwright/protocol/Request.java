@@ -75,7 +75,7 @@ public record Request(String module, Map<String, Object> args, boolean checkMode
   private static String explain(String error) {
     Matcher repeated = Pattern.compile("Duplicate field '(.*)'").matcher(error);
     if (repeated.lookingAt()) {
-      return "The key " + Spelling.quote(repeated.group(1)) + " is given twice. Keep one.";
+      return "The key " + Suggestions.quote(repeated.group(1)) + " is given twice. Keep one.";
     }
     Matcher place = Pattern.compile("line: (\\d+), column: (\\d+)]$").matcher(error);
     return error.startsWith("Invalid UTF-8")

@@ -41,7 +41,7 @@ final class Values {
     String word = text(value).toLowerCase(Locale.ROOT);
     if (!YES.contains(word) && !NO.contains(word)) {
       throw new IllegalArgumentException(
-          "must be true or false, not " + Spelling.quote(value) + ".");
+          "must be true or false, not " + Suggestions.quote(value) + ".");
     }
     return YES.contains(word);
   }
@@ -50,7 +50,7 @@ final class Values {
     Matcher whole = Pattern.compile("([-+]?\\d{1,9})(\\.0{1,2})?").matcher(text(value));
     if (!whole.matches()) {
       throw new IllegalArgumentException(
-          "must be a whole number of at most 9 digits, not " + Spelling.quote(value) + ".");
+          "must be a whole number of at most 9 digits, not " + Suggestions.quote(value) + ".");
     }
     return Integer.parseInt(whole.group(1));
   }
@@ -59,7 +59,7 @@ final class Values {
     String word = text(value).toLowerCase(Locale.ROOT);
     if (!choices.contains(word)) {
       throw new IllegalArgumentException(
-          "cannot be " + Spelling.quote(value) + ". " + Spelling.hint(word, choices));
+          "cannot be " + Suggestions.quote(value) + ". " + Suggestions.hint(word, choices));
     }
     return word;
   }
@@ -113,7 +113,7 @@ final class Values {
             (key, entry) -> {
               if (entry instanceof Map || entry instanceof List) {
                 throw new IllegalArgumentException(
-                    "must have a single value for " + Spelling.quote(key) + ".");
+                    "must have a single value for " + Suggestions.quote(key) + ".");
               }
               if (entry != null || switches.contains(key)) {
                 entries.put(key, Objects.toString(entry, ""));

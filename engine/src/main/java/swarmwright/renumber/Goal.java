@@ -3,9 +3,9 @@ package swarmwright.renumber;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import swarmwright.plan.Strategy;
-import swarmwright.planner.Intent;
-import swarmwright.planner.TaskWish;
+import swarmwright.network.DeclaredNetwork;
+import swarmwright.network.NetworkIntent;
+import swarmwright.services.Strategy;
 
 /**
  * What is asked of a whole swarm.
@@ -15,8 +15,8 @@ import swarmwright.planner.TaskWish;
  * @param mtu a number or "auto", as typed
  */
 public record Goal(
-    Optional<Intent.OfNetwork> ingress,
-    List<TaskWish> named,
+    Optional<NetworkIntent> ingress,
+    List<DeclaredNetwork> named,
     Strategy strategy,
     List<String> reserved,
     List<String> pool,

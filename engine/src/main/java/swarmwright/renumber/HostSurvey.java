@@ -3,22 +3,22 @@ package swarmwright.renumber;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import swarmwright.cluster.BridgeSurvey;
-import swarmwright.cluster.DaemonSurvey;
-import swarmwright.cluster.Inventory;
-import swarmwright.cluster.NodeState;
-import swarmwright.cluster.SurveyedServer;
 import swarmwright.docker.Container;
 import swarmwright.docker.Endpoints;
 import swarmwright.docker.Network;
+import swarmwright.gwbridge.BridgeIntent;
+import swarmwright.gwbridge.BridgeSurvey;
+import swarmwright.network.DesiredSettings;
 import swarmwright.plan.Unfinished;
-import swarmwright.planner.Intent;
-import swarmwright.planner.SettingsWish;
+import swarmwright.swarm.DaemonSurvey;
+import swarmwright.swarm.Inventory;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.SurveyedServer;
 
 /**
  * All that a planner on another machine needs of one node.
  *
- * @param wish for its gateway bridge
+ * @param desired for its gateway bridge
  * @param choices of its standalone containers, as {@link Inventory} has them
  * @param journals its own, by network
  * @param pathMtu the largest packet that reaches its peers, if that was measured to be less than
@@ -26,8 +26,8 @@ import swarmwright.planner.SettingsWish;
  */
 public record HostSurvey(
     BridgeSurvey survey,
-    SettingsWish wish,
-    Intent.BridgeRules rules,
+    DesiredSettings desired,
+    BridgeIntent.Rules rules,
     List<Container> containers,
     Map<String, Map<String, Endpoints.Choices>> choices,
     int apiMinor,
@@ -40,7 +40,7 @@ public record HostSurvey(
   public HostSurvey with(SurveyedServer own) {
     return new HostSurvey(
         survey,
-        wish,
+        desired,
         rules,
         containers,
         choices,

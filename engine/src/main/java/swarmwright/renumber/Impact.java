@@ -9,20 +9,20 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import swarmwright.cluster.Capacity;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.Placement;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
-import swarmwright.plan.Drain;
-import swarmwright.plan.NetworkChange;
-import swarmwright.plan.Part;
-import swarmwright.plan.Pin;
+import swarmwright.gwbridge.Rebuild;
 import swarmwright.plan.Plan;
-import swarmwright.plan.Rebuild;
-import swarmwright.plan.SavedService;
-import swarmwright.planner.RollingHandover;
+import swarmwright.plan.PlannedChange;
+import swarmwright.services.Drain;
+import swarmwright.services.NetworkChange;
+import swarmwright.services.PlacementHold;
+import swarmwright.services.RollingRestart;
+import swarmwright.services.SavedService;
+import swarmwright.swarm.Capacity;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Placement;
 
 /**
  * What a plan does to one service.
@@ -42,7 +42,7 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
     Map<String, Service> services =
         cluster.services().stream().collect(Collectors.toMap(Service::id, each -> each));
     Map<String, Impact> all = new TreeMap<>();
-    for (Part part : plan.parts()) {
+    for (PlannedChange part : plan.parts()) {
       List<Impact> shares = List.of();
       if (part.change() instanceof NetworkChange change) {
         shares = ofNetworks(change, services);
@@ -89,7 +89,7 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
                     2,
                     0,
                     2 * slowestRoll,
-                    saved.seats().isEmpty()
+                    saved.attachments().isEmpty()
                         ? "published ports closed"
                         : saved.isOnIngress()
                             ? "ports closed and off its overlays"
@@ -98,7 +98,7 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
               int restarts =
                   change.detour().filter(way -> way.hasOnTransit(saved.id())).isPresent() ? 4 : 2;
               ServiceSpec spec = Objects.requireNonNull(services.get(saved.id())).spec();
-              boolean pauses = saved.running() == 1 && !RollingHandover.canOverlap(spec, saved);
+              boolean pauses = saved.running() == 1 && !RollingRestart.canOverlap(spec, saved);
               yield new Impact(
                   saved.name(),
                   restarts,
@@ -121,12 +121,12 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
             (id, running) -> {
               Service service = services.get(id);
               if (service != null) {
-                Optional<Pin> pin =
-                    drain.pins().stream().filter(each -> each.serviceId().equals(id)).findFirst();
+                Optional<PlacementHold> hold =
+                    drain.holds().stream().filter(each -> each.serviceId().equals(id)).findFirst();
                 boolean waits =
-                    pin.filter(held -> held.homes() > 0).isPresent()
+                    hold.filter(held -> held.homes() > 0).isPresent()
                         || Placement.room(
-                                pin.map(held -> held.setOn(service.spec())).orElse(service.spec()),
+                                hold.map(held -> held.setOn(service.spec())).orElse(service.spec()),
                                 others)
                             == 0
                         || cluster

@@ -19,7 +19,7 @@ public final class Overview {
 
   private Overview() {}
 
-  public static List<String> of(Briefing briefing) {
+  public static List<String> of(PlanSummary briefing) {
     List<String> lines =
         table(
             List.of("NETWORK", "WHERE", "BEFORE", "AFTER"),

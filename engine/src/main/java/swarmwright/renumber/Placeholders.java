@@ -7,19 +7,19 @@ import java.util.Optional;
 import java.util.Set;
 import swarmwright.address.Subnet;
 import swarmwright.address.SubnetPicker;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.Observation;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
-import swarmwright.plan.Act.HoldRange;
-import swarmwright.plan.Act.ReleaseRange;
+import swarmwright.pipeline.Intent;
+import swarmwright.pipeline.Planner;
 import swarmwright.plan.Change;
-import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
+import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Step;
-import swarmwright.planner.Intent;
-import swarmwright.planner.Planner;
 import swarmwright.protocol.Words;
+import swarmwright.renumber.PlaceholderStep.HoldRange;
+import swarmwright.renumber.PlaceholderStep.ReleaseRange;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Observation;
 
 /**
  * A swarm's own pool is fixed when it is made. Placeholders keep its later overlays out of the
@@ -32,36 +32,37 @@ final class Placeholders {
    * The ranges to hold: those that are held, and the reserved parts of the pool unless that is all
    * of it.
    */
-  static List<Subnet> wanted(Estate estate, List<Subnet> reserved) {
-    Set<Subnet> ranges = heldOrReserved(estate, reserved);
-    return reservedPool(estate, reserved).isEmpty()
+  static List<Subnet> wanted(SwarmSnapshot snapshot, List<Subnet> reserved) {
+    Set<Subnet> ranges = heldOrReserved(snapshot, reserved);
+    return reservedPool(snapshot, reserved).isEmpty()
         ? ranges.stream().filter(SubnetPicker.outermost(ranges)::contains).toList()
-        : estate.cluster().heldRanges();
+        : snapshot.cluster().heldRanges();
   }
 
   /** The swarm's pool, if all of it is held or reserved. */
-  static List<Subnet> reservedPool(Estate estate, List<Subnet> reserved) {
-    Set<Subnet> ranges = heldOrReserved(estate, reserved);
+  static List<Subnet> reservedPool(SwarmSnapshot snapshot, List<Subnet> reserved) {
+    Set<Subnet> ranges = heldOrReserved(snapshot, reserved);
     return !ranges.isEmpty()
-            && SubnetPicker.addresses(ranges).compareTo(SubnetPicker.addresses(poolOf(estate))) >= 0
-        ? poolOf(estate)
+            && SubnetPicker.addresses(ranges).compareTo(SubnetPicker.addresses(poolOf(snapshot)))
+                >= 0
+        ? poolOf(snapshot)
         : List.of();
   }
 
-  private static Set<Subnet> heldOrReserved(Estate estate, List<Subnet> reserved) {
-    Set<Subnet> ranges = new LinkedHashSet<>(estate.cluster().heldRanges());
-    poolOf(estate)
+  private static Set<Subnet> heldOrReserved(SwarmSnapshot snapshot, List<Subnet> reserved) {
+    Set<Subnet> ranges = new LinkedHashSet<>(snapshot.cluster().heldRanges());
+    poolOf(snapshot)
         .forEach(range -> reserved.forEach(other -> range.shared(other).ifPresent(ranges::add)));
     return ranges;
   }
 
-  private static List<Subnet> poolOf(Estate estate) {
-    return estate.swarmPool().stream().flatMap(range -> Subnet.around(range).stream()).toList();
+  private static List<Subnet> poolOf(SwarmSnapshot snapshot) {
+    return snapshot.swarmPool().stream().flatMap(range -> Subnet.around(range).stream()).toList();
   }
 
   /** Plans the intent, with the placeholders that go before it and those that come after it. */
-  static Plan plan(Intent intent, Estate estate, List<Subnet> wanted, List<String> notes) {
-    ClusterState cluster = estate.cluster();
+  static Plan plan(Intent intent, SwarmSnapshot snapshot, List<Subnet> wanted, List<String> notes) {
+    ClusterState cluster = snapshot.cluster();
     List<Step> releases = new ArrayList<>();
     List<Network> staying = new ArrayList<>();
     List<Subnet> missing = new ArrayList<>(wanted);
@@ -78,22 +79,22 @@ final class Placeholders {
         range.filter(unused -> !cluster.usersOf(network).isEmpty()).ifPresent(missing::remove);
       }
     }
-    Observation seen = estate.seen();
+    Observation seen = snapshot.seen();
     ClusterState rest =
         new ClusterState(
             staying, cluster.peers(), cluster.nodes(), cluster.services(), cluster.tasks());
-    Plan plan = Planner.plan(intent, seen.with(Optional.of(rest)), estate.journal());
+    Plan plan = Planner.plan(intent, seen.with(Optional.of(rest)), snapshot.journal());
 
-    List<Part> parts = new ArrayList<>(plan.parts());
+    List<PlannedChange> parts = new ArrayList<>(plan.parts());
     if (!releases.isEmpty()) {
       parts.add(
           plan.resumedParts(),
-          Part.of(new Change.Reservation("release reserved ranges"), releases));
+          PlannedChange.of(new Change.Housekeeping("release reserved ranges"), releases));
     }
     if (!missing.isEmpty()) {
       parts.add(
-          Part.of(
-              new Change.Reservation("keep new overlays out of " + Words.list(missing)),
+          PlannedChange.of(
+              new Change.Housekeeping("keep new overlays out of " + Words.list(missing)),
               missing.stream()
                   .map(
                       range ->

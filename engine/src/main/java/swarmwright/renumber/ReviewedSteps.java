@@ -7,14 +7,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import swarmwright.gwbridge.BridgeStep;
+import swarmwright.gwbridge.Rebuild;
 import swarmwright.json.Documents;
-import swarmwright.plan.Act;
+import swarmwright.network.NetworkStep;
+import swarmwright.nodes.NodeStep;
 import swarmwright.plan.Obstacles;
-import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
-import swarmwright.plan.Rebuild;
-import swarmwright.plan.SavedContainer;
+import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Step;
+import swarmwright.plan.StepKind;
+import swarmwright.services.LiftHolds;
+import swarmwright.services.SavedContainer;
 
 /**
  * Holds a plan to the steps that were reviewed: their kinds, what they act on and whom they
@@ -40,38 +44,38 @@ final class ReviewedSteps {
     }
   }
 
-  static SavedPlan.Line lineOf(Step step, Part part, Estate estate) {
+  static SavedPlan.Line lineOf(Step step, PlannedChange part, SwarmSnapshot snapshot) {
     String node =
-        part.host().isEmpty() ? "" : " on " + SavedPlan.nameOf(estate.host(part.host()).node());
+        part.host().isEmpty() ? "" : " on " + SavedPlan.nameOf(snapshot.host(part.host()).node());
     return new SavedPlan.Line(
-        Documents.kindOf(step.act()),
+        Documents.kindOf(step.kind()),
         step.description(),
         step.interrupts(),
-        Optional.of(subjectsOf(step.act(), part).stream().map(name -> name + node).toList()));
+        Optional.of(subjectsOf(step.kind(), part).stream().map(name -> name + node).toList()));
   }
 
-  private static List<String> subjectsOf(Act act, Part part) {
+  private static List<String> subjectsOf(StepKind kind, PlannedChange part) {
     List<String> names = new ArrayList<>();
-    if (act instanceof Act.HoldRange range) {
+    if (kind instanceof PlaceholderStep.HoldRange range) {
       names.add("range " + range.subnet());
-    } else if (act instanceof Act.ReleaseRange range) {
+    } else if (kind instanceof PlaceholderStep.ReleaseRange range) {
       names.add("range " + range.subnet());
-    } else if (act instanceof Act.RemoveNetwork step) {
+    } else if (kind instanceof NetworkStep.RemoveNetwork step) {
       names.add("network " + step.network().name());
-    } else if (act instanceof Act.CreateNetwork step) {
+    } else if (kind instanceof NetworkStep.CreateNetwork step) {
       names.add("network " + step.network().name());
-    } else if (act instanceof Act.ConnectContainers step) {
+    } else if (kind instanceof NetworkStep.ConnectContainers step) {
       SavedContainer.names(step.containers())
           .forEach(name -> names.add("container " + name + " of " + step.network().name()));
     } else if (part.change() instanceof Rebuild rebuild) {
       names.add("the daemon");
-      if (act instanceof Act.StartContainers) {
+      if (kind instanceof BridgeStep.StartContainers) {
         rebuild
             .bridge()
             .orElseThrow()
             .containerNames()
             .forEach(name -> names.add("container " + name));
-      } else if (act instanceof Act.EditDaemonConfig) {
+      } else if (kind instanceof BridgeStep.EditDaemonConfig) {
         rebuild
             .daemon()
             .orElseThrow()
@@ -84,31 +88,32 @@ final class ReviewedSteps {
   }
 
   /** A way back has no steps, since they depend on how far the run got. */
-  static void check(SavedPlan saved, Plan plan, Estate estate, Obstacles stale) {
+  static void check(SavedPlan saved, Plan plan, SwarmSnapshot snapshot, Obstacles stale) {
     if (saved.steps().isEmpty()) {
       return;
     }
     ReviewedSteps reviewed = new ReviewedSteps(saved, stale);
-    for (Part part : plan.parts()) {
+    for (PlannedChange part : plan.parts()) {
       part.steps().stream()
-          .filter(step -> part.resumes().isEmpty() && binds(step.act()))
-          .forEach(step -> reviewed.check(step.act(), lineOf(step, part, estate)));
+          .filter(step -> part.resumes().isEmpty() && binds(step.kind()))
+          .forEach(step -> reviewed.check(step.kind(), lineOf(step, part, snapshot)));
     }
     // Where steps have no subjects, only this shows that an idle bridge has come into use.
-    String drain = Documents.kindOf(new Act.DrainNode());
+    String drain = Documents.kindOf(new NodeStep.DrainNode());
     stale.addIf(
-        plan.steps().stream().filter(step -> step.act() instanceof Act.DrainNode).count()
+        plan.steps().stream().filter(step -> step.kind() instanceof NodeStep.DrainNode).count()
             > saved.steps().stream().filter(line -> line.kind().equals(drain)).count(),
         STALE_PLAN,
         "It now drains more nodes");
   }
 
   /** Whether a service is slow, or still held, depends on whether it runs at this moment. */
-  private static boolean binds(Act act) {
-    return act.changes() && !(act instanceof Act.StopSlowServices || act instanceof Act.LiftHolds);
+  private static boolean binds(StepKind kind) {
+    return kind.changes()
+        && !(kind instanceof NetworkStep.StopSlowServices || kind instanceof LiftHolds);
   }
 
-  private void check(Act act, SavedPlan.Line now) {
+  private void check(StepKind kind, SavedPlan.Line now) {
     boolean hasSubjects = saved.steps().get(0).subjects().isPresent();
     stale.addIf(
         !kinds.contains(now.kind())
@@ -120,7 +125,7 @@ final class ReviewedSteps {
     for (String name : now.interrupts()) {
       // A drain's tasks may have moved, which is no change.
       boolean isKnown =
-          act instanceof Act.DrainNode
+          kind instanceof NodeStep.DrainNode
               ? saved.services().map(all -> all.contains(name)).orElse(true)
               : interrupted.contains(new Fact(now.kind(), name));
       stale.addIf(!isKnown, STALE_PLAN, "It now interrupts " + name + " too");

@@ -11,18 +11,18 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.NodeState;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.gwbridge.Rebuild;
 import swarmwright.json.Documents;
 import swarmwright.json.Json;
-import swarmwright.plan.Rebuild;
-import swarmwright.plan.Strategy;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.RequestCode;
-import swarmwright.protocol.Spelling;
+import swarmwright.protocol.Suggestions;
+import swarmwright.services.Strategy;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.NodeState;
 
 /**
  * A plan as it is saved for a review, and applied later. It holds aims and not progress, so one
@@ -46,7 +46,7 @@ public record SavedPlan(
     List<OnNode> nodes,
     List<String> held,
     List<Line> steps,
-    Briefing briefing,
+    PlanSummary briefing,
     Optional<Set<String>> accept,
     Optional<String> swarm,
     Optional<Set<String>> services,
@@ -119,7 +119,7 @@ public record SavedPlan(
         "Option \"apply_plan\" is not a saved plan of format "
             + FORMAT
             + " (its format is "
-            + Spelling.quote(format)
+            + Suggestions.quote(format)
             + ").");
   }
 
@@ -133,7 +133,7 @@ public record SavedPlan(
                 .filter(subnet -> !subnet.isEmpty()),
             Stream.concat(reserved.stream(), held.stream()))
         .filter(subnet -> Subnet.around(subnet).isEmpty())
-        .forEach(subnet -> flaws.add(Spelling.quote(subnet) + " is not a subnet"));
+        .forEach(subnet -> flaws.add(Suggestions.quote(subnet) + " is not a subnet"));
     Set<String> listed = nodes.stream().map(OnNode::node).collect(Collectors.toSet());
     networks.stream()
         .filter(entry -> entry.name().equals(Network.GWBRIDGE) && !listed.contains(entry.node()))

@@ -3,10 +3,10 @@ package swarmwright.run;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import swarmwright.action.Notes;
-import swarmwright.cluster.Diagnosis;
-import swarmwright.plan.Part;
+import swarmwright.plan.Notes;
+import swarmwright.plan.PlannedChange;
 import swarmwright.protocol.Failure;
+import swarmwright.swarm.Diagnosis;
 
 /**
  * What one node is to do, with no more of the run than that takes.
@@ -17,7 +17,7 @@ import swarmwright.protocol.Failure;
  * @param ingressId the cluster's ingress network, or "none"
  */
 record Assignment(
-    Part part,
+    PlannedChange part,
     List<String> lines,
     boolean isUndoing,
     boolean isLast,
@@ -35,7 +35,7 @@ record Assignment(
   record Report(
       int taken,
       boolean changed,
-      Optional<Part> part,
+      Optional<PlannedChange> part,
       Notes notes,
       List<String> warnings,
       Optional<Diagnosis> diagnosis,
@@ -47,42 +47,42 @@ record Assignment(
    * among them could be left without its daemon, or without the container that is its way in.
    */
   Report carryOut(Session session, Runner runner, String host, String key) {
-    Progress progress = Progress.of(part, isUndoing, notes.copy());
+    RunState state = RunState.of(part, isUndoing, notes.copy());
     Optional<Diagnosis> diagnosis = Optional.empty();
     Optional<Failure> failure = Optional.empty();
-    try (Worksite site =
-        new Worksite(
+    try (StepRunner context =
+        new StepRunner(
             session,
             runner.observer(),
             Duration.ofSeconds(networkPatience),
-            progress,
-            new Worksite.Briefing(
+            state,
+            new StepRunner.Briefing(
                 host,
                 Optional.of(ingressId),
                 sealedToken.map(token -> Envelope.unseal(token, key))))) {
       if (part.steps().isEmpty()) {
-        diagnosis = site.diagnosis();
+        diagnosis = Optional.of(context.diagnosis());
       }
-      for (; progress.step().isPresent(); progress.step++) {
-        if (progress.step > 0) {
-          session.progress(lines.get(progress.step - 1));
+      for (; state.step().isPresent(); state.step++) {
+        if (state.step > 0) {
+          session.progress(lines.get(state.step - 1));
         }
-        site.perform(progress.step().orElseThrow());
+        context.perform(state.step().orElseThrow());
       }
       if (isLast) {
-        site.dropFromNode();
+        context.dropFromNode();
       }
     } catch (RuntimeException e) {
       failure = Optional.of(Failure.of(e));
     }
-    progress.notes.dropWhatIsIn(notes);
+    state.notes.removeAll(notes);
     return new Report(
-        progress.step,
+        state.step,
         session.result().isChanged(),
-        Optional.of(progress.part())
+        Optional.of(state.part())
             .filter(now -> !now.equals(part))
             .map(now -> now.with(now.change(), List.of())),
-        progress.notes,
+        state.notes,
         session.result().takeWarnings(),
         diagnosis,
         failure.map(each -> each.code().name()).orElse(""),

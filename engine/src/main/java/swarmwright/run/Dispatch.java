@@ -9,15 +9,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import swarmwright.path.Member;
 import swarmwright.plan.Change;
+import swarmwright.plan.ChangeType;
 import swarmwright.plan.Fingerprint;
-import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Plan;
-import swarmwright.plan.Rebuild;
+import swarmwright.plan.PlannedChange;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
 import swarmwright.run.Mailbox.Answer;
+import swarmwright.swarm.Member;
 
 /**
  * Runs a plan through hosts that reach only their own daemons.
@@ -35,7 +35,7 @@ public final class Dispatch {
    *
    * @param isPassedOn whether another has declined the present part, so that this one must not
    */
-  private record Handover(Play play, Progress progress, boolean isPassedOn) {}
+  private record Handover(Play play, RunState state, boolean isPassedOn) {}
 
   private final Session session;
   private final Runner runner;
@@ -53,12 +53,12 @@ public final class Dispatch {
   /** Shows the plan, and hands it to a manager. Nothing is written yet. */
   public void start(Plan plan, Play play) {
     boolean isForecast = runner.announce(plan);
-    Remarks warnings = new Remarks();
+    NodeMessages warnings = new NodeMessages();
     List<String> hostnames = play.hosts().values().stream().map(Member::hostname).toList();
     session.result().takeWarnings().forEach(warning -> warnings.add(hostnames, warning));
     warnings.merged().forEach(session.result()::warn);
     if (!isForecast && plan.changesAnything()) {
-      handOver(new Handover(play, Progress.of(plan, Runner.newRunId()), false), play.managers());
+      handOver(new Handover(play, RunState.of(plan, Runner.newRunId()), false), play.managers());
     }
   }
 
@@ -100,26 +100,26 @@ public final class Dispatch {
    */
   public void lead(String handover, List<Answer> lost, Optional<String> wayBack) {
     Handover given = Envelope.open(handover, Handover.class);
-    Progress progress = given.progress();
-    progress.runId = Lock.successor(progress.runId);
+    RunState state = given.state();
+    state.runId = Lock.successor(state.runId);
     connect();
-    if (progress.hasChanged()) {
+    if (state.hasChanged()) {
       session.result().changed();
     }
-    try (Worksite site =
-        new Worksite(
+    try (StepRunner context =
+        new StepRunner(
             session,
             runner.observer(),
             Duration.ofSeconds(given.play().networkPatience()),
-            progress,
-            new Worksite.Briefing(host, Optional.empty(), Optional.empty()))) {
-      lead(site, given, lost);
+            state,
+            new StepRunner.Briefing(host, Optional.empty(), Optional.empty()))) {
+      lead(context, given, lost);
     } catch (Failure e) {
       if (given.play().managers().size() > 1 && !hasDaemon()) {
         session.result().remove("next");
         throw e;
       }
-      conclude(progress);
+      conclude(state);
       throw wayBack
           .filter(unused -> session.result().isChanged())
           .map(file -> withWayBack(e, file))
@@ -127,31 +127,31 @@ public final class Dispatch {
     }
   }
 
-  private void lead(Worksite site, Handover given, List<Answer> lost) {
-    Progress progress = given.progress();
+  private void lead(StepRunner context, Handover given, List<Answer> lost) {
+    RunState state = given.state();
     Play play = given.play();
-    int first = progress.part;
-    Crew crew =
-        new PlayCrew(
+    int first = state.part;
+    StepExecutor executor =
+        new PlayExecutor(
             session,
-            site,
-            progress,
+            context,
+            state,
             play,
-            session.playbook(site.lock::renew),
+            session.playbook(context.lock::renew),
             key,
-            () -> (given.isPassedOn() && progress.part == first) || !isOwnRebuild(progress, play));
-    Execution execution = new Execution(session, site, progress, crew);
+            () -> (given.isPassedOn() && state.part == first) || !restartsOwnDaemon(state, play));
+    Execution execution = new Execution(session, context, state, executor);
     if (given.isPassedOn() || !lost.isEmpty()) {
-      site.lock.inherit();
+      context.lock.inherit();
     }
     lost.stream()
         .filter(answer -> !answer.reply().isEmpty())
         .reduce((earlier, later) -> later)
-        .filter(last -> !progress.onlyChecksUpTo(Integer.parseInt(last.reply())))
+        .filter(last -> !state.onlyChecksUpTo(Integer.parseInt(last.reply())))
         .ifPresent(last -> takeOverFrom(last, execution));
     execution.advance();
-    if (progress.hasPart()) {
-      passOn(play, progress, site);
+    if (state.hasPart()) {
+      passOn(play, state, context);
       return;
     }
     if (!play.unread().isEmpty()) {
@@ -162,26 +162,27 @@ public final class Dispatch {
               + " could not be checked. Run this again once each answers. "
               + String.join(" ", play.unread().values()));
     }
-    conclude(progress);
+    conclude(state);
   }
 
   /** A manager cannot renew the lock while its daemon restarts, or is out of the swarm. */
-  private boolean isOwnRebuild(Progress progress, Play play) {
-    return progress.part().change() instanceof Rebuild rebuild
-        && rebuild.takesLock()
-        && progress.part().host().equals(host)
+  private boolean restartsOwnDaemon(RunState state, Play play) {
+    Change change = state.part().change();
+    return !change.nodeIds().isEmpty()
+        && change.takesLock()
+        && state.part().host().equals(host)
         && play.managers().size() > 1;
   }
 
   /** If no other manager answers, this one can still see its own restart through. */
-  private void passOn(Play play, Progress progress, Worksite site) {
+  private void passOn(Play play, RunState state, StepRunner context) {
     List<String> others = new ArrayList<>(play.managers());
     others.remove(host);
-    if (((Rebuild) site.change()).method() == Rebuild.Method.RESTART) {
+    if (!context.change().leavesSwarm()) {
       others.add(host);
     }
-    site.lock.handOver();
-    handOver(new Handover(play, progress, true), others);
+    context.lock.handOver();
+    handOver(new Handover(play, state, true), others);
   }
 
   /** The first is asked once more at the end: it may have lost only its connection. */
@@ -197,21 +198,23 @@ public final class Dispatch {
    * the run ends with its change.
    */
   private void takeOverFrom(Answer lost, Execution execution) {
-    Progress progress = execution.progress();
+    RunState state = execution.state();
     String why = "The run lost its manager " + lost.host() + ": " + Words.sentence(lost.msg());
     session.progress("The run lost its manager " + lost.host() + ", and " + host + " takes over.");
     session.result().changed();
-    progress.skipTo(Integer.parseInt(lost.reply()));
-    Optional<Change> change = execution.site().lock.change();
-    if (!(change.orElse(null) instanceof NetworkChange begun)) {
-      change.ifPresent(other -> progress.set(progress.part().with(other, List.of())));
+    state.skipTo(Integer.parseInt(lost.reply()));
+    Optional<Change> change = execution.context().lock.change();
+    Optional<PlannedChange> rest =
+        change.flatMap(begun -> ChangeType.of(begun).remainder(begun, runner.observer()));
+    if (rest.isEmpty()) {
+      change.ifPresent(other -> state.set(state.part().with(other, List.of())));
       throw change.isPresent() ? execution.strand(UNFINISHED, why) : execution.abandon(why);
     }
-    progress.parts.subList(progress.part, progress.parts.size()).clear();
-    progress.parts.add(runner.rest(begun));
+    state.parts.subList(state.part, state.parts.size()).clear();
+    state.parts.add(rest.get());
     // The lost manager has checked these facts, and may have changed them since.
-    progress.madeFor = Fingerprint.NONE;
-    progress.notes.shortfalls().add(why + " Run this again once it answers.");
+    state.madeFor = Fingerprint.NONE;
+    state.notes.shortfalls().add(why + " Run this again once it answers.");
   }
 
   private boolean hasDaemon() {
@@ -222,12 +225,12 @@ public final class Dispatch {
     }
   }
 
-  private void conclude(Progress progress) {
-    progress.warnings.merged().forEach(session.result()::warn);
-    session.result().put("nodes", List.copyOf(progress.notes.nodes().values()));
-    session.result().put("answered", progress.notes.answered());
-    session.result().put("interruptions", progress.interruptions.entries);
-    session.result().put("summary", Summary.of(progress));
+  private void conclude(RunState state) {
+    state.warnings.merged().forEach(session.result()::warn);
+    session.result().put("nodes", List.copyOf(state.notes.nodes().values()));
+    session.result().put("answered", state.notes.answered());
+    session.result().put("interruptions", state.interruptions.describe());
+    session.result().put("summary", Summary.of(state));
   }
 
   private static Failure withWayBack(Failure failure, String file) {

@@ -1,11 +1,8 @@
 package swarmwright.run;
 
-import static swarmwright.protocol.ErrorCode.DAEMON_CONFIG_REJECTED;
-import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
 import static swarmwright.protocol.ErrorCode.LOCKED;
 import static swarmwright.protocol.ErrorCode.LOCK_LOST;
-import static swarmwright.protocol.ErrorCode.RESTART_COMMAND_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.RESTART_FAILED;
 import static swarmwright.protocol.ErrorCode.ROLLED_BACK;
 import static swarmwright.protocol.ErrorCode.STALE_PLAN;
@@ -14,50 +11,42 @@ import static swarmwright.protocol.ErrorCode.UNFINISHED;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.Docker;
 import swarmwright.observe.Observer;
-import swarmwright.plan.Act;
-import swarmwright.plan.Act.DemoteNode;
-import swarmwright.plan.Act.DrainNode;
 import swarmwright.plan.Change;
+import swarmwright.plan.ChangeType;
 import swarmwright.plan.Fingerprint;
-import swarmwright.plan.NetworkChange;
+import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Obstacles;
-import swarmwright.plan.Part;
-import swarmwright.plan.Rebuild;
+import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Refusal;
-import swarmwright.plan.SavedContainer;
 import swarmwright.plan.Step;
-import swarmwright.plan.Swap;
-import swarmwright.planner.Review;
-import swarmwright.planner.Undo;
 import swarmwright.protocol.Code;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
+import swarmwright.swarm.ClusterState;
 
 /**
  * Carries a plan out, a part at a time: lock, review, journal, and then each step. A part that
  * fails is undone, or else kept in the journal; either way the run ends there, and says how things
  * stand.
  */
-record Execution(Session session, Worksite site, Progress progress, Crew crew) {
+record Execution(Session session, StepRunner context, RunState state, StepExecutor executor) {
   private static final int LISTED_CHANGES = 6;
 
   /** Goes on until the plan ends, or comes to a part that the crew does not take up. */
   void advance() {
-    while (progress.hasPart()) {
+    while (state.hasPart()) {
       try {
-        if (!progress.hasBegun) {
-          if (!crew.takesUp()) {
+        if (!state.hasBegun) {
+          if (!executor.takesUp()) {
             return;
           }
           begin();
         }
-        for (Optional<Step> step = progress.step(); step.isPresent(); step = progress.step()) {
-          progress.interruptions.reach(progress.part(), progress.step, site.waiter().time().now());
-          crew.take(step.get());
+        for (Optional<Step> step = state.step(); step.isPresent(); step = state.step()) {
+          state.interruptions.reach(state.part(), state.step, context.waiter().time().now());
+          executor.take(step.get());
         }
       } catch (RuntimeException e) {
         recover(Failure.of(e));
@@ -68,64 +57,73 @@ record Execution(Session session, Worksite site, Progress progress, Crew crew) {
   }
 
   private void begin() {
-    Part part = progress.part();
+    PlannedChange part = state.part();
     if (!part.change().takesLock()) {
-      if (!crew.keepsLock()) {
-        site.lock.finish();
+      if (!executor.keepsLock()) {
+        context.lock.finish();
       }
     } else if (part.resumes().filter(Change::takesLock).isPresent()) {
-      site.lock.takeOver(part.resumes().get());
-    } else if (!site.lock.isHeld()) {
-      site.lock.acquire(part.change());
+      context.lock.takeOver(part.resumes().get());
+    } else if (!context.lock.isHeld()) {
+      context.lock.acquire(part.change());
     }
-    if (Review.appliesTo(part)
-        || (part.change().takesLock() && !progress.madeFor.facts().isEmpty())) {
-      ClusterState cluster =
-          Review.soleNode(part)
-              .filter(unused -> progress.madeFor.facts().isEmpty())
-              .map(site.observer()::clusterAround)
-              .orElseGet(() -> site.observer().cluster(Observer.Depth.EVERYTHING));
-      Obstacles obstacles = new Obstacles();
-      List<String> lapsed = progress.madeFor.lapsedIn(cluster);
+    if (part.change().takesLock()) {
+      review(part);
+    }
+    part.resumes().flatMap(unused -> context.begunAt()).ifPresent(state.interruptions::resume);
+    context.amend(context.change());
+    state.hasBegun = true;
+  }
+
+  /**
+   * Minutes may have passed since the plan was made. Work that is resumed has its values from the
+   * journal.
+   */
+  private void review(PlannedChange part) {
+    Obstacles obstacles = new Obstacles();
+    if (!state.madeFor.facts().isEmpty()) {
+      List<String> lapsed =
+          state.madeFor.lapsedIn(context.observer().cluster(Observer.Depth.NETWORKS_AND_NODES));
       obstacles.addIf(
           !lapsed.isEmpty(),
           STALE_PLAN,
           "Since the plan was made, " + Words.list(lapsed) + " changed. Run this again");
-      progress.madeFor = Fingerprint.NONE;
-      progress.set(Review.of(part, cluster, site.waiter().patience(), obstacles));
-      obstacles.refuseIfAny(part.change().summary());
-      obstacles.warnings().forEach(site::warn);
+      state.madeFor = Fingerprint.NONE;
     }
-    part.resumes().flatMap(unused -> site.begunAt()).ifPresent(progress.interruptions::resume);
-    site.amend(site.change());
-    progress.hasBegun = true;
+    if (part.resumes().isEmpty() && part.change().needsJournal()) {
+      state.set(
+          context.type().review(part, context.observer(), context.waiter().patience(), obstacles));
+    }
+    obstacles.refuseIfAny(part.change().summary());
+    obstacles.warnings().forEach(context::warn);
   }
 
   private void end() {
-    Change change = site.change();
-    List<String> shortfalls = List.copyOf(progress.notes.shortfalls());
-    if (progress.part().resumes().isPresent()) {
+    Change change = context.change();
+    List<String> shortfalls = List.copyOf(state.notes.shortfalls());
+    if (state.part().resumes().isPresent()) {
       session.result().changed();
     }
     try {
-      site.dropFromNode();
-      if (site.isUndoing() || !shortfalls.isEmpty() || progress.part + 1 == progress.parts.size()) {
-        site.lock.finish();
+      context.dropFromNode();
+      if (context.isUndoing() || !shortfalls.isEmpty() || state.part + 1 == state.parts.size()) {
+        context.lock.finish();
       }
     } catch (Failure e) {
       throw e.code() == LOCK_LOST || e.code() == LOCKED
           ? e
-          : strand(UNFINISHED, (progress.cause + " " + e.reason()).strip());
+          : strand(UNFINISHED, (state.cause + " " + e.reason()).strip());
     }
-    progress.interruptions.close(progress.part(), site.waiter().time().now());
-    if (site.isUndoing()) {
+    state.interruptions.close(state.part(), context.waiter().time().now());
+    if (context.isUndoing()) {
+      Failure undone =
+          state
+              .failedPreparation
+              .map(step -> step.refusal(state.cause))
+              .orElseGet(() -> new Failure(ROLLED_BACK, state.cause + " " + change.restored()));
       throw stop(
-          progress.isRefused ? DETOUR_UNUSABLE : ROLLED_BACK,
-          progress.cause
-              + " "
-              + (progress.isRefused
-                  ? "The detour was taken down, and no service was touched."
-                  : change.restored())
+          undone.code(),
+          undone.reason()
               + shortfalls.stream().map(each -> " But: " + each).collect(Collectors.joining()));
     }
     if (!shortfalls.isEmpty()) {
@@ -137,83 +135,67 @@ record Execution(Session session, Worksite site, Progress progress, Crew crew) {
                   + " has ended"
                   + change
                       .replaces()
-                      .flatMap(Swap::to)
+                      .flatMap(NetworkTransition::to)
                       .map(network -> " with " + network.brief())
                       .orElse("")
                   + ", but not all is well. "
                   + String.join(" ", shortfalls));
-      progress.done.add(change);
+      state.done.add(change);
       throw incomplete;
     }
-    progress.done.add(change);
-    progress.nextPart();
+    state.done.add(change);
+    state.nextPart();
   }
 
-  /** Returns if the run goes on: with the part's undo, or past a prune whose proof has lapsed. */
+  /**
+   * Returns if the run goes on: with the part's undo, or past an optional change that was refused.
+   */
   private void recover(Failure cause) {
     if (cause.code() == LOCK_LOST) {
       throw cause;
     }
-    if (cause.code() == LOCKED && progress.step == 0) {
+    if (cause.code() == LOCKED && state.step == 0) {
       throw giveUp(cause);
     }
     if (cause instanceof Halt) {
-      throw progress.hasBegun && site.change().needsJournal()
-          ? strand(UNFINISHED, (progress.cause + " " + cause.reason()).strip())
+      throw state.hasBegun && context.change().needsJournal()
+          ? strand(UNFINISHED, (state.cause + " " + cause.reason()).strip())
           : giveUp(cause);
     }
-    if (!progress.hasBegun) {
-      throw progress.part().resumes().isPresent()
-          ? strand(UNFINISHED, cause.reason())
-          : giveUp(cause);
+    if (!state.hasBegun) {
+      throw state.part().resumes().isPresent() ? strand(UNFINISHED, cause.reason()) : giveUp(cause);
     }
-    if (site.isUndoing()) {
-      throw strand(
-          UNFINISHED, progress.cause + " Putting things back failed too: " + cause.reason());
+    if (context.isUndoing()) {
+      throw strand(UNFINISHED, state.cause + " Putting things back failed too: " + cause.reason());
     }
-    if (site.change() instanceof Change.Prune && cause instanceof Refusal) {
-      progress.nextPart();
-      if (!progress.hasPart()) {
-        site.lock.finish();
+    if (context.change().isOptional() && cause instanceof Refusal) {
+      state.nextPart();
+      if (!state.hasPart()) {
+        context.lock.finish();
       }
       return;
     }
-    if (!canBeUndone()
-        && cause.code() != DAEMON_CONFIG_REJECTED
-        && cause.code() != RESTART_COMMAND_UNUSABLE) {
-      throw site.change().needsJournal()
+    if (state
+        .step()
+        .filter(step -> !step.kind().canBeUndone(state.part().isTakenApart(), cause.code()))
+        .isPresent()) {
+      throw context.change().needsJournal()
           ? strand(cause.code() == RESTART_FAILED ? RESTART_FAILED : UNFINISHED, cause.reason())
           : giveUp(cause);
     }
     turnBack(cause);
   }
 
-  /**
-   * A node that has been taken apart must be drained before it is put together either way. One that
-   * has not can always go back in service.
-   */
-  private boolean canBeUndone() {
-    boolean isApart = progress.part().isApart();
-    return progress
-        .step()
-        .map(Step::act)
-        .filter(
-            act ->
-                (act instanceof Act.NotUndone && (isApart || !(act instanceof Act.TakesApart)))
-                    || (isApart && (act instanceof DrainNode || act instanceof DemoteNode)))
-        .isEmpty();
-  }
-
   private void turnBack(Failure cause) {
-    Optional<Part> back;
+    Optional<PlannedChange> back;
     try {
       back = wayBack();
       back.ifPresent(
           part -> {
             session.progress(cause.reason() + " Putting things back.");
             session.result().changed();
-            progress.turnBack(part, cause.reason());
-            site.amend(part.change());
+            state.turnBack(part, cause.reason());
+            context.amend(part.change());
           });
     } catch (RuntimeException e) {
       throw strand(
@@ -225,24 +207,13 @@ record Execution(Session session, Worksite site, Progress progress, Crew crew) {
     }
   }
 
-  private Optional<Part> wayBack() {
-    Part part = progress.part();
-    if (part.change() instanceof NetworkChange change) {
-      if (change.first().network().inSwarm()) {
-        return Undo.of(part, change, network -> site.observer().read(network).map(NetworkCopy::of));
-      }
-      List<NetworkCopy> held = crew.diagnosis().orElseThrow().node().networks();
-      return Undo.of(
-          part,
-          change,
-          network -> held.stream().filter(each -> network.is(each.spec())).findFirst());
-    }
-    if (part.change() instanceof Rebuild change) {
-      return Optional.of(Undo.of(part, change, crew.diagnosis()));
-    }
-    return part.change() instanceof Change.Membership change
-        ? Undo.of(part, change)
-        : Optional.empty();
+  private Optional<PlannedChange> wayBack() {
+    PlannedChange part = state.part();
+    ChangeType type = context.type();
+    return type.undo(
+        part,
+        context.observer(),
+        type.needsDiagnosis(part) ? Optional.of(executor.diagnosis()) : Optional.empty());
   }
 
   /**
@@ -251,27 +222,27 @@ record Execution(Session session, Worksite site, Progress progress, Crew crew) {
    */
   private Failure giveUp(Failure cause) {
     try {
-      if (progress.part().resumes().isEmpty()) {
-        if (progress.hasBegun && cause.code() != LOCKED) {
-          site.dropFromNode();
+      if (state.part().resumes().isEmpty()) {
+        if (state.hasBegun && cause.code() != LOCKED) {
+          context.dropFromNode();
         }
-        site.lock.finish();
+        context.lock.finish();
       }
     } catch (Failure e) {
-      site.warn(
+      context.warn(
           "The journal could not be deleted, so the next run takes this work up. " + e.reason());
     }
-    site.lock.release();
-    return !progress.hasChanged()
+    context.lock.release();
+    return !state.hasChanged()
         ? cause
         : stop(cause.code(), cause.reason().replace(" Nothing was changed.", ""));
   }
 
   /** Ends a run whose present part is neither finished nor undone. */
   Failure strand(Code code, String reason) {
-    Change change = site.change();
+    Change change = context.change();
     session.result().changed();
-    site.lock.release();
+    context.lock.release();
     Optional<String> standing = standing();
     return new Failure(
         code,
@@ -279,32 +250,16 @@ record Execution(Session session, Worksite site, Progress progress, Crew crew) {
             + before()
             + standing
                 .filter(unused -> change.takesLock())
-                .map(now -> now + unseen(change))
+                .map(now -> now + change.unseen())
                 .orElse(standing.orElse("") + (" " + change.stranded()).stripTrailing())
             + (change.needsJournal() ? " The journal is kept." : "")
             + " Remove the cause, then "
-            + crew.remedy());
-  }
-
-  /** What the managers cannot show. */
-  private String unseen(Change change) {
-    List<String> containers =
-        change instanceof Rebuild rebuild
-            ? rebuild.bridge().map(Rebuild.Bridge::containerNames).orElse(List.of())
-            : change instanceof NetworkChange network
-                ? network.networks().stream()
-                    .flatMap(one -> one.before().stream())
-                    .map(SavedContainer::name)
-                    .distinct()
-                    .toList()
-                : List.of();
-    return (containers.isEmpty() ? "" : " Check " + Words.some("container", containers) + " too.")
-        + (change.steering().isPresent() ? " Where the detour stands, it keeps serving." : "");
+            + executor.remedy());
   }
 
   /** Ends a run that has nothing in its journal, and cannot know how far it had got. */
   Failure abandon(String reason) {
-    site.lock.finish();
+    context.lock.finish();
     return stop(UNFINISHED, reason);
   }
 
@@ -314,13 +269,11 @@ record Execution(Session session, Worksite site, Progress progress, Crew crew) {
         message
             + before()
             + standing().orElse("")
-            + (progress.hasChangesAhead()
-                ? " To go on, remove the cause and run this again."
-                : ""));
+            + (state.hasChangesAhead() ? " To go on, remove the cause and run this again." : ""));
   }
 
   private String before() {
-    List<String> done = progress.changesDone().stream().map(Change::summary).toList();
+    List<String> done = state.changesDone().stream().map(Change::summary).toList();
     return done.isEmpty()
         ? ""
         : " Before that, this run did "
@@ -332,14 +285,14 @@ record Execution(Session session, Worksite site, Progress progress, Crew crew) {
 
   /** One look, with no second try: the failure may be that no manager answers. */
   private Optional<String> standing() {
-    if (!site.change().takesLock() && site.host().isEmpty()) {
+    if (!context.change().takesLock() && context.host().isEmpty()) {
       return Optional.empty();
     }
     try {
-      Docker manager = site.manager();
+      Docker manager = context.manager();
       ClusterState cluster =
           Observer.cluster(manager, Observer.Depth.EVERYTHING, manager.nodes().list());
-      return Optional.of(" " + new Standing(cluster, site.change()).describe());
+      return Optional.of(" " + new SwarmStatus(cluster, context.change()).describe());
     } catch (Failure silent) {
       return Optional.empty();
     }

@@ -3,26 +3,14 @@ package swarmwright.run;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import swarmwright.plan.Act;
-import swarmwright.plan.Act.AwaitTasks;
-import swarmwright.plan.Act.ConnectContainers;
-import swarmwright.plan.Act.DrainNode;
-import swarmwright.plan.Act.ReopenNode;
-import swarmwright.plan.Act.StartContainers;
-import swarmwright.plan.Change;
-import swarmwright.plan.NetworkChange;
-import swarmwright.plan.Part;
-import swarmwright.plan.Rebuild;
-import swarmwright.plan.SavedContainer;
+import java.util.Map;
+import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Step;
-import swarmwright.plan.Strategy;
-import swarmwright.protocol.Words;
+import swarmwright.plan.StepKind;
 
 /** Times what each part of a plan interrupts, as the host that leads the run sees it. */
 final class Interruptions {
-  /** An entry of a result's {@code interruptions} key. */
-  record Entry(String what, long seconds) {}
+  record Entry(String what, long seconds, boolean isPlainDrain) {}
 
   final List<Entry> entries = new ArrayList<>();
 
@@ -43,7 +31,7 @@ final class Interruptions {
   }
 
   /** Notes that the part has come to the step at {@code index}, or to its end. */
-  void reach(Part part, int index, Instant now) {
+  void reach(PlannedChange part, int index, Instant now) {
     List<Step> steps = part.steps();
     if (since == 0 && steps.stream().limit(index + 1L).anyMatch(Interruptions::begins)) {
       since = now.toEpochMilli();
@@ -53,12 +41,19 @@ final class Interruptions {
     }
   }
 
-  void close(Part part, Instant now) {
+  void close(PlannedChange part, Instant now) {
     reach(part, part.steps().size(), now);
     if (since != 0) {
-      describe(part.change())
-          .map(what -> isResumed ? what + " (counted from the run that was cut short)" : what)
-          .ifPresent(what -> entries.add(new Entry(what, Math.max(0, until - since + 999) / 1000)));
+      part.change()
+          .outage()
+          .ifPresent(
+              outage ->
+                  entries.add(
+                      new Entry(
+                          outage.what()
+                              + (isResumed ? " (counted from the run that was cut short)" : ""),
+                          Math.max(0, until - since + 999) / 1000,
+                          outage.isPlainDrain() && !isResumed)));
     }
     since = 0;
     until = 0;
@@ -66,47 +61,17 @@ final class Interruptions {
   }
 
   private static boolean begins(Step step) {
-    return !step.interrupts().isEmpty() || step.act() instanceof DrainNode;
+    return !step.interrupts().isEmpty() || step.kind() instanceof StepKind.Drains;
   }
 
   private static boolean ends(Step step) {
-    Act act = step.act();
-    return act instanceof AwaitTasks
-        || act instanceof ConnectContainers
-        || act instanceof ReopenNode
-        || act instanceof StartContainers;
+    return step.kind() instanceof StepKind.EndsOutage;
   }
 
-  /** A detour interrupts only what its plan warns of. */
-  private static Optional<String> describe(Change change) {
-    List<String> shares = new ArrayList<>();
-    if (change instanceof NetworkChange network) {
-      if (!network.services().isEmpty() && network.detour().isEmpty()) {
-        shares.add(
-            Words.some("service", network.serviceNames())
-                + (network.strategy() == Strategy.STOP ? " stopped" : " off " + network.title()));
-      }
-      List<String> containers =
-          network.networks().stream()
-              .flatMap(one -> one.before().stream())
-              .filter(SavedContainer::isUp)
-              .map(SavedContainer::name)
-              .distinct()
-              .toList();
-      if (!containers.isEmpty()) {
-        shares.add(Words.some("container", containers) + " disconnected");
-      }
-    } else if (change instanceof Rebuild rebuild) {
-      shares.add(
-          rebuild.hostname()
-              + " drained"
-              + (rebuild.steering().isPresent() ? ", with its ports served by a peer" : ""));
-      rebuild
-          .bridge()
-          .map(Rebuild.Bridge::containerNames)
-          .filter(names -> !names.isEmpty())
-          .ifPresent(names -> shares.add(Words.some("container", names) + " stopped"));
-    }
-    return Optional.of(String.join("; ", shares)).filter(what -> !what.isEmpty());
+  /** The result's key {@code interruptions}. */
+  List<Map<String, Object>> describe() {
+    return entries.stream()
+        .map(entry -> Map.<String, Object>of("what", entry.what(), "seconds", entry.seconds()))
+        .toList();
   }
 }

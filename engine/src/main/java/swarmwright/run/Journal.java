@@ -10,6 +10,7 @@ import java.util.Optional;
 import swarmwright.json.Documents;
 import swarmwright.json.Json;
 import swarmwright.plan.Change;
+import swarmwright.plan.ChangeType;
 import swarmwright.plan.Unfinished;
 import swarmwright.protocol.Failure;
 
@@ -26,6 +27,8 @@ record Journal(
   private static final int PLAIN = 64 * 1024;
 
   private record Packed(int format, String packed) {}
+
+  private record FormatOne(String operation, String summary, String startedBy, String startedAt) {}
 
   static Journal of(Change change, String holder, Instant now) {
     return new Journal(
@@ -44,10 +47,21 @@ record Journal(
       if (tree.has("packed")) {
         return Envelope.open(tree.path("packed").asText(), Journal.class);
       }
-      return format == 1 ? FormatOne.read(text) : Documents.read(text, Journal.class);
+      return format == 1 ? readFormatOne(tree) : Documents.read(text, Journal.class);
     } catch (IllegalArgumentException e) {
       throw unusable(place, "is not a journal that this release can read");
     }
+  }
+
+  private static Journal readFormatOne(JsonNode tree) {
+    FormatOne old = Documents.bind(Json.plain(tree), FormatOne.class);
+    Change change =
+        ChangeType.ALL.stream()
+            .flatMap(type -> type.fromFormatOne(old.operation(), tree.path("work")).stream())
+            .findFirst()
+            .orElseThrow(IllegalArgumentException::new);
+    return new Journal(
+        FORMAT, old.summary(), old.startedBy(), old.startedAt(), Optional.of(change));
   }
 
   private static Failure unusable(String place, String why) {

@@ -17,15 +17,14 @@ import org.jspecify.annotations.Nullable;
 import swarmwright.docker.Config;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
-import swarmwright.host.ProcessMark;
 import swarmwright.observe.Daemons;
 import swarmwright.observe.Observer;
+import swarmwright.observe.Waiter;
 import swarmwright.plan.Change;
-import swarmwright.plan.NetworkChange;
 import swarmwright.plan.Obstacles;
+import swarmwright.platform.ProcessMark;
+import swarmwright.platform.Time;
 import swarmwright.protocol.Failure;
-import swarmwright.wait.Time;
-import swarmwright.wait.Waiter;
 
 /**
  * The cluster-wide lock, which is the swarm config that holds the journal: its unique name admits
@@ -98,8 +97,8 @@ final class Lock {
 
   static void checkFits(Change change, Obstacles obstacles) {
     obstacles.addIf(
-        change instanceof NetworkChange network
-            && !network.services().isEmpty()
+        change.needsJournal()
+            && !change.running().isEmpty()
             && Journal.of(change, "", Instant.EPOCH).text().getBytes(UTF_8).length
                 > MAX_JOURNAL_BYTES,
         JOURNAL_UNUSABLE,

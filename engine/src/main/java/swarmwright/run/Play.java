@@ -2,7 +2,7 @@ package swarmwright.run;
 
 import java.util.List;
 import java.util.Map;
-import swarmwright.path.Member;
+import swarmwright.swarm.Member;
 
 /**
  * The hosts of a run of the role.

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import swarmwright.wait.Time;
+import swarmwright.platform.Time;
 
 /**
  * The playbook, as the manager that leads a run sees it. The lock is renewed only while the

@@ -7,31 +7,19 @@ import static swarmwright.protocol.ErrorCode.RESTART_FAILED;
 import static swarmwright.protocol.ErrorCode.UNFINISHED;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
-import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Network;
 import swarmwright.observe.Observer;
-import swarmwright.plan.Act.StartDaemon;
 import swarmwright.plan.Change;
-import swarmwright.plan.Fingerprint;
-import swarmwright.plan.NetworkChange;
-import swarmwright.plan.NetworkRef;
 import swarmwright.plan.Obstacles;
-import swarmwright.plan.Part;
 import swarmwright.plan.Plan;
-import swarmwright.plan.Rebuild;
-import swarmwright.plan.Replacement;
-import swarmwright.plan.Step;
+import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Unfinished;
-import swarmwright.planner.MemberOptions;
-import swarmwright.planner.NetworkSteps;
 import swarmwright.protocol.Failure;
 
 /** Where modules get unfinished work from, and hand their plans to. */
@@ -91,7 +79,7 @@ public final class Runner {
     return unfinishedOn(observer.daemons().own(), network);
   }
 
-  private Optional<Unfinished> unfinishedOn(String host, String network) {
+  public Optional<Unfinished> unfinishedOn(String host, String network) {
     return new JournalFile(session.args(), host, network).read().flatMap(Journal::unfinished);
   }
 
@@ -115,46 +103,20 @@ public final class Runner {
   }
 
   /**
-   * Starts a daemon that an unfinished rebuild has left down or locked. Returns false if it stays
-   * so, as it does in check mode.
+   * Takes the one step of this plan, and leaves the journal for the plan that follows. Returns
+   * false in check mode, which only shows the step.
    */
-  public boolean revive() {
-    return revive(observer.daemons().own());
-  }
-
-  public boolean revive(String host) {
-    Optional<Unfinished> journal = unfinishedOn(host, Network.GWBRIDGE);
-    if (journal.isEmpty() || observer.at(host).isUp()) {
-      return true;
-    }
-    Rebuild own =
-        ((Rebuild) journal.get().change())
-            .with(Optional.empty(), ((Rebuild) journal.get().change()).bridge());
-    Part start =
-        new Part(
-            own,
-            List.of(
-                Step.onNode(
-                    new StartDaemon(),
-                    "Start the Docker daemon of " + own.hostname() + ", and finish its rebuild")),
-            host,
-            Optional.of(own),
-            true);
-    Plan plan =
-        new Plan(
-            Fingerprint.NONE,
-            List.of(start),
-            List.of(journal.get().account() + " The node may be drained."));
+  public boolean runFirst(Plan plan) {
     if (announce(plan)) {
       return false;
     }
-    // The journal stays, for the plan that finishes the rebuild.
-    Progress progress = Progress.of(plan, runId);
-    try (Worksite site = site(progress)) {
+
+    RunState state = RunState.of(plan, runId);
+    try (StepRunner context = context(state)) {
       Execution execution =
-          new Execution(session, site, progress, new LoneCrew(session, site, progress));
+          new Execution(session, context, state, new LocalExecutor(session, context, state));
       try {
-        execution.crew().take(start.steps().get(0));
+        execution.executor().take(plan.steps().get(0));
       } catch (Failure e) {
         throw e.code() == LOCKED
             ? e
@@ -165,27 +127,13 @@ public final class Runner {
     return true;
   }
 
-  private Worksite site(Progress progress) {
-    return new Worksite(
+  private StepRunner context(RunState state) {
+    return new StepRunner(
         session,
         observer,
         observer.waiter().patience(),
-        progress,
-        new Worksite.Briefing("", Optional.empty(), session.args().find(MemberOptions.JOIN_TOKEN)));
-  }
-
-  /** The steps that are left of a journalled change of a network. */
-  Part rest(NetworkChange begun) {
-    List<Replacement> aims = new ArrayList<>();
-    Set<NetworkRef> existing = new HashSet<>();
-    for (Replacement one : begun.networks()) {
-      Optional<NetworkCopy> present = observer.read(one.network()).map(NetworkCopy::of);
-      present.ifPresent(unused -> existing.add(one.network()));
-      aims.add(one.with(one.swap().aimedAt(one.swap().to(), present), one.after()));
-    }
-    NetworkChange change = begun.with(aims);
-    return new Part(
-        change, NetworkSteps.of(change, existing::contains, true), "", Optional.of(begun), false);
+        state,
+        new StepRunner.Briefing("", Optional.empty(), Optional.empty()));
   }
 
   /**
@@ -203,7 +151,7 @@ public final class Runner {
     Obstacles obstacles = new Obstacles();
     journal.ifPresent(other -> obstacles.add(OTHER_WORK_UNFINISHED, other.advice()));
     plan.parts().stream()
-        .map(Part::change)
+        .map(PlannedChange::change)
         .filter(Change::takesLock)
         .forEach(change -> obstacles.refuseIfAny(change.summary()));
     run(plan);
@@ -215,20 +163,20 @@ public final class Runner {
       done.addAll(plan.changes());
       return true;
     }
-    Progress progress = Progress.of(plan, runId);
-    try (Worksite site = site(progress)) {
-      new Execution(session, site, progress, new LoneCrew(session, site, progress)).advance();
+    RunState state = RunState.of(plan, runId);
+    try (StepRunner context = context(state)) {
+      new Execution(session, context, state, new LocalExecutor(session, context, state)).advance();
       return session.isCheckMode();
     } finally {
-      done.addAll(progress.changesDone());
-      if (!progress.interruptions.entries.isEmpty()) {
-        session.result().put("interruptions", progress.interruptions.entries);
+      done.addAll(state.changesDone());
+      if (!state.interruptions.entries.isEmpty()) {
+        session.result().put("interruptions", state.interruptions.describe());
       }
-      if (!progress.notes.answered().isEmpty()) {
-        session.result().put("answered", progress.notes.answered());
+      if (!state.notes.answered().isEmpty()) {
+        session.result().put("answered", state.notes.answered());
       }
-      if (!progress.notes.nodes().isEmpty()) {
-        session.result().put("nodes", List.copyOf(progress.notes.nodes().values()));
+      if (!state.notes.nodes().isEmpty()) {
+        session.result().put("nodes", List.copyOf(state.notes.nodes().values()));
       }
     }
   }
@@ -252,7 +200,7 @@ public final class Runner {
 
   /** Refuses a plan that could not be journalled, and shows one that can. */
   public void show(Plan plan) {
-    for (Part part : plan.parts()) {
+    for (PlannedChange part : plan.parts()) {
       Obstacles obstacles = new Obstacles();
       Lock.checkFits(part.change(), obstacles);
       part.change()

@@ -17,14 +17,13 @@ import swarmwright.docker.Docker;
 import swarmwright.observe.Daemons;
 import swarmwright.observe.HostReader;
 import swarmwright.observe.Observer;
+import swarmwright.observe.Waiter;
+import swarmwright.platform.Time;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Request;
 import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Result;
-import swarmwright.wait.Time;
-import swarmwright.wait.Waiter;
-import swarmwright.wire.Wire;
 
 /** One request being served: its options, its daemons, its clock and its result. */
 public final class Session implements AutoCloseable {
@@ -33,7 +32,7 @@ public final class Session implements AutoCloseable {
   private final Result result;
   private final Dialer dialer;
   private final Time time;
-  private final Wire wire;
+  private final List<Object> devices;
   private final HostReader hostReader;
   private final Function<Path, Mailbox> mailboxes;
   private final Consumer<String> log;
@@ -48,7 +47,7 @@ public final class Session implements AutoCloseable {
       Result result,
       Dialer dialer,
       Time time,
-      Wire wire,
+      List<Object> devices,
       HostReader hostReader,
       Function<Path, Mailbox> mailboxes,
       Consumer<String> log) {
@@ -58,7 +57,7 @@ public final class Session implements AutoCloseable {
     this.result = result;
     this.dialer = dialer;
     this.time = time;
-    this.wire = wire;
+    this.devices = devices;
     this.mailboxes = mailboxes;
     this.log = log;
   }
@@ -99,14 +98,17 @@ public final class Session implements AutoCloseable {
         new Waiter(time, patience, this::progress));
   }
 
-  /** For sending packets. Empty in check mode, which sends none. */
-  public Optional<Wire> wire() {
-    return isCheckMode() ? Optional.empty() : Optional.of(wire);
+  /**
+   * Something of the machine that a capability acts through, and that tests replace. Empty in check
+   * mode.
+   */
+  public <T> Optional<T> device(Class<T> type) {
+    return isCheckMode() ? Optional.empty() : Optional.of(deviceToRead(type));
   }
 
-  /** Whether the engine runs on the node at {@code docker_host}, and so could send from there. */
-  public boolean isOnNode() {
-    return wire.startsAt(observer().daemons().node());
+  /** The same, for a question that changes nothing. */
+  public <T> T deviceToRead(Class<T> type) {
+    return devices.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
   }
 
   boolean isCheckMode() {

@@ -8,18 +8,18 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import swarmwright.cluster.Inventory;
-import swarmwright.cluster.ServerSurvey;
 import swarmwright.docker.ContainerDetail;
-import swarmwright.plan.SavedService;
 import swarmwright.protocol.Words;
+import swarmwright.services.SavedService;
+import swarmwright.swarm.Inventory;
+import swarmwright.swarm.ServerSurvey;
 
 /** What a standalone container loses when it is connected again, or stopped and started. */
 final class ContainerChecks {
 
   private ContainerChecks() {}
 
-  static Stream<Dependency> boundAddresses(Subject subject) {
+  static Stream<Dependency> boundAddresses(CheckInput subject) {
     return subject.onEachContainer(
         (node, container) ->
             container.ports().stream()
@@ -42,7 +42,7 @@ final class ContainerChecks {
                                         "Create it anew with another address, or remove it"))));
   }
 
-  static Stream<Dependency> ownAddresses(Subject subject) {
+  static Stream<Dependency> ownAddresses(CheckInput subject) {
     return subject.onEachContainer(
         (node, container) ->
             node.restarted.contains(container.id()) && listensOnOwnAddress(subject, node, container)
@@ -56,7 +56,7 @@ final class ContainerChecks {
   }
 
   private static boolean listensOnOwnAddress(
-      Subject subject, NodeChanges node, ContainerDetail container) {
+      CheckInput subject, NodeRemovals node, ContainerDetail container) {
     return !node.networksLeftBy(container).isEmpty()
         && subject
             .servers()
@@ -66,7 +66,7 @@ final class ContainerChecks {
   }
 
   /** Docker looks up the network that a container was created on at every connect and start. */
-  static Stream<Dependency> firstNetworks(Subject subject) {
+  static Stream<Dependency> firstNetworks(CheckInput subject) {
     return subject.onEachContainer(
         (node, container) -> {
           String first = container.networkMode();
@@ -110,7 +110,7 @@ final class ContainerChecks {
         && network.oldId().startsWith(Inventory.shortId(text));
   }
 
-  private static boolean isGone(Subject subject, NodeChanges node, ContainerDetail container) {
+  private static boolean isGone(CheckInput subject, NodeRemovals node, ContainerDetail container) {
     String first = container.networkMode();
     return !first.matches("|default")
         && !container.networks().containsKey(first)
@@ -120,7 +120,7 @@ final class ContainerChecks {
                 network -> network.spec().name().equals(first) || network.id().startsWith(first));
   }
 
-  static Stream<Dependency> pickedPorts(Subject subject) {
+  static Stream<Dependency> pickedPorts(CheckInput subject) {
     return subject.onEachContainer(
         (node, container) -> {
           List<String> picked =
@@ -143,7 +143,7 @@ final class ContainerChecks {
         });
   }
 
-  static Stream<Dependency> macAddresses(Subject subject) {
+  static Stream<Dependency> macAddresses(CheckInput subject) {
     return subject.onEachContainer(
         (node, container) ->
             node.networksLeftBy(container).stream()
@@ -172,7 +172,7 @@ final class ContainerChecks {
                                         "Remove it first, and create it anew afterwards"))));
   }
 
-  static Stream<Dependency> names(Subject subject) {
+  static Stream<Dependency> names(CheckInput subject) {
     return subject.onEachNode(
         node ->
             subject.containersOf(node).stream()
@@ -200,12 +200,12 @@ final class ContainerChecks {
                             "Stop them first, or restart them afterwards")));
   }
 
-  static Stream<Dependency> states(Subject subject) {
+  static Stream<Dependency> states(CheckInput subject) {
     return subject.onEachContainer((node, container) -> state(subject, node, container).stream());
   }
 
   private static Optional<Dependency> state(
-      Subject subject, NodeChanges node, ContainerDetail container) {
+      CheckInput subject, NodeRemovals node, ContainerDetail container) {
     String id = Dependency.id("state", container.name());
     String title = "container " + container.name();
     if (!node.restarts(container)) {

@@ -14,7 +14,7 @@ final class DaemonChecks {
   private DaemonChecks() {}
 
   /** Only the daemon's own files say with which addresses it joined. */
-  static Stream<Dependency> joinAddresses(Subject subject) {
+  static Stream<Dependency> joinAddresses(CheckInput subject) {
     return subject.onEachNode(
         node ->
             Stream.of(
@@ -26,7 +26,7 @@ final class DaemonChecks {
                 .filter(unused -> node.rejoinsBlindly));
   }
 
-  static Stream<Dependency> daemonSettings(Subject subject) {
+  static Stream<Dependency> daemonSettings(CheckInput subject) {
     return subject.onEachNode(
         node ->
             subject.surveyOf(node.key).stream()
@@ -34,7 +34,7 @@ final class DaemonChecks {
                 .flatMap(setting -> daemonSetting(node, setting)));
   }
 
-  private static Stream<Dependency> daemonSetting(NodeChanges node, Mention setting) {
+  private static Stream<Dependency> daemonSetting(NodeRemovals node, Mention setting) {
     String id = Dependency.id("address", "daemon.json", setting.place());
     String title = "the key " + setting.place() + " of daemon.json ";
     Predicate<Subnet> isCarried =

@@ -9,13 +9,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.address.Mention;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.Firewall;
+import swarmwright.swarm.Firewall;
 
 /** The rules of a server's firewall that a change would defeat, or bring into force. */
 final class FirewallChecks {
   private FirewallChecks() {}
 
-  static Stream<Dependency> firewall(Subject subject) {
+  static Stream<Dependency> firewall(CheckInput subject) {
     return subject.onEachHost(
         (node, host) ->
             host.firewall().rules().stream()
@@ -33,7 +33,7 @@ final class FirewallChecks {
    * Rules that differ only in their addresses are judged together. The first at fault is quoted.
    */
   private static Optional<Dependency> firewall(
-      Subject subject, NodeChanges node, String id, List<Firewall.Rule> alike) {
+      CheckInput subject, NodeRemovals node, String id, List<Firewall.Rule> alike) {
     Set<Subnet> ranges =
         alike.stream()
             .flatMap(rule -> rule.mention().ranges().stream())
@@ -68,7 +68,7 @@ final class FirewallChecks {
     return Optional.empty();
   }
 
-  static Stream<Dependency> rulesThatYield(Subject subject) {
+  static Stream<Dependency> rulesThatYield(CheckInput subject) {
     return subject.onEachNode(
         node ->
             !node.restartsDaemon

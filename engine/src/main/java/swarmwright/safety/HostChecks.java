@@ -2,13 +2,13 @@ package swarmwright.safety;
 
 import java.util.stream.Stream;
 import swarmwright.address.Mention;
-import swarmwright.cluster.HostReport;
+import swarmwright.swarm.HostReport;
 
 /** Whether a server could be read at all, and the addresses in its rules, flags and files. */
 final class HostChecks {
   private HostChecks() {}
 
-  static Stream<Dependency> unreadHosts(Subject subject) {
+  static Stream<Dependency> unreadHosts(CheckInput subject) {
     return subject.onEachNode(
         node ->
             needsHost(subject, node)
@@ -23,14 +23,14 @@ final class HostChecks {
                 : Stream.empty());
   }
 
-  static boolean needsHost(Subject subject, NodeChanges node) {
+  static boolean needsHost(CheckInput subject, NodeRemovals node) {
     return node.restartsDaemon
         || !node.bridges().isEmpty()
         || subject.containersOf(node).stream().anyMatch(node::interrupts);
   }
 
   /** Routing rules, the daemon's flags, and the files that name other machines. */
-  static Stream<Dependency> texts(Subject subject) {
+  static Stream<Dependency> texts(CheckInput subject) {
     return subject.onEachHost(
         (node, host) ->
             host.texts().stream()

@@ -15,7 +15,7 @@ final class PickedAddresses {
   private PickedAddresses() {}
 
   /** Why a text on this node depends on the address of one of its containers, if it does. */
-  static Optional<String> concern(Subject subject, NodeChanges node, Mention text) {
+  static Optional<String> concern(CheckInput subject, NodeRemovals node, Mention text) {
     for (ContainerDetail container : subject.containersOf(node)) {
       for (Map.Entry<String, ContainerDetail.Link> link : container.networks().entrySet()) {
         boolean isPickedAnew =
@@ -39,7 +39,7 @@ final class PickedAddresses {
   }
 
   /** For each address of a service that the plan takes away: why a text depends on it. */
-  static Map<String, String> ofServices(Subject subject) {
+  static Map<String, String> ofServices(CheckInput subject) {
     Map<String, String> concerns = new HashMap<>();
     for (Service service : subject.removals().services.values()) {
       service

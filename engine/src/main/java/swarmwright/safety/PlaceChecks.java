@@ -8,26 +8,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.Tie;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.protocol.Words;
+import swarmwright.services.HoldPlanner;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.NodeAffinity;
 
 /** What a task has where it runs now, and would not have elsewhere or while its node is drained. */
 final class PlaceChecks {
   private PlaceChecks() {}
 
-  static Stream<Dependency> holds(Subject subject) {
+  static Stream<Dependency> holds(CheckInput subject) {
     return subject.removals().services.values().stream()
         .flatMap(service -> hold(subject, service).stream());
   }
 
-  private static Optional<Dependency> hold(Subject subject, Service service) {
+  private static Optional<Dependency> hold(CheckInput subject, Service service) {
     ClusterState cluster = subject.cluster();
-    Tie tie = cluster.tieOf(service);
+    NodeAffinity affinity = cluster.affinityOf(service);
     String title = "service " + service.name();
-    String id = Ties.moveId(service);
+    String id = NodeAffinities.moveId(service);
     if (subject.accepted().contains(id)) {
       return Optional.of(
           Dependency.risk(
@@ -35,13 +36,13 @@ final class PlaceChecks {
               title + " may start on another node, with whatever files and image are there",
               ""));
     }
-    Map<String, Long> homes = Holds.homes(service, cluster);
-    Set<String> nodes = Holds.allowed(tie, homes);
+    Map<String, Long> homes = HoldPlanner.homes(service, cluster);
+    Set<String> nodes = HoldPlanner.allowed(affinity, homes);
     if (nodes.isEmpty()) {
       return Optional.empty();
     }
     String where = Words.some("node", nodes.stream().map(subject::nameOf).sorted().toList());
-    String needs = title + " needs " + tie.cause() + " on " + where;
+    String needs = title + " needs " + affinity.cause() + " on " + where;
     Optional<String> leaving =
         subject.removals().drains.stream()
             .filter(each -> !each.returns())
@@ -55,7 +56,8 @@ final class PlaceChecks {
                       needs + ", and a task that starts elsewhere may find it empty or missing",
                       "Move that and the task first, or set force: true")
                   .coded(LOCAL_DATA))
-          .filter(unused -> !homes.isEmpty() || Holds.pin(service, cluster, false).isPresent());
+          .filter(
+              unused -> !homes.isEmpty() || HoldPlanner.hold(service, cluster, false).isPresent());
     }
     return Optional.of(
         canHold(service, homes)
@@ -80,7 +82,7 @@ final class PlaceChecks {
         || (!isPerTask && total > Collections.max(homes.values()) * (homes.size() - 1));
   }
 
-  static Stream<Dependency> downtime(Subject subject) {
+  static Stream<Dependency> downtime(CheckInput subject) {
     return subject.removals().drains.stream()
         .filter(Removals.Drained::returns)
         .flatMap(
@@ -88,32 +90,32 @@ final class PlaceChecks {
               ClusterState cluster = subject.cluster();
               Node node = drained.node();
               return cluster.servicesOn(node.id()).stream()
-                  .filter(service -> Holds.isDownWith(service, node, cluster))
+                  .filter(service -> HoldPlanner.isDownWith(service, node, cluster))
                   .map(
                       service -> {
-                        Tie tie = cluster.tieOf(service);
+                        NodeAffinity affinity = cluster.affinityOf(service);
                         String id = Dependency.id("downtime", service.name());
                         String what =
                             "service "
                                 + service.name()
                                 + " is down while that node is drained, since "
-                                + (tie.kind() == Tie.Kind.NONE
+                                + (affinity.kind() == NodeAffinity.Kind.NONE
                                     ? "no other node can run it"
-                                    : "it needs " + tie.cause() + " there");
+                                    : "it needs " + affinity.cause() + " there");
                         return (cluster.nodes().size() == 1
                                 ? Dependency.carried(id, what + ", and comes back with it")
                                 : Dependency.risk(
                                         id,
                                         what,
                                         "Set allow_downtime: true for every such service"
-                                            + (tie.kind() == Tie.Kind.NONE
+                                            + (affinity.kind() == NodeAffinity.Kind.NONE
                                                 ? ""
                                                 : ". Only if "
-                                                    + (tie.kind() == Tie.Kind.DATA
+                                                    + (affinity.kind() == NodeAffinity.Kind.DATA
                                                         ? "that is shared storage, such as NFS"
                                                         : "every node has the same")
                                                     + ", accept "
-                                                    + Ties.moveId(service)))
+                                                    + NodeAffinities.moveId(service)))
                                     .coded(NOWHERE_TO_RUN)
                                     .allowedIf(drained.drain().allowsDowntime()))
                             .on(node.name());

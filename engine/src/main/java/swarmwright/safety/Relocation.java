@@ -7,12 +7,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.Inventory;
-import swarmwright.cluster.NetworkCopy;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
-import swarmwright.plan.Swap;
+import swarmwright.plan.NetworkTransition;
 import swarmwright.protocol.Words;
+import swarmwright.swarm.Inventory;
+import swarmwright.swarm.NetworkCopy;
 
 /**
  * One network that is made anew, perhaps on other addresses.
@@ -21,20 +21,20 @@ import swarmwright.protocol.Words;
  * @param device its interface on the node, if it is a bridge
  * @param lostGateways the addresses that the node has on it now, and will not have
  */
-record Relocation(
+public record Relocation(
     String name,
     String oldId,
     String device,
     List<Subnet> from,
     List<Subnet> to,
     List<String> lostGateways) {
-  static Relocation of(Swap swap, NetworkSpec old, NetworkSpec next) {
+  static Relocation of(NetworkTransition transition, NetworkSpec old, NetworkSpec next) {
     boolean isDocker0 = old.name().equals(Network.DOCKER0);
     return new Relocation(
         isDocker0 ? "docker0" : old.name(),
-        isDocker0 ? "" : Inventory.shortId(swap.doomedId()),
+        isDocker0 ? "" : Inventory.shortId(transition.oldId()),
         old.driver().equals("bridge")
-            ? new NetworkCopy(swap.doomedId(), old, List.of()).device()
+            ? new NetworkCopy(transition.oldId(), old, List.of()).device()
             : "",
         old.subnets(),
         next.subnets(),

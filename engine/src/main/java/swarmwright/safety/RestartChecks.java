@@ -9,18 +9,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import swarmwright.cluster.ServerSurvey;
 import swarmwright.docker.ImageName;
 import swarmwright.docker.Mount;
 import swarmwright.docker.RegistryAnswer;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
+import swarmwright.swarm.ServerSurvey;
 
 /** What a service loses when its tasks are replaced, even on their own nodes. */
 final class RestartChecks {
   private RestartChecks() {}
 
-  private static Stream<Service> restarted(Subject subject) {
+  private static Stream<Service> restarted(CheckInput subject) {
     return subject.removals().services.values().stream()
         .filter(
             service ->
@@ -28,7 +28,7 @@ final class RestartChecks {
   }
 
   /** The nodes with a task of the service that is replaced, and that no survey shows. */
-  private static List<String> unseenNodes(Subject subject, Service service) {
+  private static List<String> unseenNodes(CheckInput subject, Service service) {
     return subject.replacedTasks(service).stream()
         .map(Task::nodeId)
         .filter(id -> subject.surveyOf(id).isEmpty())
@@ -36,7 +36,7 @@ final class RestartChecks {
         .toList();
   }
 
-  static Stream<Dependency> unnamedVolumes(Subject subject) {
+  static Stream<Dependency> unnamedVolumes(CheckInput subject) {
     return restarted(subject)
         .flatMap(
             service -> {
@@ -70,7 +70,7 @@ final class RestartChecks {
             });
   }
 
-  private static Set<String> unnamedPaths(Subject subject, Service service) {
+  private static Set<String> unnamedPaths(CheckInput subject, Service service) {
     Set<String> paths = new TreeSet<>();
     subject
         .servers()
@@ -105,7 +105,7 @@ final class RestartChecks {
   }
 
   /** Only a daemon that has an image can say whether it declares a volume. */
-  static Stream<Dependency> unseenImages(Subject subject) {
+  static Stream<Dependency> unseenImages(CheckInput subject) {
     return restarted(subject)
         .flatMap(
             service ->
@@ -121,7 +121,7 @@ final class RestartChecks {
                                 .on(subject.nameOf(node))));
   }
 
-  static Stream<Dependency> images(Subject subject) {
+  static Stream<Dependency> images(CheckInput subject) {
     return restarted(subject)
         .filter(RunningImages::isByTag)
         .flatMap(
@@ -146,7 +146,7 @@ final class RestartChecks {
     return Dependency.id("image", service);
   }
 
-  private static Optional<String> whyAnotherImage(Subject subject, Service service) {
+  private static Optional<String> whyAnotherImage(CheckInput subject, Service service) {
     ImageName image = service.spec().image();
     RegistryAnswer.Kind registry =
         subject
@@ -178,7 +178,7 @@ final class RestartChecks {
     return Optional.empty();
   }
 
-  static Stream<Dependency> pickedPorts(Subject subject) {
+  static Stream<Dependency> pickedPorts(CheckInput subject) {
     return restarted(subject)
         .filter(
             service ->
@@ -195,7 +195,7 @@ final class RestartChecks {
   }
 
   /** A drain would not start it again at all, and has a guard for that. */
-  static Stream<Dependency> oneShots(Subject subject) {
+  static Stream<Dependency> oneShots(CheckInput subject) {
     return restarted(subject)
         .filter(
             service ->

@@ -5,16 +5,16 @@ import static swarmwright.protocol.ErrorCode.SUBNET_OVERLAP;
 import java.util.Optional;
 import java.util.stream.Stream;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.HostReport;
-import swarmwright.host.Route;
+import swarmwright.platform.Route;
 import swarmwright.protocol.Words;
+import swarmwright.swarm.HostReport;
 
 /** The routes and interfaces of a server that depend on Docker's bridges. */
 final class RouteChecks {
   private RouteChecks() {}
 
   /** The kernel deletes a route with its device, or with the address of its gateway. */
-  static Stream<Dependency> routesThroughBridges(Subject subject) {
+  static Stream<Dependency> routesThroughBridges(CheckInput subject) {
     return subject.onEachHost(
         (node, host) ->
             node.bridges().stream()
@@ -44,7 +44,7 @@ final class RouteChecks {
     return Dependency.id("route", route.destination());
   }
 
-  private static Stream<Route> routesOf(Subject subject, NodeChanges node, HostReport host) {
+  private static Stream<Route> routesOf(CheckInput subject, NodeRemovals node, HostReport host) {
     return Stream.concat(
             host.routes().stream(),
             Stream.ofNullable(subject.nodes().get(node.key)).flatMap(own -> own.routes().stream()))
@@ -52,7 +52,7 @@ final class RouteChecks {
   }
 
   /** Where the engine runs on the node, its routes count as subnets are picked and checked. */
-  static Stream<Dependency> routesToNewRanges(Subject subject) {
+  static Stream<Dependency> routesToNewRanges(CheckInput subject) {
     return subject.onEachHost(
         (node, host) ->
             node.bridges().stream()
@@ -84,7 +84,7 @@ final class RouteChecks {
                                         .coded(SUBNET_OVERLAP))));
   }
 
-  private static boolean isOfAnother(Subject subject, NodeChanges node, Route route) {
+  private static boolean isOfAnother(CheckInput subject, NodeRemovals node, Route route) {
     return Optional.ofNullable(subject.nodes().get(node.key))
         .filter(
             own ->
@@ -95,7 +95,7 @@ final class RouteChecks {
   }
 
   /** Docker gives such a bridge the network's gateway in place of the address that it had. */
-  static Stream<Dependency> sharedBridges(Subject subject) {
+  static Stream<Dependency> sharedBridges(CheckInput subject) {
     return subject.onEachHost(
         (node, host) ->
             node.bridges().stream()

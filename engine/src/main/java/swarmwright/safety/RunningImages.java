@@ -11,15 +11,15 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.Placement;
-import swarmwright.cluster.ServerSurvey;
-import swarmwright.cluster.Servers;
-import swarmwright.cluster.Tasks;
 import swarmwright.docker.Image;
 import swarmwright.docker.Node;
 import swarmwright.docker.RegistryAnswer;
 import swarmwright.docker.Service;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Placement;
+import swarmwright.swarm.ServerSurvey;
+import swarmwright.swarm.Servers;
+import swarmwright.swarm.Tasks;
 
 /** Which image each service's tasks run, and which they would get if they started now. */
 final class RunningImages {

@@ -12,14 +12,14 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.ClusterState;
-import swarmwright.cluster.NodeState;
-import swarmwright.cluster.Observation;
-import swarmwright.cluster.Servers;
 import swarmwright.plan.Obstacles;
-import swarmwright.plan.Part;
+import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Verdict;
 import swarmwright.protocol.Words;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.Observation;
+import swarmwright.swarm.Servers;
 
 /**
  * Gives a verdict on everything that depends on what a plan takes away.
@@ -34,7 +34,7 @@ import swarmwright.protocol.Words;
  */
 public final class SafetyChecks {
   private interface Check {
-    Stream<Dependency> find(Subject subject);
+    Stream<Dependency> find(CheckInput subject);
   }
 
   /** These need only what the managers know, and are asked again before each change. */
@@ -83,15 +83,15 @@ public final class SafetyChecks {
    * @param reservedPool the swarm's own pool, if all of it is reserved
    */
   public static void check(
-      List<Part> parts,
+      List<PlannedChange> parts,
       Observation seen,
-      Function<Part, NodeState> homes,
+      Function<PlannedChange, NodeState> homes,
       List<Subnet> reservedPool,
       Set<String> accepted,
       Duration patience,
       Obstacles obstacles) {
-    Subject subject =
-        new Subject(
+    CheckInput subject =
+        new CheckInput(
             Removals.of(parts, seen, homes),
             seen.cluster(),
             seen.nodes(),
@@ -124,21 +124,21 @@ public final class SafetyChecks {
 
   /** For a part whose turn has come. The cluster is as it is now, with the part's ties. */
   public static void checkServices(
-      Part part, ClusterState cluster, Duration patience, Obstacles obstacles) {
+      PlannedChange part, ClusterState cluster, Duration patience, Obstacles obstacles) {
     judge(
         OF_SERVICES.stream(),
-        new Subject(
+        new CheckInput(
             Removals.ofServices(part, cluster),
             Optional.of(cluster),
             Map.of(),
             Servers.NONE,
-            part.terms().accepted(),
+            part.safety().accepted(),
             patience,
             new RunningImages(Servers.NONE)),
         obstacles);
   }
 
-  private static void judge(Stream<Check> checks, Subject subject, Obstacles obstacles) {
+  private static void judge(Stream<Check> checks, CheckInput subject, Obstacles obstacles) {
     // The like on several nodes is one verdict.
     Map<Dependency, Set<String>> nodes = new LinkedHashMap<>();
     checks

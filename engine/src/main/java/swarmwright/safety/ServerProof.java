@@ -8,15 +8,14 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import swarmwright.cluster.NodeState;
-import swarmwright.cluster.Observation;
+import java.util.stream.IntStream;
 import swarmwright.docker.Service;
-import swarmwright.plan.Act;
 import swarmwright.plan.Change;
-import swarmwright.plan.Expected;
-import swarmwright.plan.NetworkChange;
-import swarmwright.plan.Part;
+import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Step;
+import swarmwright.services.NetworkChange;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.Observation;
 
 /** Puts a look at every node before a plan's changes, and the comparison with it after them. */
 public final class ServerProof {
@@ -25,13 +24,13 @@ public final class ServerProof {
   /**
    * Unfinished work is not kept waiting for the first look. Its own steps check what it restores.
    */
-  public static List<Part> around(
-      List<Part> parts,
+  public static List<PlannedChange> around(
+      List<PlannedChange> parts,
       Observation seen,
-      Function<Part, NodeState> homes,
+      Function<PlannedChange, NodeState> homes,
       Set<String> accepted,
       List<String> reserved) {
-    List<Part> fresh = parts.stream().filter(part -> part.resumes().isEmpty()).toList();
+    List<PlannedChange> fresh = parts.stream().filter(part -> part.resumes().isEmpty()).toList();
     Removals removals = Removals.of(fresh, seen, homes);
     if (removals.nodes.isEmpty() && removals.services.isEmpty()) {
       return parts;
@@ -42,33 +41,34 @@ public final class ServerProof {
             .collect(Collectors.toCollection(TreeSet::new));
     Expected expected =
         new Expected(accepted, disconnected(fresh), images(removals, seen, accepted), reserved);
-    List<Part> all = new ArrayList<>(parts);
+    List<PlannedChange> all = new ArrayList<>(parts);
     int first =
-        parts.stream()
-            .mapToInt(part -> part.resumes().isPresent() ? parts.indexOf(part) + 1 : 0)
-            .max()
-            .orElse(0);
+        IntStream.range(0, parts.size())
+                .filter(index -> parts.get(index).resumes().isPresent())
+                .max()
+                .orElse(-1)
+            + 1;
     all.add(
         first,
-        Part.of(
+        PlannedChange.of(
             new Change.Checkup("note the servers"),
             List.of(
                 Step.onEveryNode(
-                    new Act.NoteServers(touched),
+                    new SafetyStep.NoteServers(touched),
                     "Note what runs, answers and is closed on each node"))));
     all.add(
-        Part.of(
+        PlannedChange.of(
             new Change.Checkup("compare the servers"),
             List.of(
                 Step.onEveryNode(
-                    new Act.CompareServers(touched, expected),
+                    new SafetyStep.CompareServers(touched, expected),
                     "Compare each node with how it was"))));
     return all;
   }
 
-  private static Set<String> disconnected(List<Part> parts) {
+  private static Set<String> disconnected(List<PlannedChange> parts) {
     Set<String> ids = new TreeSet<>();
-    for (Part part : parts) {
+    for (PlannedChange part : parts) {
       if (part.change() instanceof NetworkChange change) {
         change
             .networks()
@@ -89,7 +89,7 @@ public final class ServerProof {
     for (Service service : removals.services.values()) {
       boolean isExcused =
           accepted.contains(RestartChecks.imageId(service.name()))
-              || accepted.contains(Ties.moveId(service));
+              || accepted.contains(NodeAffinities.moveId(service));
       // Daemons with different image stores give one pulled image different IDs.
       if (RunningImages.isByTag(service)
           && !isExcused

@@ -10,16 +10,15 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.Firewall;
-import swarmwright.cluster.HostReport;
-import swarmwright.cluster.NetworkCopy;
-import swarmwright.cluster.NodeState;
 import swarmwright.docker.Container;
 import swarmwright.docker.ContainerDetail;
 import swarmwright.docker.ImageName;
 import swarmwright.docker.NetworkSpec;
-import swarmwright.host.Route;
-import swarmwright.plan.Expected;
+import swarmwright.platform.Route;
+import swarmwright.swarm.Firewall;
+import swarmwright.swarm.HostReport;
+import swarmwright.swarm.NetworkCopy;
+import swarmwright.swarm.NodeState;
 
 /**
  * The facts about a node that no change of its networks may alter: what runs, what is stopped, what

@@ -23,15 +23,15 @@ final class SettingChecks {
       "Use a name in its place, such as host-gateway for the node, or list the new addresses beside"
           + " the old";
 
-  private final Subject subject;
+  private final CheckInput subject;
   private final Map<String, String> serviceAddresses;
 
-  private SettingChecks(Subject subject) {
+  private SettingChecks(CheckInput subject) {
     this.subject = subject;
     this.serviceAddresses = PickedAddresses.ofServices(subject);
   }
 
-  static Stream<Dependency> services(Subject subject) {
+  static Stream<Dependency> services(CheckInput subject) {
     Removals removals = subject.removals();
     // A task can be on any node, so every node's networks count.
     List<Relocation> local =
@@ -91,18 +91,18 @@ final class SettingChecks {
   }
 
   /** A container on a node that the plan leaves alone can still name an overlay's address. */
-  static Stream<Dependency> containers(Subject subject) {
+  static Stream<Dependency> containers(CheckInput subject) {
     SettingChecks checks = new SettingChecks(subject);
     return subject.servers().surveys().entrySet().stream()
         .flatMap(
             server -> {
-              NodeChanges node =
+              NodeRemovals node =
                   subject
                       .removals()
                       .nodes
                       .getOrDefault(
                           server.getKey(),
-                          new NodeChanges(server.getKey(), server.getValue().hostname()));
+                          new NodeRemovals(server.getKey(), server.getValue().hostname()));
               return server.getValue().containers().stream()
                   .flatMap(
                       container ->
@@ -128,7 +128,7 @@ final class SettingChecks {
   private Optional<String> concern(
       Mention text,
       List<Relocation> local,
-      Collection<NodeChanges> nodes,
+      Collection<NodeRemovals> nodes,
       BiPredicate<String, Relocation> isAttached) {
     List<Subnet> ranges = text.ranges();
     List<String> concerns = new ArrayList<>();

@@ -3,14 +3,14 @@ package swarmwright.safety;
 import java.util.Optional;
 import java.util.stream.Stream;
 import swarmwright.address.HostPort;
-import swarmwright.cluster.HostReport;
-import swarmwright.cluster.Sockets;
+import swarmwright.swarm.HostReport;
+import swarmwright.swarm.Sockets;
 
 /** What listens on a bridge's old address, and what is connected with one in its new range. */
 final class SocketChecks {
   private SocketChecks() {}
 
-  static Stream<Dependency> listeners(Subject subject) {
+  static Stream<Dependency> listeners(CheckInput subject) {
     return subject.onEachHost(
         (node, host) ->
             host.sockets().listeners().stream()
@@ -55,7 +55,8 @@ final class SocketChecks {
   }
 
   /** The key metrics-addr has a verdict of its own. */
-  private static boolean isDaemons(Subject subject, NodeChanges node, Sockets.Listener listener) {
+  private static boolean isDaemons(
+      CheckInput subject, NodeRemovals node, Sockets.Listener listener) {
     return subject
         .surveyOf(node.key)
         .flatMap(survey -> HostPort.parse(survey.settings().metricsAddress()))
@@ -69,7 +70,7 @@ final class SocketChecks {
   /**
    * What the node or a container talks to by its default route would be hidden behind the bridge.
    */
-  static Stream<Dependency> connections(Subject subject) {
+  static Stream<Dependency> connections(CheckInput subject) {
     return subject.onEachHost(
         (node, host) ->
             Stream.concat(Stream.of(host.sockets()), host.containers().values().stream())
@@ -92,7 +93,7 @@ final class SocketChecks {
                                             + " subnet"))));
   }
 
-  private static boolean isDockers(Subject subject, NodeChanges node, String address) {
+  private static boolean isDockers(CheckInput subject, NodeRemovals node, String address) {
     return Stream.ofNullable(subject.nodes().get(node.key))
         .flatMap(own -> own.networks().stream())
         .flatMap(network -> network.spec().subnets().stream())

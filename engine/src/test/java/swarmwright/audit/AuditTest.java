@@ -16,14 +16,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import swarmwright.address.Subnet;
-import swarmwright.cluster.NetworkCopy;
-import swarmwright.cluster.NodeState;
-import swarmwright.cluster.Orphans;
 import swarmwright.docker.Container;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Pool;
-import swarmwright.host.Route;
+import swarmwright.platform.Route;
+import swarmwright.swarm.NetworkCopy;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.Orphans;
 
 /** Rules that need no daemon. */
 class AuditTest {

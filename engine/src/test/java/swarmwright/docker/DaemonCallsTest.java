@@ -24,8 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 import swarmwright.Engine;
 import swarmwright.lab.Answer;
 import swarmwright.lab.TestJson;
+import swarmwright.platform.Time;
 import swarmwright.protocol.Args;
-import swarmwright.wait.Time;
 
 /** The real transport, against daemons that misbehave. */
 class DaemonCallsTest {

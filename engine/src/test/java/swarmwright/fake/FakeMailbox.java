@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import swarmwright.lab.Answer;
 import swarmwright.run.Mailbox;
 
 /** The mailbox of one host's engine, with a playbook that reads each letter at once. */

@@ -17,7 +17,7 @@ import swarmwright.lab.Exec;
 import swarmwright.lab.Lab;
 import swarmwright.lab.TestJson;
 import swarmwright.lab.Truth;
-import swarmwright.wait.Time;
+import swarmwright.platform.Time;
 
 /** Puts the same requests to the fake and to a real swarm, and compares what follows. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)

@@ -2,7 +2,7 @@ package swarmwright.fake;
 
 import java.time.Duration;
 import java.time.Instant;
-import swarmwright.wait.Time;
+import swarmwright.platform.Time;
 
 /** A clock that moves only when somebody sleeps. */
 public final class FakeTime implements Time {

@@ -11,14 +11,14 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Network;
-import swarmwright.path.Channel;
-import swarmwright.path.Hop;
-import swarmwright.path.Leg;
-import swarmwright.path.Member;
-import swarmwright.path.Received;
-import swarmwright.path.Roster;
-import swarmwright.path.Sent;
-import swarmwright.wire.Wire;
+import swarmwright.probe.Channel;
+import swarmwright.probe.Hop;
+import swarmwright.probe.Leg;
+import swarmwright.probe.ProbeScope;
+import swarmwright.probe.Received;
+import swarmwright.probe.Sent;
+import swarmwright.probe.Wire;
+import swarmwright.swarm.Member;
 
 /**
  * Links between nodes, which show a probe what real ones would: an echo needs both directions, and
@@ -59,11 +59,11 @@ public final class FakeWire implements Wire {
   }
 
   @Override
-  public Sent send(Docker docker, Member self, Roster roster) {
+  public Sent send(Docker docker, Member self, ProbeScope scope) {
     rounds++;
-    List<Member> peers = roster.peersOf(self);
+    List<Member> peers = scope.peersOf(self);
     List<Leg> legs = new ArrayList<>();
-    for (Member other : roster.members()) {
+    for (Member other : scope.members()) {
       Map<Channel, Boolean> passed = new EnumMap<>(Channel.class);
       Optional<Leg.Quality> quality = Optional.empty();
       if (other.control().isPresent() && !other.equals(self)) {
@@ -99,10 +99,10 @@ public final class FakeWire implements Wire {
   }
 
   @Override
-  public Received collect(Docker docker, Member self, Roster roster, Map<String, Sent> sent) {
+  public Received collect(Docker docker, Member self, ProbeScope scope, Map<String, Sent> sent) {
     List<Hop> arrived = new ArrayList<>();
     List<Hop> missing = new ArrayList<>();
-    for (Member peer : roster.peersOf(self)) {
+    for (Member peer : scope.peersOf(self)) {
       for (Channel channel : List.of(Channel.GOSSIP_UDP, Channel.DATA)) {
         Hop hop = new Hop(peer.address(), self.address(), channel);
         if (sent.containsKey(peer.address())) {
@@ -124,7 +124,7 @@ public final class FakeWire implements Wire {
     int mtu =
         docker.networks().list().stream()
             .filter(Network::isIngress)
-            .map(ingress -> Roster.mtuOf(ingress.spec()))
+            .map(ingress -> ProbeScope.mtuOf(ingress.spec()))
             .findFirst()
             .orElse(0);
     return new Exploration(mtu, legs);

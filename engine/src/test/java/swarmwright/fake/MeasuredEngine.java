@@ -15,8 +15,8 @@ import swarmwright.Engine;
 import swarmwright.docker.Transports;
 import swarmwright.observe.HostReader;
 import swarmwright.observe.Observer;
+import swarmwright.platform.Time;
 import swarmwright.run.MailFolder;
-import swarmwright.wait.Time;
 
 /**
  * The real engine, for {@link FakeSwarmServer}: its probes cross a fake wire, and it adds its kind

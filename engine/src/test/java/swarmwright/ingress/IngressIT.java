@@ -17,7 +17,7 @@ import swarmwright.lab.Answer;
 import swarmwright.lab.Lab;
 import swarmwright.lab.Truth;
 import swarmwright.lab.Wiretap;
-import swarmwright.wait.Time;
+import swarmwright.platform.Time;
 
 /** The main job, with every kind of service. */
 class IngressIT {

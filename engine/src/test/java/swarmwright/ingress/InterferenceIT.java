@@ -20,7 +20,7 @@ import swarmwright.lab.Lab;
 import swarmwright.lab.Truth;
 import swarmwright.lab.Wiretap;
 import swarmwright.lab.Wiretap.Moment;
-import swarmwright.wait.Time;
+import swarmwright.platform.Time;
 
 /** Other people and failing machines, in the middle of a replacement. */
 @Tag("matrix")

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
 import swarmwright.lab.Lab;
 import swarmwright.lab.Truth;
-import swarmwright.wait.Time;
+import swarmwright.platform.Time;
 
 /** Services that keep running while the ingress network is replaced. */
 class RollingIT {

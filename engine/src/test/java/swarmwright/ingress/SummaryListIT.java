@@ -20,8 +20,8 @@ import swarmwright.lab.Answer;
 import swarmwright.lab.Lab;
 import swarmwright.lab.TestJson;
 import swarmwright.lab.Truth;
+import swarmwright.platform.Time;
 import swarmwright.protocol.Request;
-import swarmwright.wait.Time;
 
 /**
  * Docker 29 lists networks without their Containers. This takes them out of a real daemon's list.

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import swarmwright.wait.Time;
+import swarmwright.platform.Time;
 
 /**
  * Real daemons for one test class: {@code @RegisterExtension static final Lab lab = new Lab(3, 1)}.

@@ -20,7 +20,7 @@ import swarmwright.lab.Answer;
 import swarmwright.lab.Lab;
 import swarmwright.lab.TestJson;
 import swarmwright.lab.Truth;
-import swarmwright.wait.Time;
+import swarmwright.platform.Time;
 
 /**
  * What real daemons add, hide and do by themselves. The tests leave nothing behind for each other.

@@ -7,8 +7,8 @@ import static swarmwright.fake.FakeEngine.ROLE;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import swarmwright.lab.Answer;
-import swarmwright.path.Channel;
-import swarmwright.path.Hop;
+import swarmwright.probe.Channel;
+import swarmwright.probe.Hop;
 
 /** What the role and swarm_member make of broken paths. */
 class PathTest extends OnAFakeSwarm {

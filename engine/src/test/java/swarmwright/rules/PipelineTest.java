@@ -15,8 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import swarmwright.fake.FakeEngine;
 import swarmwright.lab.Answer;
-import swarmwright.path.Channel;
-import swarmwright.path.Hop;
+import swarmwright.probe.Channel;
+import swarmwright.probe.Hop;
 
 /** Every module has the role's defaults and proofs. The fake's nodes publish on loopback. */
 class PipelineTest extends OnAFakeSwarm {

@@ -17,11 +17,12 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
+import swarmwright.Capabilities;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeEngine.Fault;
 import swarmwright.fake.FakeTruth;
 import swarmwright.lab.Answer;
-import swarmwright.plan.Act;
+import swarmwright.plan.StepKind;
 
 /** The promise, over every kind of work, random swarms and random fault points. */
 class RecoveryTest {
@@ -78,9 +79,16 @@ class RecoveryTest {
         .contains("lift_holds", "note_servers", "compare_servers")
         .extracting(kind -> kind.replace("_", ""))
         .containsExactlyInAnyOrderElementsOf(
-            Stream.of(Act.class.getPermittedSubclasses())
-                .map(kind -> kind.getSimpleName().toLowerCase(Locale.ROOT))
-                .toList());
+            new Capabilities()
+                .all().stream()
+                    .filter(StepKind.class::isAssignableFrom)
+                    .<Class<?>>flatMap(
+                        each ->
+                            each.isSealed()
+                                ? Stream.of(each.getPermittedSubclasses())
+                                : Stream.of(each))
+                    .map(kind -> kind.getSimpleName().toLowerCase(Locale.ROOT))
+                    .toList());
   }
 
   @Property(tries = 6, seed = "1")

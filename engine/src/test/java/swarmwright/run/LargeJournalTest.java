@@ -16,13 +16,13 @@ import swarmwright.docker.Attachment;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Port;
 import swarmwright.plan.Change;
-import swarmwright.plan.NetworkChange;
-import swarmwright.plan.NetworkRef;
+import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Obstacles;
-import swarmwright.plan.Replacement;
-import swarmwright.plan.SavedService;
-import swarmwright.plan.Strategy;
-import swarmwright.plan.Swap;
+import swarmwright.services.NetworkChange;
+import swarmwright.services.Replacement;
+import swarmwright.services.SavedService;
+import swarmwright.services.Strategy;
+import swarmwright.swarm.NetworkRef;
 
 class LargeJournalTest {
   @Test
@@ -36,11 +36,11 @@ class LargeJournalTest {
           List.of(
               new Port("", "tcp", 80, 10000 + 2 * i, "ingress"),
               new Port("", "tcp", 443, 10001 + 2 * i, "ingress"));
-      List<SavedService.Seat> seats = new ArrayList<>();
+      List<SavedService.SavedAttachment> seats = new ArrayList<>();
       for (int position = 0; position < 2; position++) {
         int overlay = (i / 50 + position) % overlays.size();
         seats.add(
-            new SavedService.Seat(
+            new SavedService.SavedAttachment(
                 "stack" + overlay + "_net",
                 new Attachment(overlays.get(overlay), List.of("app" + i % 50), Map.of()),
                 position));
@@ -66,7 +66,7 @@ class LargeJournalTest {
                 new Replacement(
                     NetworkRef.INGRESS,
                     true,
-                    new Swap("old", ingress, ingress),
+                    new NetworkTransition("old", ingress, ingress),
                     List.of(),
                     List.of())),
             Strategy.STOP,

@@ -1,0 +1,41 @@
+package swarmwright.detour;
+
+import java.time.Duration;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.UpdatePolicy;
+import swarmwright.services.NetworkChange;
+import swarmwright.services.RollingRestart;
+import swarmwright.services.SavedService;
+
+/**
+ * Behind a detour, a service returns to the ingress network with one task, and its others wait.
+ *
+ * <p>A daemon hears of tasks one after another, and a service's first task on the ingress network
+ * makes it write that service's firewall rules. Until it has done so it goes on sending requests to
+ * any task that stops meanwhile. So the first task starts only after its predecessor has stopped,
+ * and no other stops until every node has caught up.
+ */
+public final class FirstTask {
+  /** If no run is alive to end the wait, Docker goes on at this pace. */
+  private static final Duration HOLD = Duration.ofMinutes(10);
+
+  private FirstTask() {}
+
+  /** A single task cannot stop first. */
+  public static boolean goesAhead(NetworkChange change, SavedService saved, int running) {
+    return change.redirect().isPresent() && saved.isOnIngress() && running > 1;
+  }
+
+  public static ServiceSpec hold(ServiceSpec spec) {
+    return spec.withUpdatePolicy(RollingRestart.policy(1, HOLD, false));
+  }
+
+  public static boolean isHeld(ServiceSpec spec) {
+    return spec.updatePolicy().filter(RollingRestart::isOurs).map(UpdatePolicy::delay).orElse(0L)
+        > 0;
+  }
+
+  public static ServiceSpec release(ServiceSpec spec, SavedService saved) {
+    return RollingRestart.paced(spec, saved);
+  }
+}

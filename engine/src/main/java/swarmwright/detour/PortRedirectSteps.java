@@ -1,0 +1,153 @@
+package swarmwright.detour;
+
+import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import swarmwright.docker.Docker;
+import swarmwright.docker.DockerException;
+import swarmwright.observe.Daemons;
+import swarmwright.plan.Notes;
+import swarmwright.plan.StepContext;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+import swarmwright.safety.Script;
+import swarmwright.services.Detour;
+import swarmwright.services.NodeChange;
+import swarmwright.services.ServiceChange;
+
+/** Sends the nodes' published ports through a detour, and gives them back to the routing mesh. */
+record PortRedirectSteps(StepContext context) {
+  /** The nodes that were seen to have none of a detour's rules, by ID. */
+  static final Notes.Topic<Boolean> CLEARED = new Notes.Topic<>("cleared", Boolean.class, false);
+
+  private static final Duration TIDYING = Duration.ofSeconds(30);
+  private static final Duration CATCHING_UP = Duration.ofMinutes(2);
+
+  void check() {
+    run("check", "the nodes to be checked", job -> {});
+  }
+
+  void steer() {
+    run("on", "traffic to pass through the detour", job -> {});
+  }
+
+  /** This only delays: a port that stays silent is for {@link #giveBack} to judge. */
+  void awaitMesh() {
+    if (!context.change(ServiceChange.class).redirect().orElseThrow().peers().isEmpty()) {
+      context
+          .waiter()
+          .atMost(CATCHING_UP)
+          .tryUntil("the routing mesh to answer", jobs("mesh", job -> {}));
+    }
+  }
+
+  void giveBack() {
+    // No rule is set before a relay has run.
+    if (context.change(ServiceChange.class).redirect().orElseThrow().peers().isEmpty()) {
+      return;
+    }
+    try {
+      run(
+          "off",
+          "traffic to pass through the routing mesh",
+          job -> {
+            job.docker().containers().remove(Detour.MARKER);
+            context.notes().put(CLEARED, job.docker().info().nodeId(), true);
+          });
+    } catch (Failure e) {
+      // Where no script can run, the check has failed, and none has set a rule.
+      if (e.code() != DETOUR_UNUSABLE
+          || !context.isUndoing()
+          || !(context.change() instanceof NodeChange)
+          || hasMarker()) {
+        throw e;
+      }
+    }
+  }
+
+  private boolean hasMarker() {
+    return context.waiter().read("the containers", context.node().containers()::list).stream()
+        .anyMatch(container -> container.name().equals(Detour.MARKER));
+  }
+
+  void removeTools() {
+    List<String> left =
+        context
+            .waiter()
+            .atMost(TIDYING)
+            .tryUntil(
+                "the detour's image to go",
+                () -> {
+                  List<String> outstanding = new ArrayList<>();
+                  for (String host : hosts()) {
+                    try {
+                      Docker docker = context.observer().daemons().dial().apply(host);
+                      docker.containers().remove(RedirectJob.PASSING);
+                      docker.images().remove(Script.IMAGE);
+                    } catch (DockerException e) {
+                      if (!e.isConflict() && !e.isTransient()) {
+                        throw e;
+                      }
+                      outstanding.add(e.getMessage());
+                    }
+                  }
+                  return outstanding;
+                });
+    left.forEach(
+        why ->
+            context
+                .notes()
+                .shortfalls()
+                .add(
+                    "The image "
+                        + Script.IMAGE
+                        + " may be left on a node. "
+                        + Words.sentence(why)));
+  }
+
+  private void run(String verb, String goal, Consumer<RedirectJob> afterwards) {
+    context.waiter().until(goal, jobs(verb, afterwards));
+  }
+
+  /** All nodes work at once. */
+  private Supplier<List<String>> jobs(String verb, Consumer<RedirectJob> afterwards) {
+    List<RedirectJob> waiting = new ArrayList<>();
+    hosts().forEach(host -> waiting.add(new RedirectJob(context, host, verb)));
+    return () -> {
+      List<String> outstanding = new ArrayList<>();
+      for (RedirectJob job : List.copyOf(waiting)) {
+        job.advance()
+            .ifPresentOrElse(
+                outstanding::add,
+                () -> {
+                  afterwards.accept(job);
+                  waiting.remove(job);
+                });
+      }
+      return outstanding;
+    };
+  }
+
+  /** One daemon may be listed under two addresses. */
+  private List<String> hosts() {
+    Daemons daemons = context.observer().daemons();
+    if (context.change() instanceof NodeChange) {
+      return List.of(daemons.own());
+    }
+    Map<String, String> byNode = new LinkedHashMap<>();
+    for (String host : daemons.hosts()) {
+      try {
+        byNode.putIfAbsent(daemons.dial().apply(host).info().nodeId(), host);
+      } catch (DockerException e) {
+        byNode.put(host, host);
+      }
+    }
+    return List.copyOf(byNode.values());
+  }
+}

@@ -1,0 +1,181 @@
+package swarmwright.detour;
+
+import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import swarmwright.address.Subnet;
+import swarmwright.docker.Container;
+import swarmwright.docker.Containers;
+import swarmwright.docker.Docker;
+import swarmwright.docker.DockerException;
+import swarmwright.docker.Endpoint;
+import swarmwright.docker.Info;
+import swarmwright.docker.Program;
+import swarmwright.observe.Observer;
+import swarmwright.plan.StepContext;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+import swarmwright.safety.Script;
+import swarmwright.services.Detour;
+import swarmwright.services.PortRedirect;
+import swarmwright.services.ServiceChange;
+import swarmwright.swarm.NetworkCopy;
+
+/**
+ * One run of the steering script on one node, tried again for as long as the script asks for that.
+ */
+final class RedirectJob {
+  /** The container of each run but the one that sets the rules. */
+  static final String PASSING = Detour.MARKER + "-job";
+
+  private static final int TRY_AGAIN = 75;
+
+  /** The older iptables must take turns with dockerd's. The newer has no such file. */
+  private static final String IPTABLES_LOCK = "/run/xtables.lock";
+
+  private final StepContext context;
+  private final String host;
+  private final String verb;
+  private final PortRedirect redirect;
+  private String name;
+  private int tries;
+  private boolean isStarted;
+  private String complaint = "the script still runs";
+
+  RedirectJob(StepContext context, String host, String verb) {
+    this.context = context;
+    this.host = host;
+    this.verb = verb;
+    this.name = host;
+    this.redirect = context.change(ServiceChange.class).redirect().orElseThrow();
+  }
+
+  Docker docker() {
+    return context.observer().daemons().dial().apply(host);
+  }
+
+  /** Takes it a step further, and says what is outstanding, if anything. */
+  Optional<String> advance() {
+    try {
+      return (isStarted ? hasSucceeded() : start())
+          ? Optional.empty()
+          : Optional.of("on " + name + ", " + complaint);
+    } catch (DockerException e) {
+      if (e.isTransient()) {
+        return Optional.of(e.getMessage());
+      }
+      throw unusable(e.getMessage());
+    }
+  }
+
+  private String container() {
+    return verb.equals("on") ? Detour.MARKER : PASSING;
+  }
+
+  /** Returns false: a job that has just started has not succeeded. */
+  private boolean start() {
+    Docker docker = docker();
+    Info info = docker.info();
+    name = info.hostname();
+    Program program = Script.STEER.on(docker, arguments(docker, info));
+    Containers containers = docker.containers();
+    // A killed run's script may still be at work, and two must not edit the rules at once.
+    for (Container other : containers.list()) {
+      if (other.name().equals(container())
+          || (other.isUp() && Set.of(PASSING, Detour.MARKER).contains(other.name()))) {
+        containers.remove(other.id());
+      }
+    }
+    try {
+      containers.create(container(), program, "host", List.of(IPTABLES_LOCK));
+    } catch (DockerException e) {
+      if (!e.getMessage().contains(IPTABLES_LOCK)) {
+        throw e;
+      }
+      containers.create(container(), program, "host", List.of());
+    }
+    containers.start(container());
+    isStarted = true;
+    return false;
+  }
+
+  private boolean hasSucceeded() {
+    Containers containers = docker().containers();
+    Optional<Integer> status = containers.exitStatus(container());
+    if (status.isEmpty()) {
+      return false;
+    }
+    List<String> said = containers.output(container());
+    if (status.get() == 0) {
+      // What still holds of the mesh is said when the ports go back to it.
+      if (!verb.equals("mesh")) {
+        said.forEach(line -> context.warn("On " + name + ", " + Words.sentence(line)));
+      }
+      return true;
+    }
+    complaint =
+        said.isEmpty() ? "the script ended with status " + status.get() : String.join(" ", said);
+    // A higher status is a signal's, as when the daemon has restarted.
+    if (status.get() != TRY_AGAIN && status.get() <= 128) {
+      throw unusable(complaint);
+    }
+    isStarted = false;
+    tries++;
+    return false;
+  }
+
+  private Failure unusable(String why) {
+    return new Failure(
+        DETOUR_UNUSABLE,
+        "The detour cannot be "
+            + (verb.equals("off") || verb.equals("mesh") ? "taken down" : "built")
+            + " on "
+            + name
+            + ": "
+            + why);
+  }
+
+  private List<String> arguments(Docker docker, Info info) {
+    List<Endpoint> onBridge =
+        Observer.node(docker, info, false).gwbridge().map(NetworkCopy::endpoints).orElse(List.of());
+    Set<String> relays = new HashSet<>();
+    for (Container container : docker.containers().list()) {
+      if (container.isUp()
+          && container.isTask()
+          && container.labels().containsKey(Container.OWN_LABEL)) {
+        relays.add(container.id());
+      }
+    }
+    Optional<String> relay = address(onBridge, endpoint -> relays.contains(endpoint.key()));
+    List<String> peers =
+        redirect.peers().stream().filter(peer -> !peer.equals(info.nodeAddress())).toList();
+    if (verb.equals("on") && relay.isEmpty() && peers.isEmpty()) {
+      throw unusable("it has no relay, and no peer has one");
+    }
+    // Before the relay runs, a check only needs some address to try the rules with.
+    String peer = peers.isEmpty() ? info.nodeAddress() : peers.get(tries % peers.size());
+
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                verb,
+                relay.isPresent() || peers.isEmpty() ? "relay" : "peer",
+                relay.orElse(peer),
+                address(onBridge, Endpoint::isIngressSandbox).orElse("none"),
+                info.nodeAddress()));
+    redirect.ports().forEach(port -> arguments.add(port.protocol() + "/" + port.published()));
+    return arguments;
+  }
+
+  private static Optional<String> address(List<Endpoint> endpoints, Predicate<Endpoint> wanted) {
+    return endpoints.stream()
+        .filter(wanted)
+        .findFirst()
+        .flatMap(endpoint -> Subnet.address(endpoint.ipv4()));
+  }
+}

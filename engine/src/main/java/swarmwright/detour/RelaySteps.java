@@ -1,0 +1,165 @@
+package swarmwright.detour;
+
+import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import swarmwright.address.Subnet;
+import swarmwright.docker.Container;
+import swarmwright.docker.Docker;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Task;
+import swarmwright.plan.StepContext;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+import swarmwright.safety.Script;
+import swarmwright.services.Detour;
+import swarmwright.services.NetworkChange;
+import swarmwright.services.TaskSnapshot;
+import swarmwright.swarm.Tasks;
+
+/**
+ * Starts and removes the relay: a task on each node that forwards published ports to the services'
+ * addresses on overlays.
+ */
+record RelaySteps(StepContext context) {
+  private Detour detour() {
+    return context.change(NetworkChange.class).detour().orElseThrow();
+  }
+
+  void start() {
+    Docker manager = context.manager();
+    List<String> peers = new ArrayList<>();
+    context
+        .waiter()
+        .until(
+            "the relay to run",
+            () -> {
+              List<Service> services = manager.services().list();
+              ServiceSpec wanted = spec(services);
+              Optional<Service> relay = relayAmong(services);
+              if (relay.isEmpty()) {
+                manager.services().create(wanted);
+              } else if (!Set.copyOf(routesOf(relay.get().spec())).containsAll(routesOf(wanted))) {
+                remove(relay.get());
+              } else {
+                peers.clear();
+                return lacking(relay.get(), peers);
+              }
+              return List.of("it has yet to start");
+            });
+    context.amend(context.change(NetworkChange.class).withDetour(detour().withPeers(peers)));
+  }
+
+  /** Adds the nodes where it runs to {@code peers}. */
+  private List<String> lacking(Service relay, List<String> peers) {
+    TaskSnapshot snapshot = TaskSnapshot.take(context.manager());
+    List<String> outstanding = new ArrayList<>();
+    for (Node node : snapshot.nodes()) {
+      List<Task> there =
+          snapshot.of(relay).stream().filter(task -> task.nodeId().equals(node.id())).toList();
+      if (Tasks.running(there) > 0) {
+        peers.add(node.reachedAt());
+      } else if (node.takesTasks()) {
+        outstanding.add("it does not run on " + node.name() + Tasks.trouble(there));
+      }
+    }
+    return peers.isEmpty() && outstanding.isEmpty() ? List.of("no node is active") : outstanding;
+  }
+
+  /** A service that is not on its overlay yet has no address there, and no route. */
+  private ServiceSpec spec(List<Service> services) {
+    Map<String, String> networkIds = new HashMap<>();
+    context
+        .manager()
+        .networks()
+        .inCluster(network -> true)
+        .forEach(network -> networkIds.put(network.name(), network.id()));
+    Map<String, Map<String, String>> addresses = new HashMap<>();
+    services.forEach(service -> addresses.put(service.id(), service.virtualIps()));
+    Set<String> networks = new TreeSet<>();
+    List<String> routes = new ArrayList<>();
+    for (Detour.Route route : detour().routes()) {
+      String networkId = networkIds.get(route.network());
+      if (networkId == null) {
+        continue;
+      }
+      networks.add(networkId);
+      Subnet.address(
+              addresses.getOrDefault(route.serviceId(), Map.of()).getOrDefault(networkId, ""))
+          .ifPresent(
+              address ->
+                  route
+                      .ports()
+                      .forEach(
+                          port ->
+                              routes.add(
+                                  port.protocol()
+                                      + "/"
+                                      + port.published()
+                                      + "/"
+                                      + address
+                                      + ":"
+                                      + port.target())));
+    }
+    return Script.RELAY
+        .on(context.manager(), routes)
+        .asGlobalService(Detour.RELAY, List.copyOf(networks), Map.of("net.ipv4.ip_forward", "1"));
+  }
+
+  private static List<String> routesOf(ServiceSpec relay) {
+    return relay.command().stream().filter(word -> word.matches("\\w+/\\d+/\\S+")).toList();
+  }
+
+  /** A node that has not given its ports back needs the relay, if only a peer's. */
+  void remove() {
+    List<String> redirect = new ArrayList<>();
+    for (Node node : context.waiter().read("the list of nodes", context.manager().nodes()::list)) {
+      if (!detour().peers().isEmpty()
+          && context.notes().find(PortRedirectSteps.CLEARED, node.id()).isEmpty()) {
+        redirect.add(node.name());
+      }
+    }
+    if (!redirect.isEmpty()) {
+      throw new Failure(
+          HOSTS_MISSING,
+          "The relay stays, since "
+              + Words.list(redirect)
+              + " may still send published ports to it and could not be asked");
+    }
+    context
+        .waiter()
+        .persist(
+            "the relay to be removed",
+            () -> relayAmong(context.manager().services().list()).ifPresent(this::remove));
+  }
+
+  private void remove(Service relay) {
+    context.manager().services().remove(relay.id());
+    context
+        .waiter()
+        .until(
+            "the relay to stop",
+            () ->
+                TaskSnapshot.take(context.manager()).onReadyNodes(relay).stream()
+                    .filter(Task::isLive)
+                    .map(task -> "a task is " + task.state())
+                    .toList());
+  }
+
+  private static Optional<Service> relayAmong(List<Service> services) {
+    return services.stream()
+        .filter(
+            service ->
+                service.name().equals(Detour.RELAY)
+                    && service.spec().labels().containsKey(Container.OWN_LABEL))
+        .findFirst();
+  }
+}

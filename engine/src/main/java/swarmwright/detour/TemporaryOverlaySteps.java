@@ -1,0 +1,250 @@
+package swarmwright.detour;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import swarmwright.docker.Attachment;
+import swarmwright.docker.Container;
+import swarmwright.docker.DockerException;
+import swarmwright.docker.Network;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Task;
+import swarmwright.plan.StepContext;
+import swarmwright.services.Detour;
+import swarmwright.services.HeldService;
+import swarmwright.services.HeldStart;
+import swarmwright.services.NetworkChange;
+import swarmwright.services.RestartMethod;
+import swarmwright.services.SavedService;
+import swarmwright.services.ServiceAttachments;
+import swarmwright.services.ServiceUpdates;
+import swarmwright.services.TaskSnapshot;
+import swarmwright.swarm.Tasks;
+
+/** Makes and removes a detour's temporary overlays, and takes services onto them and off them. */
+record TemporaryOverlaySteps(StepContext context) {
+  private static final Duration ALLOCATION = Duration.ofSeconds(30);
+
+  private List<Detour.Transit> transits() {
+    return change().detour().orElseThrow().transits();
+  }
+
+  /** Those that exist, by name. */
+  private Map<String, Network> present() {
+    Set<String> names =
+        transits().stream().map(transit -> transit.network().name()).collect(Collectors.toSet());
+    Map<String, Network> present = new HashMap<>();
+    for (Network network :
+        context
+            .manager()
+            .networks()
+            .inCluster(
+                each ->
+                    names.contains(each.name())
+                        && each.spec().labels().containsKey(Container.OWN_LABEL))) {
+      present.put(network.name(), network);
+    }
+    return present;
+  }
+
+  void create() {
+    context
+        .waiter()
+        .atMost(ALLOCATION)
+        .until(
+            "the temporary overlays",
+            () -> {
+              Map<String, Network> present = present();
+              List<String> outstanding = new ArrayList<>();
+              for (Detour.Transit transit : transits()) {
+                Network network = present.get(transit.network().name());
+                if (network == null) {
+                  context.manager().networks().create(transit.network());
+                }
+                if (network == null || !network.isAllocated()) {
+                  outstanding.add(transit.network().brief() + " is not allocated");
+                }
+              }
+              return outstanding;
+            });
+  }
+
+  void join() {
+    HeldStart.of(context).recover();
+    Map<String, Network> present = context.waiter().read("the temporary overlays", this::present);
+    Map<String, List<Attachment>> wanted = new HashMap<>();
+    for (Detour.Transit transit : transits()) {
+      String id = Objects.requireNonNull(present.get(transit.network().name())).id();
+      transit
+          .members()
+          .forEach(
+              (service, aliases) ->
+                  wanted
+                      .computeIfAbsent(service, unused -> new ArrayList<>())
+                      .add(new Attachment(id, aliases, Map.of())));
+    }
+    Predicate<Task> hasJoined =
+        task ->
+            wanted.getOrDefault(task.serviceId(), List.of()).stream()
+                .allMatch(each -> task.isOn(each.target()));
+    context
+        .waiter()
+        .until(
+            "the services to run on the temporary overlays",
+            () ->
+                roll(
+                    wanted.keySet(),
+                    (saved, spec) ->
+                        adding(wanted.getOrDefault(saved.id(), List.of()), saved, spec),
+                    hasJoined,
+                    true));
+  }
+
+  private Optional<ServiceSpec> adding(
+      List<Attachment> wanted, SavedService saved, ServiceSpec spec) {
+    List<Attachment> all = new ArrayList<>(spec.attachments());
+    wanted.stream().filter(each -> !spec.uses(each.target(), false)).forEach(all::add);
+    return all.equals(spec.attachments())
+        ? Optional.empty()
+        : Optional.of(paced(saved, spec).withAttachments(all));
+  }
+
+  /** A task that does not come back is named by the last step. */
+  void leave(List<String> serviceIds) {
+    Set<String> ids =
+        context.waiter().read("the temporary overlays", this::present).values().stream()
+            .map(Network::id)
+            .collect(Collectors.toSet());
+    Predicate<ServiceSpec> isOn = spec -> ids.stream().anyMatch(id -> spec.uses(id, false));
+    UnaryOperator<ServiceSpec> off =
+        spec ->
+            spec.withAttachments(
+                spec.attachments().stream().filter(each -> !ids.contains(each.target())).toList());
+    HeldStart held = HeldStart.of(context);
+    held.recover();
+    held.restart(
+        held.read().stream()
+            .filter(
+                service ->
+                    serviceIds.contains(service.id())
+                        && isOn.test(service.spec())
+                        && service.restartsInOneRound())
+            .collect(Collectors.toMap(HeldService::id, service -> off)));
+    context
+        .waiter()
+        .until(
+            "the services to leave the temporary overlays",
+            () ->
+                roll(
+                    Set.copyOf(serviceIds),
+                    (saved, spec) -> Optional.of(spec).filter(isOn).map(off),
+                    task -> ids.stream().noneMatch(task::isOn),
+                    false));
+    context
+        .waiter()
+        .tryUntil(
+            "their tasks to run",
+            () ->
+                roll(
+                    Set.copyOf(serviceIds), (saved, spec) -> Optional.empty(), task -> true, true));
+  }
+
+  void remove() {
+    context
+        .waiter()
+        .until(
+            "the temporary overlays to go",
+            () -> {
+              List<String> outstanding = new ArrayList<>();
+              for (Network network : present().values()) {
+                try {
+                  context.manager().networks().remove(network.id());
+                  outstanding.add(network.name() + " has yet to be checked");
+                } catch (DockerException e) {
+                  if (!e.getMessage().matches("(?s).*(active endpoints|in use by).*")) {
+                    throw e;
+                  }
+                  outstanding.add(e.getMessage());
+                }
+              }
+              return outstanding;
+            });
+  }
+
+  /**
+   * With the pin and the update policy of a rolling replacement, which its last step takes away.
+   */
+  private ServiceSpec paced(SavedService saved, ServiceSpec spec) {
+    RestartMethod restart = RestartMethod.of(change().strategy());
+    ServiceSpec held = change().holdOf(saved.id()).map(hold -> hold.setOn(spec)).orElse(spec);
+    return restart
+        .enter(restart.leave(held, saved), saved)
+        .withLabel(
+            Service.MARK, spec.labels().getOrDefault(Service.MARK, ServiceAttachments.ATTACHED));
+  }
+
+  /**
+   * Makes the updates that {@code edit} asks for, and lists each task that has yet to be replaced
+   * or, if it {@code counts}, to run.
+   */
+  private List<String> roll(
+      Set<String> serviceIds,
+      BiFunction<SavedService, ServiceSpec, Optional<ServiceSpec>> edit,
+      Predicate<Task> isMoved,
+      boolean counts) {
+    ServiceUpdates updates = new ServiceUpdates(context);
+    List<Service> services =
+        updates.all().stream().filter(service -> serviceIds.contains(service.id())).toList();
+    TaskSnapshot snapshot = TaskSnapshot.take(context.manager());
+    List<String> outstanding = new ArrayList<>();
+    updates
+        .saved(services)
+        .forEach(
+            (saved, service) -> {
+              List<Task> tasks = snapshot.of(service);
+              int expected = snapshot.expected(service, saved);
+              Optional<ServiceSpec> edited = edit.apply(saved, service.spec());
+              if (edited.isPresent()) {
+                outstanding.add(
+                    updates
+                        .update(service, edited.get())
+                        .orElse("service " + service.name() + " has yet to be checked"));
+              } else {
+                updates.moveOn(saved, service, tasks, expected);
+              }
+              List<Task> moved = tasks.stream().filter(isMoved).toList();
+              long behind =
+                  snapshot.onReadyNodes(service).stream()
+                      .filter(task -> task.isLive() && !isMoved.test(task))
+                      .count();
+              long missing = Math.max(behind, counts ? expected - Tasks.running(moved) : 0);
+              outstanding.addAll(
+                  Collections.nCopies(
+                      (int) missing,
+                      "service "
+                          + service.name()
+                          + " has moved "
+                          + Tasks.running(moved)
+                          + " of "
+                          + expected
+                          + " tasks"
+                          + Tasks.trouble(moved)));
+            });
+    return outstanding;
+  }
+
+  private NetworkChange change() {
+    return context.change(NetworkChange.class);
+  }
+}

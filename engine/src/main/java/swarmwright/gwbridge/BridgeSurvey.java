@@ -1,0 +1,41 @@
+package swarmwright.gwbridge;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import swarmwright.docker.Info;
+import swarmwright.docker.Swarm;
+import swarmwright.swarm.NodeState;
+
+/**
+ * What only the node itself can say about rebuilding its bridge.
+ *
+ * @param containers the standalone ones that run
+ * @param restartProblem why the restart command cannot run
+ * @param unlockProblem why the daemon would stay locked after a restart
+ * @param joinedWith the addresses in the daemon's state file, if that can be read
+ * @param restartPolicies by ID, of the containers that a daemon starts though they were stopped
+ */
+public record BridgeSurvey(
+    NodeState node,
+    Info info,
+    List<Standalone> containers,
+    Optional<String> restartProblem,
+    Optional<String> unlockProblem,
+    Optional<Swarm.Addresses> joinedWith,
+    Map<String, String> restartPolicies) {
+  public BridgeSurvey withRestartProblem(String why) {
+    return new BridgeSurvey(
+        node, info, containers, Optional.of(why), unlockProblem, joinedWith, restartPolicies);
+  }
+
+  /** A running container that is no task. */
+  public record Standalone(
+      String id,
+      String name,
+      boolean isOnOverlay,
+      boolean isOnBridge,
+      boolean isOnHostNetwork,
+      boolean isFoundByName,
+      boolean isRemovedWhenStopped) {}
+}

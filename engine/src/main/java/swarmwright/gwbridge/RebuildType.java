@@ -1,0 +1,114 @@
+package swarmwright.gwbridge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.Optional;
+import swarmwright.detour.DetourGuards;
+import swarmwright.network.NodeGuards;
+import swarmwright.nodes.DrainGuards;
+import swarmwright.observe.Observer;
+import swarmwright.plan.Change;
+import swarmwright.plan.ChangeType;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.PlannedChange;
+import swarmwright.plan.StepContext;
+import swarmwright.plan.StepKind;
+import swarmwright.protocol.ErrorCode;
+import swarmwright.safety.SafetyChecks;
+import swarmwright.services.Drain;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Diagnosis;
+import swarmwright.swarm.NodeState;
+
+/** How the runner reviews, guards and undoes a rebuild. */
+public final class RebuildType implements ChangeType {
+  @Override
+  public boolean handles(Change change) {
+    return change instanceof Rebuild;
+  }
+
+  @Override
+  public PlannedChange review(
+      PlannedChange part, Observer observer, Duration patience, Obstacles obstacles) {
+    Rebuild rebuild = (Rebuild) part.change();
+    // A rejoin concerns any service that names the node, and a detour any that has a port.
+    ClusterState cluster =
+        part.safety()
+            .applyTo(
+                rebuild.leavesSwarm() || rebuild.redirect().isPresent()
+                    ? observer.cluster(Observer.Depth.EVERYTHING)
+                    : observer.clusterAround(rebuild.firstId()));
+    DrainGuards.Rules rules =
+        new DrainGuards.Rules(
+            rebuild.leavesSwarm(), rebuild.drain().orElseThrow().allowsDowntime(), patience);
+    Optional<Drain> drain =
+        cluster
+            .node(rebuild.firstId())
+            .map(node -> DrainGuards.forRebuild(cluster, node, rules, obstacles));
+    obstacles.addIf(
+        drain.isEmpty(),
+        ErrorCode.FOREIGN_NODE,
+        "The swarm no longer has node " + rebuild.firstId());
+    Rebuild drained = rebuild.with(drain, rebuild.bridge());
+    PlannedChange reviewed =
+        part.with(
+            rebuild
+                .redirect()
+                .flatMap(unused -> DetourGuards.keepPorts(drained, cluster, obstacles))
+                .map(drained::keeping)
+                .orElse(drained),
+            part.steps());
+    if (drain.isPresent()) {
+      SafetyChecks.checkServices(reviewed, cluster, patience, obstacles);
+    }
+    return reviewed;
+  }
+
+  /**
+   * Once the node has been taken apart, only going on can help it, so its containers no longer
+   * count.
+   */
+  @Override
+  public void guard(PlannedChange part, StepKind kind, StepContext context, Obstacles obstacles) {
+    Rebuild rebuild = (Rebuild) part.change();
+    if (!rebuild.isDisruptive()
+        || !(kind instanceof StepKind.TakesApart || kind instanceof BridgeStep.StopContainers)) {
+      return;
+    }
+    NodeState node = context.waiter().read("the node's state", context.observer()::own);
+    if (node.manager() && !rebuild.leavesSwarm()) {
+      NodeGuards.checkQuorum(
+          context.waiter().read("the list of nodes", context.manager().nodes()::list),
+          node.id(),
+          false,
+          ErrorCode.QUORUM_AT_RISK,
+          obstacles);
+    }
+    if (!part.isTakenApart()) {
+      BridgeGuards.checkContainers(
+          rebuild,
+          context
+              .waiter()
+              .read("the containers", () -> BridgeSurveyor.containers(context.node(), node)),
+          obstacles);
+    }
+  }
+
+  @Override
+  public boolean needsDiagnosis(PlannedChange part) {
+    return part.isTakenApart();
+  }
+
+  @Override
+  public Optional<PlannedChange> undo(
+      PlannedChange part, Observer observer, Optional<Diagnosis> node) {
+    return Optional.of(RebuildProcedure.undo(part, (Rebuild) part.change(), node));
+  }
+
+  @Override
+  public Optional<Change> fromFormatOne(String operation, JsonNode work) {
+    return operation.equals("replace-network")
+        ? Optional.empty()
+        : Optional.of(RebuildFormatOne.read(work));
+  }
+}

@@ -1,2 +1,0 @@
-/** The modules: each turns its options into an intent, and the outcome into a result. */
-package swarmwright.module;

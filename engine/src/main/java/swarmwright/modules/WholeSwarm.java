@@ -1,0 +1,314 @@
+package swarmwright.modules;
+
+import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import swarmwright.docker.Container;
+import swarmwright.docker.DaemonAddresses;
+import swarmwright.docker.Docker;
+import swarmwright.docker.Endpoints;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.gwbridge.BridgeIntent;
+import swarmwright.gwbridge.BridgeSurvey;
+import swarmwright.gwbridge.BridgeSurveyor;
+import swarmwright.gwbridge.DaemonOptions;
+import swarmwright.gwbridge.Rebuild;
+import swarmwright.network.DeclaredNetwork;
+import swarmwright.network.DesiredNetwork;
+import swarmwright.network.DesiredSettings;
+import swarmwright.network.NetworkIntent;
+import swarmwright.network.NetworkOptions;
+import swarmwright.network.NodeGuards;
+import swarmwright.observe.DaemonSurveyor;
+import swarmwright.observe.Observer;
+import swarmwright.observe.ReachedServers;
+import swarmwright.observe.ServerSurveyor;
+import swarmwright.pipeline.Pipeline;
+import swarmwright.plan.NetworkTransition;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Plan;
+import swarmwright.plan.PlannedChange;
+import swarmwright.probe.Wire;
+import swarmwright.protocol.Args;
+import swarmwright.protocol.Option;
+import swarmwright.protocol.Result;
+import swarmwright.renumber.Goal;
+import swarmwright.renumber.HostSurvey;
+import swarmwright.renumber.Overview;
+import swarmwright.renumber.PlanExport;
+import swarmwright.renumber.RenumberPlanner;
+import swarmwright.renumber.SavedPlan;
+import swarmwright.renumber.SavedPlanner;
+import swarmwright.renumber.SwarmSnapshot;
+import swarmwright.run.RunOptions;
+import swarmwright.run.Session;
+import swarmwright.safety.Accept;
+import swarmwright.services.Strategy;
+import swarmwright.swarm.DaemonSurvey;
+import swarmwright.swarm.Diagnosis;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.Observation;
+import swarmwright.swarm.SurveyedServer;
+
+/**
+ * What {@code swarm_renumber} and the role share: each node's survey, and one plan from all of
+ * them.
+ */
+record WholeSwarm(Pipeline pipeline, Observer reader) {
+  WholeSwarm(Pipeline pipeline) {
+    this(pipeline, pipeline.observer());
+  }
+
+  static final Option<String> MTU = Option.text("mtu");
+  private static final Option<List<Map<String, Object>>> NETWORKS =
+      Option.documents("networks").orElse(List.of());
+  private static final Option<Map<String, Object>> APPLY_PLAN = Option.document("apply_plan");
+
+  /** The options that say what is to become of the swarm. */
+  static final List<Option<?>> GOAL =
+      List.of(
+          Pipeline.RESERVED,
+          Pipeline.POOL,
+          MTU,
+          NETWORKS,
+          NetworkOptions.STRATEGY,
+          APPLY_PLAN,
+          Accept.OPTION);
+
+  private Session session() {
+    return pipeline.session();
+  }
+
+  /** Each daemon that this process reaches, by the first of its addresses. No bridge has a wish. */
+  Map<String, HostSurvey> surveyAll(BridgeIntent.Rules rules, Optional<String> mtu) {
+    Map<String, HostSurvey> hosts = new LinkedHashMap<>();
+    Set<String> known = new HashSet<>();
+    for (String address : reader.daemons().hosts()) {
+      HostSurvey survey = survey(address, DesiredSettings.keeping(Diagnosis.DEFAULT), rules, mtu);
+      if (known.add(survey.node().key())) {
+        hosts.put(address, survey);
+      }
+    }
+    return hosts;
+  }
+
+  /** {@code host} is the daemon at {@code docker_host}, or one in {@code nodes}. */
+  HostSurvey survey(
+      String host, DesiredSettings desired, BridgeIntent.Rules rules, Optional<String> mtu) {
+    Args args = session().args();
+    Observer observer = reader.at(host);
+    Docker docker = observer.daemons().node();
+    NodeState node = observer.own();
+    boolean isOwn = observer.isAtHome();
+    BridgeSurvey bridge =
+        BridgeSurveyor.survey(
+            observer,
+            node,
+            DaemonOptions.restartCommand(args, node.hostname()),
+            args.find(RunOptions.UNLOCK_KEY));
+    if (!isOwn
+        && args.get(DaemonOptions.RESTART_COMMAND).stream()
+            .noneMatch(word -> word.contains(DaemonOptions.HOSTNAME))) {
+      bridge =
+          bridge.withRestartProblem(
+              "The restart_command is the same for every node. Put "
+                  + DaemonOptions.HOSTNAME
+                  + " in it, or use the playbook renumber");
+    }
+    Path file = DaemonOptions.daemonConfig(args, node.hostname());
+    // A path for each node leads to its file from outside, and is not the name that its daemon
+    // knows.
+    boolean isPerNode =
+        args.get(DaemonOptions.DAEMON_CONFIG).toString().contains(DaemonOptions.HOSTNAME);
+    DaemonSurvey daemon =
+        DaemonSurveyor.survey(
+            docker,
+            isOwn || isPerNode ? file : Path.of(DaemonSurveyor.USUAL_FILE),
+            node.seesHost() && !isPerNode);
+    List<Container> containers = docker.containers().list();
+    Map<String, Map<String, Endpoints.Choices>> choices = new TreeMap<>();
+    containers.stream()
+        .filter(each -> !each.isTask())
+        .forEach(each -> choices.put(each.id(), new Endpoints(docker).all(each.id())));
+    return new HostSurvey(
+        bridge,
+        desired,
+        rules,
+        containers.stream().map(Container::withoutOwnLabels).toList(),
+        choices,
+        docker.apiMinor(),
+        daemon,
+        pipeline.runner().unfinishedOn(host),
+        pipeline.runner().whyNoJournal(Network.GWBRIDGE),
+        isOwn && mtu.filter(DesiredNetwork.AUTO::equalsIgnoreCase).isPresent()
+            ? pathMtu(docker)
+            : Optional.empty(),
+        Optional.empty());
+  }
+
+  /** The survey of the daemon at {@code docker_host}, for a planner on another machine. */
+  HostSurvey withServer(HostSurvey own) {
+    return own.with(new ServerSurveyor(reader).whole(own.node(), own.daemon().ownAddresses()));
+  }
+
+  /** A swarm that has no ingress network is not given one. */
+  static NetworkIntent keepingIngress(
+      SwarmSnapshot snapshot, Strategy strategy, List<String> reserved) {
+    DesiredNetwork desired =
+        snapshot.ingress().isPresent()
+            ? DesiredSettings.keeping(NetworkSpec.blank("ingress", "overlay", true))
+            : DesiredSettings.absent();
+    return NetworkIntent.ingress(desired, false, strategy, reserved);
+  }
+
+  private Optional<Integer> pathMtu(Docker docker) {
+    Wire.Exploration found =
+        session()
+            .device(Wire.class)
+            .map(wire -> wire.explore(docker))
+            .orElse(Wire.Exploration.IMPOSSIBLE);
+    if (!found.wasPossible()) {
+      session()
+          .result()
+          .warn(
+              "An MTU of auto follows only the links of a node whose paths were not measured."
+                  + " Measuring needs root and an ingress network, and check mode sends nothing.");
+    }
+    return found.narrowest();
+  }
+
+  SwarmSnapshot snapshot(Map<String, HostSurvey> hosts, Map<String, String> unread) {
+    Observer observer = reader;
+    Observation own = observer.observe(Optional.of(Observer.Depth.EVERYTHING));
+    Obstacles obstacles = new Obstacles();
+    if (own.cluster().isEmpty()) {
+      NodeGuards.explainNoCluster(own, obstacles);
+      obstacles.refuseIfAny("converge the networks");
+    }
+    Map<String, NodeState> nodes = new LinkedHashMap<>(own.nodes());
+    // A manager that only leads the run is not one of its nodes.
+    nodes.keySet().retainAll(hosts.values().stream().map(host -> host.node().key()).toList());
+    hosts.values().forEach(host -> nodes.putIfAbsent(host.node().key(), host.node()));
+    List<String> pool =
+        observer
+            .waiter()
+            .read("the swarm's settings", observer.daemons().manager().swarm()::settings)
+            .addressPools();
+    Map<String, SurveyedServer> servers = new LinkedHashMap<>();
+    Map<String, DaemonAddresses> settings = new HashMap<>();
+    for (HostSurvey host : hosts.values()) {
+      host.server().ifPresent(server -> servers.put(host.node().key(), server));
+      host.daemon()
+          .ownAddresses()
+          .ifPresent(addresses -> settings.put(host.node().key(), addresses));
+    }
+    return new SwarmSnapshot(
+        own.with(nodes, new ReachedServers(observer, servers, settings)),
+        hosts,
+        unread,
+        pipeline.runner().unfinished(),
+        pool,
+        observer.waiter().read("the swarm's ID", observer.daemons().manager().swarm()::id));
+  }
+
+  /**
+   * Plans, and puts the plan in the result in the form that can be saved. {@code goal} has the
+   * options in {@link #GOAL}.
+   */
+  Plan plan(
+      Args goal,
+      Optional<NetworkIntent> ingress,
+      SwarmSnapshot snapshot,
+      Set<String> managers,
+      Duration patience) {
+    Optional<SavedPlan> saved = goal.find(APPLY_PLAN).map(SavedPlan::read);
+    Set<String> accepted = Accept.in(goal);
+    saved.flatMap(SavedPlan::accept).ifPresent(accepted::addAll);
+    Goal asked =
+        new Goal(
+            ingress,
+            goal.get(NETWORKS).stream()
+                .map(entry -> DeclaredNetwork.of(Args.bind(NetworkOptions.ALL, entry, Map.of())))
+                .toList(),
+            goal.get(NetworkOptions.STRATEGY),
+            goal.get(Pipeline.RESERVED),
+            goal.get(Pipeline.POOL),
+            goal.find(MTU).map(typed -> typed.replaceFirst("\\.0+$", "")),
+            accepted);
+    Plan plan =
+        saved.isPresent()
+            ? SavedPlanner.plan(saved.get(), snapshot, managers, patience, accepted)
+            : RenumberPlanner.plan(asked, snapshot, managers, patience);
+    Obstacles obstacles = new Obstacles();
+    for (PlannedChange part : plan.parts()) {
+      Optional.ofNullable(snapshot.hosts().get(part.host()))
+          .flatMap(HostSurvey::journalProblem)
+          .ifPresent(why -> obstacles.add(JOURNAL_UNUSABLE, part.host() + ": " + why));
+    }
+    obstacles.refuseIfAny("converge the networks");
+
+    Result result = session().result();
+    PlanExport saving = new PlanExport(snapshot, plan, accepted, reader.waiter().time().now());
+    SavedPlan forward =
+        saving.forward(
+            saved
+                .map(SavedPlan::reserved)
+                .orElse(asked.evicts() && ingress.isPresent() ? asked.reserved() : List.of()));
+    result.put("saved_plan", forward);
+    result.put("to_update", forward.briefing().toUpdate());
+    if (plan.parts().isEmpty()) {
+      pipeline.reportNodes(snapshot.seen());
+      return plan;
+    }
+    result.put("overview", Overview.of(forward.briefing()));
+    if (asked.isSweeping() || saved.isPresent() || !asked.named().isEmpty()) {
+      result.put("way_back", saving.wayBack());
+    }
+    if (session().wantsDiff()) {
+      result.put("diff", plan.parts().stream().flatMap(WholeSwarm::diffs).toList());
+    }
+    return plan;
+  }
+
+  private static Stream<Map<String, Object>> diffs(PlannedChange part) {
+    String place = part.host().isEmpty() ? "" : " on " + part.host();
+    List<Map<String, Object>> diffs = new ArrayList<>();
+    for (NetworkTransition transition : part.change().transitions()) {
+      transition
+          .to()
+          .or(transition::from)
+          .ifPresent(
+              spec ->
+                  diffs.add(
+                      diff(
+                          spec.name() + place,
+                          NetworkSettings.describe(transition.from()),
+                          NetworkSettings.describe(transition.to()))));
+    }
+    if (part.change() instanceof Rebuild rebuild) {
+      rebuild
+          .daemon()
+          .ifPresent(
+              edit ->
+                  diffs.add(
+                      diff("daemon.json" + place, edit.before().byKey(), edit.after().byKey())));
+    }
+    return diffs.stream();
+  }
+
+  private static Map<String, Object> diff(String title, Object before, Object after) {
+    return Map.of("before_header", title, "before", before, "after_header", title, "after", after);
+  }
+}

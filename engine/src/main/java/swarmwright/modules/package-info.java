@@ -1,0 +1,2 @@
+/** The modules: each turns its options into an intent, and the outcome into a result. */
+package swarmwright.modules;

@@ -1,0 +1,230 @@
+package swarmwright.network;
+
+import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import swarmwright.docker.Mount;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Task;
+import swarmwright.ingress.SandboxCheck;
+import swarmwright.plan.StepContext;
+import swarmwright.protocol.Failure;
+import swarmwright.services.HeldStart;
+import swarmwright.services.NetworkChange;
+import swarmwright.services.RestartMethod;
+import swarmwright.services.SavedService;
+import swarmwright.services.ServiceAttachments;
+import swarmwright.services.ServiceUpdates;
+import swarmwright.swarm.Placement;
+import swarmwright.swarm.Tasks;
+
+/** Takes the services off the old network, and waits until the managers have no task on it. */
+record DetachSteps(StepContext context) {
+  void stopSlow() {
+    ServiceUpdates updates = new ServiceUpdates(context);
+    Set<String> slow =
+        change().services().stream()
+            .filter(SavedService::isSlow)
+            .map(SavedService::id)
+            .collect(Collectors.toSet());
+    context
+        .waiter()
+        .until(
+            "the slow services to stop",
+            () -> {
+              List<Service> services =
+                  updates.all().stream().filter(service -> slow.contains(service.id())).toList();
+              List<String> outstanding = new ArrayList<>(unbind(services, id -> true));
+              List<Task> tasks = context.manager().services().tasks();
+              services.forEach(
+                  service ->
+                      tasks.stream()
+                          .filter(task -> task.isLive() && task.serviceId().equals(service.id()))
+                          .forEach(
+                              task ->
+                                  outstanding.add(
+                                      "a task of " + service.name() + " is " + task.state())));
+              return outstanding;
+            });
+  }
+
+  void detach() {
+    HeldStart.of(context).recover();
+    context
+        .waiter()
+        .until(
+            "the services to be detached",
+            () -> unbind(new ServiceUpdates(context).all(), id -> true));
+  }
+
+  /**
+   * Moves each service on as far as it can go. A service may also be deployed, or deployed again,
+   * at any moment.
+   */
+  void awaitDetached() {
+    List<String> old = change().oldIds();
+    Predicate<Task> isOnOld = task -> old.stream().anyMatch(task::isOn);
+    ServiceUpdates updates = new ServiceUpdates(context);
+    // The others' ports stay withdrawn for as long as this waits.
+    AtomicBoolean stuck = new AtomicBoolean();
+    context
+        .waiter()
+        .unless(stuck::get)
+        .until(
+            "the old network to be released",
+            () -> {
+              List<Service> services = updates.all();
+              List<Task> tasks = context.manager().services().tasks();
+              List<Node> nodes = context.manager().nodes().list();
+              // An undo cannot wait for a node that is down.
+              List<Task> attached =
+                  tasks.stream()
+                      .filter(task -> task.isLive() && isOnOld.test(task))
+                      .filter(
+                          task ->
+                              !context.isUndoing()
+                                  || nodes.stream()
+                                      .anyMatch(
+                                          node ->
+                                              node.id().equals(task.nodeId()) && node.isReady()))
+                      .toList();
+              List<String> outstanding =
+                  new ArrayList<>(unbind(services, Tasks.byService(attached)::containsKey));
+              Map<String, String> names =
+                  services.stream().collect(Collectors.toMap(Service::id, Service::name));
+              Map<String, List<Task>> byService = Tasks.byService(tasks);
+              services.stream()
+                  .filter(
+                      service ->
+                          old.stream().anyMatch(service.virtualIps()::containsKey)
+                              || mustLeave(service))
+                  .forEach(
+                      service -> outstanding.add("service " + service.name() + " is still on it"));
+              Set<String> down =
+                  nodes.stream()
+                      .filter(node -> node.state().equals("down"))
+                      .map(Node::id)
+                      .collect(Collectors.toSet());
+              stuck.set(false);
+              for (Task task : attached) {
+                List<Task> successors =
+                    byService.getOrDefault(task.serviceId(), List.of()).stream()
+                        .filter(isOnOld.negate())
+                        .toList();
+                boolean hasNoPlace =
+                    task.isRunning()
+                        // A task that is stopping may yet make room.
+                        && Tasks.areStuck(byService.getOrDefault(task.serviceId(), List.of()))
+                        && successors.stream()
+                            .anyMatch(other -> other.isWanted() && !other.isRunning());
+                if (!context.isUndoing() && (down.contains(task.nodeId()) || hasNoPlace)) {
+                  stuck.set(true);
+                }
+                outstanding.add(
+                    "a task of "
+                        + names.getOrDefault(task.serviceId(), "a removed service")
+                        + " is "
+                        + task.state()
+                        + " on "
+                        + Tasks.nodeName(task, nodes)
+                        + Tasks.trouble(successors));
+              }
+              updates
+                  .saved(services)
+                  .forEach(
+                      (saved, service) -> {
+                        List<Task> own = byService.getOrDefault(service.id(), List.of());
+                        updates.moveOn(
+                            saved,
+                            service,
+                            own,
+                            Placement.expectedTasks(service.spec(), saved.running(), nodes));
+                        updates.noteIfDown(saved, own);
+                      });
+              return outstanding;
+            });
+  }
+
+  private boolean mustLeave(Service service) {
+    return change().networks().stream().anyMatch(one -> one.evicts(service.spec()));
+  }
+
+  private List<String> unbind(List<Service> all, Predicate<String> hasLiveTasks) {
+    List<Service> users =
+        new SandboxCheck(context).dismiss(all).stream().filter(this::mustLeave).toList();
+    Map<String, SavedService> saved = new LinkedHashMap<>();
+    change().services().forEach(each -> saved.put(each.id(), each));
+    users.forEach(service -> saved.put(service.id(), save(service, saved.get(service.id()))));
+    context.amend(change().withServices(List.copyOf(saved.values()), change().holds()));
+
+    RestartMethod restart = RestartMethod.of(change().strategy());
+    ServiceUpdates updates = new ServiceUpdates(context);
+    List<String> outstanding = new ArrayList<>();
+    for (Service service : users) {
+      SavedService own = Objects.requireNonNull(saved.get(service.id()));
+      ServiceSpec spec =
+          change()
+              .holdOf(service.id())
+              .map(hold -> hold.setOn(service.spec()))
+              .orElse(service.spec());
+      if (restart.mayDetach(spec, hasLiveTasks.test(service.id()))) {
+        updates
+            .update(service, restart.leave(new ServiceAttachments(own).detach(spec, change()), own))
+            .ifPresent(outstanding::add);
+      } else if (!restart.mayDetach(spec, false)) {
+        updates
+            .update(
+                service,
+                restart.leave(spec, own).withLabel(Service.MARK, ServiceAttachments.STOPPING))
+            .ifPresent(outstanding::add);
+      }
+    }
+    return outstanding;
+  }
+
+  /** What to keep of a service that is about to be detached, perhaps not for the first time. */
+  private SavedService save(Service service, @Nullable SavedService known) {
+    ServiceSpec spec = service.spec();
+    if (known == null) {
+      if (change().services().isEmpty()
+          || spec.isJob()
+          || spec.mounts().stream().anyMatch(Mount::isFromNode)) {
+        throw new Failure(
+            NETWORK_IN_USE,
+            "Service " + service.name() + " began to use " + change().title() + " during the run");
+      }
+      context.warn(
+          "Service "
+              + service.name()
+              + " was deployed during the run, and was moved with the others.");
+      return SavedService.of(service, change(), spec.replicas());
+    }
+    if (!ServiceAttachments.markOf(service).isEmpty()) {
+      return known.with(
+          known.isOnIngress()
+              ? new ServiceAttachments(known).ports(spec, List.of())
+              : known.ports(),
+          spec.replicas() > 0 ? spec.replicas() : known.replicas());
+    }
+    SavedService now = SavedService.of(service, change(), known.running());
+    if (ServiceAttachments.isOff(service.previousLabels()) || !now.ports().equals(known.ports())) {
+      context.warn(AttachSteps.redeployed(service));
+    }
+    return known.hasSpareRoom().map(now::withSpareRoom).orElse(now);
+  }
+
+  private NetworkChange change() {
+    return context.change(NetworkChange.class);
+  }
+}

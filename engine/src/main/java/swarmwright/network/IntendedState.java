@@ -1,0 +1,52 @@
+package swarmwright.network;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import swarmwright.address.AddressSpace;
+import swarmwright.plan.NetworkTransition;
+import swarmwright.swarm.Observation;
+
+/** What all the drafts of a run intend together, against which each is judged. */
+public final class IntendedState {
+  private final Observation seen;
+  private final List<AddressMove> moves;
+  private final List<NetworkTransition> transitions;
+  private final Set<String> going;
+  private final Set<String> cured;
+  private @Nullable AddressSpace space;
+
+  public IntendedState(List<Proposal> proposals, Observation seen) {
+    this.seen = seen;
+    moves = proposals.stream().flatMap(proposal -> proposal.moves().stream()).toList();
+    transitions = moves.stream().map(AddressMove::transition).toList();
+    going = transitions.stream().map(NetworkTransition::oldId).collect(Collectors.toSet());
+    cured =
+        proposals.stream()
+            .flatMap(proposal -> proposal.cures().stream())
+            .collect(Collectors.toSet());
+  }
+
+  List<NetworkTransition> transitions() {
+    return transitions;
+  }
+
+  /** The IDs of the networks that are removed. */
+  Set<String> going() {
+    return going;
+  }
+
+  /** The IDs of the nodes that will have been put in order. */
+  Set<String> cured() {
+    return cured;
+  }
+
+  /** Made once, and not at all for a run that takes no address. */
+  public AddressSpace space() {
+    if (space == null) {
+      space = AddressMove.intended(seen, moves);
+    }
+    return space;
+  }
+}

@@ -1,0 +1,205 @@
+package swarmwright.network;
+
+import static swarmwright.protocol.ErrorCode.INCOMPLETE;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import swarmwright.docker.Docker;
+import swarmwright.docker.Node;
+import swarmwright.docker.Port;
+import swarmwright.docker.Service;
+import swarmwright.ingress.MeshSteps;
+import swarmwright.ingress.SandboxCheck;
+import swarmwright.observe.Observer;
+import swarmwright.plan.StepContext;
+import swarmwright.protocol.Failure;
+import swarmwright.services.NetworkChange;
+import swarmwright.services.Replacement;
+import swarmwright.services.SavedContainer;
+import swarmwright.services.SavedService;
+import swarmwright.services.ServiceUpdates;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.MeshEvidence;
+import swarmwright.swarm.NetworkCopy;
+import swarmwright.swarm.NodeState;
+
+/**
+ * The last step of a network's change: reads the outcome afresh, and notes how each node was
+ * verified.
+ */
+record NetworkVerification(StepContext context) {
+  void verify() {
+    NetworkChange change = context.change(NetworkChange.class);
+    change.networks().forEach(this::checkNetwork);
+    if (change.first().transition().to().isPresent() && !change.services().isEmpty()) {
+      checkServices();
+    }
+    if (change.hasIngress()) {
+      checkNodes(change.first());
+    }
+  }
+
+  private void checkNetwork(Replacement one) {
+    if (!one.transition().isMetBy(context.observer().read(one.network()).map(NetworkCopy::of))) {
+      throw new Failure(
+          INCOMPLETE,
+          "Somebody else has changed "
+              + one.network()
+              + " during the run, or Docker has ignored a setting");
+    }
+    for (SavedContainer each : one.after()) {
+      if (!each.nodeId().isEmpty()
+          && context
+              .notes()
+              .find(ContainerSteps.CONNECTED, one.network().name() + " " + each.id())
+              .isEmpty()) {
+        context
+            .notes()
+            .shortfalls()
+            .add(
+                "Node "
+                    + each.nodeId()
+                    + " was not reached, so connect its container "
+                    + each.name()
+                    + " to "
+                    + one.network()
+                    + " by hand, with the settings "
+                    + each.choices().json()
+                    + ".");
+      }
+    }
+  }
+
+  private void checkNodes(Replacement change) {
+    Docker manager = context.manager();
+    Map<String, NodeState> reports = context.notes().all(MeshSteps.REPORTS);
+    reports.putAll(context.waiter().read("the nodes", () -> context.observer().nodes(false)));
+    ClusterState cluster =
+        context
+            .waiter()
+            .read(
+                "the swarm's state",
+                () ->
+                    Observer.cluster(
+                        manager, Observer.Depth.NETWORKS_AND_NODES, manager.nodes().listSettled()));
+    context.notes().nodes().clear();
+    for (MeshEvidence.Verdict verdict : witnessed(cluster.verdicts(reports), cluster)) {
+      context.notes().verified(verdict.describe());
+      verdict
+          .fault()
+          .ifPresent(
+              fault -> {
+                if (verdict.node().isReady()
+                    || change.recreates()
+                    || change.transition().removes()) {
+                  context
+                      .notes()
+                      .shortfalls()
+                      .add(
+                          "Node "
+                              + fault
+                              + ". Once it is up, run swarm_ingress again: it repairs nodes without"
+                              + " a restart, or says that one is needed.");
+                } else {
+                  context.warn("Node " + fault + ", so it was not verified.");
+                }
+              });
+    }
+  }
+
+  /**
+   * A node can be a peer before it has its sandbox. One that takes no tasks can give no better
+   * evidence.
+   */
+  private List<MeshEvidence.Verdict> witnessed(
+      List<MeshEvidence.Verdict> verdicts, ClusterState cluster) {
+    Set<String> unseen =
+        verdicts.stream()
+            .filter(verdict -> !verdict.direct() && verdict.node().takesTasks())
+            .map(verdict -> verdict.node().id())
+            .collect(Collectors.toSet());
+    Map<String, Optional<String>> answers =
+        cluster
+            .usableIngressId()
+            .map(id -> new SandboxCheck(context).ask(id, unseen))
+            .orElse(Map.of());
+    List<MeshEvidence.Verdict> better = new ArrayList<>();
+    for (MeshEvidence.Verdict verdict : verdicts) {
+      Node node = verdict.node();
+      Optional<String> fault =
+          answers
+              .getOrDefault(node.id(), Optional.empty())
+              .map(why -> node.name() + " could not set up the ingress network (" + why + ")");
+      better.add(
+          answers.containsKey(node.id())
+              ? new MeshEvidence.Verdict(
+                  node,
+                  false,
+                  fault,
+                  "it set up a task on the ingress network, which takes the sandbox")
+              : verdict);
+    }
+    return better;
+  }
+
+  private void checkServices() {
+    AttachSteps attaching = new AttachSteps(context);
+    context
+        .waiter()
+        .read("the tasks", () -> attaching.gaps(attaching.ingressId(), false))
+        .forEach(
+            gap ->
+                context
+                    .notes()
+                    .shortfalls()
+                    .add(
+                        "The "
+                            + gap.words()
+                            + ". Its spec is restored; see \"docker service ps --no-trunc\"."));
+    ServiceUpdates updates = new ServiceUpdates(context);
+    List<Service> all = context.waiter().read("the services", updates::all);
+    Map<SavedService, Service> found = updates.saved(all);
+    for (SavedService saved : context.change(NetworkChange.class).services()) {
+      Service service = found.get(saved);
+      if (service == null) {
+        context.warn("Service " + saved.name() + " was deleted during the run.");
+      } else {
+        saved.published().stream()
+            .filter(port -> service.ports().stream().noneMatch(port::clashesWith))
+            .forEach(port -> reportLost(saved.name(), port, all));
+      }
+    }
+  }
+
+  private void reportLost(String service, Port port, List<Service> all) {
+    all.stream()
+        .filter(other -> AttachSteps.portsOf(other).anyMatch(port::clashesWith))
+        .findFirst()
+        .ifPresentOrElse(
+            taker ->
+                context
+                    .notes()
+                    .shortfalls()
+                    .add(
+                        "Service %s is back without port %s, which service %s took meanwhile. Free the port, then run \"docker service update --publish-add %s:%s/%s %s\"."
+                            .formatted(
+                                service,
+                                port,
+                                taker.name(),
+                                port.published(),
+                                port.target(),
+                                port.protocol(),
+                                service)),
+            () ->
+                context.warn(
+                    "Service "
+                        + service
+                        + " was changed by somebody else during the run, and no longer publishes "
+                        + port
+                        + "."));
+  }
+}

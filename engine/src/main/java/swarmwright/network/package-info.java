@@ -1,0 +1,2 @@
+/** Creating, replacing and removing networks, with the services and containers that use them. */
+package swarmwright.network;

@@ -1,0 +1,34 @@
+package swarmwright.nodes;
+
+import swarmwright.swarm.Role;
+
+/**
+ * A host of the inventory that was read: how its daemon stands, and what its variables ask for.
+ *
+ * @param id empty outside a swarm
+ * @param setsBridge whether its variables have settings for {@code docker_gwbridge}
+ * @param setsIngress whether they have settings for the ingress network
+ * @param wantsMesh false if those say that the swarm is to have no ingress network
+ * @param hasRanges whether they have both reserved ranges and a pool
+ */
+public record InventoryHost(
+    String name,
+    String id,
+    String state,
+    Role role,
+    boolean setsBridge,
+    boolean setsIngress,
+    boolean wantsMesh,
+    boolean hasRanges) {
+  boolean isActive() {
+    return state.equals("active");
+  }
+
+  boolean isLocked() {
+    return state.equals("locked");
+  }
+
+  boolean isManager() {
+    return role == Role.MANAGER;
+  }
+}

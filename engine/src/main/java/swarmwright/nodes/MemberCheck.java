@@ -1,0 +1,162 @@
+package swarmwright.nodes;
+
+import static swarmwright.protocol.ErrorCode.NOT_VERIFIED;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import swarmwright.address.HostPort;
+import swarmwright.docker.Info;
+import swarmwright.docker.Network;
+import swarmwright.docker.Node;
+import swarmwright.ingress.MeshSteps;
+import swarmwright.observe.Machine;
+import swarmwright.plan.StepContext;
+import swarmwright.probe.OverlayCheck;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+import swarmwright.swarm.MeshEvidence;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.Role;
+
+/** Waits until a node is a member in full: in the right role, Ready and holding the mesh. */
+record MemberCheck(StepContext context) {
+  /** A new member sets the mesh up by itself within this time. */
+  private static final Duration UNAIDED = Duration.ofSeconds(3);
+
+  void verifyMember(Optional<Role> role) {
+    require(context.waiter().tryUntil("the node to be a member", () -> faults(role)));
+    note("its mesh was not checked");
+  }
+
+  private List<String> faults(Optional<Role> role) {
+    Info info = context.node().info();
+    String managers = Words.list(info.managers().values());
+    if (!info.isActive()) {
+      return List.of(
+          "its state is "
+              + info.state()
+              + (info.error().isEmpty() ? "" : " (" + info.error() + ")")
+              + ", with managers at "
+              + managers);
+    }
+    if (role.isPresent() && role.get() != Role.of(info)) {
+      return List.of("it is a " + Role.of(info) + ", not a " + role.get());
+    }
+    if (!context.observer().hasManager()) {
+      // A daemon stays active when it is cut off, so without a manager's word the path is tried.
+      Machine machine = new Machine(context.node(), info);
+      List<HostPort> known = HostPort.parseAll(info.managers().values());
+      List<String> silent =
+          known.stream()
+              .map(machine::probe)
+              .takeWhile(Optional::isPresent)
+              .map(why -> "it cannot reach the manager at " + why.orElseThrow())
+              .toList();
+      return silent.size() < known.size() ? List.of() : silent;
+    }
+    Optional<Node> record = context.manager().nodes().find(info.nodeId());
+    if (record.filter(Node::isReady).isEmpty()) {
+      return List.of(
+          record
+              .map(node -> "the managers at " + managers + " list it as " + node.state())
+              .orElse("the swarm has no node " + info.nodeId()));
+    }
+    return info.isManager() && !record.get().isReachable()
+        ? List.of("the other managers cannot reach it at " + record.get().managerAddress())
+        : List.of();
+  }
+
+  void mesh() {
+    Optional<String> ingressId =
+        context.observer().hasManager() ? context.ingressId() : Optional.empty();
+    Supplier<Map<String, String>> lacking =
+        () -> {
+          NodeState node = context.observer().own();
+          return ingressId.filter(id -> !node.hasJoined(id)).isEmpty()
+              ? Map.of()
+              : Map.of(node.id(), "it has not; swarm_network_info may say why");
+        };
+    if (!context
+        .waiter()
+        .atMost(UNAIDED)
+        .tryUntil("the mesh", () -> List.copyOf(lacking.get().values()))
+        .isEmpty()) {
+      new MeshSteps(context)
+          .nudge(
+              context.waiter(),
+              "the node, which is a member, to join the ingress network",
+              lacking);
+    }
+  }
+
+  void verifyMesh() {
+    boolean hasManager = context.observer().hasManager();
+    if (hasManager
+        && context
+            .waiter()
+            .read(
+                "the ingress network",
+                () -> context.manager().networks().inCluster(Network::isIngress))
+            .isEmpty()) {
+      note("the swarm has no ingress network");
+      return;
+    }
+    require(
+        context
+            .waiter()
+            .tryUntil(
+                "the node to hold the mesh",
+                () ->
+                    context
+                        .observer()
+                        .own()
+                        .meshFault(context.ingressId().or(() -> Optional.of("")))
+                        .stream()
+                        .toList())
+            .stream()
+            .map(
+                fault ->
+                    fault
+                        + ". The playbook audit names the remedy"
+                        + (hasManager
+                            ? ""
+                            : ". Set require_mesh: false if the swarm has no ingress network"))
+            .toList());
+    note(
+        "it holds the ingress network"
+            + (new OverlayCheck(context).check() ? ", and packets cross it to other nodes" : ""));
+  }
+
+  private void note(String mesh) {
+    Info info = context.waiter().read("the daemon's state", context.node()::info);
+    context
+        .notes()
+        .verified(
+            new MeshEvidence.Verified(
+                info.nodeId(),
+                info.hostname(),
+                "direct",
+                (context.observer().hasManager()
+                        ? "a manager lists it as a Ready "
+                        : "no manager was asked; its daemon is an active ")
+                    + Role.of(info)
+                    + ", and "
+                    + mesh));
+  }
+
+  private void require(List<String> faults) {
+    if (!faults.isEmpty()) {
+      throw new Failure(
+          NOT_VERIFIED,
+          context.node().info().hostname()
+              + " is not a full member after "
+              + context.waiter().patience().toSeconds()
+              + " s: "
+              + Words.sentence(String.join("; ", faults))
+              + " It was left as it is; run this again once that is mended.");
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package swarmwright.nodes;
+
+import java.util.List;
+import java.util.Optional;
+import swarmwright.address.HostPort;
+import swarmwright.docker.Endpoint;
+import swarmwright.docker.Swarm;
+import swarmwright.network.NodeGuards;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.StepContext;
+import swarmwright.plan.StepKind;
+import swarmwright.protocol.Code;
+import swarmwright.protocol.ErrorCode;
+import swarmwright.swarm.Role;
+
+/**
+ * The steps that change a node's availability, role or membership, or remove what a dead one has
+ * left.
+ */
+public sealed interface NodeStep extends StepKind {
+  /**
+   * A node that has been taken apart must be drained before it is put together either way, so an
+   * undo would fail here too.
+   */
+  record DrainNode() implements NodeStep, Drains {
+    @Override
+    public void perform(StepContext context) {
+      new DrainSteps(context).drain();
+    }
+
+    @Override
+    public boolean canBeUndone(boolean isTakenApart, Code cause) {
+      return !isTakenApart;
+    }
+  }
+
+  record ReopenNode(boolean awaitsNode) implements NodeStep, NotUndone, EndsOutage {
+    @Override
+    public void perform(StepContext context) {
+      new DrainSteps(context).reopen(awaitsNode);
+    }
+  }
+
+  record PromoteNode(String nodeId) implements NodeStep {
+    @Override
+    public void perform(StepContext context) {
+      new NodeRecords(context).promote(nodeId);
+    }
+  }
+
+  record DemoteNode(String nodeId) implements NodeStep {
+    @Override
+    public void perform(StepContext context) {
+      new NodeRecords(context).demoteWithoutLock(nodeId);
+    }
+
+    @Override
+    public void guard(StepContext context, Obstacles obstacles) {
+      if (context.observer().hasManager()) {
+        NodeGuards.checkQuorum(
+            context.waiter().read("the list of nodes", context.manager().nodes()::list),
+            nodeId,
+            true,
+            context.change().nodeIds().isEmpty() ? ErrorCode.NO_QUORUM : ErrorCode.QUORUM_AT_RISK,
+            obstacles);
+      }
+    }
+
+    @Override
+    public boolean canBeUndone(boolean isTakenApart, Code cause) {
+      return !isTakenApart;
+    }
+  }
+
+  record InitSwarm(Swarm.Addresses addresses, Swarm.Settings settings, String availability)
+      implements NodeStep {
+    @Override
+    public void perform(StepContext context) {
+      new MembershipSteps(context).init(this);
+    }
+  }
+
+  record JoinSwarm(
+      List<HostPort> remotes, Swarm.Addresses addresses, String availability, Role role)
+      implements NodeStep, Joins {
+    @Override
+    public void perform(StepContext context) {
+      new MembershipSteps(context).join(this);
+    }
+  }
+
+  /** Without {@code erases}, it waits until the daemon knows that it is no manager. */
+  record LeaveSwarm(boolean erases) implements NodeStep, TakesApart {
+    @Override
+    public void perform(StepContext context) {
+      new MembershipSteps(context).leave(erases);
+    }
+  }
+
+  record UnlockSwarm() implements NodeStep {
+    @Override
+    public void perform(StepContext context) {
+      new MembershipSteps(context).unlock();
+    }
+  }
+
+  record VerifyMember(Optional<Role> role) implements NodeStep, Check {
+    @Override
+    public void perform(StepContext context) {
+      new MemberCheck(context).verifyMember(role);
+    }
+  }
+
+  record MeshMember() implements NodeStep {
+    @Override
+    public void perform(StepContext context) {
+      new MemberCheck(context).mesh();
+    }
+  }
+
+  record VerifyMesh() implements NodeStep, Check {
+    @Override
+    public void perform(StepContext context) {
+      new MemberCheck(context).verifyMesh();
+    }
+  }
+
+  record RetirePredecessors() implements NodeStep, NotUndone {
+    @Override
+    public void perform(StepContext context) {
+      new NodeRecords(context).retirePredecessors();
+    }
+  }
+
+  record ConfirmDead(String nodeId, long minAgeSeconds) implements NodeStep, Check {
+    @Override
+    public void perform(StepContext context) {
+      new NodeRecords(context).confirmDead(this);
+    }
+  }
+
+  record RemoveNode(String nodeId, boolean force) implements NodeStep, NotUndone {
+    @Override
+    public void perform(StepContext context) {
+      new NodeRecords(context).remove(nodeId, force);
+    }
+  }
+
+  record RemoveEndpoint(String dockerHost, String networkId, Endpoint endpoint)
+      implements NodeStep {
+    @Override
+    public void perform(StepContext context) {
+      EndpointRemoval.remove(context, this);
+    }
+  }
+}

@@ -1,0 +1,223 @@
+package swarmwright.observe;
+
+import static swarmwright.protocol.ErrorCode.TIMEOUT;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import swarmwright.docker.DockerException;
+import swarmwright.platform.Time;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+
+/**
+ * Repeats an attempt until nothing is outstanding. An attempt reads the state, writes what is still
+ * missing and says what is left, so a version conflict, a leader change and a lost reply all get
+ * the same treatment: look again.
+ */
+public final class Waiter {
+  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(100);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+  private static final Duration REPORT_EVERY = Duration.ofSeconds(5);
+  private static final Duration REPEAT_EVERY = Duration.ofSeconds(10);
+  private static final int REPORTED_ITEMS = 3;
+
+  /** The first attempts make the updates, so their length says nothing of the cluster. */
+  private static final int WRITING_ATTEMPTS = 2;
+
+  /** The scheduler and the agents lag, so what looks hopeless must stay so for this long. */
+  private static final Duration CERTAIN = Duration.ofSeconds(10);
+
+  private final BooleanSupplier isHopeless;
+  private final Time time;
+  private final Duration patience;
+  private final Consumer<String> progress;
+  private final Runnable pulse;
+  private final Supplier<Duration> allowance;
+
+  public Waiter(Time time, Duration patience, Consumer<String> progress) {
+    this(time, patience, progress, () -> false, () -> {}, () -> Duration.ZERO);
+  }
+
+  private Waiter(
+      Time time,
+      Duration patience,
+      Consumer<String> progress,
+      BooleanSupplier isHopeless,
+      Runnable pulse,
+      Supplier<Duration> allowance) {
+    this.allowance = allowance;
+    this.isHopeless = isHopeless;
+    this.time = time;
+    this.patience = patience;
+    this.progress = progress;
+    this.pulse = pulse;
+  }
+
+  public Time time() {
+    return time;
+  }
+
+  /** How long a wait may go without progress. */
+  public Duration patience() {
+    return patience;
+  }
+
+  /** For what happens soon or never: gives up after {@code most}, or sooner if this one would. */
+  public Waiter atMost(Duration most) {
+    return new Waiter(
+        time,
+        Collections.min(List.of(most, patience)),
+        progress,
+        () -> false,
+        pulse,
+        () -> Duration.ZERO);
+  }
+
+  /** Gives up before its deadline once the attempts show that waiting cannot help. */
+  public Waiter unless(BooleanSupplier hopeless) {
+    return new Waiter(time, patience, progress, hopeless, pulse, allowance);
+  }
+
+  /** Runs {@code pulse} every second for as long as it is blocked in {@link #during}. */
+  public Waiter pulsing(Runnable pulse) {
+    return new Waiter(time, patience, progress, isHopeless, pulse, allowance);
+  }
+
+  /** Once its patience is spent, goes on for as much longer as {@code more} says by then. */
+  public Waiter allowing(Supplier<Duration> more) {
+    return new Waiter(time, patience, progress, isHopeless, pulse, more);
+  }
+
+  /**
+   * For {@code work} that blocks, keeps a deadline of its own and calls no daemon, such as a
+   * command. Meanwhile this thread says what it waits for, and keeps the lock alive.
+   */
+  public <T> T during(String goal, Supplier<T> work) {
+    CompletableFuture<T> result =
+        CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
+    Duration lastReport = time.uptime();
+    while (true) {
+      result.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+      if (result.isDone()) {
+        return result.join();
+      }
+      pulse.run();
+      if (time.hasPassed(REPEAT_EVERY, lastReport)) {
+        lastReport = time.uptime();
+        progress.accept("  waiting for " + goal);
+      }
+    }
+  }
+
+  /** Fails with {@code timeout}, naming what is outstanding, if {@code goal} is not reached. */
+  public void until(String goal, Supplier<List<String>> attempt) {
+    Duration start = time.uptime();
+    List<String> outstanding = tryUntil(goal, attempt);
+    if (!outstanding.isEmpty()) {
+      throw new Failure(
+          TIMEOUT,
+          "Waited "
+              + time.uptime().minus(start).toSeconds()
+              + " s for "
+              + goal
+              + ": "
+              + Words.sentence(outstanding.stream().distinct().collect(Collectors.joining("; "))));
+    }
+  }
+
+  /**
+   * Returns what is outstanding at the deadline, which moves on whenever less is than ever before.
+   */
+  public List<String> tryUntil(String goal, Supplier<List<String>> attempt) {
+    Duration start = time.uptime();
+    Duration lastGain = start;
+    Duration lastReport = start;
+    Duration lastHope = start;
+    Duration limit = patience;
+    int fewest = Integer.MAX_VALUE;
+    List<String> reported = List.of();
+    for (int attempts = 1; ; attempts++) {
+      Duration began = time.uptime();
+      List<String> outstanding;
+      try {
+        outstanding = attempt.get();
+        if (outstanding.size() < fewest) {
+          fewest = outstanding.size();
+          lastGain = time.uptime();
+        }
+      } catch (DockerException e) {
+        if (!e.isTransient()) {
+          throw e;
+        }
+        outstanding = List.of(e.getMessage());
+        // What was last seen says nothing of now.
+        lastHope = time.uptime();
+      }
+      if (!isHopeless.getAsBoolean()) {
+        lastHope = time.uptime();
+      }
+      if (!outstanding.isEmpty() && time.hasPassed(limit, lastGain)) {
+        limit = Collections.max(List.of(limit, patience.plus(allowance.get())));
+      }
+      if (outstanding.isEmpty()
+          || time.hasPassed(limit, lastGain)
+          || time.hasPassed(CERTAIN, lastHope)) {
+        return outstanding;
+      }
+      if (time.hasPassed(outstanding.equals(reported) ? REPEAT_EVERY : REPORT_EVERY, lastReport)) {
+        reported = outstanding;
+        lastReport = time.uptime();
+        progress.accept(
+            "  waiting for "
+                + goal
+                + " ("
+                + outstanding.size()
+                + " left): "
+                + outstanding.stream()
+                    .distinct()
+                    .limit(REPORTED_ITEMS)
+                    .collect(Collectors.joining("; ")));
+      }
+      time.sleep(
+          attempts <= WRITING_ATTEMPTS
+              ? SHORTEST_PAUSE
+              : pause(time.uptime().minus(began), time.uptime().minus(start)));
+    }
+  }
+
+  /**
+   * A slow answer means a large or busy cluster, which is asked less often. So is one that has been
+   * waited for long, which lengthens the wait by a thirtieth at most.
+   */
+  private static Duration pause(Duration answer, Duration waited) {
+    Duration pause =
+        Collections.max(List.of(SHORTEST_PAUSE, answer.multipliedBy(2), waited.dividedBy(30)));
+    return Collections.min(List.of(pause, LONGEST_PAUSE));
+  }
+
+  /** Reads through passing errors. */
+  public <T> T read(String what, Supplier<T> reading) {
+    AtomicReference<T> value = new AtomicReference<>();
+    persist(what, () -> value.set(reading.get()));
+    return Objects.requireNonNull(value.get());
+  }
+
+  /** Repeats {@code work}, which must be safe to repeat, until it meets no passing error. */
+  public void persist(String goal, Runnable work) {
+    until(
+        goal,
+        () -> {
+          work.run();
+          return List.of();
+        });
+  }
+}

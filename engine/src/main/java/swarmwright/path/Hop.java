@@ -1,8 +1,0 @@
-package swarmwright.path;
-
-/** One channel in one direction. Nodes go by their advertised addresses, which outlast a rejoin. */
-public record Hop(String from, String to, Channel channel) {
-  public boolean touches(String node) {
-    return from.equals(node) || to.equals(node);
-  }
-}

@@ -1,0 +1,233 @@
+package swarmwright.pipeline;
+
+import static swarmwright.protocol.ErrorCode.CONFLICTING_ENTRIES;
+import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
+import static swarmwright.protocol.ErrorCode.OTHER_WORK_UNFINISHED;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import swarmwright.docker.Node;
+import swarmwright.gwbridge.BridgePlanner;
+import swarmwright.gwbridge.Rebuild;
+import swarmwright.network.IntendedState;
+import swarmwright.network.MergedProposal;
+import swarmwright.network.NetworkPlanner;
+import swarmwright.network.Proposal;
+import swarmwright.network.ServiceGuards;
+import swarmwright.plan.Fingerprint;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Plan;
+import swarmwright.plan.PlannedChange;
+import swarmwright.plan.Unfinished;
+import swarmwright.protocol.Words;
+import swarmwright.safety.NodeAffinities;
+import swarmwright.safety.SafetyChecks;
+import swarmwright.safety.ServerProof;
+import swarmwright.services.HoldPlanner;
+import swarmwright.services.NetworkChange;
+import swarmwright.swarm.NodeState;
+import swarmwright.swarm.Observation;
+
+/**
+ * Plans a run. Each network gets a draft; the drafts are judged together, in the state that they
+ * all intend; they are put in an order that works; and whatever depends on what they take away gets
+ * a verdict. One refusal names every obstacle.
+ */
+public final class Planner {
+  private Planner() {}
+
+  /** {@code journal} is the swarm's unfinished work, if it has any. */
+  public static Plan plan(Intent asked, Observation now, Optional<Unfinished> journal) {
+    // Unfinished work goes first, so all else is judged with its node back in service.
+    Observation restored =
+        journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun
+                && begun.drain().isPresent()
+            ? now.withRestored(begun.currentId(), begun.drain().get().spec())
+            : now;
+    Observation seen = NodeAffinities.in(restored, asked.accepted());
+    Obstacles obstacles = new Obstacles();
+    Intent intent = SubnetPlanner.resolve(asked, seen, journal, obstacles);
+    obstacles.refuseIfAny("pick the subnets");
+    List<Proposal> proposals = new ArrayList<>();
+    intent
+        .networks()
+        .forEach(
+            network -> proposals.add(new NetworkPlanner(network, intent.scope(), seen, journal)));
+    // Workers go first and the leader last, so that there is at most one election.
+    intent.bridges().stream()
+        .sorted(Comparator.comparingInt(bridge -> seniority(bridge.survey().node(), seen)))
+        .forEach(bridge -> proposals.add(new BridgePlanner(bridge, intent.scope(), seen, journal)));
+
+    Map<String, String> unread = intent.unread().orElse(Map.of());
+    if (!unread.isEmpty()
+        && proposals.stream().anyMatch(proposal -> proposal.rank() == Proposal.Rank.UNFINISHED)) {
+      // A host that is away must not keep ports withdrawn or a node drained. All else waits for it.
+      proposals.removeIf(proposal -> proposal.rank() != Proposal.Rank.UNFINISHED);
+    } else {
+      unread.forEach(
+          (host, why) -> obstacles.add(HOSTS_MISSING, host + " cannot be checked. " + why));
+    }
+    Obstacles ofProposals = check(proposals, seen);
+    checkJournal(journal, proposals, !ofProposals.isEmpty(), seen, obstacles);
+    obstacles.addAll("", ofProposals);
+    Set<String> names = new HashSet<>();
+    intent
+        .networks()
+        .forEach(
+            each ->
+                obstacles.addIf(
+                    !names.add(
+                        each.network().name()
+                            + each.home().map(home -> " " + home.host()).orElse("")),
+                    CONFLICTING_ENTRIES,
+                    "Network " + each.network().name() + " is listed twice. Keep one entry"));
+    List<PlannedChange> parts =
+        ordered(
+            intent.scope().isOfWholeSwarm() ? MergedProposal.merge(proposals, seen) : proposals,
+            obstacles);
+    if (intent.scope().isOfWholeSwarm()) {
+      parts.forEach(part -> warnOfServices(part, seen, intent, obstacles));
+    }
+    Function<PlannedChange, NodeState> homes = part -> intent.homeOf(part, seen);
+    SafetyChecks.check(
+        parts,
+        seen,
+        homes,
+        intent.ranges().reservedPool(),
+        intent.accepted(),
+        intent.patience(),
+        obstacles);
+    obstacles.refuseIfAny(
+        proposals.size() == 1 ? proposals.get(0).summary() : "converge the networks");
+
+    boolean resumes = parts.stream().anyMatch(part -> part.resumes().isPresent());
+    List<PlannedChange> all =
+        new ArrayList<>(
+            ServerProof.around(
+                NodeAffinities.record(parts, seen, intent.accepted()),
+                seen,
+                homes,
+                intent.accepted(),
+                intent.ranges().reserved()));
+    // Last, since a hold that still stands serves this run's own restarts too.
+    seen.cluster()
+        .filter(unused -> journal.isEmpty())
+        .flatMap(cluster -> HoldPlanner.lifting(cluster, obstacles))
+        .ifPresent(all::add);
+    return new Plan(
+        seen.cluster()
+            .filter(unused -> !resumes)
+            .map(
+                cluster ->
+                    Fingerprint.of(cluster, parts.stream().map(PlannedChange::change).toList()))
+            .orElse(Fingerprint.NONE),
+        all,
+        obstacles.warnings(),
+        obstacles.verdicts());
+  }
+
+  /**
+   * Once for all the networks that are replaced together, since their services restart together.
+   */
+  private static void warnOfServices(
+      PlannedChange part, Observation seen, Intent intent, Obstacles obstacles) {
+    if (part.resumes().isEmpty()
+        && part.change() instanceof NetworkChange change
+        && change.isReliedOn()
+        && !change.oldIds().isEmpty()) {
+      Obstacles found = new Obstacles();
+      ServiceGuards.check(change, seen.cluster().orElseThrow(), intent.patience(), found);
+      found.warnings().forEach(obstacles::warn);
+    }
+  }
+
+  private static int seniority(NodeState node, Observation seen) {
+    return seen.cluster()
+            .flatMap(cluster -> cluster.node(node.id()))
+            .filter(Node::isLeader)
+            .isPresent()
+        ? 2
+        : node.manager() ? 1 : 0;
+  }
+
+  private static Obstacles check(List<Proposal> proposals, Observation seen) {
+    IntendedState all = new IntendedState(proposals, seen);
+    Obstacles obstacles = new Obstacles();
+    proposals.forEach(
+        proposal ->
+            obstacles.addAll(
+                proposals.size() == 1 ? "" : "To " + proposal.summary() + ": ",
+                proposal.check(all)));
+    return obstacles;
+  }
+
+  /** Other work comes first among the obstacles, since it may be the cause of the rest. */
+  private static void checkJournal(
+      Optional<Unfinished> journal,
+      List<Proposal> proposals,
+      boolean isBlocked,
+      Observation seen,
+      Obstacles obstacles) {
+    List<PlannedChange> parts =
+        proposals.stream().flatMap(proposal -> proposal.part().stream()).toList();
+    journal
+        .filter(
+            found ->
+                parts.stream()
+                    .noneMatch(part -> part.resumes().equals(Optional.of(found.change()))))
+        .ifPresent(
+            other -> {
+              obstacles.warn(other.advice());
+              obstacles.addIf(
+                  parts.stream().anyMatch(part -> part.change().takesLock())
+                      || (isBlocked && seen.cluster().isPresent()),
+                  OTHER_WORK_UNFINISHED,
+                  other.advice());
+            });
+  }
+
+  private static List<PlannedChange> ordered(List<Proposal> proposals, Obstacles obstacles) {
+    List<Proposal> waiting =
+        new ArrayList<>(
+            proposals.stream()
+                .filter(proposal -> proposal.part().isPresent())
+                .sorted(Comparator.comparing(Proposal::rank))
+                .toList());
+    List<PlannedChange> parts = new ArrayList<>();
+    while (!waiting.isEmpty()) {
+      Optional<Proposal> ready =
+          waiting.stream()
+              .filter(proposal -> waiting.stream().noneMatch(other -> needs(proposal, other)))
+              .findFirst();
+      if (ready.isEmpty()) {
+        obstacles.add(
+            CONFLICTING_ENTRIES,
+            "There is no order in which to "
+                + Words.list(waiting.stream().map(Proposal::summary).toList())
+                + ": each needs what another still holds. Move one to a free subnet first");
+        break;
+      }
+      parts.add(ready.get().part().orElseThrow());
+      waiting.remove(ready.get());
+    }
+    return parts;
+  }
+
+  private static boolean needs(Proposal proposal, Proposal other) {
+    boolean isIngress =
+        proposal.part().orElseThrow().change() instanceof NetworkChange change
+            && change.hasIngress();
+    return !proposal.equals(other)
+        && proposal.rank() != Proposal.Rank.UNFINISHED
+        && (other.rank() == Proposal.Rank.UNFINISHED
+            || (isIngress && other.rank() == Proposal.Rank.REPAIR)
+            || proposal.moves().stream()
+                .anyMatch(move -> other.moves().stream().anyMatch(move::needs)));
+  }
+}

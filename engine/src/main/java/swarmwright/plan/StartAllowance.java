@@ -1,0 +1,36 @@
+package swarmwright.plan;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.stream.Collectors;
+import swarmwright.docker.DockerException;
+import swarmwright.docker.HealthCheck;
+import swarmwright.docker.Services;
+import swarmwright.docker.Task;
+
+/** A task is not given up while its own health check still gives it time. */
+record StartAllowance(StepContext context) {
+  /** The longest that any task of the change which is starting now may take. */
+  Duration allowance() {
+    Set<String> ids = context.change().running().keySet();
+    if (ids.isEmpty()) {
+      return Duration.ZERO;
+    }
+    try {
+      Services services = context.manager().services();
+      Set<String> starting =
+          services.tasksOf(services.list(ids)).stream()
+              .filter(task -> task.isWanted() && task.state().equals("starting"))
+              .map(Task::serviceId)
+              .collect(Collectors.toSet());
+      return services.list(starting).stream()
+          .flatMap(service -> service.spec().healthCheck().stream())
+          .map(HealthCheck::longestStart)
+          .max(Comparator.naturalOrder())
+          .orElse(Duration.ZERO);
+    } catch (DockerException noManager) {
+      return Duration.ZERO;
+    }
+  }
+}

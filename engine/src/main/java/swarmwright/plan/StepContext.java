@@ -1,0 +1,62 @@
+package swarmwright.plan;
+
+import java.util.Optional;
+import swarmwright.docker.Docker;
+import swarmwright.observe.Observer;
+import swarmwright.observe.Waiter;
+import swarmwright.protocol.Args;
+
+/** What the runner gives to a step. */
+public interface StepContext {
+
+  Observer observer();
+
+  /** The request's options, which hold what no plan or journal may, such as the unlock key. */
+  Args args();
+
+  /** The token that the leader of a play has sent for a step that joins. */
+  Optional<String> joinToken();
+
+  /** Gives the swarm's lock back before a step after which this daemon could not. */
+  void releaseLock();
+
+  Change change();
+
+  default <T> T change(Class<T> type) {
+    return type.cast(change());
+  }
+
+  /** Stores what a step has learnt of the change, before it acts on that. */
+  void amend(Change change);
+
+  /** An undo goes on past what a forward run gives up at: the services must come back. */
+  boolean isUndoing();
+
+  Notes notes();
+
+  /**
+   * Something of the machine that a capability acts through, and that tests replace. Empty in check
+   * mode.
+   */
+  <T> Optional<T> device(Class<T> type);
+
+  void warn(String warning);
+
+  /** The host's name in the play, which outlasts a rejoin. */
+  String host();
+
+  /** The cluster's ingress network, as well as it can be known from here. */
+  Optional<String> ingressId();
+
+  default Waiter waiter() {
+    return observer().waiter().allowing(new StartAllowance(this)::allowance);
+  }
+
+  default Docker node() {
+    return observer().daemons().node();
+  }
+
+  default Docker manager() {
+    return observer().daemons().manager();
+  }
+}

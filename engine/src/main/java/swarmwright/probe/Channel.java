@@ -1,0 +1,28 @@
+package swarmwright.probe;
+
+/** A kind of traffic between two nodes. */
+public enum Channel {
+  /** TCP to a manager's port, usually 2377. */
+  CONTROL,
+  GOSSIP_TCP,
+  GOSSIP_UDP,
+  /** A datagram to the data-path port. */
+  DATA,
+  /** An echo across an overlay, there and back. */
+  OVERLAY,
+  /** A TCP handshake across an overlay that carries echoes. */
+  OVERLAY_TCP,
+  /** An echo across an encrypted overlay, there and back. */
+  ESP;
+
+  public static final int GOSSIP_PORT = 7946;
+
+  /** Whether a failure may have been on the way back. */
+  public boolean isRoundTrip() {
+    return this == OVERLAY || this == OVERLAY_TCP || this == ESP;
+  }
+
+  public boolean isGossip() {
+    return this == GOSSIP_TCP || this == GOSSIP_UDP;
+  }
+}

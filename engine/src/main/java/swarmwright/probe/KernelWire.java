@@ -1,0 +1,68 @@
+package swarmwright.probe;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import swarmwright.docker.Docker;
+import swarmwright.swarm.Member;
+
+/** The network of the machine that the engine runs on. */
+public final class KernelWire implements Wire {
+  /** A unix socket may be forwarded or mounted from elsewhere, so the hostnames must agree too. */
+  @Override
+  public boolean startsAt(Docker docker) {
+    return docker.connection().isLocal()
+        && firstLine("/proc/sys/kernel/hostname").equals(docker.info().hostname());
+  }
+
+  @Override
+  public Sent send(Docker docker, Member self, ProbeScope scope) {
+    return startsAt(docker)
+        ? new SendRound(docker, self, scope).send()
+        : Sent.nothing("the module must run on the node itself, with a local docker_host");
+  }
+
+  @Override
+  public Received collect(Docker docker, Member self, ProbeScope scope, Map<String, Sent> sent) {
+    return startsAt(docker) ? Datagrams.collect(self, scope, sent) : Received.NOTHING;
+  }
+
+  @Override
+  public Exploration explore(Docker docker) {
+    try {
+      for (Overlay overlay : startsAt(docker) ? Overlay.onNode(docker) : List.<Overlay>of()) {
+        if (overlay.isIngress() && overlay.canBeTested()) {
+          return new Exploration(ProbeScope.mtuOf(overlay.spec()), explore(overlay));
+        }
+      }
+      return Exploration.IMPOSSIBLE;
+    } catch (IOException withoutRoot) {
+      return Exploration.IMPOSSIBLE;
+    }
+  }
+
+  private static List<Leg> explore(Overlay ingress) {
+    List<String> nodes = List.copyOf(ingress.endpoints().keySet());
+    // Its own place in the ring is between two of the others, and differs from node to node.
+    int place = Math.floorMod(ingress.address().hashCode(), nodes.size() + 1);
+    List<CompletableFuture<Leg>> legs = new ArrayList<>();
+    for (int peer : PeerSample.peers(place, nodes.size() + 1)) {
+      String node = nodes.get(peer < place ? peer : peer - 1);
+      legs.add(Sockets.start(() -> OverlayTraffic.to(node, ingress)));
+    }
+    return legs.stream().map(CompletableFuture::join).toList();
+  }
+
+  /** Of a file of the kernel's; empty if this one has no such file. */
+  static String firstLine(String file) {
+    try {
+      return Files.readAllLines(Path.of(file)).stream().findFirst().orElse("").strip();
+    } catch (IOException absent) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package swarmwright.probe;
+
+import static swarmwright.protocol.ErrorCode.PATH_BLOCKED;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import swarmwright.docker.Info;
+import swarmwright.plan.StepContext;
+import swarmwright.probe.Wire.Exploration;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+
+/** Checks with real packets that a member can reach others across the ingress network. */
+public record OverlayCheck(StepContext context) {
+  /** A new member and its peers hear of each other within this time. */
+  private static final Duration GOSSIP = Duration.ofSeconds(20);
+
+  private static final String PORTS =
+      " Allow 7946/tcp, 7946/udp and the data-path port, usually 4789/udp, between the nodes. The"
+          + " playbook audit with swarm_audit_probe: true names the blocked path.";
+
+  /** Returns whether traffic was seen to pass. A member that can reach nobody fails. */
+  public boolean check() {
+    Info info = context.waiter().read("the daemon's state", context.node()::info);
+    boolean isAlone = info.managers().keySet().stream().allMatch(info.nodeId()::equals);
+    if (isAlone || context.device(Wire.class).isEmpty()) {
+      return false;
+    }
+    Exploration found = explore(context.device(Wire.class).get());
+    if (!found.wasPossible()) {
+      return false;
+    }
+    List<String> silent = silent(found);
+    if (silent.size() == found.legs().size()) {
+      throw new Failure(
+          PATH_BLOCKED,
+          info.hostname()
+              + " has joined the swarm, but cannot pass overlay traffic: "
+              + (silent.isEmpty()
+                  ? "gossip has told it of no other node."
+                  : "nothing comes back from " + Words.list(silent) + ".")
+              + PORTS
+              + " It is left a member.");
+    }
+    if (!silent.isEmpty()) {
+      context.warn(
+          info.hostname() + " cannot pass overlay traffic to " + Words.list(silent) + "." + PORTS);
+    }
+    found
+        .lossyAbove()
+        .ifPresent(
+            mtu ->
+                context.warn(
+                    "Packets over "
+                        + mtu
+                        + " bytes are lost between "
+                        + info.hostname()
+                        + " and other nodes, so large requests will hang. Set swarm_network_mtu: "
+                        + mtu
+                        + "."));
+    return true;
+  }
+
+  private Exploration explore(Wire wire) {
+    AtomicReference<Exploration> last = new AtomicReference<>(Exploration.IMPOSSIBLE);
+    context
+        .waiter()
+        .atMost(GOSSIP)
+        .tryUntil(
+            "overlay traffic to pass",
+            () -> {
+              Exploration found = wire.explore(context.node());
+              last.set(found);
+              return found.wasPossible() && found.legs().isEmpty()
+                  ? List.of("it knows no other node")
+                  : silent(found).stream().map(node -> "no answer from " + node).toList();
+            });
+    return Objects.requireNonNull(last.get());
+  }
+
+  private static List<String> silent(Exploration found) {
+    List<String> silent = new ArrayList<>();
+    for (Leg leg : found.legs()) {
+      if (leg.passed().containsValue(false)) {
+        silent.add(leg.to());
+      }
+    }
+    return silent;
+  }
+}

@@ -1,0 +1,99 @@
+package swarmwright.probe;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import swarmwright.plan.Change;
+import swarmwright.plan.NetworkTransition;
+import swarmwright.plan.Plan;
+import swarmwright.plan.PlannedChange;
+import swarmwright.plan.Step;
+import swarmwright.plan.StepKind;
+import swarmwright.probe.ProbeStep.CollectProbes;
+import swarmwright.probe.ProbeStep.ProvePaths;
+import swarmwright.probe.ProbeStep.RequirePaths;
+import swarmwright.probe.ProbeStep.SendProbes;
+import swarmwright.services.NetworkChange;
+
+/**
+ * Puts a probe before a run and after it. The first refuses a plan that needs a broken path, and
+ * the second proves that each path that worked still does.
+ */
+public final class ProbeProcedure {
+  private ProbeProcedure() {}
+
+  /** Unfinished work has ports withdrawn or a node drained, and is not kept waiting by a probe. */
+  public static boolean appliesTo(Plan plan) {
+    return plan.parts().stream()
+        .filter(part -> part.resumes().isEmpty())
+        .flatMap(part -> part.steps().stream())
+        .anyMatch(step -> step.kind().changes());
+  }
+
+  /** For an engine that is not on a node, and so cannot send from one. */
+  public static Plan impossible(Plan plan) {
+    return plan.with(
+        plan.parts(),
+        List.of(
+            "The paths between the nodes are not checked: that needs tasks that run on the"
+                + " nodes."));
+  }
+
+  public static Plan around(Plan plan, ProbeScope scope) {
+    if (scope.members().size() < 2) {
+      return plan;
+    }
+    List<PlannedChange> parts = new ArrayList<>(plan.parts());
+    int resumed = plan.resumedParts();
+    RequiredPaths required = required(parts.subList(resumed, parts.size()), scope);
+    parts.add(
+        resumed,
+        probe(scope, new RequirePaths(scope, required), "Check the paths that this plan needs"));
+    parts.add(
+        probe(
+            scope, new ProvePaths(scope, required), "Prove that each path that worked still does"));
+    return plan.with(parts, List.of());
+  }
+
+  private static PlannedChange probe(ProbeScope scope, StepKind verdict, String description) {
+    return PlannedChange.of(
+        new Change.Checkup("probe the paths"),
+        List.of(
+            Step.onEveryNode(new SendProbes(scope), "Send packets between the nodes"),
+            Step.onEveryNode(new CollectProbes(scope), "See which packets have arrived"),
+            Step.onManager(verdict, description)));
+  }
+
+  private static RequiredPaths required(List<PlannedChange> parts, ProbeScope scope) {
+    Set<String> nodes = new TreeSet<>();
+    boolean movesTasks = false;
+    int mtu = 0;
+    for (PlannedChange part : parts) {
+      if (!part.change().nodeIds().isEmpty() && part.change().disturbs()) {
+        scope.members().stream()
+            .filter(member -> part.change().nodeIds().contains(member.id()))
+            .forEach(member -> nodes.add(member.address()));
+        movesTasks |= !part.change().running().isEmpty();
+      } else if (part.change() instanceof NetworkChange change) {
+        for (NetworkTransition transition :
+            change.transitions().stream().filter(ProbeProcedure::makesOverlay).toList()) {
+          if (change.isReliedOn()) {
+            scope.members().forEach(member -> nodes.add(member.address()));
+          }
+          movesTasks |= !change.services().isEmpty();
+          int wanted = ProbeScope.mtuOf(transition.to().orElseThrow());
+          if (wanted > transition.from().map(ProbeScope::mtuOf).orElse(0)) {
+            mtu = Math.max(mtu, wanted);
+          }
+        }
+      }
+    }
+    return new RequiredPaths(nodes, movesTasks, mtu);
+  }
+
+  private static boolean makesOverlay(NetworkTransition transition) {
+    return (transition.removes() || transition.from().isEmpty())
+        && transition.to().filter(network -> network.driver().equals("overlay")).isPresent();
+  }
+}

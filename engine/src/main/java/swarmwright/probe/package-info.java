@@ -1,0 +1,2 @@
+/** Tests with real packets: the paths between the nodes, and the published ports. */
+package swarmwright.probe;

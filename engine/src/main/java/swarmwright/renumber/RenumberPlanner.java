@@ -1,0 +1,320 @@
+package swarmwright.renumber;
+
+import static swarmwright.protocol.ErrorCode.INVALID_MTU;
+import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
+import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
+import static swarmwright.protocol.ErrorCode.SUBNET_OVERLAP;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import swarmwright.address.Claim;
+import swarmwright.address.Subnet;
+import swarmwright.docker.DaemonSettings;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.gwbridge.BridgeIntent;
+import swarmwright.gwbridge.Rebuild;
+import swarmwright.network.AddressGuards;
+import swarmwright.network.DeclaredNetwork;
+import swarmwright.network.DesiredNetwork;
+import swarmwright.network.DesiredSettings;
+import swarmwright.network.ExactNetwork;
+import swarmwright.network.NetworkIntent;
+import swarmwright.network.NetworkOptions;
+import swarmwright.network.NodeGuards;
+import swarmwright.pipeline.Intent;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Unfinished;
+import swarmwright.platform.Link;
+import swarmwright.protocol.Suggestions;
+import swarmwright.services.Strategy;
+import swarmwright.swarm.Inventory;
+import swarmwright.swarm.NetworkCopy;
+import swarmwright.swarm.NodeState;
+
+/** Turns a goal for a whole swarm into a wish for each network that it concerns. */
+public final class RenumberPlanner {
+  private final Goal goal;
+  private final SwarmSnapshot snapshot;
+  private final Obstacles obstacles = new Obstacles();
+  private final List<Subnet> reserved;
+  private final Optional<Integer> mtu;
+  private final Inventory shared;
+
+  private RenumberPlanner(Goal goal, SwarmSnapshot snapshot) {
+    this.goal = goal;
+    this.snapshot = snapshot;
+    reserved =
+        goal.evicts()
+            ? AddressGuards.reserved(goal.reserved(), obstacles).stream()
+                .map(Claim::subnet)
+                .toList()
+            : List.of();
+    mtu = goal.mtu().flatMap(this::mtu);
+    shared = snapshot.inventory();
+  }
+
+  /** {@code managers} are the IDs of those that can take steps. */
+  public static Plan plan(
+      Goal goal, SwarmSnapshot snapshot, Set<String> managers, Duration patience) {
+    RenumberPlanner work = new RenumberPlanner(goal, snapshot);
+    boolean holds = goal.ingress().isPresent() && snapshot.unread().isEmpty();
+    // Unfinished work must not wait for the operator's word on the pool.
+    List<Subnet> reservedPool =
+        holds && snapshot.journal().isEmpty()
+            ? Placeholders.reservedPool(snapshot, work.reserved)
+            : List.of();
+    Intent intent =
+        new Intent(
+            work.networks(),
+            work.bridges(),
+            managers,
+            Optional.of(snapshot.unread()),
+            patience,
+            new Intent.Ranges(goal.reserved(), goal.pool(), goal.evicts(), reservedPool),
+            goal.accepted());
+    if (goal.isSweeping()) {
+      NodeGuards.checkAllInPlay(
+          snapshot.cluster(),
+          snapshot.seen().nodes().keySet(),
+          work.rejoining(),
+          snapshot.unread().isEmpty(),
+          work.obstacles);
+    }
+
+    List<Subnet> held =
+        holds ? Placeholders.wanted(snapshot, work.reserved) : snapshot.cluster().heldRanges();
+    work.obstacles.refuseIfAny("renumber the swarm");
+    return Placeholders.plan(intent, snapshot, held, work.obstacles.warnings());
+  }
+
+  /** The old record of a node that is joining again is no member that the run lacks. */
+  private Set<String> rejoining() {
+    return snapshot.journal().map(Unfinished::change).orElse(null) instanceof Rebuild begun
+        ? Set.copyOf(begun.ids())
+        : Set.of();
+  }
+
+  private Optional<Integer> mtu(String typed) {
+    if (!typed.equalsIgnoreCase(DesiredNetwork.AUTO)) {
+      AddressGuards.checkMtu(typed, obstacles);
+      return obstacles.isEmpty() ? Optional.of(Integer.valueOf(typed)) : Optional.empty();
+    }
+    List<Integer> links = new ArrayList<>();
+    for (HostSurvey host : snapshot.hosts().values()) {
+      host.pathMtu()
+          .or(() -> host.node().uplink().map(Link::mtu))
+          .ifPresentOrElse(
+              links::add,
+              () ->
+                  obstacles.add(
+                      INVALID_MTU,
+                      "For an MTU of auto, the link with the swarm address of "
+                          + host.node().hostname()
+                          + " must be seen, and is not. Give a number, or use the playbook"
+                          + " renumber"));
+    }
+    return links.stream().min(Integer::compare);
+  }
+
+  private List<NetworkIntent> networks() {
+    List<NetworkIntent> networks = new ArrayList<>();
+    goal.ingress().ifPresent(asked -> networks.add(ingress(asked)));
+    Map<String, SwarmSnapshot.Holding> overlays = new TreeMap<>();
+    snapshot.overlays().forEach(overlay -> overlays.put(overlay.name(), overlay));
+    for (DeclaredNetwork task : goal.named()) {
+      Optional<SwarmSnapshot.Holding> overlay = Optional.ofNullable(overlays.remove(task.name()));
+      obstacles.addIf(
+          overlay.isEmpty(),
+          INVALID_SETTING,
+          "The swarm has no overlay "
+              + Suggestions.quote(task.name())
+              + ", or it is listed twice. "
+              + Suggestions.hint(
+                  task.name(),
+                  snapshot.overlays().stream().map(SwarmSnapshot.Holding::name).toList()));
+      overlay.ifPresent(found -> networks.add(named(task, found)));
+    }
+    List<SwarmSnapshot.Holding> rest =
+        new ArrayList<>(goal.ingress().isPresent() ? overlays.values() : List.of());
+    snapshot.hosts().keySet().forEach(host -> rest.addAll(snapshot.bridgesOf(host)));
+    for (SwarmSnapshot.Holding network : rest) {
+      boolean mustChange =
+          network
+              .spec()
+              .filter(
+                  spec ->
+                      spec.subnets().stream()
+                              .anyMatch(subnet -> reserved.stream().anyMatch(subnet::overlaps))
+                          || needsMtu(spec))
+              .isPresent();
+      String config = network.spec().map(NetworkSpec::configFrom).orElse("");
+      if (mustChange && !config.isEmpty()) {
+        obstacles.add(
+            NETWORK_IN_USE,
+            "Network "
+                + network.name()
+                + " takes its settings from the config-only network "
+                + config
+                + ". Make both anew with docker_networks first");
+      } else if (mustChange || network.isMidway()) {
+        DesiredNetwork desired =
+            new ExactNetwork(
+                network.spec().map(spec -> withMtu(network.isMidway() ? spec : spec.definition())),
+                DesiredNetwork.Addressing.KEPT);
+        networks.add(
+            snapshot.intentFor(network, desired, false, goal.strategy(), goal.reserved(), shared));
+      }
+    }
+    return networks;
+  }
+
+  private NetworkIntent ingress(NetworkIntent asked) {
+    DesiredSettings desired = (DesiredSettings) asked.desired();
+    return asked.with(
+        mtu.isPresent() && snapshot.ingress().map(this::needsMtu).orElse(true)
+            ? desired.orMtu(mtu.get())
+            : desired);
+  }
+
+  /** Unlike a task of docker_network, an entry keeps all that it leaves out. */
+  private NetworkIntent named(DeclaredNetwork task, SwarmSnapshot.Holding overlay) {
+    task.checkSyntax(overlay.spec());
+    obstacles.addIf(
+        !task.isPresent() || !task.args().get(NetworkOptions.CONNECTED).isEmpty(),
+        INVALID_SETTING,
+        "The entry for "
+            + task.name()
+            + " removes it or connects containers. Use docker_network for that");
+    Optional<NetworkSpec> target =
+        task.isMetBy(overlay.spec())
+            ? overlay.spec().map(NetworkSpec::definition)
+            : task.target(overlay.spec(), obstacles);
+    Strategy own = task.args().get(NetworkOptions.STRATEGY);
+    DesiredNetwork desired =
+        new ExactNetwork(task.namesMtu() ? target : target.map(this::withMtu), task.addressing());
+    return snapshot.intentFor(
+        overlay,
+        desired,
+        task.isForced(),
+        own == Strategy.REFUSE ? goal.strategy() : own,
+        goal.reserved(),
+        shared);
+  }
+
+  private boolean needsMtu(NetworkSpec network) {
+    return mtu.filter(wanted -> wanted != network.mtu()).isPresent();
+  }
+
+  private NetworkSpec withMtu(NetworkSpec network) {
+    return needsMtu(network) ? network.withMtu(mtu.orElseThrow()) : network;
+  }
+
+  private List<BridgeIntent> bridges() {
+    List<BridgeIntent> bridges = new ArrayList<>();
+    snapshot
+        .hosts()
+        .forEach(
+            (name, host) -> {
+              host.node().docker0().stream()
+                  .flatMap(own -> own.spec().subnets().stream())
+                  .filter(
+                      subnet -> !subnet.isIpv4() && reserved.stream().anyMatch(subnet::overlaps))
+                  .forEach(
+                      subnet ->
+                          obstacles.add(
+                              SUBNET_OVERLAP,
+                              "The IPv6 subnet "
+                                  + subnet
+                                  + " of docker0 on "
+                                  + host.node().hostname()
+                                  + " is reserved. Change fixed-cidr-v6 in its daemon.json first"));
+              host.node().networks().stream()
+                  .map(NetworkCopy::spec)
+                  .filter(
+                      spec ->
+                          spec.isConfigOfABridge()
+                              && spec.subnets().stream()
+                                  .anyMatch(subnet -> reserved.stream().anyMatch(subnet::overlaps)))
+                  .forEach(
+                      spec ->
+                          obstacles.add(
+                              NETWORK_IN_USE,
+                              "The config-only network "
+                                  + spec.brief()
+                                  + " on "
+                                  + host.node().hostname()
+                                  + " gives reserved addresses to the networks that use it. Make it"
+                                  + " anew with docker_networks first"));
+              checkLinks(host.node());
+              boolean hasMtu =
+                  mtu.isEmpty()
+                      || host.node()
+                          .gwbridge()
+                          .map(NetworkCopy::spec)
+                          .filter(spec -> !needsMtu(spec))
+                          .isPresent();
+              bridges.add(
+                  snapshot.intentFor(
+                      name,
+                      hasMtu ? host.desired() : host.desired().orMtu(mtu.orElseThrow()),
+                      host.rules(),
+                      mtu.flatMap(wanted -> daemon(host, wanted))));
+            });
+    return bridges;
+  }
+
+  /** Docker does not show the subnet of a swarm's bridge, but the node's interface has it. */
+  private void checkLinks(NodeState node) {
+    for (NetworkCopy bridge : node.bridges()) {
+      node.links().stream()
+          .filter(link -> bridge.spec().isSwarmScoped() && link.name().equals(bridge.device()))
+          .flatMap(link -> link.addresses().stream())
+          .filter(address -> reserved.stream().anyMatch(range -> range.hasHost(address)))
+          .forEach(
+              address ->
+                  obstacles.add(
+                      NETWORK_IN_USE,
+                      "The swarm's bridge "
+                          + bridge.spec().name()
+                          + " has the reserved address "
+                          + address
+                          + " on "
+                          + node.hostname()
+                          + ". Make it anew with docker_networks first"));
+    }
+  }
+
+  /** Empty if docker0 and the networks to come have that MTU without a change. */
+  private Optional<DaemonSettings> daemon(HostSurvey host, int wanted) {
+    DaemonSettings file = host.daemon().file();
+    Map<String, String> defaults = new TreeMap<>(file.defaultMtus());
+    for (String driver : List.of("bridge", "overlay")) {
+      if (!defaults
+          .getOrDefault(driver, String.valueOf(NetworkSpec.USUAL_MTU))
+          .equals(String.valueOf(wanted))) {
+        if (host.daemon().takesDefaultOptions()) {
+          defaults.put(driver, String.valueOf(wanted));
+        } else {
+          obstacles.warn(
+              "Before Docker 24, a daemon has no default MTU for new networks. On "
+                  + host.node().hostname()
+                  + ", give each the option "
+                  + NetworkSpec.MTU
+                  + ".");
+        }
+      }
+    }
+    boolean isSet =
+        host.node().docker0().map(own -> own.spec().mtu() == wanted).orElse(true)
+            && (file.mtu() == 0 || file.mtu() == wanted);
+    return isSet && defaults.equals(file.defaultMtus())
+        ? Optional.empty()
+        : Optional.of(file.withMtus(isSet ? file.mtu() : wanted, defaults));
+  }
+}

@@ -1,0 +1,295 @@
+package swarmwright.renumber;
+
+import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
+import static swarmwright.protocol.ErrorCode.STALE_PLAN;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import swarmwright.address.Subnet;
+import swarmwright.docker.DaemonSettings;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.gwbridge.BridgeIntent;
+import swarmwright.gwbridge.DaemonEdit;
+import swarmwright.gwbridge.Rebuild;
+import swarmwright.network.DesiredNetwork;
+import swarmwright.network.DesiredSettings;
+import swarmwright.network.ExactNetwork;
+import swarmwright.network.NetworkIntent;
+import swarmwright.pipeline.Intent;
+import swarmwright.plan.NetworkTransition;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Plan;
+import swarmwright.plan.Unfinished;
+import swarmwright.protocol.Words;
+import swarmwright.services.Strategy;
+import swarmwright.swarm.Diagnosis;
+import swarmwright.swarm.Inventory;
+import swarmwright.swarm.NetworkCopy;
+
+/** Plans just what a saved plan says, or refuses with what has changed since. */
+public final class SavedPlanner {
+  private final SavedPlan saved;
+  private final SwarmSnapshot snapshot;
+  private final Obstacles stale = new Obstacles();
+
+  private SavedPlanner(SavedPlan saved, SwarmSnapshot snapshot) {
+    this.saved = saved;
+    this.snapshot = snapshot;
+  }
+
+  /** {@code managers} are the IDs of those that can take steps. */
+  public static Plan plan(
+      SavedPlan saved,
+      SwarmSnapshot snapshot,
+      Set<String> managers,
+      Duration patience,
+      Set<String> accepted) {
+    SavedPlanner work = new SavedPlanner(saved, snapshot);
+    saved
+        .swarm()
+        .filter(id -> !id.equals(snapshot.swarmId()))
+        .ifPresent(
+            id ->
+                work.stale.add(
+                    STALE_PLAN,
+                    "It was made for the swarm " + id + ", and this is " + snapshot.swarmId()));
+    work.checkMembers();
+    Intent intent =
+        new Intent(
+            work.networks(),
+            work.bridges(),
+            managers,
+            Optional.of(snapshot.unread()),
+            patience,
+            new Intent.Ranges(saved.reserved(), List.of(), false),
+            accepted);
+    work.stale.refuseIfAny("apply the saved plan");
+    Plan plan =
+        Placeholders.plan(
+            intent,
+            snapshot,
+            saved.held().stream().flatMap(range -> Subnet.around(range).stream()).toList(),
+            List.of());
+    ReviewedSteps.check(saved, plan, snapshot, work.stale);
+    work.stale.refuseIfAny("apply the saved plan");
+    return plan;
+  }
+
+  private void checkMembers() {
+    // A node that is joining again has no record, or two, for a while.
+    if (snapshot.journal().map(Unfinished::change).orElse(null) instanceof Rebuild) {
+      return;
+    }
+    List<String> now = new ArrayList<>(SavedPlan.membersOf(snapshot.cluster()));
+    for (String member : saved.members()) {
+      stale.addIf(!now.remove(member), STALE_PLAN, "The swarm no longer has the member " + member);
+    }
+    now.forEach(member -> stale.add(STALE_PLAN, "The swarm has a new member, " + member));
+    Set<String> present =
+        snapshot.hosts().values().stream()
+            .map(host -> SavedPlan.nameOf(host.node()))
+            .collect(Collectors.toSet());
+    Stream.concat(
+            saved.networks().stream().map(SavedPlan.Entry::node),
+            saved.nodes().stream().map(SavedPlan.OnNode::node))
+        .distinct()
+        .filter(node -> !node.isEmpty() && !present.contains(node))
+        .forEach(
+            node ->
+                stale.add(
+                    HOSTS_MISSING,
+                    "The plan concerns " + node + ", which this run lacks or cannot read"));
+  }
+
+  private Optional<SavedPlan.Entry> entry(String name, String node) {
+    return saved.networks().stream()
+        .filter(each -> !each.isIngress() && each.name().equals(name) && each.node().equals(node))
+        .findFirst();
+  }
+
+  private List<NetworkIntent> networks() {
+    List<NetworkIntent> networks = new ArrayList<>();
+    Optional<SavedPlan.Entry> ingress =
+        saved.networks().stream().filter(SavedPlan.Entry::isIngress).findFirst();
+    DesiredNetwork forIngress = desired(ingress, snapshot.ingress(), "The ingress network");
+    if (ingress.isPresent() || snapshot.isIngressMidway()) {
+      networks.add(
+          NetworkIntent.ingress(
+              forIngress,
+              ingress.filter(SavedPlan.Entry::force).isPresent(),
+              ingress.map(SavedPlan.Entry::strategy).orElse(Strategy.REFUSE),
+              saved.reserved()));
+    }
+    List<SwarmSnapshot.Holding> all = new ArrayList<>(snapshot.overlays());
+    snapshot.hosts().keySet().forEach(host -> all.addAll(snapshot.bridgesOf(host)));
+    Set<SavedPlan.Entry> unseen = new LinkedHashSet<>(saved.networks());
+    Inventory shared = snapshot.inventory();
+    for (SwarmSnapshot.Holding network : all) {
+      String node =
+          network.host().isEmpty() ? "" : SavedPlan.nameOf(snapshot.host(network.host()).node());
+      Optional<SavedPlan.Entry> entry = entry(network.name(), node);
+      entry.ifPresent(unseen::remove);
+      DesiredNetwork desired =
+          desired(
+              entry,
+              network.spec(),
+              "Network " + network.name() + (node.isEmpty() ? "" : " on " + node));
+      if (entry.isPresent() || network.isMidway()) {
+        networks.add(
+            snapshot.intentFor(
+                network,
+                desired,
+                entry.filter(SavedPlan.Entry::force).isPresent(),
+                entry.map(SavedPlan.Entry::strategy).orElse(Strategy.REFUSE),
+                saved.reserved(),
+                shared));
+      }
+    }
+    // A way back is no less good for a network that has been deleted.
+    for (SavedPlan.Entry gone : unseen) {
+      stale.addIf(
+          !saved.steps().isEmpty() && !gone.isIngress() && !gone.name().equals(Network.GWBRIDGE),
+          STALE_PLAN,
+          "Network "
+              + gone.name()
+              + (gone.node().isEmpty() ? "" : " on " + gone.node())
+              + " is gone");
+    }
+    return networks;
+  }
+
+  /**
+   * A network of the plan must be as it was, or as it is to be. Any other must be outside the
+   * reserved ranges.
+   */
+  private DesiredNetwork desired(
+      Optional<SavedPlan.Entry> entry, Optional<NetworkSpec> now, String title) {
+    if (entry.isEmpty()) {
+      List<Subnet> reserved =
+          saved.reserved().stream().flatMap(range -> Subnet.around(range).stream()).toList();
+      now.stream()
+          .flatMap(spec -> spec.subnets().stream())
+          .filter(subnet -> reserved.stream().anyMatch(subnet::overlaps))
+          .forEach(
+              subnet ->
+                  stale.add(
+                      STALE_PLAN,
+                      title + " is in a reserved range (" + subnet + "), and not in the plan"));
+      return new ExactNetwork(now.map(NetworkSpec::definition), DesiredNetwork.Addressing.NAMED);
+    }
+    DesiredNetwork desired = new ExactNetwork(entry.get().to(), DesiredNetwork.Addressing.NAMED);
+    Optional<NetworkSpec> from = entry.get().from();
+    boolean isAsBefore =
+        new ExactNetwork(from, DesiredNetwork.Addressing.NAMED).isMetBy(now)
+            && from.map(NetworkSpec::labels).equals(now.map(NetworkSpec::labels))
+            && from.map(NetworkSpec::mtu).equals(now.map(NetworkSpec::mtu))
+            && from.map(NetworkSpec::ipamDriver).equals(now.map(NetworkSpec::ipamDriver))
+            && from.map(NetworkSpec::ipamOptions).equals(now.map(NetworkSpec::ipamOptions))
+            && !hasGained(from, now);
+    stale.addIf(
+        !isAsBefore && !desired.isMetBy(now),
+        STALE_PLAN,
+        title
+            + " was "
+            + from.map(PlanSummary::brief).orElse("absent")
+            + ", and is now "
+            + now.map(PlanSummary::brief).orElse("absent")
+            + (from.map(PlanSummary::brief).equals(now.map(PlanSummary::brief))
+                ? " with other labels or options"
+                : ""));
+    return desired;
+  }
+
+  /**
+   * Whether it has an option or a pool that the plan never saw, and so would drop. A way back knows
+   * only what was asked for, to which a daemon adds options of its own.
+   */
+  private boolean hasGained(Optional<NetworkSpec> from, Optional<NetworkSpec> now) {
+    return !saved.steps().isEmpty()
+        && !new ExactNetwork(now.map(NetworkSpec::definition), DesiredNetwork.Addressing.NAMED)
+            .isMetBy(from);
+  }
+
+  private List<BridgeIntent> bridges() {
+    List<BridgeIntent> bridges = new ArrayList<>();
+    snapshot
+        .hosts()
+        .forEach(
+            (name, host) -> {
+              String node = SavedPlan.nameOf(host.node());
+              Optional<SavedPlan.Entry> entry = entry(Network.GWBRIDGE, node);
+              Optional<NetworkTransition> begun =
+                  Optional.ofNullable(host.journals().get(Network.GWBRIDGE))
+                      .flatMap(work -> work.change().replaces());
+              DesiredNetwork desired =
+                  desired(
+                      entry,
+                      begun
+                          .map(NetworkTransition::to)
+                          .orElse(host.node().gwbridge().map(NetworkCopy::spec)),
+                      Network.GWBRIDGE + " on " + node);
+              saved.nodes().stream()
+                  .filter(each -> each.node().equals(node))
+                  .forEach(
+                      own -> {
+                        BridgeIntent.Rules rules =
+                            new BridgeIntent.Rules(
+                                entry.filter(SavedPlan.Entry::force).isPresent(),
+                                own.method(),
+                                own.restartsContainers(),
+                                own.allowsDowntime(),
+                                own.keepsPorts(),
+                                saved.reserved(),
+                                host.rules().addresses());
+                        bridges.add(
+                            snapshot.intentFor(
+                                name,
+                                entry.isPresent()
+                                    ? desired
+                                    : DesiredSettings.keeping(Diagnosis.DEFAULT),
+                                rules,
+                                daemon(own, host)));
+                      });
+            });
+    return bridges;
+  }
+
+  private Optional<DaemonSettings> daemon(SavedPlan.OnNode own, HostSurvey host) {
+    if (own.daemonFrom().isEmpty()
+        || own.daemonTo().isEmpty()
+        || host.daemon().problem().isPresent()) {
+      return own.daemonTo();
+    }
+    DaemonSettings file = host.daemon().file();
+    List<String> changed = new ArrayList<>(file.keysThatDifferFrom(own.daemonFrom().get()));
+    changed.retainAll(file.keysThatDifferFrom(own.daemonTo().get()));
+    // A way back spells out what the old file left to the default. A node that the run never got to
+    // needs none of that.
+    boolean wasNeverChanged =
+        saved.steps().isEmpty()
+            && !snapshot.isRebuilding(host)
+            && changed.stream().allMatch(key -> file.byKey().getOrDefault(key, "").isEmpty())
+            && !file.equals(own.daemonFrom().get())
+            && host.node()
+                .docker0()
+                .filter(bridge -> DaemonEdit.shows(bridge.spec(), own.daemonTo().get()))
+                .isPresent();
+    if (wasNeverChanged) {
+      return Optional.empty();
+    }
+    changed.removeIf(
+        key -> saved.steps().isEmpty() && file.byKey().getOrDefault(key, "").isEmpty());
+    stale.addIf(
+        !changed.isEmpty(),
+        STALE_PLAN,
+        "In the daemon.json of " + own.node() + ", " + Words.list(changed) + " changed");
+    return own.daemonTo();
+  }
+}

@@ -1,0 +1,193 @@
+package swarmwright.renumber;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import swarmwright.docker.Container;
+import swarmwright.docker.DaemonSettings;
+import swarmwright.docker.Endpoints;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
+import swarmwright.gwbridge.BridgeIntent;
+import swarmwright.gwbridge.Rebuild;
+import swarmwright.network.DesiredNetwork;
+import swarmwright.network.NetworkIntent;
+import swarmwright.plan.NetworkTransition;
+import swarmwright.plan.Unfinished;
+import swarmwright.services.NetworkChange;
+import swarmwright.services.Replacement;
+import swarmwright.services.Strategy;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Inventory;
+import swarmwright.swarm.NetworkCopy;
+import swarmwright.swarm.NetworkRef;
+import swarmwright.swarm.Observation;
+
+/**
+ * Every network that Docker owns in a swarm, as the managers and the hosts have told of them.
+ *
+ * @param hosts by their names in the play, or their addresses
+ * @param unread the hosts that could not be surveyed, with the reason
+ * @param journal the swarm's
+ * @param swarmPool where the swarm takes new overlays' subnets from
+ */
+public record SwarmSnapshot(
+    Observation seen,
+    Map<String, HostSurvey> hosts,
+    Map<String, String> unread,
+    Optional<Unfinished> journal,
+    List<String> swarmPool,
+    String swarmId) {
+  /**
+   * A network other than the ingress network, docker0 and the gateway bridges.
+   *
+   * @param spec as it is, or as unfinished work will leave it
+   * @param host empty for an overlay
+   */
+  record Holding(String name, Optional<NetworkSpec> spec, boolean isMidway, String host) {}
+
+  public ClusterState cluster() {
+    return seen.cluster().orElseThrow();
+  }
+
+  HostSurvey host(String name) {
+    return Objects.requireNonNull(hosts.get(name));
+  }
+
+  private List<Replacement> begun() {
+    return journal.map(Unfinished::change).orElse(null) instanceof NetworkChange change
+        ? change.networks()
+        : List.of();
+  }
+
+  /** The swarm's journal is written before the node's. */
+  boolean isRebuilding(HostSurvey host) {
+    return host.journals().containsKey(Network.GWBRIDGE)
+        || (journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun
+            && begun.ids().contains(host.node().id()));
+  }
+
+  boolean isIngressMidway() {
+    return begun().stream().anyMatch(one -> one.network().isIngress());
+  }
+
+  public Optional<NetworkSpec> ingress() {
+    return isIngressMidway()
+        ? begun().get(0).transition().to()
+        : cluster().ingress().map(Network::spec);
+  }
+
+  List<Holding> overlays() {
+    Map<String, Holding> all = new TreeMap<>();
+    for (Network network : cluster().networks()) {
+      if (network.spec().driver().equals("overlay")
+          && !network.isIngress()
+          && !network.spec().isPlaceholder()
+          && !network.spec().labels().containsKey(Container.OWN_LABEL)) {
+        all.put(
+            network.name(), new Holding(network.name(), Optional.of(network.spec()), false, ""));
+      }
+    }
+    begun().stream()
+        .filter(one -> !one.network().isIngress())
+        .forEach(
+            one ->
+                all.put(
+                    one.network().name(),
+                    new Holding(one.network().name(), one.transition().to(), true, "")));
+    return List.copyOf(all.values());
+  }
+
+  List<Holding> bridgesOf(String host) {
+    Map<String, Holding> all = new TreeMap<>();
+    for (NetworkCopy network : host(host).node().networks()) {
+      NetworkSpec spec = network.spec();
+      if (spec.driver().equals("bridge") && !spec.isSwarmScoped()) {
+        all.put(spec.name(), new Holding(spec.name(), Optional.of(spec), false, host));
+      }
+    }
+    host(host)
+        .journals()
+        .forEach(
+            (name, work) ->
+                all.put(
+                    name,
+                    new Holding(
+                        name,
+                        work.change().replaces().flatMap(NetworkTransition::to),
+                        true,
+                        host)));
+    all.keySet().removeAll(List.of(Network.GWBRIDGE, Network.DOCKER0));
+    return List.copyOf(all.values());
+  }
+
+  /** The containers of every node, for an overlay. */
+  Inventory inventory() {
+    List<Container> containers = new ArrayList<>();
+    Map<String, Map<String, Endpoints.Choices>> choices = new HashMap<>();
+    Map<String, String> nodeIds = new HashMap<>();
+    int apiMinor = Integer.MAX_VALUE;
+    for (HostSurvey host : hosts.values()) {
+      for (Container container : host.containers()) {
+        if (!container.isTask()) {
+          containers.add(container);
+          nodeIds.put(container.id(), host.node().id());
+        }
+      }
+      choices.putAll(host.choices());
+      apiMinor = Math.min(apiMinor, host.apiMinor());
+    }
+    return new Inventory(apiMinor, List.of(), containers, choices, nodeIds);
+  }
+
+  /** {@code shared} is {@link #inventory}. */
+  NetworkIntent intentFor(
+      Holding network,
+      DesiredNetwork desired,
+      boolean force,
+      Strategy strategy,
+      List<String> reserved,
+      Inventory shared) {
+    if (network.host().isEmpty()) {
+      return new NetworkIntent(
+          new NetworkRef(network.name(), false, true),
+          desired,
+          force,
+          strategy,
+          reserved,
+          Optional.of(shared),
+          Optional.empty(),
+          Optional.empty());
+    }
+    HostSurvey host = host(network.host());
+    return new NetworkIntent(
+        new NetworkRef(network.name(), false, false, host.node().hostname()),
+        desired,
+        force,
+        strategy,
+        reserved,
+        Optional.of(host.inventory()),
+        Optional.ofNullable(host.journals().get(network.name())),
+        Optional.of(new NetworkIntent.Home(network.host(), host.node())));
+  }
+
+  BridgeIntent intentFor(
+      String name,
+      DesiredNetwork desired,
+      BridgeIntent.Rules rules,
+      Optional<DaemonSettings> daemon) {
+    HostSurvey host = host(name);
+    return new BridgeIntent(
+        name,
+        host.survey(),
+        desired,
+        rules,
+        seen.ingressId(),
+        Optional.ofNullable(host.journals().get(Network.GWBRIDGE)),
+        Optional.of(new BridgeIntent.Daemon(host.daemon(), daemon)));
+  }
+}

@@ -1,0 +1,226 @@
+package swarmwright.run;
+
+import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
+import static swarmwright.protocol.ErrorCode.TIMEOUT;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import swarmwright.observe.Observer;
+import swarmwright.plan.Change;
+import swarmwright.plan.Notes;
+import swarmwright.plan.PlannedChange;
+import swarmwright.plan.Step;
+import swarmwright.plan.StepKind;
+import swarmwright.protocol.Code;
+import swarmwright.protocol.ErrorCode;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
+import swarmwright.run.Assignment.Report;
+import swarmwright.run.Mailbox.Answer;
+import swarmwright.run.Mailbox.Call;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Diagnosis;
+import swarmwright.swarm.Member;
+
+/**
+ * Takes the managers' steps here, and has the playbook carry every other step to its node. The
+ * leader's own node is called like any other, so the leader is free to renew the lock meanwhile.
+ *
+ * @param leads whether this manager is the one to lead the present part
+ */
+record PlayExecutor(
+    Session session,
+    StepRunner context,
+    RunState state,
+    Play play,
+    Playbook playbook,
+    String key,
+    BooleanSupplier leads)
+    implements StepExecutor {
+  @Override
+  public boolean takesUp() {
+    if (!leads.getAsBoolean()) {
+      return false;
+    }
+    playbook.mark(String.valueOf(state.part));
+    playbook.awaitRead();
+    return true;
+  }
+
+  @Override
+  public void take(Step step) {
+    session.progress(state.line());
+    switch (step.location()) {
+      case MANAGER -> {
+        playbook.awaitRead();
+        context.perform(step);
+        state.step++;
+      }
+      case NODE -> onNode();
+      case EVERY_NODE -> onEveryNode(step);
+    }
+  }
+
+  /** All the steps that follow each other on the part's node. */
+  private void onNode() {
+    List<Step> rest = state.part().steps().stream().skip(state.step).toList();
+    List<Step> steps = rest.stream().takeWhile(PlayExecutor::isOnNode).toList();
+    Report report =
+        askOwner(steps, rest.stream().skip(steps.size()).noneMatch(PlayExecutor::isOnNode));
+    // A node that fails while it tidies up has failed in its last step.
+    state.step += Math.min(report.taken(), steps.size() - (report.code().isEmpty() ? 0 : 1));
+    if (!report.notes().nodes().isEmpty()) {
+      // A node that has joined again is listed under its new ID alone.
+      context.change().nodeIds().forEach(state.notes.nodes()::remove);
+    }
+    absorb(state.part().host(), report);
+    if (report.part().filter(PlannedChange::isTakenApart).isPresent()) {
+      state.set(state.part().takenApart());
+    }
+    report.part().map(PlannedChange::change).ifPresent(context::amend);
+    requireSuccess(report);
+  }
+
+  private static boolean isOnNode(Step step) {
+    return step.location() == Step.Location.NODE;
+  }
+
+  @Override
+  public Diagnosis diagnosis() {
+    return requireSuccess(askOwner(List.of(), false)).diagnosis().orElseThrow();
+  }
+
+  /** A node that gives no answer may have gone any distance, or still be at work. */
+  private Report askOwner(List<Step> steps, boolean isLast) {
+    PlannedChange part = state.part();
+    Optional<String> token =
+        steps.stream().anyMatch(step -> step.kind() instanceof StepKind.Joins)
+            ? Optional.of(
+                context.waiter().read("the join token", context.manager().swarm()::workerToken))
+            : Optional.empty();
+    Assignment assignment =
+        new Assignment(
+            new PlannedChange(
+                part.change(), steps, part.host(), Optional.empty(), part.isTakenApart()),
+            IntStream.range(1, steps.size()).mapToObj(state::lineAhead).toList(),
+            context.isUndoing(),
+            isLast,
+            Notes.none(),
+            play.networkPatience(),
+            ingressId(),
+            token.map(secret -> Envelope.seal(secret, key)));
+    Call call = new Call(part.host(), Envelope.wrap(assignment));
+    Answer answer = playbook.ask(new Mailbox.Round(List.of(call), false)).get(0);
+    return answer
+        .open(Report.class)
+        .orElseThrow(
+            () ->
+                new Halt(
+                    HOSTS_MISSING,
+                    answer.host() + " gave no answer: " + Words.sentence(answer.msg())));
+  }
+
+  private Report requireSuccess(Report report) {
+    if (!report.code().isEmpty()) {
+      throw new Failure(named(report.code()), state.part().host() + ": " + report.reason());
+    }
+    return report;
+  }
+
+  private void onEveryNode(Step step) {
+    boolean isUrgent = step.kind() instanceof StepKind.Urgent;
+    NodeMessages faults = new NodeMessages();
+    NodeMessages unverified = new NodeMessages();
+    Code code = HOSTS_MISSING;
+    for (Answer answer : playbook.ask(new Mailbox.Round(callsFor(step), isUrgent))) {
+      Optional<Report> report = answer.open(Report.class);
+      report.ifPresent(given -> absorb(answer.host(), given));
+      String reason = report.map(Report::reason).orElse(Words.sentence(answer.msg()));
+      String name = report.map(Report::code).orElse(HOSTS_MISSING.name());
+      if (name.isEmpty()) {
+        continue;
+      }
+      // Once the services are back, a node that cannot be asked is no reason to stop them again.
+      if (context.isUndoing()
+          || (step.kind() instanceof StepKind.ToleratesSilence && named(name) != TIMEOUT)) {
+        unverified.add(answer.host(), answer.host() + " was not verified: " + reason);
+      } else {
+        faults.add(answer.host(), answer.host() + ": " + reason);
+        code = named(name);
+      }
+    }
+    state.notes.shortfalls().addAll(unverified.merged());
+    if (!faults.merged().isEmpty()) {
+      throw new Failure(code, String.join(" ", faults.merged()));
+    }
+    state.step++;
+  }
+
+  private List<Call> callsFor(Step step) {
+    String ingressId = ingressId();
+    Change excerpt = context.change().excerpt();
+    Map<Observer.Depth, ClusterState> read = new HashMap<>();
+    Supplier<ClusterState> swarm =
+        () -> read.computeIfAbsent(Observer.Depth.EVERYTHING, context.observer()::cluster);
+    List<Call> calls = new ArrayList<>();
+    for (Map.Entry<String, Member> host : play.hosts().entrySet()) {
+      for (StepKind share : step.kind().shareOf(host.getValue(), swarm).stream().toList()) {
+        Assignment work =
+            new Assignment(
+                PlannedChange.of(
+                    excerpt,
+                    List.of(new Step(share, step.location(), step.description(), List.of()))),
+                List.of(),
+                context.isUndoing(),
+                false,
+                share.notesFor(host.getKey(), host.getValue(), state.notes),
+                play.networkPatience(),
+                ingressId,
+                Optional.empty());
+        calls.add(new Call(host.getKey(), Envelope.wrap(work)));
+      }
+    }
+    return calls;
+  }
+
+  private String ingressId() {
+    return context.ingressId().orElse("none");
+  }
+
+  private void absorb(String host, Report report) {
+    if (report.changed()) {
+      session.result().changed();
+    }
+    state.notes.addAll(report.notes());
+    String hostname = Objects.requireNonNull(play.hosts().get(host)).hostname();
+    for (String warning : report.warnings()) {
+      state.warnings.add(List.of(host, hostname), warning);
+    }
+  }
+
+  /** The runner's rules go by these codes, so a node's must be the same objects. */
+  private static Code named(String name) {
+    return Stream.<Code>of(ErrorCode.values())
+        .filter(code -> code.name().equals(name))
+        .findFirst()
+        .orElse(() -> name);
+  }
+
+  @Override
+  public boolean keepsLock() {
+    return true;
+  }
+
+  @Override
+  public String remedy() {
+    return "run the playbook again.";
+  }
+}

@@ -1,0 +1,154 @@
+package swarmwright.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import swarmwright.plan.Change;
+import swarmwright.plan.Fingerprint;
+import swarmwright.plan.Notes;
+import swarmwright.plan.Plan;
+import swarmwright.plan.PlannedChange;
+import swarmwright.plan.Step;
+import swarmwright.plan.StepKind;
+
+/**
+ * How far a plan has got. It stays with the process that leads the run, and is never stored: after
+ * a kill, the next run plans from the journal.
+ */
+final class RunState {
+  String runId = "";
+  Fingerprint madeFor = Fingerprint.NONE;
+  final List<PlannedChange> parts = new ArrayList<>();
+  int part;
+  int step;
+
+  /** Whether the present part has passed its review and is in the journal. */
+  boolean hasBegun;
+
+  /** Whether the present change is being made or undone. */
+  enum Direction {
+    FORWARD,
+    BACK
+  }
+
+  Direction direction = Direction.FORWARD;
+
+  /** The words of the failure that is being undone. */
+  String cause = "";
+
+  /** The step that failed, if all up to it only prepared the change. */
+  transient Optional<StepKind.Preparation> failedPreparation = Optional.empty();
+
+  final List<Change> done = new ArrayList<>();
+  Notes notes = Notes.none();
+  final Interruptions interruptions = new Interruptions();
+
+  /** Those of the nodes of a play. */
+  final NodeMessages warnings = new NodeMessages();
+
+  static RunState of(Plan plan, String runId) {
+    RunState state = new RunState();
+    state.runId = runId;
+    state.madeFor = plan.madeFor();
+    state.parts.addAll(plan.parts());
+    return state;
+  }
+
+  /** Of a node that knows only its own steps. */
+  static RunState of(PlannedChange part, boolean isUndoing, Notes notes) {
+    RunState state = new RunState();
+    state.parts.add(part);
+    state.direction = isUndoing ? Direction.BACK : Direction.FORWARD;
+    state.notes = notes;
+    return state;
+  }
+
+  boolean hasChanged() {
+    return !changesDone().isEmpty();
+  }
+
+  List<Change> changesDone() {
+    return done.stream().filter(each -> !(each instanceof Change.Checkup)).toList();
+  }
+
+  boolean hasChangesAhead() {
+    return parts.stream().skip(part).anyMatch(each -> !(each.change() instanceof Change.Checkup));
+  }
+
+  /** Whether the parts from the present one to that at {@code index} can simply be taken again. */
+  boolean onlyChecksUpTo(int index) {
+    return parts.subList(part, index + 1).stream()
+        .allMatch(each -> each.change() instanceof Change.Checkup);
+  }
+
+  /** Counts the parts before {@code index} as done. */
+  void skipTo(int index) {
+    while (part < index) {
+      done.add(part().change());
+      nextPart();
+    }
+  }
+
+  boolean hasPart() {
+    return part < parts.size();
+  }
+
+  PlannedChange part() {
+    return parts.get(part);
+  }
+
+  void set(PlannedChange changed) {
+    parts.set(part, changed);
+  }
+
+  Optional<Step> step() {
+    return part().steps().stream().skip(step).findFirst();
+  }
+
+  void nextPart() {
+    part++;
+    step = 0;
+    hasBegun = false;
+    notes.ofChange().clear();
+  }
+
+  void turnBack(PlannedChange back, String why) {
+    boolean hasOnlyPrepared =
+        part().resumes().isEmpty()
+            && part().steps().stream()
+                .limit(step + 1L)
+                .allMatch(
+                    each ->
+                        each.kind() instanceof StepKind.Preparation && each.interrupts().isEmpty());
+    failedPreparation =
+        step()
+            .filter(unused -> hasOnlyPrepared)
+            .map(failed -> (StepKind.Preparation) failed.kind());
+    direction = Direction.BACK;
+    set(back);
+    step = 0;
+    cause = why;
+    interruptions.prolong();
+    notes.shortfalls().clear();
+    notes.ofChange().clear();
+  }
+
+  /** Such as "[3/9] Drain n2". An undo counts only its own steps. */
+  String line() {
+    return lineAhead(0);
+  }
+
+  String lineAhead(int steps) {
+    boolean isForward = direction == Direction.FORWARD;
+    List<PlannedChange> counted = isForward ? parts : List.of(part());
+    return "["
+        + (counted.stream().limit(isForward ? part : 0).mapToInt(each -> each.steps().size()).sum()
+            + step
+            + steps
+            + 1)
+        + "/"
+        + counted.stream().mapToInt(each -> each.steps().size()).sum()
+        + "] "
+        + part().steps().get(step + steps).description();
+  }
+}

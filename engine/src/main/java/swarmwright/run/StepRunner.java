@@ -1,0 +1,210 @@
+package swarmwright.run;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import swarmwright.observe.Observer;
+import swarmwright.observe.Waiter;
+import swarmwright.plan.Change;
+import swarmwright.plan.ChangeType;
+import swarmwright.plan.Notes;
+import swarmwright.plan.Obstacles;
+import swarmwright.plan.Step;
+import swarmwright.plan.StepContext;
+import swarmwright.plan.StepKind;
+import swarmwright.protocol.Args;
+import swarmwright.swarm.Diagnosis;
+import swarmwright.swarm.NodeState;
+
+/**
+ * Takes the steps of a run on one host: guard, journal, act. It is what a step sees of the runner.
+ */
+final class StepRunner implements StepContext, AutoCloseable {
+  /**
+   * What a host knows from the one that handed the run over.
+   *
+   * @param ingressId the cluster's ingress network, or "none"
+   */
+  record Briefing(String host, Optional<String> ingressId, Optional<String> joinToken) {}
+
+  final Lock lock;
+  private final Session session;
+  private final RunState state;
+  private final Briefing briefing;
+  private final Observer observer;
+  private final Waiter forNetworks;
+  private @Nullable JournalFile file;
+
+  StepRunner(
+      Session session,
+      Observer observer,
+      Duration networkPatience,
+      RunState state,
+      Briefing briefing) {
+    this.session = session;
+    this.state = state;
+    this.briefing = briefing;
+    this.lock = new Lock(observer, state.runId, session::progress);
+    this.observer =
+        new Observer(
+            observer.daemons().through(lock::guard), observer.waiter().pulsing(lock::renew));
+    this.forNetworks = session.observer(Optional.empty(), networkPatience).waiter();
+  }
+
+  void perform(Step step) {
+    Obstacles obstacles = new Obstacles();
+    step.kind().guard(this, obstacles);
+    type().guard(state.part(), step.kind(), this, obstacles);
+    obstacles.refuseIfAny(
+        step.description().substring(0, 1).toLowerCase(Locale.ROOT)
+            + step.description().substring(1));
+    if (step.location() == Step.Location.NODE) {
+      keepOnNode();
+    }
+    if (step.kind() instanceof StepKind.TakesApart) {
+      state.set(state.part().takenApart());
+    }
+    step.kind().perform(this);
+    if (step.kind().changes()) {
+      session.result().changed();
+    }
+  }
+
+  private Optional<JournalFile> file() {
+    if (file == null) {
+      file = findFile().orElse(null);
+    }
+    return Optional.ofNullable(file);
+  }
+
+  private Optional<JournalFile> findFile() {
+    return change()
+        .keptOnNode()
+        .map(network -> new JournalFile(session.args(), observer().daemons().own(), network));
+  }
+
+  /** When the change that is in the journal was begun, if this process can read that journal. */
+  Optional<Instant> begunAt() {
+    boolean isOwn = host().isEmpty() || host().equals(state.part().host());
+    return (change().takesLock()
+            ? lock.journal()
+            : findFile().filter(unused -> isOwn).flatMap(JournalFile::read))
+        .flatMap(Journal::begunAt);
+  }
+
+  void keepOnNode() {
+    file()
+        .ifPresent(
+            own ->
+                own.keep(
+                    change(),
+                    () ->
+                        Journal.of(
+                            change(),
+                            Lock.holderName(
+                                waiter().read("the node's name", node()::info).hostname()),
+                            waiter().time().now())));
+  }
+
+  /** Another host of a play drops its own. */
+  void dropFromNode() {
+    String owner = state.part().host();
+    if (owner.isEmpty() || host().isEmpty() || owner.equals(host())) {
+      file().ifPresent(JournalFile::delete);
+    }
+    file = null;
+  }
+
+  ChangeType type() {
+    return ChangeType.of(change());
+  }
+
+  Diagnosis diagnosis() {
+    NodeState node = waiter().read("the node's state", observer()::own);
+    return new Diagnosis(node, change().nodeIds().isEmpty() ? Optional.empty() : ingressId());
+  }
+
+  @Override
+  public Observer observer() {
+    if (!state.hasPart()) {
+      return observer;
+    }
+    // Outside a play, a part's host is one of the daemons in "nodes".
+    String owner = host().isEmpty() ? state.part().host() : "";
+    Observer own = owner.isEmpty() ? observer : observer.at(owner);
+    return change().nodeIds().isEmpty() && !change().transitions().isEmpty()
+        ? new Observer(own.daemons(), forNetworks, own.isAtHome())
+        : own;
+  }
+
+  @Override
+  public Args args() {
+    return session.args();
+  }
+
+  @Override
+  public Optional<String> joinToken() {
+    return briefing.joinToken();
+  }
+
+  @Override
+  public void releaseLock() {
+    lock.finish();
+  }
+
+  @Override
+  public Change change() {
+    return state.part().change();
+  }
+
+  @Override
+  public void amend(Change change) {
+    // A lock that is only kept through this change must not offer it to the next run.
+    lock.amend(
+        change.takesLock() ? change : new Change.Checkup(change.summary()),
+        !state.hasBegun && state.part().resumes().isEmpty());
+    state.set(state.part().with(change, state.part().steps()));
+    if (file != null) {
+      keepOnNode();
+    }
+  }
+
+  @Override
+  public boolean isUndoing() {
+    return state.direction == RunState.Direction.BACK;
+  }
+
+  @Override
+  public Notes notes() {
+    return state.notes;
+  }
+
+  @Override
+  public <T> Optional<T> device(Class<T> type) {
+    return session.device(type);
+  }
+
+  @Override
+  public void warn(String warning) {
+    session.result().warn(warning);
+  }
+
+  @Override
+  public String host() {
+    return briefing.host();
+  }
+
+  @Override
+  public Optional<String> ingressId() {
+    return observer().ingressId(briefing.ingressId());
+  }
+
+  @Override
+  public void close() {
+    if (file != null) {
+      file.close();
+    }
+  }
+}

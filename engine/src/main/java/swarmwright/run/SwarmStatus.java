@@ -1,0 +1,82 @@
+package swarmwright.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.plan.Change;
+import swarmwright.protocol.Words;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Tasks;
+
+/** Says how the swarm stands after a failure, from what its managers show and not from the plan. */
+record SwarmStatus(ClusterState cluster, Change change) {
+  String describe() {
+    List<String> facts = new ArrayList<>(change.statusIn(cluster));
+    facts.addAll(nodes());
+    facts.addAll(services());
+    return "Now " + String.join("; ", facts) + ".";
+  }
+
+  private List<String> nodes() {
+    List<String> facts = new ArrayList<>();
+    List<String> down = new ArrayList<>();
+    List<String> idle = new ArrayList<>();
+    for (Node node : cluster.nodes()) {
+      String availability = node.spec().availability();
+      if (change.nodeIds().contains(node.id())) {
+        facts.add(
+            "node "
+                + node.name()
+                + " is "
+                + (availability.equals("drain") ? "left drained" : availability)
+                + " and "
+                + node.state());
+      } else if (!node.isReady()) {
+        down.add(node.name());
+      } else if (!availability.equals("active") || node.isPausedByRun()) {
+        idle.add(node.name());
+      }
+    }
+    say(facts, "node", down, "not ready");
+    say(facts, "node", idle, "drained or paused");
+    return facts.isEmpty() ? List.of("every node is ready and active") : facts;
+  }
+
+  private List<String> services() {
+    Map<String, Integer> replicas = change.replicas();
+    List<String> halfWay = new ArrayList<>();
+    List<String> lacking = new ArrayList<>();
+    for (Service service : cluster.services()) {
+      boolean isHalfWay = service.spec().labels().containsKey(Service.MARK);
+      int running = Tasks.running(cluster.tasksOf(service));
+      int wanted =
+          service.spec().isGlobal()
+              ? cluster.tasksOf(service).size()
+              : Optional.ofNullable(replicas.get(service.id()))
+                  .filter(unused -> isHalfWay)
+                  .orElse(service.spec().replicas());
+      if (isHalfWay) {
+        halfWay.add(service.name());
+      }
+      if (running < wanted && !service.spec().isJob()) {
+        lacking.add(service.name() + " (" + running + " of " + wanted + ")");
+      }
+    }
+    List<String> facts = new ArrayList<>();
+    say(facts, "service", lacking, "short of tasks");
+    say(facts, "service", halfWay, "not restored");
+    return facts.isEmpty() ? List.of("no service is short of tasks") : facts;
+  }
+
+  private static void say(List<String> facts, String noun, List<String> names, String state) {
+    if (!names.isEmpty()) {
+      facts.add(
+          Words.some(noun, names.stream().sorted().toList())
+              + (names.size() == 1 ? " is " : " are ")
+              + state);
+    }
+  }
+}

@@ -1,0 +1,343 @@
+package swarmwright.services;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Services;
+import swarmwright.docker.Task;
+import swarmwright.plan.StepContext;
+import swarmwright.swarm.Placement;
+import swarmwright.swarm.Tasks;
+
+/**
+ * Starts the tasks of held services on their own nodes, and with their own placement.
+ *
+ * <p>Docker ignores a change of a service's ports for each task whose placement differs from the
+ * service's. A task that is created under a hold would therefore miss a port that is published next
+ * month. So the task that is to stay is created in a round:
+ *
+ * <ol>
+ *   <li>Every other node that the service could use is paused.
+ *   <li>The service is updated without its hold, which creates the task.
+ *   <li>As soon as the task has its node, the hold is set again, which restarts nothing.
+ * </ol>
+ *
+ * <p>Services with the same nodes share a round, and the pause ends after the last round. At every
+ * moment either the hold or the pause keeps a task from other nodes, also if the run is killed.
+ * Labels record both, for {@link #recover}.
+ *
+ * @param ranBefore for each of the services, by ID, how many tasks it ran
+ */
+public record HeldStart(
+    StepContext context, List<PlacementHold> holds, Map<String, Integer> ranBefore) {
+  /** Docker takes an update, and acts on it, at once or not at all. */
+  private static final Duration PROMPT = Duration.ofSeconds(10);
+
+  /** The services that the change in hand holds. */
+  public static HeldStart of(StepContext context) {
+    ServiceChange change = context.change(ServiceChange.class);
+    return new HeldStart(context, change.holds(), change.running());
+  }
+
+  /** The IDs of the services whose next restart can be one round. */
+  public Set<String> startingInOneRound() {
+    return read().stream()
+        .filter(HeldService::restartsInOneRound)
+        .map(HeldService::id)
+        .collect(Collectors.toSet());
+  }
+
+  /**
+   * Restarts services with these edits of their specs, by ID. An update that cannot be made now is
+   * left to the caller, who makes it under the hold.
+   */
+  public void restart(Map<String, UnaryOperator<ServiceSpec>> edits) {
+    Map<Set<String>, Map<String, UnaryOperator<ServiceSpec>>> rounds = new LinkedHashMap<>();
+    List<HeldService> services = only(edits.keySet()).read();
+    List<Node> nodes = services.isEmpty() ? List.of() : nodes();
+    for (HeldService held : services) {
+      UnaryOperator<ServiceSpec> edit = Objects.requireNonNull(edits.get(held.id()));
+      Set<String> open = held.allowedAmong(nodes);
+      if (held.fits(edit.apply(held.spec()).replicas(), open)) {
+        rounds.computeIfAbsent(open, unused -> new HashMap<>()).put(held.id(), edit);
+      }
+    }
+    if (!rounds.isEmpty()) {
+      rounds.forEach(this::round);
+      recover();
+    }
+  }
+
+  /**
+   * Gives each service's waiting tasks a node that its hold allows, and whose ID {@code suits} it.
+   * Then it recovers.
+   */
+  public void placeWaitingTasks(BiPredicate<HeldService, String> suits) {
+    Map<Set<String>, Map<String, UnaryOperator<ServiceSpec>>> rounds = new LinkedHashMap<>();
+    List<HeldService> waiting = read().stream().filter(held -> !held.unplaced().isEmpty()).toList();
+    List<Node> nodes = waiting.isEmpty() ? List.of() : nodes();
+    for (HeldService held : waiting) {
+      Set<String> open =
+          held.allowedAmong(nodes).stream()
+              .filter(id -> suits.test(held, id))
+              .collect(Collectors.toSet());
+      if (held.fits(held.tasksOn(open) + held.unplaced().size(), open)
+          && Requeue.canBegin(held.service(), held.tasks(), nodes)) {
+        rounds
+            .computeIfAbsent(open, unused -> new HashMap<>())
+            .put(held.id(), spec -> Requeue.allAtOnce(PlacementGate.open(spec)));
+      }
+    }
+    rounds.forEach(this::round);
+    recover();
+  }
+
+  /**
+   * Restarts, on the same node, the tasks that were created under their hold after all. A service
+   * does so on one node at a time, and only while it is whole.
+   *
+   * @param awaitTasks waits until the tasks run again
+   */
+  void renewTasks(Runnable awaitTasks) {
+    Map<String, Set<String>> renewed = new HashMap<>();
+    for (Map<String, String> next = nextRenewals(renewed);
+        !next.isEmpty();
+        next = nextRenewals(renewed)) {
+      Map<String, String> homes = next;
+      HeldStart these = only(homes.keySet());
+      these.evict(homes);
+      these.placeWaitingTasks((held, node) -> node.equals(homes.get(held.id())));
+      awaitTasks.run();
+    }
+    read().stream()
+        .filter(held -> held.isHome() && !held.nodesToRenew().isEmpty())
+        .forEach(
+            held ->
+                context.warn(
+                    "A task of service "
+                        + held.name()
+                        + " could not be restarted without its hold. Until it next restarts, Docker"
+                        + " ignores a change of the service's ports alone."));
+  }
+
+  /**
+   * Ends what a round, or a run that was killed in one, has left: each hold is set, and no node is
+   * paused.
+   */
+  public void recover() {
+    if (!holds.isEmpty()) {
+      holdAgain();
+      new NodePause(context).resume(node -> true);
+    }
+  }
+
+  private void round(Set<String> open, Map<String, UnaryOperator<ServiceSpec>> edits) {
+    HeldStart these = only(edits.keySet());
+    List<ServiceSpec> own =
+        these.read().stream().map(held -> held.lifted(PlacementGate.open(held.spec()))).toList();
+    NodePause pause = new NodePause(context);
+    pause.pause(
+        node ->
+            !open.contains(node.id())
+                && own.stream().anyMatch(spec -> Placement.allows(spec, node)));
+    context
+        .waiter()
+        .atMost(PROMPT)
+        .tryUntil(
+            "the held services to create their tasks",
+            () ->
+                these.each(
+                    held ->
+                        held.isHeld()
+                            ? update(
+                                held,
+                                held.lifted(
+                                    Objects.requireNonNull(edits.get(held.id()))
+                                        .apply(held.spec())))
+                            : outdatedTasks(held)));
+    pause.resume(node -> open.contains(node.id()));
+    these.awaitNodes();
+    these.holdAgain();
+  }
+
+  private void awaitNodes() {
+    AtomicBoolean stuck = new AtomicBoolean();
+    context
+        .waiter()
+        .unless(stuck::get)
+        .tryUntil(
+            "the held tasks to be given their nodes",
+            () -> {
+              List<HeldService> behind =
+                  look().stream()
+                      .filter(held -> !held.isHeld() && held.tasksToPlace() > 0)
+                      .toList();
+              stuck.set(
+                  behind.stream()
+                      .allMatch(held -> held.tasks().stream().anyMatch(Task::hasNoRoom)));
+              return behind.stream()
+                  .flatMap(
+                      held ->
+                          Collections.nCopies(
+                              held.tasksToPlace(),
+                              "service "
+                                  + held.name()
+                                  + " lacks a task"
+                                  + Tasks.trouble(held.tasks()))
+                              .stream())
+                  .toList();
+            });
+  }
+
+  /**
+   * A waiting task that was created without the hold must be gone before any node is resumed, or it
+   * could go there.
+   */
+  private void holdAgain() {
+    context
+        .waiter()
+        .until(
+            "the services to be held again",
+            () ->
+                each(
+                    held ->
+                        held.isEvicting()
+                            ? List.of("a task of service " + held.name() + " is still stopping")
+                            : held.heldAgain()
+                                .map(spec -> update(held, spec))
+                                .orElseGet(() -> replaceOutdatedTasks(held))));
+  }
+
+  /** At its own pace, Docker would wait without end for the first of them to run. */
+  private List<String> replaceOutdatedTasks(HeldService held) {
+    List<String> outdated = outdatedTasks(held);
+    if (outdated.isEmpty()
+        || context.manager().nodes().list().stream().noneMatch(Node::isPausedByRun)) {
+      return List.of();
+    }
+    return held.spec().keeps(ServiceSpec.Kept.UPDATE_POLICY)
+        ? outdated
+        : update(held, Requeue.allAtOnce(held.spec()));
+  }
+
+  /** For each service, by ID, the node on which it restarts next. No node is tried twice. */
+  private Map<String, String> nextRenewals(Map<String, Set<String>> renewed) {
+    Map<String, String> next = new HashMap<>();
+    List<HeldService> services =
+        read().stream().filter(held -> held.isHome() && !held.nodesToRenew().isEmpty()).toList();
+    List<Node> nodes = services.isEmpty() ? List.of() : nodes();
+    for (HeldService held : services) {
+      Set<String> tried = renewed.computeIfAbsent(held.id(), unused -> new HashSet<>());
+      held.nodesToRenew().stream()
+          .filter(held.allowedAmong(nodes)::contains)
+          .filter(
+              node -> held.fits(held.tasksOn(Set.of(node)) + held.unplaced().size(), Set.of(node)))
+          .filter(node -> Requeue.canBegin(held.service(), held.tasks(), nodes))
+          .filter(tried::add)
+          .findFirst()
+          .ifPresent(node -> next.put(held.id(), node));
+    }
+    return next;
+  }
+
+  /**
+   * The successor must not start on the data while the task still runs, and Docker would not wait
+   * for that.
+   */
+  private void evict(Map<String, String> homes) {
+    context
+        .waiter()
+        .until(
+            "the tasks that started under a hold to stop",
+            () ->
+                each(
+                    held -> {
+                      String node = Objects.requireNonNull(homes.get(held.id()));
+                      if (!PlacementGate.isClosed(held.spec())) {
+                        return update(
+                            held,
+                            PlacementGate.closeAndEvict(held.hold().setOn(held.spec()), node));
+                      }
+                      return held.tasks().stream()
+                          .filter(
+                              task ->
+                                  task.nodeId().equals(node)
+                                      ? task.isLive()
+                                      : task.isWanted() && task.state().equals("new"))
+                          .map(task -> "a task of service " + held.name() + " is " + task.state())
+                          .toList();
+                    }));
+  }
+
+  private static List<String> outdatedTasks(HeldService held) {
+    int placement = held.spec().placement();
+    return held.unplaced().stream()
+        .filter(task -> task.placement() != placement)
+        .map(task -> "a waiting task of service " + held.name() + " has yet to be replaced")
+        .toList();
+  }
+
+  private List<String> update(HeldService held, ServiceSpec spec) {
+    return List.of(
+        new ServiceUpdates(context)
+            .update(held.service(), spec)
+            .orElse("service " + held.name() + " has yet to be checked"));
+  }
+
+  private HeldStart only(Set<String> ids) {
+    return new HeldStart(
+        context, holds.stream().filter(hold -> ids.contains(hold.serviceId())).toList(), ranBefore);
+  }
+
+  private List<String> each(Function<HeldService, List<String>> attempt) {
+    return look().stream().flatMap(held -> attempt.apply(held).stream()).toList();
+  }
+
+  public List<HeldService> read() {
+    return context.waiter().read("the held services", this::look);
+  }
+
+  /**
+   * A service that has lost its mark has been deployed again by somebody else, and is no longer
+   * held.
+   */
+  private List<HeldService> look() {
+    Map<String, PlacementHold> byId =
+        holds.stream()
+            .filter(PlacementHold::narrows)
+            .collect(Collectors.toMap(PlacementHold::serviceId, hold -> hold));
+    Services api = context.manager().services();
+    List<Service> services =
+        api.list(byId.keySet()).stream()
+            .filter(service -> !ServiceAttachments.markOf(service).isEmpty())
+            .toList();
+    Map<String, List<Task>> tasks = Tasks.byService(api.tasksOf(services));
+    return services.stream()
+        .map(
+            service ->
+                new HeldService(
+                    service,
+                    Objects.requireNonNull(byId.get(service.id())),
+                    tasks.getOrDefault(service.id(), List.of()),
+                    ranBefore.getOrDefault(service.id(), 0)))
+        .toList();
+  }
+
+  private List<Node> nodes() {
+    return context.waiter().read("the list of nodes", context.manager().nodes()::listSettled);
+  }
+}

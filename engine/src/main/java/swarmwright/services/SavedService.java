@@ -1,0 +1,106 @@
+package swarmwright.services;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import swarmwright.docker.Attachment;
+import swarmwright.docker.Port;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.UpdatePolicy;
+import swarmwright.json.StoredAs;
+
+/**
+ * The fields of a service that a replacement changes, as they were.
+ *
+ * @param ports as in its spec; none unless it leaves the ingress network
+ * @param published its ingress ports, with the numbers that Docker picked
+ * @param attachments the overlays that it leaves, in the order of its list
+ * @param running how many tasks ran, which is how many must run again
+ * @param isSlow whether its tasks may take longer to stop than Docker's default allows
+ * @param hasSpareRoom whether what it reserves can be had twice; empty if that was not asked
+ */
+public record SavedService(
+    String id,
+    String name,
+    List<Port> ports,
+    List<Port> published,
+    @StoredAs("seats") List<SavedAttachment> attachments,
+    int replicas,
+    boolean hadPlacement,
+    Optional<UpdatePolicy> updatePolicy,
+    int running,
+    boolean isSlow,
+    Optional<Boolean> hasSpareRoom) {
+  public static final Duration USUAL_GRACE = Duration.ofSeconds(10);
+
+  /** How it was attached to the overlay of this name, and where in its list. */
+  public record SavedAttachment(String network, Attachment attachment, int position) {}
+
+  public static SavedService of(Service service, NetworkChange change, int running) {
+    ServiceSpec spec = service.spec();
+    List<Attachment> all = spec.attachments();
+    List<SavedAttachment> attachments = new ArrayList<>();
+    for (int i = 0; i < all.size(); i++) {
+      for (Replacement each : change.networks()) {
+        if (each.transition().oldId().equals(all.get(i).target())) {
+          attachments.add(new SavedAttachment(each.network().name(), all.get(i), i));
+        }
+      }
+    }
+    boolean onIngress = change.hasIngress() && change.first().evicts(spec);
+    return new SavedService(
+        service.id(),
+        service.name(),
+        onIngress ? spec.ports() : List.of(),
+        service.ports().stream().filter(port -> onIngress && port.usesIngress()).toList(),
+        attachments,
+        spec.replicas(),
+        spec.hasPlacement(),
+        spec.updatePolicy(),
+        running,
+        running > 0 && spec.stopGracePeriod().orElse(USUAL_GRACE).compareTo(USUAL_GRACE) > 0,
+        Optional.empty());
+  }
+
+  /** With what others have edited since it was saved. */
+  public SavedService with(List<Port> ports, int replicas) {
+    return new SavedService(
+        id,
+        name,
+        ports,
+        published,
+        attachments,
+        replicas,
+        hadPlacement,
+        updatePolicy,
+        running,
+        isSlow,
+        hasSpareRoom);
+  }
+
+  public SavedService withSpareRoom(boolean has) {
+    return new SavedService(
+        id,
+        name,
+        ports,
+        published,
+        attachments,
+        replicas,
+        hadPlacement,
+        updatePolicy,
+        running,
+        isSlow,
+        Optional.of(has));
+  }
+
+  public boolean isOnIngress() {
+    return !ports.isEmpty();
+  }
+
+  /** The ingress ports whose numbers Docker picked. */
+  public List<Port> picked() {
+    return published.stream().filter(port -> !ports.contains(port)).toList();
+  }
+}

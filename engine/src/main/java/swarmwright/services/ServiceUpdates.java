@@ -1,0 +1,90 @@
+package swarmwright.services;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import swarmwright.docker.DockerCode;
+import swarmwright.docker.DockerException;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Task;
+import swarmwright.plan.StepContext;
+import swarmwright.swarm.Tasks;
+
+/**
+ * Updates to services that several steps make. What goes wrong with one is returned, so that it
+ * does not hold up the others.
+ */
+public record ServiceUpdates(StepContext context) {
+  public List<Service> all() {
+    return context.manager().services().list();
+  }
+
+  /** The services of the change that still exist. */
+  public Map<SavedService, Service> saved(List<Service> all) {
+    Map<String, Service> byId =
+        all.stream().collect(Collectors.toMap(Service::id, service -> service));
+    Map<SavedService, Service> found = new LinkedHashMap<>();
+    change()
+        .services()
+        .forEach(
+            saved ->
+                Optional.ofNullable(byId.get(saved.id()))
+                    .ifPresent(service -> found.put(saved, service)));
+    return found;
+  }
+
+  public Optional<String> update(Service service, ServiceSpec spec) {
+    try {
+      context.manager().services().update(service, spec);
+      return Optional.empty();
+    } catch (DockerException e) {
+      if (e.code() == DockerCode.DAEMON_UNREACHABLE) {
+        throw e;
+      }
+      return Optional.of("service " + service.name() + ": " + e.getMessage());
+    }
+  }
+
+  /**
+   * Moves on an update that has halted for nothing: one that a failed task has paused, once the
+   * service is whole again, or one that waits for a task that has no node, in a service with none
+   * to keep running. It also sets a hold again that had to wait for a task to start. If that fails,
+   * the next look tries again.
+   */
+  public void moveOn(SavedService saved, Service service, List<Task> tasks, int expected) {
+    if (ServiceAttachments.markOf(service).isEmpty()) {
+      return;
+    }
+    Optional<ServiceSpec> heldAgain =
+        change()
+            .holdOf(service.id())
+            .flatMap(hold -> new HeldService(service, hold, tasks, saved.running()).heldAgain());
+    if (heldAgain.isPresent()) {
+      update(service, heldAgain.get());
+    } else if (saved.running() == 0
+        && Tasks.running(tasks) == 0
+        && tasks.stream().anyMatch(Task::hasNoRoom)) {
+      RollingRestart.hurried(service.spec()).ifPresent(spec -> update(service, spec));
+    } else if (service.updateState().equals("paused")
+        && Tasks.running(tasks) >= expected
+        && tasks.stream().allMatch(task -> task.isRunning() || !task.isWanted())) {
+      update(service, service.spec());
+    }
+  }
+
+  /** Only "stop" is meant to leave a service with no task. */
+  public void noteIfDown(SavedService saved, List<Task> tasks) {
+    if (change().strategy() != Strategy.STOP
+        && saved.running() > 0
+        && tasks.stream().noneMatch(task -> task.state().equals("running"))) {
+      context.warn("Service " + saved.name() + " was down for a while, with no running task.");
+    }
+  }
+
+  private NetworkChange change() {
+    return context.change(NetworkChange.class);
+  }
+}

@@ -1,0 +1,52 @@
+package swarmwright.services;
+
+import static swarmwright.protocol.ErrorCode.SLOW_TO_STOP;
+import static swarmwright.protocol.ErrorCode.UPDATE_IN_PROGRESS;
+
+import java.time.Duration;
+import java.util.List;
+import swarmwright.docker.Service;
+import swarmwright.plan.Obstacles;
+import swarmwright.protocol.Words;
+
+/**
+ * What stands in the way of updating a service or stopping its tasks, whatever the reason for that.
+ */
+public final class UpdateGuards {
+  private UpdateGuards() {}
+
+  public static void refuseMidUpdate(Service service, Obstacles obstacles) {
+    obstacles.add(
+        UPDATE_IN_PROGRESS,
+        "An update of service "
+            + service.name()
+            + " is in progress ("
+            + service.updateState()
+            + "). Let it end, or roll it back");
+  }
+
+  public static void checkGrace(Service service, Duration patience, Obstacles obstacles) {
+    Duration grace = service.spec().stopGracePeriod().orElse(SavedService.USUAL_GRACE);
+    obstacles.addIf(
+        grace.compareTo(patience) >= 0 && grace.compareTo(SavedService.USUAL_GRACE) > 0,
+        SLOW_TO_STOP,
+        "A task of service "
+            + service.name()
+            + " may take "
+            + grace.toSeconds()
+            + " s to stop, and wait_timeout is "
+            + patience.toSeconds()
+            + " s. Set it above that");
+  }
+
+  /** For services that the run updates. */
+  public static void warnOfRollbacks(List<Service> services, Obstacles obstacles) {
+    List<String> names = services.stream().filter(Service::canRollBack).map(Service::name).toList();
+    if (!names.isEmpty()) {
+      obstacles.warn(
+          "Afterwards, \"docker service rollback\" no longer brings back the previous version of "
+              + Words.named("service", names)
+              + ".");
+    }
+  }
+}

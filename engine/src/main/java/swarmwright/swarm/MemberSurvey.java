@@ -1,0 +1,50 @@
+package swarmwright.swarm;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import swarmwright.address.HostPort;
+import swarmwright.docker.Info;
+import swarmwright.docker.Node;
+
+/**
+ * A daemon's standing with a swarm, before a change of membership.
+ *
+ * @param interfaces its machine's, if the engine runs there too
+ * @param mayHoldSwarmState whether leaving could erase a manager's copy of a swarm
+ * @param isTokensSwarm whether the join token is for the authority that it trusts, if that can be
+ *     read
+ * @param granted the role that the token grants, if a manager says that it is its swarm's
+ * @param resolved the IP addresses of each manager to join
+ * @param unreachable why this machine cannot connect to some of those
+ * @param withData the replicated services whose tasks there have a local volume, if no manager can
+ *     say
+ */
+public record MemberSurvey(
+    Info info,
+    NodeState node,
+    Optional<List<String>> interfaces,
+    boolean mayHoldSwarmState,
+    Optional<Boolean> isTokensSwarm,
+    Optional<Role> granted,
+    Map<HostPort, List<String>> resolved,
+    Map<HostPort, String> unreachable,
+    List<String> withData) {
+  public String name() {
+    return info.hostname();
+  }
+
+  /** Whether the swarm has given it an identity, even if it is out of touch now. */
+  public boolean wasAdmitted() {
+    return info.isActive() || (info.state().equals("pending") && !info.nodeId().isEmpty());
+  }
+
+  /**
+   * Whether it knows any of these nodes as its manager. That outlasts the removal of its record.
+   */
+  public boolean followsAnyOf(List<Node> nodes) {
+    return nodes.stream()
+        .anyMatch(
+            node -> node.id().equals(info.nodeId()) || info.managers().containsKey(node.id()));
+  }
+}

@@ -1,0 +1,30 @@
+package swarmwright.swarm;
+
+import swarmwright.docker.NetworkSpec;
+
+/**
+ * Which network is meant.
+ *
+ * @param isIngress whether it is the ingress network before or after, which is found by its flag
+ * @param inSwarm whether it has swarm scope before or after
+ * @param hostname the node of a local network, where a run has several
+ */
+public record NetworkRef(String name, boolean isIngress, boolean inSwarm, String hostname) {
+  public static final NetworkRef INGRESS = new NetworkRef("", true, true);
+
+  public NetworkRef(String name, boolean isIngress, boolean inSwarm) {
+    this(name, isIngress, inSwarm, "");
+  }
+
+  public boolean is(NetworkSpec network) {
+    return (isIngress && network.ingress())
+        || (network.name().equals(name) && (inSwarm || !network.isSwarmScoped()));
+  }
+
+  @Override
+  public String toString() {
+    return isIngress
+        ? "the ingress network"
+        : "network " + name + (hostname.isEmpty() ? "" : " on " + hostname);
+  }
+}

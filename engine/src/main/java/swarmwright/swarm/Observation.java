@@ -1,0 +1,54 @@
+package swarmwright.swarm;
+
+import java.util.Map;
+import java.util.Optional;
+import swarmwright.docker.Info;
+import swarmwright.docker.NodeSpec;
+
+/**
+ * All that a plan for networks is made from.
+ *
+ * @param info of the daemon through which the cluster is reached
+ * @param silence why its managers gave no answer, if it is a manager and there is no {@code
+ *     cluster}
+ * @param nodes those that are seen directly, by key; that of the daemon at {@code docker_host}
+ *     first
+ */
+public record Observation(
+    Info info,
+    String silence,
+    Optional<ClusterState> cluster,
+    Map<String, NodeState> nodes,
+    Servers servers) {
+  public Observation with(Optional<ClusterState> other) {
+    return new Observation(info, silence, other, nodes, servers);
+  }
+
+  public Observation with(Map<String, NodeState> others, Servers theirs) {
+    return new Observation(info, silence, cluster, others, theirs);
+  }
+
+  /** The cluster's ingress network or, for a worker that cannot ask a manager, its own. */
+  public Optional<String> ingressId() {
+    return cluster.map(ClusterState::usableIngressId).orElseGet(() -> own().ownIngressId());
+  }
+
+  /** With a node back in service that unfinished work has taken out. */
+  public Observation withRestored(String nodeId, NodeSpec spec) {
+    return with(
+        cluster.map(
+            now ->
+                new ClusterState(
+                    now.networks(),
+                    now.peers(),
+                    now.nodes().stream()
+                        .map(node -> node.id().equals(nodeId) ? node.restored(spec) : node)
+                        .toList(),
+                    now.services(),
+                    now.tasks())));
+  }
+
+  public NodeState own() {
+    return nodes.values().iterator().next();
+  }
+}

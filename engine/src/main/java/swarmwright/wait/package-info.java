@@ -1,2 +1,0 @@
-/** Waiting, always with a deadline. The runner sets it. */
-package swarmwright.wait;
