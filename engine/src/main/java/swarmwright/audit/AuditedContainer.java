@@ -2,6 +2,7 @@ package swarmwright.audit;
 
 import java.util.List;
 import swarmwright.docker.Container;
+import swarmwright.docker.ContainerState;
 
 /**
  * A container, with only what the audit says of it. Its other labels stay on its node.
@@ -11,7 +12,7 @@ import swarmwright.docker.Container;
 record AuditedContainer(
     String id,
     String name,
-    String state,
+    ContainerState state,
     String service,
     String taskId,
     String systemMark,

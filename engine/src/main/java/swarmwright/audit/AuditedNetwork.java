@@ -20,7 +20,7 @@ record AuditedNetwork(String id, NetworkSpec spec, List<AuditedNetwork.Copy> cop
   }
 
   boolean isOverlay() {
-    return spec.driver().equals("overlay");
+    return spec.isOverlay();
   }
 
   boolean isGwbridge() {

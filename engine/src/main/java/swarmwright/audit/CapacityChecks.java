@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Task;
+import swarmwright.docker.TaskState;
 import swarmwright.swarm.ClusterState;
 
 /** Findings about running out of addresses. */
@@ -54,7 +55,7 @@ final class CapacityChecks {
   private static List<Finding> stuck(ClusterState cluster, Map<String, AuditedNetwork> full) {
     Map<String, Long> waiting =
         cluster.tasks().stream()
-            .filter(task -> task.state().equals("new"))
+            .filter(task -> task.state() == TaskState.NEW)
             .collect(Collectors.groupingBy(Task::serviceId, Collectors.counting()));
     List<Finding> findings = new ArrayList<>();
     cluster

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import swarmwright.docker.Node;
+import swarmwright.docker.SwarmState;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.NetworkCopy;
 
@@ -36,7 +37,7 @@ record Evidence(Optional<ClusterState> cluster, List<Survey> surveys, List<Strin
     Optional<Set<String>> ids =
         cluster.map(known -> known.nodes().stream().map(Node::id).collect(Collectors.toSet()));
     return surveys.stream()
-        .filter(survey -> survey.report().state().equals("active"))
+        .filter(survey -> survey.report().state() == SwarmState.ACTIVE)
         .filter(survey -> ids.map(known -> known.contains(survey.report().id())).orElse(true))
         .toList();
   }

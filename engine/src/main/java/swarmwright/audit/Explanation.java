@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Node;
+import swarmwright.docker.SwarmState;
 import swarmwright.docker.Task;
 import swarmwright.swarm.Inventory;
 import swarmwright.swarm.MeshEvidence;
@@ -50,9 +51,9 @@ final class Explanation {
                         node.id(),
                         node.hostname(),
                         node.address(),
-                        node.spec().role(),
-                        node.state(),
-                        node.spec().availability()));
+                        node.spec().role().word(),
+                        node.state().word(),
+                        node.spec().availability().word()));
               }
               for (MeshEvidence.Verdict verdict : MeshChecks.verdicts(evidence, cluster)) {
                 Objects.requireNonNull(nodes.get(verdict.node().id()))
@@ -66,11 +67,13 @@ final class Explanation {
             });
     for (Survey survey : evidence.surveys()) {
       NodeState report = survey.report();
-      String role = !report.state().equals("active") ? "" : report.manager() ? "manager" : "worker";
+      String role =
+          report.state() != SwarmState.ACTIVE ? "" : report.manager() ? "manager" : "worker";
       nodes
           .computeIfAbsent(
               survey.key(),
-              key -> node(key, report.hostname(), report.address(), role, report.state(), ""))
+              key ->
+                  node(key, report.hostname(), report.address(), role, report.state().word(), ""))
           .put("surveyed", true);
     }
     return List.copyOf(nodes.values());

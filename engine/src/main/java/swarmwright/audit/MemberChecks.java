@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import swarmwright.docker.Node;
+import swarmwright.docker.NodeStatus;
+import swarmwright.docker.SwarmState;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Quorum;
 
@@ -19,7 +21,7 @@ final class MemberChecks {
     List<Finding> findings = new ArrayList<>();
     List<Node> ready = cluster.nodes().stream().filter(Node::isReady).toList();
     cluster.nodes().stream()
-        .filter(node -> node.state().equals("down") || node.hostname().isEmpty())
+        .filter(node -> node.state() == NodeStatus.DOWN || node.hostname().isEmpty())
         .filter(node -> !node.isReady())
         .forEach(
             node ->
@@ -39,7 +41,7 @@ final class MemberChecks {
     Set<String> members = evidence.members().stream().map(Survey::key).collect(Collectors.toSet());
     for (Survey survey : evidence.surveys()) {
       if (!members.contains(survey.key()) && !expected.contains(survey.hostname())) {
-        String state = survey.report().state();
+        SwarmState state = survey.report().state();
         findings.add(
             new Finding(
                 Fault.MISSING_NODE,
@@ -47,7 +49,7 @@ final class MemberChecks {
                 List.of(survey.hostname()),
                 survey.hostname()
                     + " is not a member of this swarm: "
-                    + (state.equals("active")
+                    + (state == SwarmState.ACTIVE
                         ? "it is in another, or its record was removed"
                         : "its state is " + state),
                 JOIN));

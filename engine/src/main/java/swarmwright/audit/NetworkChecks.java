@@ -37,7 +37,7 @@ final class NetworkChecks {
         findings.add(unallocated(network));
       } else if (network.isOverlay() && !network.spec().isPlaceholder()) {
         mtu(network, evidence.members()).ifPresent(findings::add);
-      } else if (network.spec().driver().equals("bridge") && !network.isSwarmScoped()) {
+      } else if (network.spec().isBridge() && !network.isSwarmScoped()) {
         mtu(network, List.of(network.copies().get(0).survey())).ifPresent(findings::add);
       }
       if (!network.isSwarmScoped() && shared.contains(network.name())) {

@@ -86,7 +86,7 @@ public final class DetourGuards {
     }
     obstacles.addIf(
         change.transitions().stream()
-            .anyMatch(transition -> !transition.from().orElseThrow().driver().equals("overlay")),
+            .anyMatch(transition -> !transition.from().orElseThrow().isOverlay()),
         DETOUR_UNUSABLE,
         "Only an overlay can have a detour. Use strategy: rolling");
     Detour detour = change.detour().orElse(null);

@@ -178,7 +178,7 @@ public final class DetourLayout {
 
   /** It must be as well protected as the mesh, and leave tasks their way out to the node. */
   private boolean suitsRelay(NetworkSpec network) {
-    return network.driver().equals("overlay")
+    return network.isOverlay()
         && !network.ingress()
         && !network.internal()
         && (network.options().containsKey(NetworkSpec.ENCRYPTED)

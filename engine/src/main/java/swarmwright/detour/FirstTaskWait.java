@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
+import swarmwright.docker.UpdateState;
 import swarmwright.plan.StepContext;
 import swarmwright.services.NetworkChange;
 import swarmwright.services.ServiceUpdates;
@@ -40,8 +41,8 @@ final class FirstTaskWait {
                         .anyMatch(
                             task -> task.isRunning() && Tasks.isCurrent(task, service, ingressId));
                 boolean hasFailed =
-                    service.updateState().equals("paused")
-                        || (service.updateState().equals("updating") && Tasks.areStuck(tasks));
+                    service.updateState() == UpdateState.PAUSED
+                        || (service.updateState() == UpdateState.UPDATING && Tasks.areStuck(tasks));
                 if (!isBack && !hasFailed) {
                   outstanding.add("service " + service.name() + " has none" + Tasks.trouble(tasks));
                 }

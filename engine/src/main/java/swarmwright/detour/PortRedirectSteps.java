@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import swarmwright.detour.RedirectJob.Verb;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
 import swarmwright.observe.Daemons;
@@ -30,11 +31,11 @@ record PortRedirectSteps(StepContext context) {
   private static final Duration CATCHING_UP = Duration.ofMinutes(2);
 
   void check() {
-    run("check", "the nodes to be checked", job -> {});
+    run(Verb.CHECK, "the nodes to be checked", job -> {});
   }
 
   void steer() {
-    run("on", "traffic to pass through the detour", job -> {});
+    run(Verb.ON, "traffic to pass through the detour", job -> {});
   }
 
   /** This only delays: a port that stays silent is for {@link #giveBack} to judge. */
@@ -43,7 +44,7 @@ record PortRedirectSteps(StepContext context) {
       context
           .waiter()
           .atMost(CATCHING_UP)
-          .tryUntil("the routing mesh to answer", jobs("mesh", job -> {}));
+          .tryUntil("the routing mesh to answer", jobs(Verb.MESH, job -> {}));
     }
   }
 
@@ -54,7 +55,7 @@ record PortRedirectSteps(StepContext context) {
     }
     try {
       run(
-          "off",
+          Verb.OFF,
           "traffic to pass through the routing mesh",
           job -> {
             job.docker().containers().remove(Detour.MARKER);
@@ -111,12 +112,12 @@ record PortRedirectSteps(StepContext context) {
                         + Words.sentence(why)));
   }
 
-  private void run(String verb, String goal, Consumer<RedirectJob> afterwards) {
+  private void run(Verb verb, String goal, Consumer<RedirectJob> afterwards) {
     context.waiter().until(goal, jobs(verb, afterwards));
   }
 
   /** All nodes work at once. */
-  private Supplier<List<String>> jobs(String verb, Consumer<RedirectJob> afterwards) {
+  private Supplier<List<String>> jobs(Verb verb, Consumer<RedirectJob> afterwards) {
     List<RedirectJob> waiting = new ArrayList<>();
     hosts().forEach(host -> waiting.add(new RedirectJob(context, host, verb)));
     return () -> {

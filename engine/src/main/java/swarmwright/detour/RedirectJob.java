@@ -16,6 +16,7 @@ import swarmwright.docker.DockerException;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Info;
 import swarmwright.docker.Program;
+import swarmwright.json.Word;
 import swarmwright.observe.Observer;
 import swarmwright.plan.StepContext;
 import swarmwright.protocol.Failure;
@@ -33,6 +34,14 @@ final class RedirectJob {
   /** The container of each run but the one that sets the rules. */
   static final String PASSING = Detour.MARKER + "-job";
 
+  /** What the script is to do. */
+  enum Verb implements Word {
+    CHECK,
+    ON,
+    MESH,
+    OFF
+  }
+
   private static final int TRY_AGAIN = 75;
 
   /** The older iptables must take turns with dockerd's. The newer has no such file. */
@@ -40,14 +49,14 @@ final class RedirectJob {
 
   private final StepContext context;
   private final String host;
-  private final String verb;
+  private final Verb verb;
   private final PortRedirect redirect;
   private String name;
   private int tries;
   private boolean isStarted;
   private String complaint = "the script still runs";
 
-  RedirectJob(StepContext context, String host, String verb) {
+  RedirectJob(StepContext context, String host, Verb verb) {
     this.context = context;
     this.host = host;
     this.verb = verb;
@@ -74,7 +83,7 @@ final class RedirectJob {
   }
 
   private String container() {
-    return verb.equals("on") ? Detour.MARKER : PASSING;
+    return verb == Verb.ON ? Detour.MARKER : PASSING;
   }
 
   /** Returns false: a job that has just started has not succeeded. */
@@ -94,7 +103,7 @@ final class RedirectJob {
     try {
       containers.create(container(), program, "host", List.of(IPTABLES_LOCK));
     } catch (DockerException e) {
-      if (!e.getMessage().contains(IPTABLES_LOCK)) {
+      if (!e.names(IPTABLES_LOCK)) {
         throw e;
       }
       containers.create(container(), program, "host", List.of());
@@ -113,7 +122,7 @@ final class RedirectJob {
     List<String> said = containers.output(container());
     if (status.get() == 0) {
       // What still holds of the mesh is said when the ports go back to it.
-      if (!verb.equals("mesh")) {
+      if (verb != Verb.MESH) {
         said.forEach(line -> context.warn("On " + name + ", " + Words.sentence(line)));
       }
       return true;
@@ -133,7 +142,7 @@ final class RedirectJob {
     return new Failure(
         DETOUR_UNUSABLE,
         "The detour cannot be "
-            + (verb.equals("off") || verb.equals("mesh") ? "taken down" : "built")
+            + (verb == Verb.OFF || verb == Verb.MESH ? "taken down" : "built")
             + " on "
             + name
             + ": "
@@ -154,7 +163,7 @@ final class RedirectJob {
     Optional<String> relay = address(onBridge, endpoint -> relays.contains(endpoint.key()));
     List<String> peers =
         redirect.peers().stream().filter(peer -> !peer.equals(info.nodeAddress())).toList();
-    if (verb.equals("on") && relay.isEmpty() && peers.isEmpty()) {
+    if (verb == Verb.ON && relay.isEmpty() && peers.isEmpty()) {
       throw unusable("it has no relay, and no peer has one");
     }
     // Before the relay runs, a check only needs some address to try the rules with.
@@ -163,7 +172,7 @@ final class RedirectJob {
     List<String> arguments =
         new ArrayList<>(
             List.of(
-                verb,
+                verb.word(),
                 relay.isPresent() || peers.isEmpty() ? "relay" : "peer",
                 relay.orElse(peer),
                 address(onBridge, Endpoint::isIngressSandbox).orElse("none"),

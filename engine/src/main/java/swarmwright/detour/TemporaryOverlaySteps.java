@@ -18,6 +18,7 @@ import swarmwright.docker.Container;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Network;
 import swarmwright.docker.Service;
+import swarmwright.docker.ServiceMark;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
 import swarmwright.plan.StepContext;
@@ -27,7 +28,6 @@ import swarmwright.services.HeldStart;
 import swarmwright.services.NetworkChange;
 import swarmwright.services.RestartMethod;
 import swarmwright.services.SavedService;
-import swarmwright.services.ServiceAttachments;
 import swarmwright.services.ServiceUpdates;
 import swarmwright.services.TaskSnapshot;
 import swarmwright.swarm.Tasks;
@@ -172,7 +172,7 @@ record TemporaryOverlaySteps(StepContext context) {
                   context.manager().networks().remove(network.id());
                   outstanding.add(network.name() + " has yet to be checked");
                 } catch (DockerException e) {
-                  if (!e.getMessage().matches("(?s).*(active endpoints|in use by).*")) {
+                  if (!e.isInUse()) {
                     throw e;
                   }
                   outstanding.add(e.getMessage());
@@ -190,8 +190,7 @@ record TemporaryOverlaySteps(StepContext context) {
     ServiceSpec held = change().holdOf(saved.id()).map(hold -> hold.setOn(spec)).orElse(spec);
     return restart
         .enter(restart.leave(held, saved), saved)
-        .withLabel(
-            Service.MARK, spec.labels().getOrDefault(Service.MARK, ServiceAttachments.ATTACHED));
+        .with(spec.mark() == ServiceMark.NONE ? ServiceMark.ATTACHED : spec.mark());
   }
 
   /**

@@ -3,10 +3,10 @@ package swarmwright.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import swarmwright.json.Json;
+import swarmwright.json.Word;
 
 /**
  * A container, as a list shows it.
@@ -18,14 +18,12 @@ public record Container(
     String id,
     String name,
     String imageId,
-    String state,
+    ContainerState state,
     Map<String, String> labels,
     Map<String, String> networks,
     String networkMode) {
   /** On every image, container, service and network that a detour or a survey makes. */
   public static final String OWN_LABEL = "swarmwright.detour";
-
-  static final Set<String> UP = Set.of("running", "paused", "restarting");
 
   static Container of(JsonNode raw) {
     Map<String, String> networks = new TreeMap<>();
@@ -43,7 +41,7 @@ public record Container(
         Json.text(raw, "/Id"),
         name,
         Json.text(raw, "/ImageID"),
-        Json.text(raw, "/State"),
+        Word.of(Json.text(raw, "/State"), ContainerState.CREATED),
         Json.textMap(raw.path("Labels")),
         networks,
         Json.text(raw, "/HostConfig/NetworkMode"));
@@ -89,6 +87,6 @@ public record Container(
 
   /** Running, paused or between restarts. */
   public boolean isUp() {
-    return UP.contains(state);
+    return state.isUp();
   }
 }

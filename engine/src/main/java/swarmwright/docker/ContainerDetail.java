@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import swarmwright.address.Mention;
 import swarmwright.address.Subnet;
 import swarmwright.json.Json;
+import swarmwright.json.Word;
 
 /**
  * What an inspect shows of a standalone container, fit to leave its node.
@@ -22,7 +23,7 @@ import swarmwright.json.Json;
 public record ContainerDetail(
     String id,
     String name,
-    String state,
+    ContainerState state,
     String imageId,
     String restartPolicy,
     String networkMode,
@@ -59,7 +60,7 @@ public record ContainerDetail(
     return new ContainerDetail(
         Json.text(raw, "/Id"),
         Json.text(raw, "/Name").replaceFirst("^/", ""),
-        Json.text(raw, "/State/Status"),
+        Word.of(Json.text(raw, "/State/Status"), ContainerState.CREATED),
         Json.text(raw, "/Image"),
         (policy.isEmpty() ? "no" : policy) + (retries == 0 ? "" : ":" + retries),
         Json.text(host, "/NetworkMode"),
@@ -146,7 +147,7 @@ public record ContainerDetail(
 
   /** Running, paused or between restarts. */
   public boolean isUp() {
-    return Container.UP.contains(state);
+    return state.isUp();
   }
 
   public boolean isOnHostNetwork() {

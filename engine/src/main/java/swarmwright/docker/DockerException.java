@@ -57,4 +57,24 @@ public final class DockerException extends Failure {
         || (status == 500
             && PASSING.stream().anyMatch(getMessage().toLowerCase(Locale.ROOT)::contains));
   }
+
+  /** A network cannot be removed, because a container, a task or a service is on it. */
+  public boolean isInUse() {
+    return getMessage().matches("(?s).*(active endpoints|in use by).*");
+  }
+
+  /** The overlay exists, and takes no standalone containers. */
+  public boolean isNotAttachable() {
+    return getMessage().contains("not manually attachable");
+  }
+
+  /** The daemon still takes itself for a manager, whose leaving could cost the quorum. */
+  public boolean concernsQuorum() {
+    return getMessage().matches("(?is).*(raft|leader|quorum).*");
+  }
+
+  /** Whether Docker gives this path or name as the cause. */
+  public boolean names(String thing) {
+    return getMessage().contains(thing);
+  }
 }

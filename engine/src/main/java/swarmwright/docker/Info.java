@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import swarmwright.json.Json;
+import swarmwright.json.Word;
 
 /**
  * What a daemon says of itself.
  *
- * @param state inactive, pending, active, error or locked
  * @param managers the address and port of each manager that it knows, by node ID
  * @param networkDrivers the built-in ones and the enabled plugins
  * @param addressPools where its new local networks go; none if it uses the built-in ones
@@ -20,7 +20,7 @@ public record Info(
     String rootDir,
     String nodeId,
     String nodeAddress,
-    String state,
+    SwarmState state,
     String error,
     boolean isManager,
     Map<String, String> managers,
@@ -39,7 +39,7 @@ public record Info(
         Json.text(raw, "/DockerRootDir"),
         Json.text(swarm, "/NodeID"),
         Json.text(swarm, "/NodeAddr"),
-        Json.text(swarm, "/LocalNodeState"),
+        Word.of(Json.text(swarm, "/LocalNodeState"), SwarmState.INACTIVE),
         Json.text(swarm, "/Error"),
         swarm.path("ControlAvailable").asBoolean(),
         managers,
@@ -60,10 +60,10 @@ public record Info(
   }
 
   public boolean isActive() {
-    return state.equals("active");
+    return state == SwarmState.ACTIVE;
   }
 
   public boolean isOutsideSwarm() {
-    return state.equals("inactive");
+    return state == SwarmState.INACTIVE;
   }
 }

@@ -208,6 +208,14 @@ public record NetworkSpec(
     return with(name, pools, rest, labels);
   }
 
+  public boolean isOverlay() {
+    return driver.equals("overlay");
+  }
+
+  public boolean isBridge() {
+    return driver.equals("bridge");
+  }
+
   public boolean isSwarmScoped() {
     return scope.equals("swarm");
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.Map;
 import swarmwright.json.Json;
+import swarmwright.json.Word;
 
 /**
  * A node's record on the managers.
@@ -20,7 +21,7 @@ public record Node(
     long version,
     NodeSpec spec,
     String hostname,
-    String state,
+    NodeStatus state,
     String address,
     String managerAddress,
     boolean isReachable,
@@ -40,18 +41,20 @@ public record Node(
     NodeSpec spec =
         new NodeSpec(
             Json.text(raw, "/Spec/Name"),
-            Json.text(raw, "/Spec/Role"),
-            Json.text(raw, "/Spec/Availability"),
+            Word.of(Json.text(raw, "/Spec/Role"), Role.WORKER),
+            Word.of(Json.text(raw, "/Spec/Availability"), Availability.ACTIVE),
             Json.textMap(raw.at("/Spec/Labels")));
     String hostname = Json.text(raw, "/Description/Hostname");
     boolean isPausedByRun =
-        spec.availability().equals("pause") && spec.labels().containsKey(PAUSE_LABEL);
+        spec.availability() == Availability.PAUSE && spec.labels().containsKey(PAUSE_LABEL);
     return new Node(
         Json.text(raw, "/ID"),
         raw.at("/Version/Index").asLong(),
-        isPausedByRun ? spec.withAvailability("active").withLabel(PAUSE_LABEL, null) : spec,
+        isPausedByRun
+            ? spec.withAvailability(Availability.ACTIVE).withLabel(PAUSE_LABEL, null)
+            : spec,
         hostname,
-        Json.text(raw, "/Status/State"),
+        Word.of(Json.text(raw, "/Status/State"), NodeStatus.UNKNOWN),
         Json.text(raw, "/Status/Addr"),
         Json.text(raw, "/ManagerStatus/Addr"),
         Json.text(raw, "/ManagerStatus/Reachability").equals("reachable"),
@@ -72,7 +75,7 @@ public record Node(
         version,
         own,
         hostname,
-        "ready",
+        NodeStatus.READY,
         address,
         managerAddress,
         isManager(),
@@ -112,7 +115,7 @@ public record Node(
   }
 
   public boolean isReady() {
-    return state.equals("ready");
+    return state == NodeStatus.READY;
   }
 
   /** Whether it counts towards quorum. This lags behind the role in its spec. */
@@ -121,6 +124,6 @@ public record Node(
   }
 
   public boolean takesTasks() {
-    return isReady() && spec.availability().equals("active");
+    return isReady() && spec.availability() == Availability.ACTIVE;
   }
 }

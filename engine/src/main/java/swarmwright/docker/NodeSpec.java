@@ -5,12 +5,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator sets on a node. An update replaces all of it. Journals store it. */
-public record NodeSpec(String name, String role, String availability, Map<String, String> labels) {
-  public NodeSpec withRole(String role) {
+public record NodeSpec(
+    String name, Role role, Availability availability, Map<String, String> labels) {
+  public NodeSpec withRole(Role role) {
     return new NodeSpec(name, role, availability, labels);
   }
 
-  public NodeSpec withAvailability(String availability) {
+  public NodeSpec withAvailability(Availability availability) {
     return new NodeSpec(name, role, availability, labels);
   }
 

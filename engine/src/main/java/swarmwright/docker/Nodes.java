@@ -42,7 +42,7 @@ public final class Nodes {
     return list(
         raw -> {
           Node node = Node.of(raw);
-          if (node.state().equals("unknown")
+          if (node.state() == NodeStatus.UNKNOWN
               && Json.text(raw, "/Status/Message").contains("leadership change")) {
             throw new DockerException(
                 503, "the new leader has not heard from " + node.name() + " yet");
@@ -58,7 +58,9 @@ public final class Nodes {
 
   /** A run's pause stays. Fails as transient if the node has changed since it was read. */
   public void update(Node node, NodeSpec spec) {
-    write(node, node.isPausedByRun() && spec.availability().equals("active") ? paused(spec) : spec);
+    write(
+        node,
+        node.isPausedByRun() && spec.availability() == Availability.ACTIVE ? paused(spec) : spec);
   }
 
   /** Keeps new tasks off the node until {@link #resume}, which makes it active. */
@@ -71,15 +73,15 @@ public final class Nodes {
   }
 
   private static NodeSpec paused(NodeSpec spec) {
-    return spec.withAvailability("pause").withLabel(Node.PAUSE_LABEL, "true");
+    return spec.withAvailability(Availability.PAUSE).withLabel(Node.PAUSE_LABEL, "true");
   }
 
   private void write(Node node, NodeSpec spec) {
     ObjectNode json =
         Json.object()
             .put("Name", spec.name())
-            .put("Role", spec.role())
-            .put("Availability", spec.availability());
+            .put("Role", spec.role().word())
+            .put("Availability", spec.availability().word());
     api.post(
         "/nodes/" + Api.escape(node.id()) + "/update?version=" + node.version(),
         json.set("Labels", Json.object(spec.labels())));

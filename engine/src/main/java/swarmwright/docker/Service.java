@@ -3,15 +3,14 @@ package swarmwright.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import swarmwright.json.Json;
+import swarmwright.json.Word;
 
 /**
  * A swarm service.
  *
- * @param previousLabels the labels of the spec that {@code docker service rollback} would bring
- *     back
+ * @param previousMark the mark of the spec that {@code docker service rollback} would bring back
  * @param canRollBack whether that spec differs from the present one in anything that matters
  * @param isRequeued whether its last update did nothing but drop {@link ServiceSpec#ANY_NODE}
  * @param ports the ports that are really published, with the numbers that Docker picked
@@ -21,14 +20,12 @@ public record Service(
     String id,
     long version,
     ServiceSpec spec,
-    Map<String, String> previousLabels,
+    ServiceMark previousMark,
     boolean canRollBack,
     boolean isRequeued,
     List<Port> ports,
     Map<String, String> virtualIps,
-    String updateState) {
-  /** A service carries this label from a run's first update of it to the one that restores it. */
-  public static final String MARK = "swarmwright.state";
+    UpdateState updateState) {
 
   static Service of(JsonNode raw) {
     Map<String, String> virtualIps = new TreeMap<>();
@@ -43,12 +40,12 @@ public record Service(
         Json.text(raw, "/ID"),
         raw.at("/Version/Index").asLong(),
         spec,
-        Json.textMap(previous.path("Labels")),
+        ServiceMark.in(Json.textMap(previous.path("Labels"))),
         differs && !isRequeued,
         isRequeued,
         Json.each(raw.at("/Endpoint/Ports"), Port::of),
         virtualIps,
-        Json.text(raw, "/UpdateStatus/State"));
+        Word.of(Json.text(raw, "/UpdateStatus/State"), UpdateState.NONE));
   }
 
   public String name() {
@@ -60,8 +57,15 @@ public record Service(
    * for a node to take a task does not count.
    */
   public boolean isMidUpdate() {
-    return !isRequeued
-        && Set.of("updating", "paused", "rollback_started", "rollback_paused")
-            .contains(updateState);
+    return !isRequeued && updateState.isUnfinished();
+  }
+
+  public ServiceMark mark() {
+    return spec.mark();
+  }
+
+  /** Whether a run has updated it, and has yet to restore it. */
+  public boolean isMarked() {
+    return mark() != ServiceMark.NONE;
   }
 }

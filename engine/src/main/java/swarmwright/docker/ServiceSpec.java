@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -75,9 +76,19 @@ public final class ServiceSpec {
         : attachments().stream().anyMatch(each -> each.target().equals(networkId));
   }
 
-  /** "any", "on-failure" or "none". */
-  public String restartCondition() {
-    return raw.at("/TaskTemplate/RestartPolicy/Condition").asText("any");
+  /** After which ends of a task Swarm starts another. */
+  public enum RestartCondition {
+    ANY,
+    ON_FAILURE,
+    NONE
+  }
+
+  public RestartCondition restartCondition() {
+    return RestartCondition.valueOf(
+        raw.at("/TaskTemplate/RestartPolicy/Condition")
+            .asText("any")
+            .replace('-', '_')
+            .toUpperCase(Locale.ROOT));
   }
 
   /**
@@ -237,6 +248,16 @@ public final class ServiceSpec {
 
   public boolean hasPreferences() {
     return !raw.at(PLACEMENT + "/Preferences").isEmpty();
+  }
+
+  public ServiceMark mark() {
+    return ServiceMark.in(labels());
+  }
+
+  public ServiceSpec with(ServiceMark mark) {
+    return mark == ServiceMark.NONE
+        ? withoutLabel(ServiceMark.LABEL)
+        : withLabel(ServiceMark.LABEL, mark.word());
   }
 
   public ServiceSpec withLabel(String key, String value) {

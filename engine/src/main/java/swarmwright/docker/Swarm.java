@@ -66,11 +66,11 @@ public final class Swarm {
         raw.path("DataPathPort").asInt());
   }
 
-  public void init(Addresses addresses, Settings settings, String availability) {
+  public void init(Addresses addresses, Settings settings, Availability availability) {
     ObjectNode json =
         addresses
             .toJson()
-            .put("Availability", availability)
+            .put("Availability", availability.word())
             .put("SubnetSize", settings.subnetSize())
             .put("DataPathPort", settings.dataPathPort());
     settings.addressPools().forEach(pool -> json.withArrayProperty("DefaultAddrPool").add(pool));
@@ -78,8 +78,9 @@ public final class Swarm {
   }
 
   /** After 20 s Docker answers 503, and carries on in the background. */
-  public void join(String remote, String token, Addresses addresses, String availability) {
-    ObjectNode json = addresses.toJson().put("JoinToken", token).put("Availability", availability);
+  public void join(String remote, String token, Addresses addresses, Availability availability) {
+    ObjectNode json =
+        addresses.toJson().put("JoinToken", token).put("Availability", availability.word());
     json.putArray("RemoteAddrs").add(remote);
     api.post("/swarm/join", json);
   }

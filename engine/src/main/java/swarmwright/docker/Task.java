@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import swarmwright.json.Json;
+import swarmwright.json.Word;
 
 /**
  * A swarm task.
@@ -24,8 +24,8 @@ public record Task(
     String serviceId,
     String nodeId,
     int slot,
-    String state,
-    String desiredState,
+    TaskState state,
+    TaskState desiredState,
     String error,
     String containerId,
     Instant updatedAt,
@@ -34,11 +34,6 @@ public record Task(
     int workload,
     int placement,
     int restarts) {
-
-  private static final Set<String> ENDED =
-      Set.of("complete", "shutdown", "failed", "rejected", "remove", "orphaned");
-
-  private static final Set<String> UNSCHEDULED = Set.of("new", "pending");
 
   static Task of(JsonNode raw) {
     Map<String, List<String>> addresses = new TreeMap<>();
@@ -56,8 +51,8 @@ public record Task(
         Json.text(raw, "/ServiceID"),
         Json.text(raw, "/NodeID"),
         raw.path("Slot").asInt(),
-        Json.text(raw, "/Status/State"),
-        Json.text(raw, "/DesiredState"),
+        Word.of(Json.text(raw, "/Status/State"), TaskState.NEW),
+        Word.of(Json.text(raw, "/DesiredState"), TaskState.NEW),
         Json.text(raw, "/Status/Err"),
         container,
         Instant.parse(Json.text(raw, "/UpdatedAt")),
@@ -96,25 +91,25 @@ public record Task(
    * though in a global service it names a node and stays pending.
    */
   public boolean isLive() {
-    return !ENDED.contains(state) && (isWanted() || !UNSCHEDULED.contains(state));
+    return !state.hasEnded() && (isWanted() || state.compareTo(TaskState.PENDING) > 0);
   }
 
   public boolean isWanted() {
-    return !ENDED.contains(desiredState);
+    return !desiredState.hasEnded();
   }
 
   public boolean isRunning() {
-    return state.equals("running") && isWanted();
+    return state == TaskState.RUNNING && isWanted();
   }
 
   /** Whether it has its addresses, and waits for the scheduler to give it a node. */
   public boolean isUnplaced() {
-    return state.equals("pending") && nodeId.isEmpty() && isWanted();
+    return state == TaskState.PENDING && nodeId.isEmpty() && isWanted();
   }
 
   /** Whether the scheduler has tried it in vain. */
   public boolean hasNoRoom() {
-    return state.equals("pending") && isWanted() && !error.isEmpty();
+    return state == TaskState.PENDING && isWanted() && !error.isEmpty();
   }
 
   /** Whether it waits for what other tasks hold: reservations, or a port on the host. */
@@ -125,5 +120,10 @@ public record Task(
 
   public boolean isOn(String networkId) {
     return addresses.containsKey(networkId);
+  }
+
+  /** Whether its node has rejected it for want of its image. */
+  public boolean lacksImage() {
+    return error.contains("No such image");
   }
 }

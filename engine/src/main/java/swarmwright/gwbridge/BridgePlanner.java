@@ -16,10 +16,12 @@ import swarmwright.address.Claim;
 import swarmwright.address.Demand;
 import swarmwright.detour.DetourGuards;
 import swarmwright.detour.DetourProcedure;
+import swarmwright.docker.Availability;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Node;
 import swarmwright.docker.Swarm;
+import swarmwright.docker.SwarmState;
 import swarmwright.gwbridge.BridgeStep.VerifyBridge;
 import swarmwright.network.AddressGuards;
 import swarmwright.network.AddressMove;
@@ -248,7 +250,7 @@ public final class BridgePlanner implements Proposal {
   private boolean isInUse() {
     return !diagnosis.faults().isEmpty()
         || !diagnosis.endpoints().isEmpty()
-        || (swarmIsMidway && node().state().equals("active"));
+        || (swarmIsMidway && node().state() == SwarmState.ACTIVE);
   }
 
   private Rebuild resumed(Rebuild begun) {
@@ -523,7 +525,7 @@ public final class BridgePlanner implements Proposal {
     rebuild
         .drain()
         .map(drain -> drain.spec().availability())
-        .filter(availability -> !availability.equals("active") && !onOverlays.isEmpty())
+        .filter(availability -> availability != Availability.ACTIVE && !onOverlays.isEmpty())
         .ifPresent(
             availability ->
                 found.add(

@@ -11,6 +11,7 @@ import swarmwright.docker.DockerException;
 import swarmwright.docker.Networks;
 import swarmwright.docker.Node;
 import swarmwright.docker.NodeSpec;
+import swarmwright.docker.SwarmState;
 import swarmwright.nodes.NodeRecords;
 import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.StepContext;
@@ -105,7 +106,7 @@ record BridgeSwap(StepContext context) {
             rebuild.hostname() + " to serve the routing mesh",
             () -> {
               NodeState node = context.observer().own();
-              if (rebuild.isDisruptive() && !node.state().equals("active")) {
+              if (rebuild.isDisruptive() && node.state() != SwarmState.ACTIVE) {
                 return List.of("its swarm state is \"" + node.state() + "\"");
               }
               return aim().isMetBy(node.gwbridge())

@@ -12,6 +12,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.DockerException;
+import swarmwright.docker.SwarmState;
+import swarmwright.plan.Notes;
 import swarmwright.plan.StepContext;
 import swarmwright.platform.Command;
 import swarmwright.protocol.Failure;
@@ -27,6 +29,9 @@ import swarmwright.swarm.NetworkCopy;
 record DaemonRestart(StepContext context) {
   /** systemd does not start a unit for a minute once it has failed three times. */
   private static final Duration START_LIMIT = Duration.ofSeconds(75);
+
+  private static final Notes.Topic<Boolean> OUT_OF_MESH =
+      new Notes.Topic<>("out of mesh", Boolean.class, false);
 
   void restart() {
     StandaloneContainers containers = new StandaloneContainers(context);
@@ -64,20 +69,21 @@ record DaemonRestart(StepContext context) {
       throw new Failure(RESTART_COMMAND_UNUSABLE, problem);
     }
     if (context.observer().own().meshFault(context.ingressId()).isPresent()) {
-      context.notes().shortfalls().add(meshIsDown());
+      context.notes().put(OUT_OF_MESH, context.change().hostname(), true);
+      context
+          .notes()
+          .shortfalls()
+          .add(
+              "Published ports do not answer on "
+                  + context.change().hostname()
+                  + " until its daemon restarts. Restart it by hand, or run this again with a"
+                  + " restart_command that works.");
     }
-  }
-
-  private String meshIsDown() {
-    return "Published ports do not answer on "
-        + context.change(Rebuild.class).hostname()
-        + " until its daemon restarts. Restart it by hand, or run this again with a"
-        + " restart_command that works.";
   }
 
   /** Whether an undo has had to leave the node out of the routing mesh, and has said so. */
   boolean hasGivenUpMesh() {
-    return context.notes().shortfalls().contains(meshIsDown());
+    return context.notes().find(OUT_OF_MESH, context.change().hostname()).isPresent();
   }
 
   /** Says that the daemon runs only because its old file is back. */
@@ -140,7 +146,7 @@ record DaemonRestart(StepContext context) {
                 "the daemon to answer",
                 () -> {
                   isSame.set(false);
-                  if (context.node().info().state().equals("locked")) {
+                  if (context.node().info().state() == SwarmState.LOCKED) {
                     context
                         .node()
                         .swarm()

@@ -8,7 +8,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import swarmwright.address.HostPort;
 import swarmwright.detour.DetourProcedure;
+import swarmwright.docker.Availability;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Role;
 import swarmwright.gwbridge.BridgeStep.AdoptNode;
 import swarmwright.gwbridge.BridgeStep.EditDaemonConfig;
 import swarmwright.gwbridge.BridgeStep.RebuildBridge;
@@ -28,7 +30,6 @@ import swarmwright.protocol.Words;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Diagnosis;
 import swarmwright.swarm.NodeState;
-import swarmwright.swarm.Role;
 
 /** The steps of a rebuild: take the node out of service, work on it, and put it back. */
 final class RebuildProcedure {
@@ -42,7 +43,7 @@ final class RebuildProcedure {
             rebuild.currentId(),
             "Drain " + rebuild.hostname() + ", and wait until its tasks run elsewhere"));
     if (rebuild.method() == Rebuild.Method.REJOIN
-        && rebuild.drain().orElseThrow().spec().role().equals("manager")) {
+        && rebuild.drain().orElseThrow().spec().role() == Role.MANAGER) {
       steps.add(
           Step.onManager(new DemoteNode(rebuild.currentId()), "Demote " + rebuild.hostname()));
     }
@@ -103,7 +104,7 @@ final class RebuildProcedure {
                   new JoinSwarm(
                       HostPort.parseAll(bridge.managers()),
                       bridge.addresses(),
-                      "drain",
+                      Availability.DRAIN,
                       Role.WORKER),
                   "Join " + name + " to the swarm again, drained")
               : Step.onNode(new RestartDaemon(), "Restart the Docker daemon of " + name));

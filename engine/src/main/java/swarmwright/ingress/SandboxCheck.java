@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import swarmwright.docker.Service;
 import swarmwright.docker.Services;
 import swarmwright.docker.Task;
+import swarmwright.docker.TaskState;
 import swarmwright.plan.StepContext;
 
 /**
@@ -75,12 +76,11 @@ public record SandboxCheck(StepContext context) {
                 }
                 for (Task task : services.tasks()) {
                   if (witness.filter(own -> own.id().equals(task.serviceId())).isPresent()
-                      && task.state().equals("rejected")
+                      && task.state() == TaskState.REJECTED
                       && nodeIds.contains(task.nodeId())) {
                     answers.put(
                         task.nodeId(),
-                        Optional.of(task.error())
-                            .filter(error -> !error.contains("No such image")));
+                        Optional.of(task.error()).filter(unused -> !task.lacksImage()));
                   }
                 }
                 return nodeIds.stream()

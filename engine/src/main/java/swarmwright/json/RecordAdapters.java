@@ -5,6 +5,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import com.google.gson.JsonPrimitive;
 import com.google.gson.TypeAdapter;
 import com.google.gson.TypeAdapterFactory;
 import com.google.gson.reflect.TypeToken;
@@ -56,6 +57,16 @@ final class RecordAdapters implements TypeAdapterFactory {
                   members.computeIfAbsent(
                       String.valueOf(json.getAsJsonObject().get(KIND)),
                       kind -> member(type, kind))));
+    }
+    if (type.isEnum() && Word.class.isAssignableFrom(type)) {
+      return adapter(
+          gson,
+          value -> new JsonPrimitive(((Word) value).word()),
+          json ->
+              Stream.of(type.getEnumConstants())
+                  .filter(each -> ((Word) each).word().equals(json.getAsString()))
+                  .findFirst()
+                  .orElseThrow(() -> new JsonParseException("unknown value " + json)));
     }
     if (!type.isRecord()) {
       return null;

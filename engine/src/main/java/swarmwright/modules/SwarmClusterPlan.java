@@ -4,6 +4,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import swarmwright.docker.Docker;
+import swarmwright.docker.Role;
+import swarmwright.docker.SwarmState;
+import swarmwright.json.Word;
 import swarmwright.nodes.InventoryHost;
 import swarmwright.nodes.MemberComparison;
 import swarmwright.nodes.RoleChanges;
@@ -13,7 +16,6 @@ import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.Result;
 import swarmwright.run.Session;
-import swarmwright.swarm.Role;
 
 /** The module {@code swarm_cluster_plan}: answers the questions of the role swarm_cluster. */
 public final class SwarmClusterPlan implements Operation {
@@ -105,7 +107,7 @@ public final class SwarmClusterPlan implements Operation {
     return new InventoryHost(
         host.get(NAME),
         host.find(ID).orElse(""),
-        host.get(STATE),
+        Word.of(host.get(STATE), SwarmState.INACTIVE),
         host.get(MANAGER) ? Role.MANAGER : Role.WORKER,
         !host.get(GWBRIDGE).isEmpty(),
         !host.get(INGRESS).isEmpty(),

@@ -176,7 +176,7 @@ public final class SwarmGwbridge implements Operation {
               + " will rebuild it again. Take that out of default-network-opts in daemon.json.");
     }
     MeshEvidence.Verified verified = MeshEvidence.ofBridge(node, diagnosis.ingressId());
-    if (verified.verified().equals("no")) {
+    if (verified.verified() == MeshEvidence.How.NO) {
       result.warn(
           "Node " + verified.evidence() + ". Run swarm_ingress on a manager to repair that.");
     }

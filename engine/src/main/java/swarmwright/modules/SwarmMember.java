@@ -10,6 +10,8 @@ import java.util.TreeMap;
 import swarmwright.address.HostPort;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
+import swarmwright.docker.Role;
+import swarmwright.docker.SwarmState;
 import swarmwright.nodes.InitPlanner;
 import swarmwright.nodes.JoinPlanner;
 import swarmwright.nodes.LeavePlanner;
@@ -36,7 +38,6 @@ import swarmwright.run.Session;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.JoinToken;
 import swarmwright.swarm.MemberSurvey;
-import swarmwright.swarm.Role;
 
 /** The module {@code swarm_member}: makes, joins or leaves a swarm, and checks that it happened. */
 public final class SwarmMember implements Operation {
@@ -65,7 +66,7 @@ public final class SwarmMember implements Operation {
     Docker docker = session.observer().daemons().node();
     Info first = docker.info();
     Runner runner = new Runner(session, managerHost(session, first));
-    if (first.state().equals("locked")
+    if (first.state() == SwarmState.LOCKED
         && !(state == MemberOptions.State.LEFT && args.get(MemberOptions.FORCE))
         && !unlock(session, runner, first.hostname())) {
       return;

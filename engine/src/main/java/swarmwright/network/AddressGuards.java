@@ -111,7 +111,7 @@ public final class AddressGuards {
   /** The kernel takes IPv6 off a link with a smaller MTU. */
   public static void checkIpv6Mtu(NetworkSpec wanted, Obstacles obstacles) {
     obstacles.addIf(
-        wanted.driver().equals("bridge") && wanted.enableIpv6() && wanted.mtu() < LEAST_IPV6_MTU,
+        wanted.isBridge() && wanted.enableIpv6() && wanted.mtu() < LEAST_IPV6_MTU,
         INVALID_MTU,
         "Network "
             + wanted.name()

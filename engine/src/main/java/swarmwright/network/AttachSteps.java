@@ -18,8 +18,10 @@ import java.util.stream.Stream;
 import swarmwright.detour.FirstTask;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
+import swarmwright.docker.ServiceMark;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
+import swarmwright.docker.TaskState;
 import swarmwright.plan.StepContext;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
@@ -152,11 +154,11 @@ record AttachSteps(StepContext context) {
       Map<String, String> ids,
       List<Port> taken,
       Attach attach) {
-    String mark = ServiceAttachments.markOf(service);
-    if (mark.isEmpty() && ServiceAttachments.isOff(service.previousLabels())) {
+    ServiceMark mark = service.mark();
+    if (mark == ServiceMark.NONE && service.previousMark().isOffNetwork()) {
       context.warn(redeployed(service));
     }
-    if (mark.isEmpty() || mark.equals(ServiceAttachments.ATTACHED)) {
+    if (mark == ServiceMark.NONE || mark == ServiceMark.ATTACHED) {
       return Optional.empty();
     }
     ServiceUpdates updates = new ServiceUpdates(context);
@@ -170,7 +172,7 @@ record AttachSteps(StepContext context) {
                   + " does not have "
                   + Words.named("port", fixable)
                   + " yet");
-      return mark.equals(ServiceAttachments.PINNED)
+      return mark == ServiceMark.PINNED
           ? waiting
           : updates.update(service, binding.fixPorts(service.spec(), taken)).or(() -> waiting);
     }
@@ -230,7 +232,7 @@ record AttachSteps(StepContext context) {
               }
               List<Task> running =
                   snapshot.onReadyNodes(service).stream()
-                      .filter(task -> task.state().equals("running"))
+                      .filter(task -> task.state() == TaskState.RUNNING)
                       .toList();
               long moved =
                   running.stream()

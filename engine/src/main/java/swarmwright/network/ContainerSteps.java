@@ -185,7 +185,7 @@ record ContainerSteps(StepContext context) {
                   endpoints.connect(step.containerId(), network, Endpoints.Choices.NONE);
                 }
               } catch (DockerException e) {
-                if (e.getMessage().contains("not manually attachable")) {
+                if (e.isNotAttachable()) {
                   throw new Failure(
                       CANNOT_CONNECT,
                       "The swarm has a network "

@@ -107,8 +107,7 @@ public record DeclaredNetwork(Args args, List<Pool> pools, Addressing addressing
     }
     NetworkSpec kind = kind(current);
     obstacles.addIf(
-        kind.name().equals(Network.GWBRIDGE)
-            && (kind.isSwarmScoped() || !kind.driver().equals(BRIDGE)),
+        kind.name().equals(Network.GWBRIDGE) && (kind.isSwarmScoped() || !kind.isBridge()),
         INVALID_SETTING,
         "A swarm needs it to be a local bridge");
     return Optional.of(
@@ -297,8 +296,7 @@ public record DeclaredNetwork(Args args, List<Pool> pools, Addressing addressing
               + name()
               + " are not reserved. Use iprange instead.");
     }
-    if (kind.driver().equals(OVERLAY)
-        && options().getOrDefault("encrypted", "").matches("(?i)false|no|off|0")) {
+    if (kind.isOverlay() && options().getOrDefault("encrypted", "").matches("(?i)false|no|off|0")) {
       warnings.add(
           "Docker encrypts "
               + name()

@@ -144,7 +144,7 @@ record DeclaredNetworkGuards(
 
   private void checkKind(NetworkSpec spec, List<NetworkSpec> others) {
     boolean inSwarm = spec.isSwarmScoped();
-    boolean isOverlay = spec.driver().equals(DeclaredNetwork.OVERLAY);
+    boolean isOverlay = spec.isOverlay();
     refuseIf(
         spec.ingress() && !(inSwarm && isOverlay),
         "An ingress network is always an overlay in swarm scope. To make it something else, set"
@@ -163,8 +163,7 @@ record DeclaredNetworkGuards(
     refuseIf(
         !spec.enableIpv4() && !spec.enableIpv6(), "A network needs enable_ipv4 or enable_ipv6");
     refuseIf(
-        spec.driver().equals(DeclaredNetwork.BRIDGE)
-            && spec.pools().stream().filter(pool -> !pool.isIpv6()).count() > 1,
+        spec.isBridge() && spec.pools().stream().filter(pool -> !pool.isIpv6()).count() > 1,
         "A bridge takes one IPv4 subnet");
     // Where nothing is removed, Docker may judge: it also finds plugins that it has not loaded yet.
     List<String> drivers = seen.info().networkDrivers();

@@ -14,7 +14,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import swarmwright.docker.Mount;
 import swarmwright.docker.Node;
+import swarmwright.docker.NodeStatus;
 import swarmwright.docker.Service;
+import swarmwright.docker.ServiceMark;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
 import swarmwright.ingress.SandboxCheck;
@@ -113,7 +115,7 @@ record DetachSteps(StepContext context) {
                       service -> outstanding.add("service " + service.name() + " is still on it"));
               Set<String> down =
                   nodes.stream()
-                      .filter(node -> node.state().equals("down"))
+                      .filter(node -> node.state() == NodeStatus.DOWN)
                       .map(Node::id)
                       .collect(Collectors.toSet());
               stuck.set(false);
@@ -184,9 +186,7 @@ record DetachSteps(StepContext context) {
             .ifPresent(outstanding::add);
       } else if (!restart.mayDetach(spec, false)) {
         updates
-            .update(
-                service,
-                restart.leave(spec, own).withLabel(Service.MARK, ServiceAttachments.STOPPING))
+            .update(service, restart.leave(spec, own).with(ServiceMark.STOPPING))
             .ifPresent(outstanding::add);
       }
     }
@@ -210,7 +210,7 @@ record DetachSteps(StepContext context) {
               + " was deployed during the run, and was moved with the others.");
       return SavedService.of(service, change(), spec.replicas());
     }
-    if (!ServiceAttachments.markOf(service).isEmpty()) {
+    if (service.isMarked()) {
       return known.with(
           known.isOnIngress()
               ? new ServiceAttachments(known).ports(spec, List.of())
@@ -218,7 +218,7 @@ record DetachSteps(StepContext context) {
           spec.replicas() > 0 ? spec.replicas() : known.replicas());
     }
     SavedService now = SavedService.of(service, change(), known.running());
-    if (ServiceAttachments.isOff(service.previousLabels()) || !now.ports().equals(known.ports())) {
+    if (service.previousMark().isOffNetwork() || !now.ports().equals(known.ports())) {
       context.warn(AttachSteps.redeployed(service));
     }
     return known.hasSpareRoom().map(now::withSpareRoom).orElse(now);

@@ -56,7 +56,7 @@ public record NetworkSwap(StepContext context) {
                       networks.remove(id);
                     }
                   } catch (DockerException e) {
-                    if (!e.getMessage().matches("(?s).*(active endpoints|in use by).*")) {
+                    if (!e.isInUse()) {
                       throw e;
                     }
                     new DeadEndpoints(context.node())

@@ -5,6 +5,7 @@ import static swarmwright.protocol.ErrorCode.FOREIGN_NODE;
 import static swarmwright.protocol.ErrorCode.GHOST_INGRESS;
 import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
 import static swarmwright.protocol.ErrorCode.LAST_MANAGER;
+import static swarmwright.protocol.ErrorCode.LOCKED;
 import static swarmwright.protocol.ErrorCode.NODE_NOT_READY;
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 import static swarmwright.protocol.ErrorCode.NO_QUORUM;
@@ -49,12 +50,12 @@ public final class NodeGuards {
         info.hostname()
             + " is not a swarm manager: "
             + switch (info.state()) {
-              case "active" ->
+              case ACTIVE ->
                   "it is a worker. Run this on a manager ("
                       + String.join(", ", info.managers().values())
                       + ")";
-              case "inactive" -> "it is in no swarm";
-              case "locked" -> "it is locked. Run \"docker swarm unlock\" there";
+              case INACTIVE -> "it is in no swarm";
+              case LOCKED -> "it is locked. Run \"docker swarm unlock\" there";
               default -> "its swarm state is \"" + info.state() + "\". " + info.error();
             });
   }

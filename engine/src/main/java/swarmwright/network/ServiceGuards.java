@@ -219,7 +219,7 @@ public final class ServiceGuards {
   }
 
   private static boolean hasFinished(ServiceSpec spec, List<Task> tasks, ClusterState cluster) {
-    return (!spec.restartCondition().equals("any") || spec.maxRestarts() > 0)
+    return (spec.restartCondition() != ServiceSpec.RestartCondition.ANY || spec.maxRestarts() > 0)
         && tasks.stream().filter(Task::isWanted).count()
             < (spec.isGlobal() ? Placement.room(spec, cluster.nodes()) : spec.replicas());
   }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import swarmwright.docker.Node;
+import swarmwright.docker.NodeStatus;
 import swarmwright.swarm.Quorum;
 
 /** Decides which node records are provably dead. A shared hostname or address proves nothing. */
@@ -28,10 +29,10 @@ public final class DeadNodes {
     // Going Down updates a record, so it has been Down at least since its last update.
     long age = Math.max(0, Duration.between(node.updatedAt(), now).toSeconds());
     boolean neverRegistered =
-        node.state().equals("unknown")
+        node.state() == NodeStatus.UNKNOWN
             && node.hostname().isEmpty()
             && age >= JOIN_ALLOWANCE.toSeconds();
-    if (!node.state().equals("down") && !neverRegistered) {
+    if (node.state() != NodeStatus.DOWN && !neverRegistered) {
       return new Verdict(node, false, "its state is " + node.state() + ", not Down");
     }
     String since =

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import swarmwright.docker.Availability;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
@@ -29,7 +30,6 @@ import swarmwright.protocol.Words;
 import swarmwright.services.Drain;
 import swarmwright.services.HoldPlanner;
 import swarmwright.services.PlacementHold;
-import swarmwright.services.ServiceAttachments;
 import swarmwright.services.UpdateGuards;
 import swarmwright.swarm.Capacity;
 import swarmwright.swarm.ClusterState;
@@ -87,7 +87,7 @@ public final class DrainGuards {
             .map(Service::name)
             .toList();
     obstacles.addIf(
-        !bound.isEmpty() && node.spec().availability().equals("pause"),
+        !bound.isEmpty() && node.spec().availability() == Availability.PAUSE,
         displaced.stream().allMatch(service -> HoldPlanner.homes(service, cluster).isEmpty())
             ? NOWHERE_TO_RUN
             : LOCAL_DATA,
@@ -127,8 +127,7 @@ public final class DrainGuards {
         .filter(Service::isMidUpdate)
         .forEach(service -> UpdateGuards.refuseMidUpdate(service, obstacles));
     UpdateGuards.warnOfRollbacks(
-        pinned.stream().filter(service -> ServiceAttachments.markOf(service).isEmpty()).toList(),
-        obstacles);
+        pinned.stream().filter(service -> !service.isMarked()).toList(), obstacles);
     return new Drain(node.id(), node.spec(), running, holds, rules.allowsDowntime());
   }
 
@@ -141,7 +140,7 @@ public final class DrainGuards {
     Optional<Node> node =
         cluster
             .node(nodeId)
-            .filter(found -> found.isReady() && !found.spec().availability().equals("drain"));
+            .filter(found -> found.isReady() && found.spec().availability() != Availability.DRAIN);
     if (node.isEmpty()) {
       NodeGuards.checkQuorum(cluster.nodes(), nodeId, rules.rejoins(), QUORUM_AT_RISK, obstacles);
       return begun;
@@ -157,7 +156,7 @@ public final class DrainGuards {
             obstacles);
     Set<String> held =
         cluster.services().stream()
-            .filter(service -> !ServiceAttachments.markOf(service).isEmpty())
+            .filter(service -> service.isMarked())
             .map(Service::id)
             .collect(Collectors.toSet());
     Map<String, Integer> running = new TreeMap<>(now.running());
@@ -180,7 +179,7 @@ public final class DrainGuards {
                     task ->
                         task.nodeId().equals(node.id()) && task.restarts() >= spec.maxRestarts());
     obstacles.addIf(
-        isSpent || spec.restartCondition().equals("none"),
+        isSpent || spec.restartCondition() == ServiceSpec.RestartCondition.NONE,
         NOWHERE_TO_RUN,
         "Service "
             + service.name()

@@ -8,10 +8,14 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import swarmwright.docker.Availability;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Node;
+import swarmwright.docker.NodeStatus;
 import swarmwright.docker.Nodes;
+import swarmwright.docker.Role;
 import swarmwright.docker.Service;
+import swarmwright.docker.ServiceMark;
 import swarmwright.docker.Task;
 import swarmwright.observe.Observer;
 import swarmwright.plan.StepContext;
@@ -21,7 +25,6 @@ import swarmwright.services.HeldStart;
 import swarmwright.services.NodeChange;
 import swarmwright.services.PlacementGate;
 import swarmwright.services.PlacementHold;
-import swarmwright.services.ServiceAttachments;
 import swarmwright.services.ServiceRestore;
 import swarmwright.services.ServiceUpdates;
 import swarmwright.swarm.Placement;
@@ -56,7 +59,7 @@ record DrainSteps(StepContext context) {
               if (context
                   .manager()
                   .nodes()
-                  .edit(id, spec -> spec.withAvailability("drain"))
+                  .edit(id, spec -> spec.withAvailability(Availability.DRAIN))
                   .filter(Node::isReady)
                   .isEmpty()) {
                 return List.of();
@@ -111,7 +114,7 @@ record DrainSteps(StepContext context) {
         .until(
             "the held tasks to leave the node",
             () -> {
-              context.manager().nodes().edit(id, spec -> spec.withAvailability("drain"));
+              context.manager().nodes().edit(id, spec -> spec.withAvailability(Availability.DRAIN));
               return held.read().stream()
                   .filter(moves)
                   .map(service -> "service " + service.name() + " has a task there")
@@ -129,16 +132,12 @@ record DrainSteps(StepContext context) {
               "service " + hold.service() + " to be held with its data",
               () ->
                   context.manager().services().list(Set.of(hold.serviceId())).stream()
-                      .filter(
-                          service ->
-                              !ServiceAttachments.markOf(service).equals(ServiceAttachments.HELD))
+                      .filter(service -> service.mark() != ServiceMark.HELD)
                       .flatMap(
                           service ->
                               updates
                                   .update(
-                                      service,
-                                      hold.setOn(service.spec())
-                                          .withLabel(Service.MARK, ServiceAttachments.HELD))
+                                      service, hold.setOn(service.spec()).with(ServiceMark.HELD))
                                   .stream())
                       .toList());
     }
@@ -162,8 +161,7 @@ record DrainSteps(StepContext context) {
                           .filter(
                               node ->
                                   node.isReady()
-                                      && (node.isReachable()
-                                          || !node.spec().role().equals("manager")))
+                                      && (node.isReachable() || node.spec().role() != Role.MANAGER))
                           .isPresent()
                       ? List.of()
                       : List.of("the managers do not see it as a ready " + saved().spec().role()));
@@ -171,7 +169,7 @@ record DrainSteps(StepContext context) {
     }
     HeldStart held = HeldStart.of(context);
     held.recover();
-    if (saved().spec().availability().equals("active")
+    if (saved().spec().availability() == Availability.ACTIVE
         && held.read().stream().anyMatch(service -> !service.unplaced().isEmpty())) {
       // Paused, the node takes none of the tasks that were created under a hold.
       context
@@ -181,7 +179,7 @@ record DrainSteps(StepContext context) {
               () ->
                   nodes
                       .find(id)
-                      .filter(node -> node.spec().availability().equals("drain"))
+                      .filter(node -> node.spec().availability() == Availability.DRAIN)
                       .ifPresent(nodes::pause));
       held.placeWaitingTasks((service, node) -> node.equals(id));
     }
@@ -193,7 +191,7 @@ record DrainSteps(StepContext context) {
                 nodes.edit(
                     id,
                     spec ->
-                        spec.availability().equals("drain")
+                        spec.availability() == Availability.DRAIN
                             ? spec.withAvailability(saved().spec().availability())
                             : spec));
     if (!saved().holds().isEmpty()) {
@@ -231,7 +229,7 @@ record DrainSteps(StepContext context) {
             () ->
                 manager.info().nodeId().equals(id)
                         && manager.nodes().list().stream()
-                                .filter(node -> !node.state().equals("down"))
+                                .filter(node -> node.state() != NodeStatus.DOWN)
                                 .count()
                             > 1
                         && context

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import swarmwright.address.Subnet;
+import swarmwright.docker.Role;
 import swarmwright.docker.Swarm;
 import swarmwright.network.AddressGuards;
 import swarmwright.nodes.NodeStep.InitSwarm;
@@ -21,7 +22,6 @@ import swarmwright.plan.Step;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.MemberSurvey;
-import swarmwright.swarm.Role;
 
 /** Plans {@code state: initialized}. */
 public final class InitPlanner {
@@ -78,7 +78,7 @@ public final class InitPlanner {
               new InitSwarm(
                   MemberOptions.addresses(proposal.args),
                   desired,
-                  MemberOptions.availability(proposal.args)),
+                  proposal.args.get(MemberOptions.AVAILABILITY)),
               "Make a new swarm with " + node.name() + " as its manager"));
     }
     proposal.verify(Optional.of(Role.MANAGER), actual.isEmpty());

@@ -1,6 +1,7 @@
 package swarmwright.nodes;
 
-import swarmwright.swarm.Role;
+import swarmwright.docker.Role;
+import swarmwright.docker.SwarmState;
 
 /**
  * A host of the inventory that was read: how its daemon stands, and what its variables ask for.
@@ -14,18 +15,18 @@ import swarmwright.swarm.Role;
 public record InventoryHost(
     String name,
     String id,
-    String state,
+    SwarmState state,
     Role role,
     boolean setsBridge,
     boolean setsIngress,
     boolean wantsMesh,
     boolean hasRanges) {
   boolean isActive() {
-    return state.equals("active");
+    return state == SwarmState.ACTIVE;
   }
 
   boolean isLocked() {
-    return state.equals("locked");
+    return state == SwarmState.LOCKED;
   }
 
   boolean isManager() {

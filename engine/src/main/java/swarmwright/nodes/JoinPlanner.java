@@ -13,6 +13,8 @@ import java.util.Optional;
 import swarmwright.address.HostPort;
 import swarmwright.docker.Info;
 import swarmwright.docker.Node;
+import swarmwright.docker.Role;
+import swarmwright.docker.SwarmState;
 import swarmwright.nodes.NodeStep.JoinSwarm;
 import swarmwright.nodes.NodeStep.PromoteNode;
 import swarmwright.plan.Obstacles;
@@ -23,7 +25,6 @@ import swarmwright.protocol.Suggestions;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.JoinToken;
 import swarmwright.swarm.MemberSurvey;
-import swarmwright.swarm.Role;
 
 /** Plans {@code state: joined}, from whatever state the node is in. */
 public final class JoinPlanner {
@@ -177,7 +178,7 @@ public final class JoinPlanner {
         obstacles.isEmpty() && remotes.isEmpty(),
         JOIN_FAILED,
         account(node.unreachable().values(), node.name())
-            + (info.state().equals("pending")
+            + (info.state() == SwarmState.PENDING
                 ? " Its earlier join is still pending, which is not membership."
                 : ""));
     node.unreachable()
@@ -188,7 +189,7 @@ public final class JoinPlanner {
             new JoinSwarm(
                 remotes,
                 MemberOptions.addresses(proposal.args),
-                MemberOptions.availability(proposal.args),
+                proposal.args.get(MemberOptions.AVAILABILITY),
                 role),
             "Join " + node.name() + " to the swarm at " + Words.list(remotes)));
   }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import swarmwright.docker.Info;
+import swarmwright.docker.Role;
 import swarmwright.docker.Service;
 import swarmwright.nodes.NodeStep.RemoveNode;
 import swarmwright.plan.Plan;
@@ -102,7 +103,7 @@ public final class LeavePlanner {
             node -> {
               proposal.drain = Optional.of(new Drain(id, node.spec(), Map.of(), List.of(), true));
               proposal.steps.add(DrainGuards.step(cluster, id, "Drain " + node.name()));
-              if (node.isManager() || node.spec().role().equals("manager")) {
+              if (node.isManager() || node.spec().role() == Role.MANAGER) {
                 proposal.demote(node);
               }
               if (canRemove) {

@@ -11,6 +11,7 @@ import swarmwright.address.HostPort;
 import swarmwright.docker.Info;
 import swarmwright.docker.Network;
 import swarmwright.docker.Node;
+import swarmwright.docker.Role;
 import swarmwright.ingress.MeshSteps;
 import swarmwright.observe.Machine;
 import swarmwright.plan.StepContext;
@@ -19,7 +20,6 @@ import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.MeshEvidence;
 import swarmwright.swarm.NodeState;
-import swarmwright.swarm.Role;
 
 /** Waits until a node is a member in full: in the right role, Ready and holding the mesh. */
 record MemberCheck(StepContext context) {
@@ -138,7 +138,7 @@ record MemberCheck(StepContext context) {
             new MeshEvidence.Verified(
                 info.nodeId(),
                 info.hostname(),
-                "direct",
+                MeshEvidence.How.DIRECT,
                 (context.observer().hasManager()
                         ? "a manager lists it as a Ready "
                         : "no manager was asked; its daemon is an active ")

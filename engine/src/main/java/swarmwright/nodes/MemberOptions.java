@@ -1,12 +1,12 @@
 package swarmwright.nodes;
 
 import java.util.List;
-import java.util.Locale;
+import swarmwright.docker.Availability;
+import swarmwright.docker.Role;
 import swarmwright.docker.Swarm;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
 import swarmwright.safety.Accept;
-import swarmwright.swarm.Role;
 
 /** The options of {@code swarm_member}. */
 public final class MemberOptions {
@@ -14,12 +14,6 @@ public final class MemberOptions {
     INITIALIZED,
     JOINED,
     LEFT
-  }
-
-  enum Availability {
-    ACTIVE,
-    PAUSE,
-    DRAIN
   }
 
   public static final Option<State> STATE = Option.choice("state", State.class).orElse("joined");
@@ -69,9 +63,5 @@ public final class MemberOptions {
         args.find(LISTEN_ADDR).orElse(""),
         args.find(ADVERTISE_ADDR).orElse(""),
         args.find(DATA_PATH_ADDR).orElse(""));
-  }
-
-  static String availability(Args args) {
-    return args.get(AVAILABILITY).name().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,6 +1,7 @@
 package swarmwright.nodes;
 
 import java.util.Optional;
+import swarmwright.docker.SwarmState;
 import swarmwright.plan.PlannedChange;
 import swarmwright.safety.Disruptive;
 import swarmwright.safety.Removals;
@@ -29,7 +30,7 @@ public record Membership(String summary, boolean takesLock, Optional<Drain> drai
 
   @Override
   public void addRemovals(PlannedChange part, NodeState own, Removals removals) {
-    if (own.state().equals("active")
+    if (own.state() == SwarmState.ACTIVE
         && part.steps().stream().anyMatch(step -> step.kind() instanceof NodeStep.LeaveSwarm)) {
       removals.on(own.key(), own.hostname()).leavesForGood = true;
     }

@@ -15,6 +15,7 @@ import swarmwright.address.HostPort;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Info;
 import swarmwright.docker.Node;
+import swarmwright.docker.Role;
 import swarmwright.network.NodeGuards;
 import swarmwright.nodes.NodeStep.DemoteNode;
 import swarmwright.nodes.NodeStep.LeaveSwarm;
@@ -40,7 +41,6 @@ import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.MemberSurvey;
 import swarmwright.swarm.Observation;
 import swarmwright.swarm.Quorum;
-import swarmwright.swarm.Role;
 import swarmwright.swarm.Servers;
 
 /**

@@ -12,6 +12,8 @@ import swarmwright.address.HostPort;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Info;
+import swarmwright.docker.Role;
+import swarmwright.docker.SwarmState;
 import swarmwright.nodes.NodeStep.InitSwarm;
 import swarmwright.nodes.NodeStep.JoinSwarm;
 import swarmwright.observe.Machine;
@@ -19,7 +21,6 @@ import swarmwright.plan.StepContext;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
 import swarmwright.run.RunOptions;
-import swarmwright.swarm.Role;
 
 /** Makes a daemon found, join, leave or unlock a swarm. */
 record MembershipSteps(StepContext context) {
@@ -102,11 +103,11 @@ record MembershipSteps(StepContext context) {
                         context.waiter().read("the outcome of the join", context.node()::info);
                     if (!now.isActive()) {
                       leave(true);
-                      if (e.getMessage().matches("(?is).*(raft|leader|quorum).*")) {
+                      if (e.concernsQuorum()) {
                         return List.of(e.getMessage());
                       }
                       refusals.add(
-                          now.state().equals("pending")
+                          now.state() == SwarmState.PENDING
                               ? "no answer, and the join stayed pending"
                               : e.getMessage());
                     }
@@ -142,7 +143,7 @@ record MembershipSteps(StepContext context) {
             () -> {
               Info info = context.node().info();
               try {
-                if (info.state().equals("locked")) {
+                if (info.state() == SwarmState.LOCKED) {
                   context
                       .node()
                       .swarm()

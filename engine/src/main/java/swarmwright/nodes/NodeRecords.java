@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import swarmwright.docker.Node;
 import swarmwright.docker.Nodes;
+import swarmwright.docker.Role;
 import swarmwright.nodes.NodeStep.ConfirmDead;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.StepContext;
@@ -20,7 +21,7 @@ public record NodeRecords(StepContext context) {
   void promote(String id) {
     context
         .waiter()
-        .persist("the promotion", () -> nodes().edit(id, spec -> spec.withRole("manager")));
+        .persist("the promotion", () -> nodes().edit(id, spec -> spec.withRole(Role.MANAGER)));
     // A node that promotes itself is verified by a step of its own.
     if (!context.waiter().read("the daemon's state", context.node()::info).nodeId().equals(id)) {
       context
@@ -55,7 +56,7 @@ public record NodeRecords(StepContext context) {
             () ->
                 context.manager().info().isManager()
                         && nodes()
-                            .edit(id, spec -> spec.withRole("worker"))
+                            .edit(id, spec -> spec.withRole(Role.WORKER))
                             .filter(Node::isManager)
                             .isPresent()
                     ? List.of("it is still in the raft group")

@@ -3,7 +3,9 @@ package swarmwright.nodes;
 import java.util.List;
 import java.util.Optional;
 import swarmwright.address.HostPort;
+import swarmwright.docker.Availability;
 import swarmwright.docker.Endpoint;
+import swarmwright.docker.Role;
 import swarmwright.docker.Swarm;
 import swarmwright.network.NodeGuards;
 import swarmwright.plan.Obstacles;
@@ -11,7 +13,6 @@ import swarmwright.plan.StepContext;
 import swarmwright.plan.StepKind;
 import swarmwright.protocol.Code;
 import swarmwright.protocol.ErrorCode;
-import swarmwright.swarm.Role;
 
 /**
  * The steps that change a node's availability, role or membership, or remove what a dead one has
@@ -72,7 +73,7 @@ public sealed interface NodeStep extends StepKind {
     }
   }
 
-  record InitSwarm(Swarm.Addresses addresses, Swarm.Settings settings, String availability)
+  record InitSwarm(Swarm.Addresses addresses, Swarm.Settings settings, Availability availability)
       implements NodeStep {
     @Override
     public void perform(StepContext context) {
@@ -81,7 +82,7 @@ public sealed interface NodeStep extends StepKind {
   }
 
   record JoinSwarm(
-      List<HostPort> remotes, Swarm.Addresses addresses, String availability, Role role)
+      List<HostPort> remotes, Swarm.Addresses addresses, Availability availability, Role role)
       implements NodeStep, Joins {
     @Override
     public void perform(StepContext context) {

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Node;
+import swarmwright.docker.Role;
 import swarmwright.nodes.NodeStep.ConfirmDead;
 import swarmwright.nodes.NodeStep.DemoteNode;
 import swarmwright.nodes.NodeStep.RemoveEndpoint;
@@ -63,7 +64,7 @@ public final class PrunePlanner {
                   + node.id()
                   + ") is dead: "
                   + verdict.reason()));
-      if (node.isManager() || node.spec().role().equals("manager")) {
+      if (node.isManager() || node.spec().role() == Role.MANAGER) {
         steps.add(Step.onManager(new DemoteNode(node.id()), "Demote " + node.name()));
       }
       steps.add(

@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import swarmwright.swarm.Role;
+import swarmwright.docker.Role;
 
 /**
  * Plans the promotions and demotions that give members the roles that the inventory lists.

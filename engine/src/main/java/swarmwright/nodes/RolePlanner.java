@@ -6,11 +6,11 @@ import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 
 import java.util.Optional;
 import swarmwright.docker.Node;
+import swarmwright.docker.Role;
 import swarmwright.nodes.NodeStep.PromoteNode;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Step;
 import swarmwright.protocol.Suggestions;
-import swarmwright.swarm.Role;
 
 /** Plans {@code state: joined} with {@code node_id}: a manager gives another node its role. */
 public final class RolePlanner {
@@ -32,14 +32,14 @@ public final class RolePlanner {
               + Suggestions.quote(id));
     } else if (wanted == Role.MANAGER) {
       promote(proposal, record.get());
-    } else if (record.get().isManager() || record.get().spec().role().equals("manager")) {
+    } else if (record.get().isManager() || record.get().spec().role() == Role.MANAGER) {
       proposal.demote(record.get());
     }
     return proposal.plan("make " + record.map(Node::name).orElse("a node") + " a " + wanted, true);
   }
 
   private static void promote(MembershipProcedure proposal, Node node) {
-    if (!node.isManager() || !node.spec().role().equals("manager")) {
+    if (!node.isManager() || node.spec().role() != Role.MANAGER) {
       proposal.obstacles.addIf(
           !node.isReady(), NODE_NOT_READY, "The managers see it as " + node.state());
       proposal.steps.add(Step.onManager(new PromoteNode(node.id()), "Promote " + node.name()));

@@ -8,9 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import swarmwright.docker.Role;
+import swarmwright.docker.SwarmState;
 import swarmwright.network.DesiredNetwork;
 import swarmwright.protocol.Failure;
-import swarmwright.swarm.Role;
 
 /**
  * Plans how the hosts of an inventory become one swarm.
@@ -114,7 +115,8 @@ public record SwarmLayout(List<String> play, List<String> managers, List<Invento
     }
     return read.filter(
             host ->
-                host.isManager() || (managers.contains(name) && !host.state().equals("inactive")))
+                host.isManager()
+                    || (managers.contains(name) && host.state() != SwarmState.INACTIVE))
         .map(host -> name + " is in state " + host.state() + ". ");
   }
 

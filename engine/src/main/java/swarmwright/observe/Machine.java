@@ -19,13 +19,14 @@ import swarmwright.docker.Containers;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
 import swarmwright.docker.Mount;
+import swarmwright.docker.Role;
 import swarmwright.docker.Swarm;
+import swarmwright.docker.SwarmState;
 import swarmwright.platform.HostNetwork;
 import swarmwright.platform.Link;
 import swarmwright.swarm.JoinToken;
 import swarmwright.swarm.MemberSurvey;
 import swarmwright.swarm.NodeState;
-import swarmwright.swarm.Role;
 
 /**
  * What can be learnt of a daemon's membership from the machine that it runs on, if the engine runs
@@ -119,7 +120,7 @@ public record Machine(Docker docker, Info info) {
         .map(folder -> Files.exists(folder.resolve("raft")))
         .orElse(
             !info.nodeId().isEmpty()
-                || !(info.state().equals("pending")
+                || !(info.state() == SwarmState.PENDING
                     || info.error().matches("(?s).*(join|rpc error).*")));
   }
 

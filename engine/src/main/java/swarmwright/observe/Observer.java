@@ -17,6 +17,7 @@ import swarmwright.docker.Network;
 import swarmwright.docker.Networks;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
+import swarmwright.docker.SwarmState;
 import swarmwright.platform.HostNetwork;
 import swarmwright.protocol.ErrorCode;
 import swarmwright.protocol.Failure;
@@ -201,7 +202,7 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
   /** Whether the daemon answers, and is not locked. */
   public boolean isUp() {
     try {
-      return !daemons.node().info().state().equals("locked");
+      return daemons.node().info().state() != SwarmState.LOCKED;
     } catch (DockerException e) {
       if (!e.isTransient()) {
         throw e;
@@ -219,14 +220,8 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
         || waiter.read("the daemon's state", daemons.node()::info).isManager();
   }
 
-  /**
-   * The cluster's ingress network: as the node was {@code told}, or as a manager says, or else the
-   * node's own.
-   */
-  public Optional<String> ingressId(Optional<String> told) {
-    if (told.isPresent()) {
-      return told.filter(id -> !id.equals("none"));
-    }
+  /** The cluster's ingress network, as a manager says, or else the node's own. */
+  public Optional<String> ingressId() {
     return hasManager()
         ? waiter
             .read(

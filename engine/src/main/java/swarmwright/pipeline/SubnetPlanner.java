@@ -194,7 +194,7 @@ final class SubnetPlanner {
   private static int tightest(NetworkSpec network, int index, List<String> fixed) {
     Pool pool = network.pools().get(index);
     Subnet subnet = network.subnets().get(index);
-    if (!network.driver().equals("bridge") || pool.isIpv6() || !pool.ipRange().isEmpty()) {
+    if (!network.isBridge() || pool.isIpv6() || !pool.ipRange().isEmpty()) {
       return 0;
     }
     List<String> chosen = new ArrayList<>(fixed);

@@ -8,6 +8,7 @@ import swarmwright.docker.DockerException;
 import swarmwright.docker.HealthCheck;
 import swarmwright.docker.Services;
 import swarmwright.docker.Task;
+import swarmwright.docker.TaskState;
 
 /** A task is not given up while its own health check still gives it time. */
 record StartAllowance(StepContext context) {
@@ -21,7 +22,7 @@ record StartAllowance(StepContext context) {
       Services services = context.manager().services();
       Set<String> starting =
           services.tasksOf(services.list(ids)).stream()
-              .filter(task -> task.isWanted() && task.state().equals("starting"))
+              .filter(task -> task.isWanted() && task.state() == TaskState.STARTING)
               .map(Task::serviceId)
               .collect(Collectors.toSet());
       return services.list(starting).stream()

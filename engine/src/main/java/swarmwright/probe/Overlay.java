@@ -50,7 +50,7 @@ record Overlay(
       boolean isCovered =
           found.stream().anyMatch(each -> each.isIngress() && each.channel() == channel)
               || found.stream().filter(each -> each.channel() == channel).count() >= MOST;
-      if (network.spec().driver().equals("overlay") && !isCovered) {
+      if (network.spec().isOverlay() && !isCovered) {
         read(docker, network, mounted).ifPresent(found::add);
       }
     }

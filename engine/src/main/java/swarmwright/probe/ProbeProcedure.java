@@ -94,6 +94,6 @@ public final class ProbeProcedure {
 
   private static boolean makesOverlay(NetworkTransition transition) {
     return (transition.removes() || transition.from().isEmpty())
-        && transition.to().filter(network -> network.driver().equals("overlay")).isPresent();
+        && transition.to().filter(network -> network.isOverlay()).isPresent();
   }
 }

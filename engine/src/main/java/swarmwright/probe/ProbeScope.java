@@ -59,7 +59,7 @@ public record ProbeScope(
     }
     int overlayMtu = 0;
     for (Network network : cluster.networks()) {
-      if (network.spec().driver().equals("overlay")) {
+      if (network.spec().isOverlay()) {
         overlayMtu = Math.max(overlayMtu, mtuOf(network.spec()));
       }
     }

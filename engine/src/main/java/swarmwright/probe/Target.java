@@ -32,7 +32,7 @@ public record Target(
   public static List<Target> allOf(ClusterState cluster) {
     Map<String, String> overlays = new HashMap<>();
     for (Network network : cluster.networks()) {
-      if (!network.isIngress() && network.spec().driver().equals("overlay")) {
+      if (!network.isIngress() && network.spec().isOverlay()) {
         overlays.put(network.id(), network.name());
       }
     }

@@ -3,7 +3,6 @@ package swarmwright.renumber;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -51,11 +50,7 @@ public final class Overview {
             .toList();
     verdicts.stream()
         .limit(MOST_ROWS)
-        .forEach(
-            each ->
-                lines.add(
-                    String.format(
-                        "%-10s %s", each.verdict().toUpperCase(Locale.ROOT), each.msg())));
+        .forEach(each -> lines.add(String.format("%-10s %s", each.verdict().name(), each.msg())));
     noteRest(verdicts.size(), lines);
     briefing.toUpdate().stream().limit(MOST_ROWS).forEach(each -> lines.add("TO UPDATE  " + each));
     noteRest(briefing.toUpdate().size(), lines);

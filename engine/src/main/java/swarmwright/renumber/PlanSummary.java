@@ -84,7 +84,7 @@ public record PlanSummary(
         || next.subnets().isEmpty()) {
       return;
     }
-    if (old.driver().equals("bridge")
+    if (old.isBridge()
         && next.subnets().get(0).prefixLength() > old.subnets().get(0).prefixLength()) {
       risks.add(
           title(old)

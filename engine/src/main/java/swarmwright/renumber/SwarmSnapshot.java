@@ -84,7 +84,7 @@ public record SwarmSnapshot(
   List<Holding> overlays() {
     Map<String, Holding> all = new TreeMap<>();
     for (Network network : cluster().networks()) {
-      if (network.spec().driver().equals("overlay")
+      if (network.spec().isOverlay()
           && !network.isIngress()
           && !network.spec().isPlaceholder()
           && !network.spec().labels().containsKey(Container.OWN_LABEL)) {
@@ -106,7 +106,7 @@ public record SwarmSnapshot(
     Map<String, Holding> all = new TreeMap<>();
     for (NetworkCopy network : host(host).node().networks()) {
       NetworkSpec spec = network.spec();
-      if (spec.driver().equals("bridge") && !spec.isSwarmScoped()) {
+      if (spec.isBridge() && !spec.isSwarmScoped()) {
         all.put(spec.name(), new Holding(spec.name(), Optional.of(spec), false, host));
       }
     }

@@ -14,7 +14,7 @@ import swarmwright.swarm.Diagnosis;
  * @param part with only this node's steps; none asks how the node stands
  * @param lines for the operator, one for each step after the first
  * @param isLast whether the node's own journal is done with afterwards
- * @param ingressId the cluster's ingress network, or "none"
+ * @param ingressId the cluster's ingress network, if it has one
  */
 record Assignment(
     PlannedChange part,
@@ -23,7 +23,7 @@ record Assignment(
     boolean isLast,
     Notes notes,
     long networkPatience,
-    String ingressId,
+    Optional<String> ingressId,
     Optional<String> sealedToken) {
   /**
    * What the node did and saw.
@@ -56,10 +56,10 @@ record Assignment(
             runner.observer(),
             Duration.ofSeconds(networkPatience),
             state,
-            new StepRunner.Briefing(
-                host,
-                Optional.of(ingressId),
-                sealedToken.map(token -> Envelope.unseal(token, key))))) {
+            host,
+            Optional.of(
+                new StepRunner.Briefing(
+                    ingressId, sealedToken.map(token -> Envelope.unseal(token, key)))))) {
       if (part.steps().isEmpty()) {
         diagnosis = Optional.of(context.diagnosis());
       }

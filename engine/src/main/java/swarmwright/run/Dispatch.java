@@ -112,7 +112,8 @@ public final class Dispatch {
             runner.observer(),
             Duration.ofSeconds(given.play().networkPatience()),
             state,
-            new StepRunner.Briefing(host, Optional.empty(), Optional.empty()))) {
+            host,
+            Optional.empty())) {
       lead(context, given, lost);
     } catch (Failure e) {
       if (given.play().managers().size() > 1 && !hasDaemon()) {

@@ -115,7 +115,7 @@ record PlayExecutor(
             isLast,
             Notes.none(),
             play.networkPatience(),
-            ingressId(),
+            context.ingressId(),
             token.map(secret -> Envelope.seal(secret, key)));
     Call call = new Call(part.host(), Envelope.wrap(assignment));
     Answer answer = playbook.ask(new Mailbox.Round(List.of(call), false)).get(0);
@@ -165,7 +165,7 @@ record PlayExecutor(
   }
 
   private List<Call> callsFor(Step step) {
-    String ingressId = ingressId();
+    Optional<String> ingressId = context.ingressId();
     Change excerpt = context.change().excerpt();
     Map<Observer.Depth, ClusterState> read = new HashMap<>();
     Supplier<ClusterState> swarm =
@@ -189,10 +189,6 @@ record PlayExecutor(
       }
     }
     return calls;
-  }
-
-  private String ingressId() {
-    return context.ingressId().orElse("none");
   }
 
   private void absorb(String host, Report report) {

@@ -129,11 +129,7 @@ public final class Runner {
 
   private StepRunner context(RunState state) {
     return new StepRunner(
-        session,
-        observer,
-        observer.waiter().patience(),
-        state,
-        new StepRunner.Briefing("", Optional.empty(), Optional.empty()));
+        session, observer, observer.waiter().patience(), state, "", Optional.empty());
   }
 
   /**

@@ -22,17 +22,14 @@ import swarmwright.swarm.NodeState;
  * Takes the steps of a run on one host: guard, journal, act. It is what a step sees of the runner.
  */
 final class StepRunner implements StepContext, AutoCloseable {
-  /**
-   * What a host knows from the one that handed the run over.
-   *
-   * @param ingressId the cluster's ingress network, or "none"
-   */
-  record Briefing(String host, Optional<String> ingressId, Optional<String> joinToken) {}
+  /** What the leader of a play has told a node, which may reach no manager by itself. */
+  record Briefing(Optional<String> ingressId, Optional<String> joinToken) {}
 
   final Lock lock;
   private final Session session;
   private final RunState state;
-  private final Briefing briefing;
+  private final String host;
+  private final Optional<Briefing> briefing;
   private final Observer observer;
   private final Waiter forNetworks;
   private @Nullable JournalFile file;
@@ -42,7 +39,9 @@ final class StepRunner implements StepContext, AutoCloseable {
       Observer observer,
       Duration networkPatience,
       RunState state,
-      Briefing briefing) {
+      String host,
+      Optional<Briefing> briefing) {
+    this.host = host;
     this.session = session;
     this.state = state;
     this.briefing = briefing;
@@ -146,7 +145,7 @@ final class StepRunner implements StepContext, AutoCloseable {
 
   @Override
   public Optional<String> joinToken() {
-    return briefing.joinToken();
+    return briefing.flatMap(Briefing::joinToken);
   }
 
   @Override
@@ -193,12 +192,12 @@ final class StepRunner implements StepContext, AutoCloseable {
 
   @Override
   public String host() {
-    return briefing.host();
+    return host;
   }
 
   @Override
   public Optional<String> ingressId() {
-    return observer().ingressId(briefing.ingressId());
+    return briefing.map(Briefing::ingressId).orElseGet(observer()::ingressId);
   }
 
   @Override

@@ -24,7 +24,7 @@ final class Summary {
     Notes notes = state.notes;
     List<String> nodes =
         notes.nodes().values().stream()
-            .filter(node -> !node.verified().equals("no"))
+            .filter(node -> node.verified() != MeshEvidence.How.NO)
             .map(MeshEvidence.Verified::hostname)
             .sorted()
             .toList();

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import swarmwright.docker.Availability;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.plan.Change;
@@ -25,18 +26,18 @@ record SwarmStatus(ClusterState cluster, Change change) {
     List<String> down = new ArrayList<>();
     List<String> idle = new ArrayList<>();
     for (Node node : cluster.nodes()) {
-      String availability = node.spec().availability();
+      Availability availability = node.spec().availability();
       if (change.nodeIds().contains(node.id())) {
         facts.add(
             "node "
                 + node.name()
                 + " is "
-                + (availability.equals("drain") ? "left drained" : availability)
+                + (availability == Availability.DRAIN ? "left drained" : availability)
                 + " and "
                 + node.state());
       } else if (!node.isReady()) {
         down.add(node.name());
-      } else if (!availability.equals("active") || node.isPausedByRun()) {
+      } else if (availability != Availability.ACTIVE || node.isPausedByRun()) {
         idle.add(node.name());
       }
     }
@@ -50,7 +51,7 @@ record SwarmStatus(ClusterState cluster, Change change) {
     List<String> halfWay = new ArrayList<>();
     List<String> lacking = new ArrayList<>();
     for (Service service : cluster.services()) {
-      boolean isHalfWay = service.spec().labels().containsKey(Service.MARK);
+      boolean isHalfWay = service.isMarked();
       int running = Tasks.running(cluster.tasksOf(service));
       int wanted =
           service.spec().isGlobal()

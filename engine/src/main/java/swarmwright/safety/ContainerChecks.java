@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.docker.ContainerDetail;
+import swarmwright.docker.ContainerState;
 import swarmwright.protocol.Words;
 import swarmwright.services.SavedService;
 import swarmwright.swarm.Inventory;
@@ -234,7 +235,7 @@ final class ContainerChecks {
                   "Set it above that, or stop the container first")
               .coded(SLOW_TO_STOP));
     }
-    if (container.state().equals("paused")) {
+    if (container.state() == ContainerState.PAUSED) {
       return Optional.of(
           Dependency.risk(
               id,

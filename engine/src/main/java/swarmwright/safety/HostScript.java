@@ -3,6 +3,7 @@ package swarmwright.safety;
 import java.util.ArrayList;
 import java.util.List;
 import swarmwright.docker.Container;
+import swarmwright.docker.ContainerState;
 import swarmwright.docker.Containers;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
@@ -57,7 +58,7 @@ public final class HostScript implements HostReader {
               each ->
                   each.name().startsWith(Script.SURVEY_NAME)
                       && each.labels().containsKey(Container.OWN_LABEL)
-                      && (each.name().equals(name) || each.state().equals("exited")))
+                      && (each.name().equals(name) || each.state() == ContainerState.EXITED))
           .forEach(each -> containers.remove(each.id()));
       containers.createObserver(name, Script.SURVEY.on(docker, List.of(NODE_ROOT)), NODE_ROOT);
       containers.start(name);

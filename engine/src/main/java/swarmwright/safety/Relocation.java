@@ -33,9 +33,7 @@ public record Relocation(
     return new Relocation(
         isDocker0 ? "docker0" : old.name(),
         isDocker0 ? "" : Inventory.shortId(transition.oldId()),
-        old.driver().equals("bridge")
-            ? new NetworkCopy(transition.oldId(), old, List.of()).device()
-            : "",
+        old.isBridge() ? new NetworkCopy(transition.oldId(), old, List.of()).device() : "",
         old.subnets(),
         next.subnets(),
         gateways(old).filter(address -> gateways(next).noneMatch(address::equals)).toList());

@@ -13,6 +13,7 @@ import swarmwright.docker.ImageName;
 import swarmwright.docker.Mount;
 import swarmwright.docker.RegistryAnswer;
 import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
 import swarmwright.swarm.ServerSurvey;
 
@@ -200,7 +201,7 @@ final class RestartChecks {
         .filter(
             service ->
                 subject.removals().whollyReplaced.contains(service.name())
-                    && service.spec().restartCondition().equals("none"))
+                    && service.spec().restartCondition() == ServiceSpec.RestartCondition.NONE)
         .map(
             service ->
                 Dependency.risk(

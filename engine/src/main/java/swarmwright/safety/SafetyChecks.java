@@ -176,12 +176,13 @@ public final class SafetyChecks {
   }
 
   private static Verdict verdict(Dependency found, List<String> nodes, Set<String> accepted) {
-    String verdict =
+    Verdict.Outcome verdict =
         switch (found.kind()) {
-          case CARRIED -> Verdict.CARRIED;
-          case ALLOWED -> Verdict.ACCEPTED;
-          case RISK -> accepted.contains(found.id()) ? Verdict.ACCEPTED : Verdict.REFUSED;
-          case BLOCKING -> Verdict.REFUSED;
+          case CARRIED -> Verdict.Outcome.CARRIED;
+          case ALLOWED -> Verdict.Outcome.ACCEPTED;
+          case RISK ->
+              accepted.contains(found.id()) ? Verdict.Outcome.ACCEPTED : Verdict.Outcome.REFUSED;
+          case BLOCKING -> Verdict.Outcome.REFUSED;
         };
     String what =
         nodes.isEmpty()

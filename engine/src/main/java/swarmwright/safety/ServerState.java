@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Container;
 import swarmwright.docker.ContainerDetail;
+import swarmwright.docker.ContainerState;
 import swarmwright.docker.ImageName;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.platform.Route;
@@ -51,7 +52,7 @@ public record ServerState(
     Map<String, OfContainer> containers = new TreeMap<>();
     // One that removes itself is meant to end, and one that keeps failing has no state to keep.
     standalone.stream()
-        .filter(each -> !each.isRemovedWhenStopped() && !each.state().equals("restarting"))
+        .filter(each -> !each.isRemovedWhenStopped() && each.state() != ContainerState.RESTARTING)
         .forEach(
             each -> containers.put(each.name(), new OfContainer(each.id(), factsOf(each, report))));
     boolean hasGuests =

@@ -8,6 +8,7 @@ import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
+import swarmwright.docker.UpdateState;
 import swarmwright.swarm.Placement;
 import swarmwright.swarm.Tasks;
 
@@ -87,7 +88,7 @@ public record HeldService(Service service, PlacementHold hold, List<Task> tasks,
    * until its predecessor is gone, and none counts once a failure has paused the update.
    */
   public int tasksToPlace() {
-    if (service.updateState().equals("paused")) {
+    if (service.updateState() == UpdateState.PAUSED) {
       return 0;
     }
     List<Task> current = wanted(true);
@@ -121,7 +122,9 @@ public record HeldService(Service service, PlacementHold hold, List<Task> tasks,
    */
   public Optional<ServiceSpec> heldAgain() {
     boolean overlaps =
-        tasksToPlace() == 0 && !wanted(false).isEmpty() && !service.updateState().equals("paused");
+        tasksToPlace() == 0
+            && !wanted(false).isEmpty()
+            && service.updateState() != UpdateState.PAUSED;
     if (!PlacementGate.isClosed(spec()) && (isHeld() || overlaps)) {
       return Optional.empty();
     }

@@ -19,6 +19,7 @@ import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Services;
 import swarmwright.docker.Task;
+import swarmwright.docker.TaskState;
 import swarmwright.plan.StepContext;
 import swarmwright.swarm.Placement;
 import swarmwright.swarm.Tasks;
@@ -277,7 +278,7 @@ public record HeldStart(
                               task ->
                                   task.nodeId().equals(node)
                                       ? task.isLive()
-                                      : task.isWanted() && task.state().equals("new"))
+                                      : task.isWanted() && task.state() == TaskState.NEW)
                           .map(task -> "a task of service " + held.name() + " is " + task.state())
                           .toList();
                     }));
@@ -322,9 +323,7 @@ public record HeldStart(
             .collect(Collectors.toMap(PlacementHold::serviceId, hold -> hold));
     Services api = context.manager().services();
     List<Service> services =
-        api.list(byId.keySet()).stream()
-            .filter(service -> !ServiceAttachments.markOf(service).isEmpty())
-            .toList();
+        api.list(byId.keySet()).stream().filter(service -> service.isMarked()).toList();
     Map<String, List<Task>> tasks = Tasks.byService(api.tasksOf(services));
     return services.stream()
         .map(

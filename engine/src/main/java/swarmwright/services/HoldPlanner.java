@@ -99,8 +99,7 @@ public final class HoldPlanner {
           .ifPresent(
               kept -> {
                 // The mark is left by a run that was killed while it lifted the hold.
-                if (kept.canBeLifted(service, cluster.tasksOf(service))
-                    || service.spec().labels().containsKey(Service.MARK)) {
+                if (kept.canBeLifted(service, cluster.tasksOf(service)) || service.isMarked()) {
                   back.add(service);
                 } else {
                   obstacles.warn(

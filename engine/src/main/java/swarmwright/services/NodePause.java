@@ -2,6 +2,7 @@ package swarmwright.services;
 
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import swarmwright.docker.Availability;
 import swarmwright.docker.Node;
 import swarmwright.plan.StepContext;
 
@@ -13,7 +14,7 @@ record NodePause(StepContext context) {
         node ->
             which.test(node)
                 && !node.isPausedByRun()
-                && node.spec().availability().equals("active"),
+                && node.spec().availability() == Availability.ACTIVE,
         context.manager().nodes()::pause);
   }
 

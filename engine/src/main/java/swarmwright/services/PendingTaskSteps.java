@@ -9,6 +9,7 @@ import java.util.Set;
 import swarmwright.docker.Service;
 import swarmwright.docker.Services;
 import swarmwright.docker.Task;
+import swarmwright.docker.UpdateState;
 import swarmwright.plan.StepContext;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.Tasks;
@@ -48,7 +49,7 @@ record PendingTaskSteps(StepContext context, Set<String> ids) {
     TaskSnapshot snapshot = TaskSnapshot.take(context.manager(), services);
     List<String> outstanding = new ArrayList<>();
     for (Service service : services) {
-      if (!ServiceAttachments.markOf(service).isEmpty()
+      if (service.isMarked()
           && !Requeue.hasBegun(service.spec())
           && Requeue.canBegin(service, snapshot.of(service), snapshot.nodes())) {
         waiting.getOrDefault(service.id(), List.of()).forEach(task -> replaced.add(task.id()));
@@ -92,7 +93,7 @@ record PendingTaskSteps(StepContext context, Set<String> ids) {
 
   /** Docker has begun the update that replaces the task for the last time. */
   private static boolean isQueued(Service service) {
-    return service.isRequeued() && !service.updateState().isEmpty();
+    return service.isRequeued() && service.updateState() != UpdateState.NONE;
   }
 
   private static String stranded(Service service) {

@@ -6,6 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
+import swarmwright.docker.TaskState;
 
 /**
  * Placement that holds a service's tasks on the nodes with their data or image while they restart.
@@ -64,7 +65,7 @@ public record PlacementHold(
         .filter(
             task ->
                 task.isWanted()
-                    || !(filled.contains(task.slot()) || task.desiredState().equals("remove")))
+                    || !(filled.contains(task.slot()) || task.desiredState() == TaskState.REMOVE))
         .anyMatch(
             task ->
                 !task.nodeId().isEmpty() && task.workload() == workload && task.placement() != 0);

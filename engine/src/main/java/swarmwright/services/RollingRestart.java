@@ -2,7 +2,7 @@ package swarmwright.services;
 
 import java.time.Duration;
 import java.util.Optional;
-import swarmwright.docker.Service;
+import swarmwright.docker.ServiceMark;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.UpdatePolicy;
 import swarmwright.swarm.Placement;
@@ -39,7 +39,7 @@ public final class RollingRestart implements RestartMethod {
 
     // Docker takes a change of ports for none if the task's placement differs from its service's,
     // so the task gets a label too.
-    return paced(spec.withTaskLabel(Service.MARK, ServiceAttachments.DETACHED), saved);
+    return paced(spec.withTaskLabel(ServiceMark.LABEL, ServiceMark.DETACHED.word()), saved);
   }
 
   public static ServiceSpec paced(ServiceSpec spec, SavedService saved) {
@@ -76,7 +76,7 @@ public final class RollingRestart implements RestartMethod {
 
   @Override
   public ServiceSpec enter(ServiceSpec spec, SavedService saved) {
-    return spec.withoutTaskLabel(Service.MARK);
+    return spec.withoutTaskLabel(ServiceMark.LABEL);
   }
 
   @Override

@@ -4,24 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import swarmwright.docker.Attachment;
 import swarmwright.docker.Port;
-import swarmwright.docker.Service;
+import swarmwright.docker.ServiceMark;
 import swarmwright.docker.ServiceSpec;
 
 /** Takes what ties a service to the network out of its spec, and puts it back. */
 public record ServiceAttachments(SavedService saved) {
-
-  public static final String STOPPING = "stopping";
-  public static final String DETACHED = "detached";
-  public static final String PINNED = "pinned";
-  public static final String ATTACHED = "attached";
-
-  /** It stays on its nodes while one of them is drained. */
-  public static final String HELD = "held";
 
   /**
    * Going from a pinned port back to an automatic one keeps the number, but unless the allocator
@@ -29,22 +20,13 @@ public record ServiceAttachments(SavedService saved) {
    * update restarts them all. Dropping this attachment to the predefined bridge is that other work.
    */
   private static final Attachment PASSING =
-      new Attachment("bridge", List.of(), Map.of(Service.MARK, PINNED));
-
-  /** Whether a service with these labels has been taken off the network and not yet put back. */
-  public static boolean isOff(Map<String, String> labels) {
-    return Set.of(STOPPING, DETACHED, PINNED).contains(labels.getOrDefault(Service.MARK, ""));
-  }
-
-  public static String markOf(Service service) {
-    return service.spec().labels().getOrDefault(Service.MARK, "");
-  }
+      new Attachment("bridge", List.of(), Map.of(ServiceMark.LABEL, ServiceMark.PINNED.word()));
 
   public ServiceSpec detach(ServiceSpec spec, NetworkChange change) {
     List<String> doomed = change.oldIds();
     ServiceSpec marked =
         without(spec, each -> isPassing(each) || doomed.contains(each.target()))
-            .withLabel(Service.MARK, DETACHED);
+            .with(ServiceMark.DETACHED);
     return change.hasIngress() && change.first().evicts(spec)
         ? marked.withPorts(spec.ports().stream().filter(port -> !port.usesIngress()).toList())
         : marked;
@@ -90,7 +72,7 @@ public record ServiceAttachments(SavedService saved) {
     }
     return spec.withPorts(ports)
         .withAttachments(Stream.concat(spec.attachments().stream(), Stream.of(PASSING)).toList())
-        .withLabel(Service.MARK, PINNED);
+        .with(ServiceMark.PINNED);
   }
 
   /** {@code ids} are those of the change's networks now, by name. */
@@ -108,11 +90,11 @@ public record ServiceAttachments(SavedService saved) {
       }
     }
     return (saved.isOnIngress() ? whole.withPorts(ports(spec, taken)) : whole)
-        .withLabel(Service.MARK, ATTACHED);
+        .with(ServiceMark.ATTACHED);
   }
 
   private static boolean isPassing(Attachment attachment) {
-    return attachment.driverOptions().containsKey(Service.MARK);
+    return attachment.driverOptions().containsKey(ServiceMark.LABEL);
   }
 
   private static ServiceSpec without(ServiceSpec spec, Predicate<Attachment> unwanted) {

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import swarmwright.docker.Service;
+import swarmwright.docker.ServiceMark;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
 import swarmwright.plan.StepContext;
@@ -88,12 +89,11 @@ public record ServiceRestore(
               for (Service service : context.manager().services().list(Set.copyOf(serviceIds))) {
                 Optional<KeptHold> kept = KeptHold.of(service);
                 kept.ifPresent(hold -> holds.put(service.id(), hold));
-                if (kept.isPresent() && !isMarked(service)) {
+                if (kept.isPresent() && !service.isMarked()) {
                   context
                       .manager()
                       .services()
-                      .update(
-                          service, service.spec().withLabel(Service.MARK, ServiceAttachments.HELD));
+                      .update(service, service.spec().with(ServiceMark.HELD));
                 }
               }
             });
@@ -121,12 +121,12 @@ public record ServiceRestore(
             () -> {
               List<String> outstanding = new ArrayList<>();
               for (Service service : services()) {
-                if (isMarked(service)
-                    || service.previousLabels().containsKey(Service.MARK)
+                if (service.isMarked()
+                    || service.previousMark() != ServiceMark.NONE
                     || Requeue.hasBegun(service.spec())) {
                   ServiceSpec spec =
                       own.apply(service.id(), Requeue.restorePolicy(service.spec()))
-                          .withoutLabel(Service.MARK);
+                          .with(ServiceMark.NONE);
                   Optional<PlacementHold> hold = holdOn(service);
                   List<Task> tasks =
                       context
@@ -143,7 +143,7 @@ public record ServiceRestore(
                   updated.add(service.id());
                   outstanding.add(
                       updates
-                          .update(service, isMarked(service) ? spec : Requeue.end(spec))
+                          .update(service, service.isMarked() ? spec : Requeue.end(spec))
                           .orElse("service " + service.name() + " has yet to be checked"));
                 }
               }
@@ -165,11 +165,7 @@ public record ServiceRestore(
 
   private Optional<PlacementHold> holdOn(Service service) {
     return holds.stream()
-        .filter(hold -> isMarked(service) && hold.serviceId().equals(service.id()))
+        .filter(hold -> service.isMarked() && hold.serviceId().equals(service.id()))
         .findFirst();
-  }
-
-  private static boolean isMarked(Service service) {
-    return !ServiceAttachments.markOf(service).isEmpty();
   }
 }

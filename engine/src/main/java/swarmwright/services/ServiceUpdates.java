@@ -10,6 +10,8 @@ import swarmwright.docker.DockerException;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
+import swarmwright.docker.TaskState;
+import swarmwright.docker.UpdateState;
 import swarmwright.plan.StepContext;
 import swarmwright.swarm.Tasks;
 
@@ -55,7 +57,7 @@ public record ServiceUpdates(StepContext context) {
    * the next look tries again.
    */
   public void moveOn(SavedService saved, Service service, List<Task> tasks, int expected) {
-    if (ServiceAttachments.markOf(service).isEmpty()) {
+    if (!service.isMarked()) {
       return;
     }
     Optional<ServiceSpec> heldAgain =
@@ -68,7 +70,7 @@ public record ServiceUpdates(StepContext context) {
         && Tasks.running(tasks) == 0
         && tasks.stream().anyMatch(Task::hasNoRoom)) {
       RollingRestart.hurried(service.spec()).ifPresent(spec -> update(service, spec));
-    } else if (service.updateState().equals("paused")
+    } else if (service.updateState() == UpdateState.PAUSED
         && Tasks.running(tasks) >= expected
         && tasks.stream().allMatch(task -> task.isRunning() || !task.isWanted())) {
       update(service, service.spec());
@@ -79,7 +81,7 @@ public record ServiceUpdates(StepContext context) {
   public void noteIfDown(SavedService saved, List<Task> tasks) {
     if (change().strategy() != Strategy.STOP
         && saved.running() > 0
-        && tasks.stream().noneMatch(task -> task.state().equals("running"))) {
+        && tasks.stream().noneMatch(task -> task.state() == TaskState.RUNNING)) {
       context.warn("Service " + saved.name() + " was down for a while, with no running task.");
     }
   }

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.SwarmState;
 
 /**
  * What is wrong with a node's bridge, if anything.
@@ -76,6 +77,6 @@ public record Diagnosis(NodeState node, Optional<String> ingressId) {
 
   /** Whether the node is a member that holds the mesh. */
   public boolean serves() {
-    return node.state().equals("active") && node.meshFault(ingressId).isEmpty();
+    return node.state() == SwarmState.ACTIVE && node.meshFault(ingressId).isEmpty();
   }
 }

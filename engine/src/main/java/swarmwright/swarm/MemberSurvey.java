@@ -6,6 +6,8 @@ import java.util.Optional;
 import swarmwright.address.HostPort;
 import swarmwright.docker.Info;
 import swarmwright.docker.Node;
+import swarmwright.docker.Role;
+import swarmwright.docker.SwarmState;
 
 /**
  * A daemon's standing with a swarm, before a change of membership.
@@ -36,7 +38,7 @@ public record MemberSurvey(
 
   /** Whether the swarm has given it an identity, even if it is out of touch now. */
   public boolean wasAdmitted() {
-    return info.isActive() || (info.state().equals("pending") && !info.nodeId().isEmpty());
+    return info.isActive() || (info.state() == SwarmState.PENDING && !info.nodeId().isEmpty());
   }
 
   /**

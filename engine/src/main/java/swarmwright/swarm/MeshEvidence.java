@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import swarmwright.docker.Network;
 import swarmwright.docker.Node;
+import swarmwright.json.Word;
 
 /** Says which nodes hold the ingress network, and on what evidence. */
 public final class MeshEvidence {
@@ -28,14 +29,21 @@ public final class MeshEvidence {
     }
 
     public Verified describe() {
-      String how = direct ? "direct" : "manager";
+      How how = direct ? How.DIRECT : How.MANAGER;
       return new Verified(
-          node.id(), node.hostname(), fault.isEmpty() ? how : "no", fault.orElse(evidence));
+          node.id(), node.hostname(), fault.isEmpty() ? how : How.NO, fault.orElse(evidence));
     }
   }
 
+  /** Whether a node was verified, and by whose word. */
+  public enum How implements Word {
+    DIRECT,
+    MANAGER,
+    NO
+  }
+
   /** An entry of a result's {@code nodes} key. */
-  public record Verified(String id, String hostname, String verified, String evidence) {}
+  public record Verified(String id, String hostname, How verified, String evidence) {}
 
   private MeshEvidence() {}
 
@@ -45,7 +53,7 @@ public final class MeshEvidence {
     return new Verified(
         node.id(),
         node.hostname(),
-        fault.isEmpty() ? "direct" : "no",
+        fault.isEmpty() ? How.DIRECT : How.NO,
         fault.orElse(
             ingressId.isPresent()
                 ? "its daemon has the bridge, with the ingress sandbox on it"

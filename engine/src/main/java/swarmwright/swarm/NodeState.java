@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Network;
+import swarmwright.docker.SwarmState;
 import swarmwright.platform.Link;
 import swarmwright.platform.Route;
 import swarmwright.protocol.Words;
@@ -24,7 +25,7 @@ public record NodeState(
     String id,
     String hostname,
     String address,
-    String state,
+    SwarmState state,
     boolean manager,
     List<NetworkCopy> networks,
     boolean seesHost,
@@ -47,7 +48,7 @@ public record NodeState(
   }
 
   public List<NetworkCopy> bridges() {
-    return networks.stream().filter(network -> network.spec().driver().equals("bridge")).toList();
+    return networks.stream().filter(network -> network.spec().isBridge()).toList();
   }
 
   /** The starts of its own ID and its networks', by which a text can name them. */
@@ -124,7 +125,7 @@ public record NodeState(
   public Optional<String> clashWith(List<Subnet> overlay) {
     for (NetworkCopy network : networks) {
       for (Subnet subnet : overlay) {
-        if (network.spec().driver().equals("bridge")
+        if (network.spec().isBridge()
             && network.spec().subnets().stream().anyMatch(subnet::overlaps)) {
           return Optional.of(
               "The ingress subnet "

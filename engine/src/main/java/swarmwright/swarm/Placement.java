@@ -75,7 +75,7 @@ public final class Placement {
         switch (lower) {
           case "node.id" -> node.id();
           case "node.hostname" -> node.hostname();
-          case "node.role" -> node.spec().role();
+          case "node.role" -> node.spec().role().word();
           case "node.platform.os" -> node.os();
           case "node.platform.arch" -> node.architecture();
           default ->

@@ -13,6 +13,7 @@ import swarmwright.docker.Attachment;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
+import swarmwright.docker.TaskState;
 
 /** Reads from a service's tasks how far it has got. */
 public final class Tasks {
@@ -68,7 +69,8 @@ public final class Tasks {
     return latestError(tasks)
         .map(error -> NETWORK_FAULT.matcher(error).lookingAt())
         .orElseGet(
-            () -> tasks.stream().anyMatch(task -> task.isWanted() && task.state().equals("new")));
+            () ->
+                tasks.stream().anyMatch(task -> task.isWanted() && task.state() == TaskState.NEW));
   }
 
   /**

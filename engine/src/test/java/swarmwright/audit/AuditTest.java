@@ -17,9 +17,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Container;
+import swarmwright.docker.ContainerState;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Pool;
+import swarmwright.docker.SwarmState;
 import swarmwright.platform.Route;
 import swarmwright.swarm.NetworkCopy;
 import swarmwright.swarm.NodeState;
@@ -101,7 +103,14 @@ class AuditTest {
     Orphans orphans =
         new Orphans(
             List.of(
-                new Container("a".repeat(64), "starting", "", "running", Map.of(), Map.of(), "")));
+                new Container(
+                    "a".repeat(64),
+                    "starting",
+                    "",
+                    ContainerState.RUNNING,
+                    Map.of(),
+                    Map.of(),
+                    "")));
     assertThat(
             orphans.includes(
                 network("app", "overlay", "10.0.1.0/24", ""),
@@ -117,7 +126,17 @@ class AuditTest {
   private static Survey survey(String hostname, List<NetworkCopy> networks, List<Route> routes) {
     return new Survey(
         new NodeState(
-            "", hostname, "", "inactive", false, networks, true, routes, List.of(), true, false),
+            "",
+            hostname,
+            "",
+            SwarmState.INACTIVE,
+            false,
+            networks,
+            true,
+            routes,
+            List.of(),
+            true,
+            false),
         Map.of(),
         List.of(),
         List.of(),

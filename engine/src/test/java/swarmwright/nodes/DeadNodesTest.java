@@ -9,9 +9,13 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import swarmwright.docker.Availability;
 import swarmwright.docker.Node;
 import swarmwright.docker.NodeSpec;
+import swarmwright.docker.NodeStatus;
 import swarmwright.docker.Resources;
+import swarmwright.docker.Role;
+import swarmwright.json.Word;
 
 class DeadNodesTest {
   private static final Instant NOW = Instant.parse("2026-01-01T12:00:00Z");
@@ -67,9 +71,10 @@ class DeadNodesTest {
     return new Node(
         id,
         1,
-        new NodeSpec("", raft.isEmpty() ? "worker" : "manager", "active", Map.of()),
+        new NodeSpec(
+            "", raft.isEmpty() ? Role.WORKER : Role.MANAGER, Availability.ACTIVE, Map.of()),
         hostname,
-        state,
+        Word.of(state, NodeStatus.UNKNOWN),
         "192.0.2.1",
         raft,
         isReachable,

@@ -11,9 +11,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import swarmwright.docker.Role;
+import swarmwright.docker.SwarmState;
+import swarmwright.json.Word;
 import swarmwright.nodes.MemberComparison.Node;
 import swarmwright.nodes.SwarmLayout.Duty;
-import swarmwright.swarm.Role;
 
 /** Hosts are written as "name:standing". The inventory lists m1 and m2 as its managers. */
 class InventoryPlanTest {
@@ -61,7 +63,8 @@ class InventoryPlanTest {
   @CsvSource({"true, auto", "false, ''"})
   void withNoSettingsOnlyRangesTakeTheNetworksFromDocker(boolean hasRanges, String subnet) {
     InventoryHost bare =
-        new InventoryHost("m1", "", "inactive", Role.WORKER, false, false, true, hasRanges);
+        new InventoryHost(
+            "m1", "", SwarmState.INACTIVE, Role.WORKER, false, false, true, hasRanges);
     Duty duty =
         new SwarmLayout(List.of("m1"), List.of("m1"), List.of(bare)).duties(false).get("m1");
     assertThat(duty.subnet()).isEqualTo(subnet);
@@ -150,7 +153,7 @@ class InventoryPlanTest {
     return new InventoryHost(
         name,
         isMember ? name : "",
-        isMember ? "active" : standing,
+        Word.of(standing, SwarmState.ACTIVE),
         standing.equals("manager") ? Role.MANAGER : Role.WORKER,
         true,
         true,

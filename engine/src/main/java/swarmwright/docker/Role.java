@@ -1,10 +1,9 @@
-package swarmwright.swarm;
+package swarmwright.docker;
 
-import java.util.Locale;
-import swarmwright.docker.Info;
+import swarmwright.json.Word;
 
 /** What a node is to the swarm. */
-public enum Role {
+public enum Role implements Word {
   WORKER,
   MANAGER;
 
@@ -14,6 +13,6 @@ public enum Role {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return word();
   }
 }
