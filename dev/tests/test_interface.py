@@ -17,8 +17,6 @@ WITHDRAWN = re.compile(
     r"|return swarm_(ingress\.pending|gwbridge\.(reply|next|leader))"
 )
 """Each has its upgrade step in the changelog. The next release records the interface anew, and empties this."""
-NEW_DEFAULTS = {"option swarm_renumber.restart_containers": False}
-"""Likewise."""
 STRATEGY = "option swarm_ingress.strategy"
 
 
@@ -29,7 +27,6 @@ def edited(name: str, **attributes: Any) -> Interface:
 def test_the_released_interface_holds() -> None:
     now = current()
     kept = {name: entry for name, entry in RELEASED.items() if not WITHDRAWN.fullmatch(name)}
-    kept |= {name: {**kept[name], "default": value} for name, value in NEW_DEFAULTS.items()}
     assert breaks(kept, now) == []
     assert [name for name in now if WITHDRAWN.fullmatch(name)] == []
 
