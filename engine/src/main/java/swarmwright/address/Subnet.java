@@ -305,4 +305,8 @@ public final class Subnet {
   public String toString() {
     return block.toCanonicalString();
   }
+
+  public boolean overlapsAny(Collection<Subnet> others) {
+    return others.stream().anyMatch(this::overlaps);
+  }
 }

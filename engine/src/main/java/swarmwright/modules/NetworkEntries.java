@@ -3,6 +3,7 @@ package swarmwright.modules;
 import static swarmwright.protocol.ErrorCode.UNFINISHED;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import swarmwright.docker.Info;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Networks;
+import swarmwright.docker.Services;
 import swarmwright.gwbridge.BridgeIntent;
 import swarmwright.gwbridge.DaemonRevival;
 import swarmwright.gwbridge.Rebuild;
@@ -66,13 +68,16 @@ final class NetworkEntries {
       return existing.map(Network::spec);
     }
 
-    boolean transitions() {
+    boolean isReplaced() {
       return !desired.isMetBy(spec()) || (desired.isForced() && existing.isPresent());
     }
 
-    /** Whether a subnet of "auto" stays is known only once the swarm has been read. */
-    boolean maySwap() {
-      return transitions() || desired.addressing() == DesiredNetwork.Addressing.AUTO;
+    /**
+     * Whether it may be replaced. For a subnet of "auto", that is known only once the swarm has
+     * been read.
+     */
+    boolean mayBeReplaced() {
+      return isReplaced() || desired.addressing() == DesiredNetwork.Addressing.AUTO;
     }
 
     boolean hasContainers() {
@@ -143,7 +148,10 @@ final class NetworkEntries {
     converge(listed, publish);
   }
 
-  /** Returns whether any container may have been connected. */
+  /**
+   * On a worker, tries to connect containers to overlays that it cannot list. Returns whether it
+   * tried.
+   */
   private boolean triesOverlays(List<Network> listed) {
     List<DeclaredNetwork> unseen =
         allDesired.stream()
@@ -171,28 +179,14 @@ final class NetworkEntries {
 
     List<Entry> entries = entries(listed);
     Optional<Unfinished> journal = swarmJournal(entries, listed);
+    List<String> names = entries.stream().map(Entry::name).toList();
     List<Entry> open =
         entries.stream()
             .filter(
                 entry ->
-                    entry.maySwap()
-                        || entry.hasContainers()
-                        || entry.journal().isPresent()
-                        || isBridge(entry)
-                        || isBegun(entry, journal)
-                        || entries.stream()
-                                .filter(other -> other.name().equals(entry.name()))
-                                .count()
-                            > 1)
+                    needsPlan(entry, journal) || Collections.frequency(names, entry.name()) > 1)
             .toList();
-    boolean findsHolds =
-        isManager
-            && entries.stream().anyMatch(Entry::inSwarm)
-            && observer
-                .waiter()
-                .read(
-                    "the services",
-                    () -> observer.daemons().node().services().anyHasLabel(KeptHold.LABEL));
+    boolean findsHolds = isManager && entries.stream().anyMatch(Entry::inSwarm) && hasKeptHolds();
     Plan plan = new Plan(Fingerprint.NONE, List.of(), List.of());
     boolean isForecast;
     try {
@@ -221,6 +215,19 @@ final class NetworkEntries {
     publish.accept(reports(entries, isForecast, listed));
   }
 
+  private boolean needsPlan(Entry entry, Optional<Unfinished> journal) {
+    return entry.mayBeReplaced()
+        || entry.hasContainers()
+        || entry.journal().isPresent()
+        || isBridge(entry)
+        || isBegun(entry, journal);
+  }
+
+  private boolean hasKeptHolds() {
+    Services services = observer.daemons().node().services();
+    return observer.waiter().read("the services", () -> services.anyHasLabel(KeptHold.LABEL));
+  }
+
   private List<Entry> entries(List<Network> listed) {
     List<Entry> entries = new ArrayList<>();
     Obstacles obstacles = new Obstacles();
@@ -247,8 +254,8 @@ final class NetworkEntries {
   }
 
   /**
-   * A killed run may have left a network missing, or right but with its services detached. A worker
-   * has no journal to read, and a local network does not wait for one.
+   * Reads the swarm's journal, since a killed run may have left a network missing or its services
+   * detached. A worker cannot read it, and a local network does not need it.
    */
   private Optional<Unfinished> swarmJournal(List<Entry> entries, List<Network> listed) {
     try {
@@ -291,18 +298,22 @@ final class NetworkEntries {
 
   private Look look(
       List<Entry> open, List<Network> listed, Optional<Unfinished> journal, boolean findsHolds) {
-    List<Network> going =
-        open.stream().filter(Entry::maySwap).flatMap(entry -> entry.existing().stream()).toList();
+    List<Network> mayGo =
+        open.stream()
+            .filter(Entry::mayBeReplaced)
+            .flatMap(entry -> entry.existing().stream())
+            .toList();
     boolean isDeep =
         findsHolds
-            || going.stream().anyMatch(Network::isSwarmScoped)
+            || mayGo.stream().anyMatch(Network::isSwarmScoped)
             || open.stream().anyMatch(entry -> isBridge(entry) || isBegun(entry, journal));
     Optional<Observer.Depth> depth =
         isDeep
             ? Optional.of(Observer.Depth.EVERYTHING)
             : Optional.of(Observer.Depth.NETWORKS_AND_NODES)
                 .filter(
-                    unused -> open.stream().anyMatch(entry -> entry.maySwap() && entry.inSwarm()));
+                    unused ->
+                        open.stream().anyMatch(entry -> entry.mayBeReplaced() && entry.inSwarm()));
     Supplier<Pipeline.Survey> survey =
         () ->
             open.stream().anyMatch(this::isBridge)
@@ -313,14 +324,14 @@ final class NetworkEntries {
     Inventory inventory =
         observer.inventory(
             listed,
-            going,
+            mayGo,
             open.stream().anyMatch(entry -> entry.existing().isPresent() || entry.hasContainers()));
-    List<Network> doomed =
+    List<Network> replaced =
         open.stream()
-            .filter(Entry::transitions)
+            .filter(Entry::isReplaced)
             .flatMap(entry -> entry.existing().stream())
             .toList();
-    if (!holders(doomed, inventory.containers(), seen.cluster()).isEmpty()) {
+    if (!holders(replaced, inventory.containers(), seen.cluster()).isEmpty()) {
       // The tasks of a service that was just removed take a moment to stop.
       observer
           .waiter()
@@ -329,17 +340,17 @@ final class NetworkEntries {
               "the networks to be released",
               () ->
                   holders(
-                      doomed,
+                      replaced,
                       observer.daemons().node().containers().list(),
                       seen.cluster().map(unused -> observer.cluster(Observer.Depth.EVERYTHING))));
-      return new Look(survey.get(), observer.inventory(listed, going, true));
+      return new Look(survey.get(), observer.inventory(listed, mayGo, true));
     }
     return new Look(first, inventory);
   }
 
   private static List<String> holders(
-      List<Network> going, List<Container> containers, Optional<ClusterState> cluster) {
-    return going.stream()
+      List<Network> mayGo, List<Container> containers, Optional<ClusterState> cluster) {
+    return mayGo.stream()
         .filter(
             network ->
                 !network.isIngress()
@@ -396,21 +407,9 @@ final class NetworkEntries {
           change.isEmpty()
               ? entry.existing()
               : now.stream().filter(network -> network.name().equals(entry.name())).findFirst();
-      after
-          .filter(unused -> change.isPresent() && !isForecast && entry.desired().isPresent())
-          .map(network -> Differences.between(entry.desired(), network.spec()))
-          .filter(unmet -> !unmet.isEmpty())
-          .ifPresent(
-              unmet ->
-                  session
-                      .result()
-                      .warn(
-                          "Docker created "
-                              + entry.name()
-                              + " but does not show the given "
-                              + Words.list(
-                                  unmet.stream().map(Differences.Difference::name).toList())
-                              + ". The next run will recreate it."));
+      if (change.isPresent() && !isForecast && entry.desired().isPresent()) {
+        after.ifPresent(network -> warnOfHiddenSettings(entry, network));
+      }
       reports.add(
           new NetworkReport(
               entry.name(),
@@ -423,5 +422,22 @@ final class NetworkEntries {
               session.wantsDiff()));
     }
     return reports;
+  }
+
+  private void warnOfHiddenSettings(Entry entry, Network created) {
+    List<String> unmet =
+        Differences.between(entry.desired(), created.spec()).stream()
+            .map(Differences.Difference::name)
+            .toList();
+    if (!unmet.isEmpty()) {
+      session
+          .result()
+          .warn(
+              "Docker created "
+                  + entry.name()
+                  + " but does not show the given "
+                  + Words.list(unmet)
+                  + ". The next run will recreate it.");
+    }
   }
 }

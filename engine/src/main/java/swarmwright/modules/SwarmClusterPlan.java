@@ -77,7 +77,7 @@ public final class SwarmClusterPlan implements Operation {
       case ROLES -> {
         Map<String, RoleChanges.Duty> duties = RoleChanges.plan(layout, args.get(FORECAST));
         result.put("duties", duties);
-        // What follows would find, in a forecast, that the roles have not changed.
+        // In check mode the roles do not change, so the checks that follow would fail.
         result.put("goes_on", duties.isEmpty() || !args.get(FORECAST));
       }
       case DUTIES -> {

@@ -129,7 +129,7 @@ public final class SwarmConverge implements Operation {
     session.result().put("reply", Envelope.wrap(survey));
   }
 
-  /** Another module's options, as one of this one's holds them. */
+  /** Binds the options of another module, which one of this module's options holds as a mapping. */
   private static Args optionsOf(List<Option<?>> options, Map<String, Object> given) {
     return Args.bind(
         Stream.concat(options.stream(), Connection.OPTIONS.stream()).toList(), given, Map.of());
@@ -210,15 +210,19 @@ public final class SwarmConverge implements Operation {
       throw new Failure(
           INVALID_OPTION, subject + " is empty, and no saved plan. Nothing was changed.");
     }
+    Map<String, Object> document;
     try {
-      Option<Map<String, Object>> option = Option.document("apply_plan");
-      SavedPlan.read(
+      document =
           Args.bind(
-                  List.of(option), Map.of("apply_plan", Objects.requireNonNull(content)), Map.of())
-              .get(option));
-    } catch (Failure e) {
+                  List.of(WholeSwarm.APPLY_PLAN),
+                  Map.of("apply_plan", Objects.requireNonNull(content)),
+                  Map.of())
+              .get(WholeSwarm.APPLY_PLAN);
+    } catch (Failure notJson) {
       throw new Failure(
-          e.code(), e.reason().replace("Option \"apply_plan\"", subject) + " Nothing was changed.");
+          INVALID_OPTION,
+          subject + " is not one JSON object, and so no saved plan. Nothing was changed.");
     }
+    SavedPlan.read(document, subject);
   }
 }

@@ -1,5 +1,6 @@
 package swarmwright.modules;
 
+import static swarmwright.modules.NetworkSettings.describe;
 import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.gwbridge.BridgeIntent;
 import swarmwright.gwbridge.BridgeSurvey;
 import swarmwright.gwbridge.BridgeSurveyor;
+import swarmwright.gwbridge.DaemonEdit;
 import swarmwright.gwbridge.DaemonOptions;
 import swarmwright.gwbridge.Rebuild;
 import swarmwright.network.DeclaredNetwork;
@@ -74,7 +76,7 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
   static final Option<String> MTU = Option.text("mtu");
   private static final Option<List<Map<String, Object>>> NETWORKS =
       Option.documents("networks").orElse(List.of());
-  private static final Option<Map<String, Object>> APPLY_PLAN = Option.document("apply_plan");
+  static final Option<Map<String, Object>> APPLY_PLAN = Option.document("apply_plan");
 
   /** The options that say what is to become of the swarm. */
   static final List<Option<?>> GOAL =
@@ -91,7 +93,7 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
     return pipeline.session();
   }
 
-  /** Each daemon that this process reaches, by the first of its addresses. No bridge has a wish. */
+  /** Surveys each daemon that this process reaches, once, under the first of its addresses. */
   Map<String, HostSurvey> surveyAll(BridgeIntent.Rules rules, Optional<String> mtu) {
     Map<String, HostSurvey> hosts = new LinkedHashMap<>();
     Set<String> known = new HashSet<>();
@@ -128,8 +130,8 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
                   + " in it, or use the playbook renumber");
     }
     Path file = DaemonOptions.daemonConfig(args, node.hostname());
-    // A path for each node leads to its file from outside, and is not the name that its daemon
-    // knows.
+    // A path with {hostname} reaches the file from outside the node, and so is not the path that
+    // its daemon uses.
     boolean isPerNode =
         args.get(DaemonOptions.DAEMON_CONFIG).toString().contains(DaemonOptions.HOSTNAME);
     DaemonSurvey daemon =
@@ -233,7 +235,8 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
       SwarmSnapshot snapshot,
       Set<String> managers,
       Duration patience) {
-    Optional<SavedPlan> saved = goal.find(APPLY_PLAN).map(SavedPlan::read);
+    Optional<SavedPlan> saved =
+        goal.find(APPLY_PLAN).map(document -> SavedPlan.read(document, "Option \"apply_plan\""));
     Set<String> accepted = Accept.in(goal);
     saved.flatMap(SavedPlan::accept).ifPresent(accepted::addAll);
     Goal asked =
@@ -260,9 +263,9 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
     obstacles.refuseIfAny("converge the networks");
 
     Result result = session().result();
-    PlanExport saving = new PlanExport(snapshot, plan, accepted, reader.waiter().time().now());
+    PlanExport export = new PlanExport(snapshot, plan, accepted, reader.waiter().time().now());
     SavedPlan forward =
-        saving.forward(
+        export.forward(
             saved
                 .map(SavedPlan::reserved)
                 .orElse(asked.evicts() && ingress.isPresent() ? asked.reserved() : List.of()));
@@ -274,7 +277,7 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
     }
     result.put("overview", Overview.of(forward.briefing()));
     if (asked.isSweeping() || saved.isPresent() || !asked.named().isEmpty()) {
-      result.put("way_back", saving.wayBack());
+      result.put("way_back", export.wayBack());
     }
     if (session().wantsDiff()) {
       result.put("diff", plan.parts().stream().flatMap(WholeSwarm::diffs).toList());
@@ -285,25 +288,15 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
   private static Stream<Map<String, Object>> diffs(PlannedChange part) {
     String place = part.host().isEmpty() ? "" : " on " + part.host();
     List<Map<String, Object>> diffs = new ArrayList<>();
-    for (NetworkTransition transition : part.change().transitions()) {
-      transition
-          .to()
-          .or(transition::from)
-          .ifPresent(
-              spec ->
-                  diffs.add(
-                      diff(
-                          spec.name() + place,
-                          NetworkSettings.describe(transition.from()),
-                          NetworkSettings.describe(transition.to()))));
+    for (NetworkTransition each : part.change().transitions()) {
+      each.to()
+          .or(each::from)
+          .map(spec -> spec.name() + place)
+          .ifPresent(title -> diffs.add(diff(title, describe(each.from()), describe(each.to()))));
     }
-    if (part.change() instanceof Rebuild rebuild) {
-      rebuild
-          .daemon()
-          .ifPresent(
-              edit ->
-                  diffs.add(
-                      diff("daemon.json" + place, edit.before().byKey(), edit.after().byKey())));
+    if (part.change() instanceof Rebuild rebuild && rebuild.daemon().isPresent()) {
+      DaemonEdit edit = rebuild.daemon().get();
+      diffs.add(diff("daemon.json" + place, edit.before().byKey(), edit.after().byKey()));
     }
     return diffs.stream();
   }

@@ -44,7 +44,7 @@ public record Intent(
     }
   }
 
-  /** The node whose daemon takes a part's own steps. */
+  /** The node on which a change's own steps run. */
   NodeState homeOf(PlannedChange part, Observation seen) {
     return networks.stream()
         .flatMap(network -> network.home().stream())

@@ -39,12 +39,11 @@ import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Observation;
 
 /**
- * The way of every change of a network, whether the role or a module asks for it.
+ * The path that every change of a network takes, whether the role or a module asks for it.
  *
  * <ol>
- *   <li>Survey: read the swarm, its journal and the nodes. A run over the whole swarm reads more of
- *       each.
- *   <li>Plan and check: the planner makes a plan of the intent, or refuses with every obstacle.
+ *   <li>Survey: read the swarm, its journal and the nodes.
+ *   <li>Plan and check: the planner turns the intent into a plan, or refuses with every obstacle.
  *   <li>Apply: the runner takes the steps in this process, or a manager leads a play's hosts.
  *   <li>Prove: the paths and the published ports that worked before must work afterwards.
  * </ol>
@@ -136,7 +135,7 @@ public record Pipeline(Session session, Runner runner) {
         survey.journal());
   }
 
-  /** Applies and proves the plan in this process. Returns whether it was only a forecast. */
+  /** Applies and proves the plan in this process. Returns true if check mode only showed it. */
   public boolean apply(Plan plan, Observation seen) {
     if (!needsProof(plan, seen)) {
       return runner.run(plan);
@@ -154,7 +153,7 @@ public record Pipeline(Session session, Runner runner) {
   }
 
   /**
-   * A task on a local network alone reads no swarm, and has none of its paths or ports to prove.
+   * A change of only local networks does not read the swarm, and so has no paths or ports to prove.
    */
   private static boolean needsProof(Plan plan, Observation seen) {
     return seen.cluster().isPresent()
@@ -183,7 +182,7 @@ public record Pipeline(Session session, Runner runner) {
         .dataPathPort();
   }
 
-  /** For a run with nothing to change. */
+  /** Reports how each node was verified, for a run that has nothing to change. */
   public void reportNodes(Observation seen) {
     List<MeshEvidence.Verdict> verdicts = seen.cluster().orElseThrow().verdicts(seen.nodes());
     session.result().put("nodes", verdicts.stream().map(MeshEvidence.Verdict::describe).toList());

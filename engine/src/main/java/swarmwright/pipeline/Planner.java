@@ -17,6 +17,7 @@ import swarmwright.gwbridge.BridgePlanner;
 import swarmwright.gwbridge.Rebuild;
 import swarmwright.network.IntendedState;
 import swarmwright.network.MergedProposal;
+import swarmwright.network.NetworkIntent;
 import swarmwright.network.NetworkPlanner;
 import swarmwright.network.Proposal;
 import swarmwright.network.ServiceGuards;
@@ -35,16 +36,24 @@ import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Observation;
 
 /**
- * Plans a run. Each network gets a draft; the drafts are judged together, in the state that they
- * all intend; they are put in an order that works; and whatever depends on what they take away gets
- * a verdict. One refusal names every obstacle.
+ * Plans a run.
+ *
+ * <ol>
+ *   <li>Each network that must move gets a subnet, and then a proposal.
+ *   <li>The proposals are checked together, against the state that they all intend.
+ *   <li>They are put in an order that works.
+ *   <li>Whatever depends on what they take away gets a verdict.
+ * </ol>
+ *
+ * <p>One refusal names every obstacle.
  */
 public final class Planner {
   private Planner() {}
 
   /** {@code journal} is the swarm's unfinished work, if it has any. */
   public static Plan plan(Intent asked, Observation now, Optional<Unfinished> journal) {
-    // Unfinished work goes first, so all else is judged with its node back in service.
+    // Unfinished work goes first, so everything else is checked as if its node were back in
+    // service.
     Observation restored =
         journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun
                 && begun.drain().isPresent()
@@ -67,7 +76,8 @@ public final class Planner {
     Map<String, String> unread = intent.unread().orElse(Map.of());
     if (!unread.isEmpty()
         && proposals.stream().anyMatch(proposal -> proposal.rank() == Proposal.Rank.UNFINISHED)) {
-      // A host that is away must not keep ports withdrawn or a node drained. All else waits for it.
+      // A host that cannot be reached must not keep ports withdrawn or a node drained. New work
+      // waits for that host.
       proposals.removeIf(proposal -> proposal.rank() != Proposal.Rank.UNFINISHED);
     } else {
       unread.forEach(
@@ -76,17 +86,14 @@ public final class Planner {
     Obstacles ofProposals = check(proposals, seen);
     checkJournal(journal, proposals, !ofProposals.isEmpty(), seen, obstacles);
     obstacles.addAll("", ofProposals);
-    Set<String> names = new HashSet<>();
-    intent
-        .networks()
-        .forEach(
-            each ->
-                obstacles.addIf(
-                    !names.add(
-                        each.network().name()
-                            + each.home().map(home -> " " + home.host()).orElse("")),
-                    CONFLICTING_ENTRIES,
-                    "Network " + each.network().name() + " is listed twice. Keep one entry"));
+    Set<List<String>> listed = new HashSet<>();
+    for (NetworkIntent each : intent.networks()) {
+      String name = each.network().name();
+      boolean isFirst =
+          listed.add(List.of(name, each.home().map(NetworkIntent.Home::host).orElse("")));
+      obstacles.addIf(
+          !isFirst, CONFLICTING_ENTRIES, "Network " + name + " is listed twice. Keep one entry");
+    }
     List<PlannedChange> parts =
         ordered(
             intent.scope().isOfWholeSwarm() ? MergedProposal.merge(proposals, seen) : proposals,
@@ -115,7 +122,7 @@ public final class Planner {
                 homes,
                 intent.accepted(),
                 intent.ranges().reserved()));
-    // Last, since a hold that still stands serves this run's own restarts too.
+    // Old holds are lifted last, because they also protect this run's own restarts.
     seen.cluster()
         .filter(unused -> journal.isEmpty())
         .flatMap(cluster -> HoldPlanner.lifting(cluster, obstacles))
@@ -133,7 +140,8 @@ public final class Planner {
   }
 
   /**
-   * Once for all the networks that are replaced together, since their services restart together.
+   * Warns once for all the networks that are replaced together, since their services restart
+   * together.
    */
   private static void warnOfServices(
       PlannedChange part, Observation seen, Intent intent, Obstacles obstacles) {
@@ -167,7 +175,10 @@ public final class Planner {
     return obstacles;
   }
 
-  /** Other work comes first among the obstacles, since it may be the cause of the rest. */
+  /**
+   * Adds the obstacle for other unfinished work. It is listed first, since it may be the cause of
+   * the others.
+   */
   private static void checkJournal(
       Optional<Unfinished> journal,
       List<Proposal> proposals,
@@ -176,20 +187,17 @@ public final class Planner {
       Obstacles obstacles) {
     List<PlannedChange> parts =
         proposals.stream().flatMap(proposal -> proposal.part().stream()).toList();
-    journal
-        .filter(
-            found ->
-                parts.stream()
-                    .noneMatch(part -> part.resumes().equals(Optional.of(found.change()))))
-        .ifPresent(
-            other -> {
-              obstacles.warn(other.advice());
-              obstacles.addIf(
-                  parts.stream().anyMatch(part -> part.change().takesLock())
-                      || (isBlocked && seen.cluster().isPresent()),
-                  OTHER_WORK_UNFINISHED,
-                  other.advice());
-            });
+    if (journal.isEmpty()
+        || parts.stream()
+            .anyMatch(part -> part.resumes().equals(journal.map(Unfinished::change)))) {
+      return;
+    }
+    boolean needsLock = parts.stream().anyMatch(part -> part.change().takesLock());
+    obstacles.warn(journal.get().advice());
+    obstacles.addIf(
+        needsLock || (isBlocked && seen.cluster().isPresent()),
+        OTHER_WORK_UNFINISHED,
+        journal.get().advice());
   }
 
   private static List<PlannedChange> ordered(List<Proposal> proposals, Obstacles obstacles) {

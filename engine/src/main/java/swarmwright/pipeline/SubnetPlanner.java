@@ -30,7 +30,10 @@ import swarmwright.swarm.Claims;
 import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Observation;
 
-/** Gives a subnet from the pool to each network that must move and was not told where to. */
+/**
+ * Picks a subnet from the pool for each network that must move and for which the request names
+ * none.
+ */
 final class SubnetPlanner {
   private static final int NEW_NETWORK = 24;
 
@@ -189,7 +192,8 @@ final class SubnetPlanner {
   }
 
   /**
-   * Only a bridge may shrink, and only as far as every address that somebody chose keeps its place.
+   * The longest prefix that the network may be given. Only a bridge may shrink, and only so far
+   * that every fixed address keeps its offset.
    */
   private static int tightest(NetworkSpec network, int index, List<String> fixed) {
     Pool pool = network.pools().get(index);

@@ -6,21 +6,29 @@ import java.util.Optional;
 import swarmwright.json.Kinds;
 import swarmwright.swarm.ClusterState;
 
-/** What a part of a plan aims at. A journal stores the aim, never progress. */
+/**
+ * The state that one planned change is to reach. A journal stores this aim, and never how far the
+ * run has got.
+ */
 @Kinds.Open
 public interface Change {
-  /** Completes "began to" and "Cannot". */
+  /** A phrase such as "replace the ingress network", which fits after "began to" and "Cannot". */
   String summary();
 
-  /** Whether it needs the swarm to itself. */
+  /** Whether it must hold the swarm's lock. */
   boolean takesLock();
 
-  /** Whether a kill would lose something that the request does not say. */
+  /**
+   * Whether it needs a journal, because a killed run could not be finished from the request alone.
+   */
   default boolean needsJournal() {
     return false;
   }
 
-  /** The network under whose name the node keeps a journal of its own, if it does. */
+  /**
+   * If the node keeps a journal of its own for this change, the network after which that file is
+   * named.
+   */
   default Optional<String> keptOnNode() {
     return Optional.empty();
   }
@@ -29,7 +37,7 @@ public interface Change {
     return List.of();
   }
 
-  /** The first of its {@link #transitions}. */
+  /** The first of its {@link #transitions}, which is the only one for most changes. */
   default Optional<NetworkTransition> replaces() {
     return transitions().stream().findFirst();
   }
@@ -72,7 +80,7 @@ public interface Change {
     return Map.of();
   }
 
-  /** As much of it as a step on every node reads. This must not grow with the swarm. */
+  /** The part of this change that a step for every node reads. It must not grow with the swarm. */
   default Change excerpt() {
     return this;
   }
@@ -97,20 +105,23 @@ public interface Change {
     return "";
   }
 
-  /** {@code isPlainDrain} lets a summary merge the entries of many nodes. */
+  /**
+   * What was interrupted. The summary merges the entries of nodes for which {@code isPlainDrain} is
+   * set.
+   */
   record Outage(String what, boolean isPlainDrain) {}
 
-  /** What to run if it is left unfinished. */
+  /** What the operator should run if the change is left unfinished. */
   default String remedy() {
     return "run the same request again.";
   }
 
-  /** How things stand once it is undone. */
+  /** The sentence that says how things stand once the change has been undone. */
   default String restored() {
     return "";
   }
 
-  /** How things may stand if it is neither finished nor undone. */
+  /** The sentence that says how things may stand if the change is neither finished nor undone. */
   default String stranded() {
     return "";
   }

@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import swarmwright.swarm.ClusterState;
 
 /**
- * The facts that a plan relies on and that no guard asks again: who the members are, and which
- * networks it replaces.
+ * The facts that a plan relies on and that no guard checks again: the swarm's members, and the IDs
+ * of the networks that the plan replaces.
  */
 public record Fingerprint(Map<String, String> facts) {
   public static final Fingerprint NONE = new Fingerprint(Map.of());

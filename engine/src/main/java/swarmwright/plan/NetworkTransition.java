@@ -8,7 +8,8 @@ import swarmwright.json.StoredAs;
 import swarmwright.swarm.NetworkCopy;
 
 /**
- * One network in place of another.
+ * The replacement of one network by another. Either side is empty if the network is only created or
+ * only removed.
  *
  * @param oldId the network that must go, even if it matches {@code to}; empty if none must
  * @param from what an undo brings back
@@ -19,7 +20,7 @@ public record NetworkTransition(
     return !oldId.isEmpty();
   }
 
-  /** Whether {@code network} is the outcome. */
+  /** Whether {@code network} is already the network that this transition is to leave. */
   public boolean isMetBy(Optional<NetworkCopy> network) {
     return network
         .map(
@@ -29,7 +30,7 @@ public record NetworkTransition(
         .orElse(to.isEmpty());
   }
 
-  /** The same swap, from where things stand now, towards {@code target}. */
+  /** The transition that leads from the {@code present} network to {@code target}. */
   public NetworkTransition aimedAt(Optional<NetworkSpec> target, Optional<NetworkCopy> present) {
     boolean turnsBack = target.equals(from) && !target.equals(to);
     NetworkTransition aim = new NetworkTransition(turnsBack ? "" : oldId, from, target);
@@ -43,13 +44,14 @@ public record NetworkTransition(
   }
 
   public NetworkTransition turnedBack(Optional<NetworkCopy> present) {
-    // A forced swap has the same definition on both sides, and the original is as good as any.
+    // A forced replacement has the same definition on both sides, so an undo can keep the original
+    // network.
     return new NetworkTransition("", from, to).aimedAt(from, present);
   }
 
   /**
-   * An option that nobody asked for is the daemon's own, unless a definition that was given up has
-   * it.
+   * Whether the network still has an option or label of a definition that the run has given up. Any
+   * other extra option was added by the daemon, and does not count.
    */
   private boolean hasLeftovers(NetworkSpec actual, Optional<NetworkSpec> target) {
     return target.isPresent()

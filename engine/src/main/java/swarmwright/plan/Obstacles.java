@@ -10,8 +10,7 @@ import swarmwright.protocol.LikeWarnings;
 import swarmwright.protocol.Words;
 
 /**
- * Collects all that stands in the way, so that one refusal names everything, and what is only worth
- * a warning.
+ * Collects the obstacles, warnings and verdicts of a plan, so that one refusal can name them all.
  */
 public final class Obstacles {
   private final List<Refusal.Obstacle> found = new ArrayList<>();
@@ -20,12 +19,12 @@ public final class Obstacles {
   private final List<Verdict> verdicts = new ArrayList<>();
   private final Set<String> toAccept = new LinkedHashSet<>();
 
-  /** A refused one must be added as an obstacle too. */
+  /** Records a verdict. The caller also adds an obstacle if the verdict is a refusal. */
   public void note(Verdict verdict) {
     verdicts.add(verdict);
   }
 
-  /** Has a refusal end with these IDs, as the value to give the option {@code accept}. */
+  /** Makes a refusal end with these IDs, as the value to give the option {@code accept}. */
   public void offer(Collection<String> ids) {
     toAccept.addAll(ids);
   }
@@ -44,7 +43,10 @@ public final class Obstacles {
     }
   }
 
-  /** Takes those of one change among several, each opened by {@code heading}. */
+  /**
+   * Adds the obstacles and warnings of one change among several. Each obstacle gets {@code heading}
+   * in front.
+   */
   public void addAll(String heading, Obstacles others) {
     others.found.forEach(each -> add(each.code(), heading + each.message()));
     warnings.addAll(others.warnings);

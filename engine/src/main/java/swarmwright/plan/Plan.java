@@ -18,17 +18,17 @@ public record Plan(
         verdicts);
   }
 
-  /** How many parts, at its start, go on with unfinished work. */
+  /** How many changes at the start of the plan continue unfinished work. */
   public int resumedParts() {
     return (int) parts.stream().takeWhile(part -> part.resumes().isPresent()).count();
   }
 
-  /** A plan of one change that relies on nothing but what its guards ask. */
+  /** A plan of one change, with no fingerprint. */
   public static Plan of(Change change, List<Step> steps) {
     return new Plan(Fingerprint.NONE, List.of(PlannedChange.of(change, steps)), List.of());
   }
 
-  /** Without the parts that only check. */
+  /** The changes, without those that only check. */
   public List<Change> changes() {
     return parts.stream()
         .map(PlannedChange::change)

@@ -7,7 +7,10 @@ import java.util.stream.Collectors;
 import swarmwright.protocol.Code;
 import swarmwright.protocol.Failure;
 
-/** Why something is not begun. Its code is that of the first obstacle. */
+/**
+ * The failure of a request that was refused before any change. Its code is that of the first
+ * obstacle.
+ */
 public final class Refusal extends Failure {
   record Obstacle(Code code, String message) {}
 

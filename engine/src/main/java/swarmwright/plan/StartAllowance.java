@@ -10,7 +10,7 @@ import swarmwright.docker.Services;
 import swarmwright.docker.Task;
 import swarmwright.docker.TaskState;
 
-/** A task is not given up while its own health check still gives it time. */
+/** Extends a wait while a starting task's own health check still gives it time. */
 record StartAllowance(StepContext context) {
   /** The longest that any task of the change which is starting now may take. */
   Duration allowance() {

@@ -29,23 +29,26 @@ public interface StepContext {
   /** Stores what a step has learnt of the change, before it acts on that. */
   void amend(Change change);
 
-  /** An undo goes on past what a forward run gives up at: the services must come back. */
+  /**
+   * Whether the change is being undone. An undo continues where a forward run would fail, because
+   * the services must come back.
+   */
   boolean isUndoing();
 
   Notes notes();
 
   /**
-   * Something of the machine that a capability acts through, and that tests replace. Empty in check
-   * mode.
+   * An interface to the machine, such as its network, which tests replace with a fake. Empty in
+   * check mode.
    */
   <T> Optional<T> device(Class<T> type);
 
   void warn(String warning);
 
-  /** The host's name in the play, which outlasts a rejoin. */
+  /** The host's name in the play, which stays the same across a rejoin. Empty outside a play. */
   String host();
 
-  /** The cluster's ingress network, as well as it can be known from here. */
+  /** The ID of the swarm's ingress network, as a manager reports it or else as this node has it. */
   Optional<String> ingressId();
 
   default Waiter waiter() {

@@ -6,12 +6,15 @@ import java.util.Optional;
 import swarmwright.docker.Container;
 import swarmwright.docker.Endpoints;
 import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.gwbridge.BridgeIntent;
 import swarmwright.gwbridge.BridgeSurvey;
 import swarmwright.network.DesiredSettings;
+import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Unfinished;
 import swarmwright.swarm.DaemonSurvey;
 import swarmwright.swarm.Inventory;
+import swarmwright.swarm.NetworkCopy;
 import swarmwright.swarm.NodeState;
 import swarmwright.swarm.SurveyedServer;
 
@@ -63,5 +66,13 @@ public record HostSurvey(
             .map(each -> new Network(each.id(), each.spec()))
             .toList();
     return new Inventory(apiMinor, local, containers, choices, Map.of());
+  }
+
+  /** Its gateway bridge as it is, or as an unfinished rebuild will leave it. */
+  Optional<NetworkSpec> gwbridge() {
+    return Optional.ofNullable(journals.get(Network.GWBRIDGE))
+        .flatMap(work -> work.change().replaces())
+        .map(NetworkTransition::to)
+        .orElse(node().gwbridge().map(NetworkCopy::spec));
   }
 }

@@ -9,7 +9,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.gwbridge.Rebuild;
@@ -47,7 +46,11 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
       if (part.change() instanceof NetworkChange change) {
         shares = ofNetworks(change, services);
       } else if (part.change() instanceof Rebuild rebuild && rebuild.drain().isPresent()) {
-        shares = ofDrain(rebuild.drain().get(), cluster, services);
+        shares =
+            rebuild.running().keySet().stream()
+                .flatMap(id -> cluster.service(id).stream())
+                .map(service -> ofDrain(service, rebuild.drain().get(), cluster))
+                .toList();
       }
       shares.forEach(share -> all.merge(share.service(), share, Impact::plus));
     }
@@ -74,6 +77,7 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
             .orElse(0);
     List<Impact> shares = new ArrayList<>();
     for (SavedService saved : running) {
+      long stop = grace.apply(saved);
       shares.add(
           switch (change.strategy()) {
             case STOP ->
@@ -81,74 +85,49 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
                     saved.name(),
                     1,
                     0,
-                    common + quickStop + (saved.isSlow() ? grace.apply(saved) : 0),
+                    common + quickStop + (saved.isSlow() ? stop : 0),
                     "stopped");
             case ROLLING ->
-                new Impact(
-                    saved.name(),
-                    2,
-                    0,
-                    2 * slowestRoll,
-                    saved.attachments().isEmpty()
-                        ? "published ports closed"
-                        : saved.isOnIngress()
-                            ? "ports closed and off its overlays"
-                            : "off its overlays");
-            case DETOUR, REFUSE -> {
-              int restarts =
-                  change.detour().filter(way -> way.hasOnTransit(saved.id())).isPresent() ? 4 : 2;
-              ServiceSpec spec = Objects.requireNonNull(services.get(saved.id())).spec();
-              boolean pauses = saved.running() == 1 && !RollingRestart.canOverlap(spec, saved);
-              yield new Impact(
-                  saved.name(),
-                  restarts,
-                  0,
-                  pauses ? restarts * (grace.apply(saved) + START_SECONDS) : 0,
-                  pauses ? "down at each restart of its only task" : "");
-            }
+                new Impact(saved.name(), 2, 0, 2 * slowestRoll, lossUnderRolling(saved));
+            case DETOUR, REFUSE ->
+                ofDetour(change, saved, Objects.requireNonNull(services.get(saved.id())));
           });
     }
     return shares;
   }
 
-  private static List<Impact> ofDrain(
-      Drain drain, ClusterState cluster, Map<String, Service> services) {
-    List<Impact> shares = new ArrayList<>();
-    List<Node> others = cluster.nodesBut(drain.nodeId());
-    drain
-        .running()
-        .forEach(
-            (id, running) -> {
-              Service service = services.get(id);
-              if (service != null) {
-                Optional<PlacementHold> hold =
-                    drain.holds().stream().filter(each -> each.serviceId().equals(id)).findFirst();
-                boolean waits =
-                    hold.filter(held -> held.homes() > 0).isPresent()
-                        || Placement.room(
-                                hold.map(held -> held.setOn(service.spec())).orElse(service.spec()),
-                                others)
-                            == 0
-                        || cluster
-                            .node(drain.nodeId())
-                            .filter(node -> Capacity.isDownWith(service, node, cluster))
-                            .isPresent();
-                long seconds =
-                    running > 1 && !waits
-                        ? 0
-                        : graceOf(service) + (waits ? RESTART_SECONDS : START_SECONDS);
-                shares.add(
-                    new Impact(
-                        service.name(),
-                        0,
-                        1,
-                        seconds,
-                        seconds == 0
-                            ? ""
-                            : waits ? "down with its node" : "down while its task moves"));
-              }
-            });
-    return shares;
+  private static String lossUnderRolling(SavedService saved) {
+    if (saved.attachments().isEmpty()) {
+      return "published ports closed";
+    }
+    return saved.isOnIngress() ? "ports closed and off its overlays" : "off its overlays";
+  }
+
+  private static Impact ofDetour(NetworkChange change, SavedService saved, Service service) {
+    int restarts = change.detour().filter(way -> way.hasOnTransit(saved.id())).isPresent() ? 4 : 2;
+    long seconds = restarts * (graceOf(service) + START_SECONDS);
+    return saved.running() == 1 && !RollingRestart.canOverlap(service.spec(), saved)
+        ? new Impact(saved.name(), restarts, 0, seconds, "down at each restart of its only task")
+        : new Impact(saved.name(), restarts, 0, 0, "");
+  }
+
+  private static Impact ofDrain(Service service, Drain drain, ClusterState cluster) {
+    Optional<PlacementHold> hold =
+        drain.holds().stream().filter(each -> each.serviceId().equals(service.id())).findFirst();
+    ServiceSpec spec = hold.map(held -> held.setOn(service.spec())).orElse(service.spec());
+    if (hold.filter(held -> held.homes() > 0).isPresent()
+        || Placement.room(spec, cluster.nodesBut(drain.nodeId())) == 0
+        || cluster
+            .node(drain.nodeId())
+            .filter(node -> Capacity.isDownWith(service, node, cluster))
+            .isPresent()) {
+      return new Impact(
+          service.name(), 0, 1, graceOf(service) + RESTART_SECONDS, "down with its node");
+    }
+    return drain.running().getOrDefault(service.id(), 0) > 1
+        ? new Impact(service.name(), 0, 1, 0, "")
+        : new Impact(
+            service.name(), 0, 1, graceOf(service) + START_SECONDS, "down while its task moves");
   }
 
   private static long graceOf(Service service) {

@@ -3,7 +3,6 @@ package swarmwright.renumber;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import swarmwright.plan.Verdict;
@@ -18,43 +17,38 @@ public final class Overview {
 
   private Overview() {}
 
-  public static List<String> of(PlanSummary briefing) {
-    List<String> lines =
-        table(
-            List.of("NETWORK", "WHERE", "BEFORE", "AFTER"),
-            briefing.addressMap().stream()
-                .filter(range -> !range.stays())
-                .map(
-                    range ->
-                        List.of(
-                            range.network(), where(range.nodes()), range.before(), range.after()))
-                .toList());
-    lines.addAll(
-        table(
-            List.of("SERVICE", "RESTARTS", "DRAINS", "INTERRUPTION"),
-            briefing.services().stream()
-                .sorted(Comparator.comparingLong(Impact::seconds).reversed())
-                .map(
-                    each ->
-                        List.of(
-                            each.service(),
-                            String.valueOf(each.restarts()),
-                            String.valueOf(each.drains()),
-                            each.seconds() == 0
-                                ? "none"
-                                : "about " + each.seconds() + " s: " + each.interruption()))
-                .toList()));
+  public static List<String> of(PlanSummary summary) {
+    List<List<String>> ranges =
+        summary.addressMap().stream()
+            .filter(range -> !range.stays())
+            .map(
+                range ->
+                    List.of(range.network(), where(range.nodes()), range.before(), range.after()))
+            .toList();
+    List<List<String>> services =
+        summary.services().stream()
+            .sorted(Comparator.comparingLong(Impact::seconds).reversed())
+            .map(Overview::row)
+            .toList();
+    List<String> lines = table(List.of("NETWORK", "WHERE", "BEFORE", "AFTER"), ranges);
+    lines.addAll(table(List.of("SERVICE", "RESTARTS", "DRAINS", "INTERRUPTION"), services));
     List<Verdict> verdicts =
-        briefing.verdicts().orElse(List.of()).stream()
+        summary.verdicts().orElse(List.of()).stream()
             .sorted(Comparator.comparing(Verdict::verdict))
             .toList();
     verdicts.stream()
         .limit(MOST_ROWS)
         .forEach(each -> lines.add(String.format("%-10s %s", each.verdict().name(), each.msg())));
     noteRest(verdicts.size(), lines);
-    briefing.toUpdate().stream().limit(MOST_ROWS).forEach(each -> lines.add("TO UPDATE  " + each));
-    noteRest(briefing.toUpdate().size(), lines);
+    summary.toUpdate().stream().limit(MOST_ROWS).forEach(each -> lines.add("TO UPDATE  " + each));
+    noteRest(summary.toUpdate().size(), lines);
     return lines;
+  }
+
+  private static List<String> row(Impact each) {
+    String outage =
+        each.seconds() == 0 ? "none" : "about " + each.seconds() + " s: " + each.interruption();
+    return List.of(each.service(), "" + each.restarts(), "" + each.drains(), outage);
   }
 
   private static void noteRest(int rows, List<String> lines) {
@@ -76,18 +70,12 @@ public final class Overview {
     }
     List<List<String>> rows =
         Stream.concat(Stream.of(heading), all.stream().limit(MOST_ROWS)).toList();
-    String format =
-        IntStream.range(0, heading.size())
-            .mapToObj(
-                column ->
-                    "%-"
-                        + rows.stream()
-                            .mapToInt(row -> row.get(column).length())
-                            .max()
-                            .orElseThrow()
-                        + "s")
-            .collect(Collectors.joining("  "));
-    rows.forEach(row -> lines.add(String.format(format, row.toArray()).stripTrailing()));
+    StringBuilder format = new StringBuilder();
+    for (int column : IntStream.range(0, heading.size()).toArray()) {
+      int width = rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow();
+      format.append("%-").append(width).append("s  ");
+    }
+    rows.forEach(row -> lines.add(String.format(format.toString(), row.toArray()).stripTrailing()));
     noteRest(all.size(), lines);
     return lines;
   }

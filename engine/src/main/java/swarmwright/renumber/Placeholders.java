@@ -92,19 +92,17 @@ final class Placeholders {
           PlannedChange.of(new Change.Housekeeping("release reserved ranges"), releases));
     }
     if (!missing.isEmpty()) {
-      parts.add(
-          PlannedChange.of(
-              new Change.Housekeeping("keep new overlays out of " + Words.list(missing)),
-              missing.stream()
-                  .map(
-                      range ->
-                          Step.onManager(
-                              new HoldRange(range.toString()),
-                              "Keep new overlays out of "
-                                  + range
-                                  + ", with a placeholder network and a service that has no tasks"))
-                  .toList()));
+      Change change = new Change.Housekeeping("keep new overlays out of " + Words.list(missing));
+      parts.add(PlannedChange.of(change, missing.stream().map(Placeholders::holding).toList()));
     }
     return plan.with(parts, notes);
+  }
+
+  private static Step holding(Subnet range) {
+    return Step.onManager(
+        new HoldRange(range.toString()),
+        "Keep new overlays out of "
+            + range
+            + ", with a placeholder network and a service that has no tasks");
   }
 }

@@ -23,7 +23,7 @@ import swarmwright.services.Drain;
 import swarmwright.services.NetworkChange;
 import swarmwright.services.Strategy;
 
-/** Writes down a plan, and the way back from it. */
+/** Turns a plan into the documents that are saved: the plan itself, and its way back. */
 public final class PlanExport {
   private final SwarmSnapshot snapshot;
   private final Plan plan;
@@ -98,7 +98,7 @@ public final class PlanExport {
         .sealed();
   }
 
-  /** It fits the swarm at any point of the run, and after it. */
+  /** The plan that reverses this one. It can be applied at any point of the run, and after it. */
   public SavedPlan wayBack() {
     List<SavedPlan.Entry> back = new ArrayList<>();
     for (SavedPlan.Entry entry : entries) {

@@ -1,15 +1,11 @@
 package swarmwright.renumber;
 
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
-import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.gwbridge.DaemonEdit;
@@ -22,7 +18,6 @@ import swarmwright.protocol.Words;
 import swarmwright.services.NetworkChange;
 import swarmwright.services.Replacement;
 import swarmwright.services.SavedContainer;
-import swarmwright.swarm.NetworkCopy;
 
 /**
  * What a plan means, for the people who approve it.
@@ -36,6 +31,11 @@ public record PlanSummary(
     List<String> risks,
     List<String> toUpdate,
     Optional<List<Verdict>> verdicts) {
+  /** The labels that name what has deployed a network. */
+  private static final Map<String, String> OWNERS =
+      Map.of(
+          "com.docker.stack.namespace", "stack", "com.docker.compose.project", "Compose project");
+
   static final PlanSummary NONE =
       new PlanSummary(List.of(), List.of(), List.of(), List.of(), Optional.empty());
 
@@ -60,7 +60,7 @@ public record PlanSummary(
       }
     }
     return new PlanSummary(
-        addressMap(plan, snapshot),
+        RangeTable.of(plan, snapshot),
         Impact.of(plan, snapshot.cluster()),
         risks.stream().distinct().toList(),
         List.copyOf(toUpdate),
@@ -73,7 +73,7 @@ public record PlanSummary(
     return subnets + (network.mtu() == NetworkSpec.USUAL_MTU ? "" : ", MTU " + network.mtu());
   }
 
-  private static String title(NetworkSpec network) {
+  static String title(NetworkSpec network) {
     return network.name().equals(Network.DOCKER0) ? "docker0" : network.name();
   }
 
@@ -94,24 +94,19 @@ public record PlanSummary(
               + next.subnets().get(0).prefixLength()
               + ". A Linux bridge takes at most 1,023 containers, which a /21 holds.");
     }
-    Map.of("com.docker.stack.namespace", "stack", "com.docker.compose.project", "Compose project")
-        .forEach(
-            (label, kind) -> {
-              if (old.labels().containsKey(label)) {
-                toUpdate.add(
-                    "If the file of "
-                        + kind
-                        + " "
-                        + old.labels().get(label)
-                        + " gives network "
-                        + old.name()
-                        + " the subnet "
-                        + Words.list(old.subnets())
-                        + ", change that to "
-                        + Words.list(next.subnets())
-                        + ".");
-              }
-            });
+    for (Map.Entry<String, String> owner : OWNERS.entrySet()) {
+      String name = old.labels().get(owner.getKey());
+      if (name != null) {
+        toUpdate.add(
+            String.format(
+                "If the file of %s %s gives network %s the subnet %s, change that to %s.",
+                owner.getValue(),
+                name,
+                old.name(),
+                Words.list(old.subnets()),
+                Words.list(next.subnets())));
+      }
+    }
   }
 
   private static void fixedAddresses(Replacement one, Set<String> toUpdate) {
@@ -132,105 +127,5 @@ public record PlanSummary(
         }
       }
     }
-  }
-
-  private static List<Range> addressMap(Plan plan, SwarmSnapshot snapshot) {
-    Map<String, NetworkTransition> transitions = new HashMap<>();
-    Map<String, DaemonEdit> edits = new HashMap<>();
-    for (PlannedChange part : plan.parts()) {
-      part.change()
-          .transitions()
-          .forEach(
-              transition ->
-                  transition
-                      .from()
-                      .or(transition::to)
-                      .ifPresent(
-                          spec -> transitions.put(part.host() + "/" + spec.name(), transition)));
-      if (part.change() instanceof Rebuild rebuild) {
-        rebuild.daemon().ifPresent(edit -> edits.put(part.host(), edit));
-      }
-    }
-    Map<List<String>, List<String>> rows = new LinkedHashMap<>();
-    BiFunction<String, NetworkSpec, List<String>> row =
-        (host, spec) -> {
-          NetworkTransition transition =
-              transitions.getOrDefault(
-                  host + "/" + spec.name(),
-                  new NetworkTransition("", Optional.of(spec), Optional.of(spec)));
-          return List.of(
-              title(spec),
-              transition.from().map(PlanSummary::brief).orElse("none"),
-              transition.to().map(PlanSummary::brief).orElse("none"));
-        };
-    snapshot
-        .ingress()
-        .or(
-            () ->
-                transitions.values().stream()
-                    .flatMap(transition -> transition.to().stream())
-                    .filter(NetworkSpec::ingress)
-                    .findFirst())
-        .ifPresent(spec -> rows.put(row.apply("", spec), List.of()));
-    snapshot
-        .overlays()
-        .forEach(
-            overlay -> overlay.spec().ifPresent(spec -> rows.put(row.apply("", spec), List.of())));
-    snapshot
-        .hosts()
-        .forEach(
-            (name, host) -> {
-              List<List<String>> own = new ArrayList<>();
-              Optional<DaemonEdit> edit = Optional.ofNullable(edits.get(name));
-              host.node().gwbridge().ifPresent(bridge -> own.add(row.apply(name, bridge.spec())));
-              host.node()
-                  .docker0()
-                  .map(NetworkCopy::spec)
-                  .ifPresent(
-                      old -> {
-                        NetworkSpec next =
-                            edit.flatMap(DaemonEdit::transition)
-                                .flatMap(NetworkTransition::to)
-                                .orElse(old);
-                        own.add(
-                            List.of(
-                                title(old),
-                                brief(old),
-                                brief(
-                                    next.withMtu(
-                                        edit.map(each -> each.after().mtu())
-                                            .filter(mtu -> mtu != 0)
-                                            .orElse(old.mtu())))));
-                      });
-              snapshot
-                  .bridgesOf(name)
-                  .forEach(
-                      bridge -> bridge.spec().ifPresent(spec -> own.add(row.apply(name, spec))));
-              edit.filter(each -> !each.before().addressPools().equals(each.after().addressPools()))
-                  .ifPresent(
-                      each ->
-                          own.add(
-                              List.of(
-                                  "new local networks",
-                                  pools(each.before()),
-                                  pools(each.after()))));
-              own.forEach(
-                  key ->
-                      rows.computeIfAbsent(key, unused -> new ArrayList<>())
-                          .add(host.node().hostname()));
-            });
-    List<Range> map = new ArrayList<>();
-    rows.forEach(
-        (key, nodes) ->
-            map.add(
-                new Range(
-                    key.get(0), nodes, key.get(1), key.get(2), key.get(1).equals(key.get(2)))));
-    return map;
-  }
-
-  private static String pools(DaemonSettings settings) {
-    return settings.addressPools().isEmpty()
-        ? "Docker's own pools"
-        : Words.list(settings.addressPools());
   }
 }

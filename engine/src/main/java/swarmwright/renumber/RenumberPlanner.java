@@ -37,7 +37,7 @@ import swarmwright.swarm.Inventory;
 import swarmwright.swarm.NetworkCopy;
 import swarmwright.swarm.NodeState;
 
-/** Turns a goal for a whole swarm into a wish for each network that it concerns. */
+/** Turns a goal for a whole swarm into the desired state of each network that the goal concerns. */
 public final class RenumberPlanner {
   private final Goal goal;
   private final SwarmSnapshot snapshot;
@@ -64,7 +64,7 @@ public final class RenumberPlanner {
       Goal goal, SwarmSnapshot snapshot, Set<String> managers, Duration patience) {
     RenumberPlanner work = new RenumberPlanner(goal, snapshot);
     boolean holds = goal.ingress().isPresent() && snapshot.unread().isEmpty();
-    // Unfinished work must not wait for the operator's word on the pool.
+    // Unfinished work is finished even if the operator has not accepted a reserved pool.
     List<Subnet> reservedPool =
         holds && snapshot.journal().isEmpty()
             ? Placeholders.reservedPool(snapshot, work.reserved)
@@ -93,7 +93,10 @@ public final class RenumberPlanner {
     return Placeholders.plan(intent, snapshot, held, work.obstacles.warnings());
   }
 
-  /** The old record of a node that is joining again is no member that the run lacks. */
+  /**
+   * The IDs of a node that is joining again. Its old record must not count as a member that is
+   * missing from the play.
+   */
   private Set<String> rejoining() {
     return snapshot.journal().map(Unfinished::change).orElse(null) instanceof Rebuild begun
         ? Set.copyOf(begun.ids())
@@ -107,17 +110,14 @@ public final class RenumberPlanner {
     }
     List<Integer> links = new ArrayList<>();
     for (HostSurvey host : snapshot.hosts().values()) {
-      host.pathMtu()
-          .or(() -> host.node().uplink().map(Link::mtu))
-          .ifPresentOrElse(
-              links::add,
-              () ->
-                  obstacles.add(
-                      INVALID_MTU,
-                      "For an MTU of auto, the link with the swarm address of "
-                          + host.node().hostname()
-                          + " must be seen, and is not. Give a number, or use the playbook"
-                          + " renumber"));
+      Optional<Integer> link = host.pathMtu().or(() -> host.node().uplink().map(Link::mtu));
+      link.ifPresent(links::add);
+      obstacles.addIf(
+          link.isEmpty(),
+          INVALID_MTU,
+          "An MTU of auto needs the link that has the swarm address of "
+              + host.node().hostname()
+              + ", which cannot be read from here. Give a number, or use the playbook renumber");
     }
     return links.stream().min(Integer::compare);
   }
@@ -125,10 +125,11 @@ public final class RenumberPlanner {
   private List<NetworkIntent> networks() {
     List<NetworkIntent> networks = new ArrayList<>();
     goal.ingress().ifPresent(asked -> networks.add(ingress(asked)));
-    Map<String, SwarmSnapshot.Holding> overlays = new TreeMap<>();
+    Map<String, SwarmSnapshot.ListedNetwork> overlays = new TreeMap<>();
     snapshot.overlays().forEach(overlay -> overlays.put(overlay.name(), overlay));
     for (DeclaredNetwork task : goal.named()) {
-      Optional<SwarmSnapshot.Holding> overlay = Optional.ofNullable(overlays.remove(task.name()));
+      Optional<SwarmSnapshot.ListedNetwork> overlay =
+          Optional.ofNullable(overlays.remove(task.name()));
       obstacles.addIf(
           overlay.isEmpty(),
           INVALID_SETTING,
@@ -137,22 +138,15 @@ public final class RenumberPlanner {
               + ", or it is listed twice. "
               + Suggestions.hint(
                   task.name(),
-                  snapshot.overlays().stream().map(SwarmSnapshot.Holding::name).toList()));
+                  snapshot.overlays().stream().map(SwarmSnapshot.ListedNetwork::name).toList()));
       overlay.ifPresent(found -> networks.add(named(task, found)));
     }
-    List<SwarmSnapshot.Holding> rest =
+    List<SwarmSnapshot.ListedNetwork> rest =
         new ArrayList<>(goal.ingress().isPresent() ? overlays.values() : List.of());
     snapshot.hosts().keySet().forEach(host -> rest.addAll(snapshot.bridgesOf(host)));
-    for (SwarmSnapshot.Holding network : rest) {
+    for (SwarmSnapshot.ListedNetwork network : rest) {
       boolean mustChange =
-          network
-              .spec()
-              .filter(
-                  spec ->
-                      spec.subnets().stream()
-                              .anyMatch(subnet -> reserved.stream().anyMatch(subnet::overlaps))
-                          || needsMtu(spec))
-              .isPresent();
+          network.spec().filter(spec -> isReserved(spec) || needsMtu(spec)).isPresent();
       String config = network.spec().map(NetworkSpec::configFrom).orElse("");
       if (mustChange && !config.isEmpty()) {
         obstacles.add(
@@ -182,8 +176,11 @@ public final class RenumberPlanner {
             : desired);
   }
 
-  /** Unlike a task of docker_network, an entry keeps all that it leaves out. */
-  private NetworkIntent named(DeclaredNetwork task, SwarmSnapshot.Holding overlay) {
+  /**
+   * The intent for an overlay that the request names. Unlike a docker_network task, it keeps every
+   * setting that the entry leaves out.
+   */
+  private NetworkIntent named(DeclaredNetwork task, SwarmSnapshot.ListedNetwork overlay) {
     task.checkSyntax(overlay.spec());
     obstacles.addIf(
         !task.isPresent() || !task.args().get(NetworkOptions.CONNECTED).isEmpty(),
@@ -217,56 +214,47 @@ public final class RenumberPlanner {
 
   private List<BridgeIntent> bridges() {
     List<BridgeIntent> bridges = new ArrayList<>();
-    snapshot
-        .hosts()
-        .forEach(
-            (name, host) -> {
-              host.node().docker0().stream()
-                  .flatMap(own -> own.spec().subnets().stream())
-                  .filter(
-                      subnet -> !subnet.isIpv4() && reserved.stream().anyMatch(subnet::overlaps))
-                  .forEach(
-                      subnet ->
-                          obstacles.add(
-                              SUBNET_OVERLAP,
-                              "The IPv6 subnet "
-                                  + subnet
-                                  + " of docker0 on "
-                                  + host.node().hostname()
-                                  + " is reserved. Change fixed-cidr-v6 in its daemon.json first"));
-              host.node().networks().stream()
-                  .map(NetworkCopy::spec)
-                  .filter(
-                      spec ->
-                          spec.isConfigOfABridge()
-                              && spec.subnets().stream()
-                                  .anyMatch(subnet -> reserved.stream().anyMatch(subnet::overlaps)))
-                  .forEach(
-                      spec ->
-                          obstacles.add(
-                              NETWORK_IN_USE,
-                              "The config-only network "
-                                  + spec.brief()
-                                  + " on "
-                                  + host.node().hostname()
-                                  + " gives reserved addresses to the networks that use it. Make it"
-                                  + " anew with docker_networks first"));
-              checkLinks(host.node());
-              boolean hasMtu =
-                  mtu.isEmpty()
-                      || host.node()
-                          .gwbridge()
-                          .map(NetworkCopy::spec)
-                          .filter(spec -> !needsMtu(spec))
-                          .isPresent();
-              bridges.add(
-                  snapshot.intentFor(
-                      name,
-                      hasMtu ? host.desired() : host.desired().orMtu(mtu.orElseThrow()),
-                      host.rules(),
-                      mtu.flatMap(wanted -> daemon(host, wanted))));
-            });
+    for (String name : snapshot.hosts().keySet()) {
+      HostSurvey host = snapshot.host(name);
+      checkUnmovable(host.node());
+      boolean lacksMtu =
+          host.node().gwbridge().map(bridge -> needsMtu(bridge.spec())).orElse(mtu.isPresent());
+      DesiredSettings desired = lacksMtu ? host.desired().orMtu(mtu.orElseThrow()) : host.desired();
+      bridges.add(
+          snapshot.intentFor(
+              name, desired, host.rules(), mtu.flatMap(wanted -> daemon(host, wanted))));
+    }
     return bridges;
+  }
+
+  /** Refuses the reserved addresses on a node that a renumbering cannot move. */
+  private void checkUnmovable(NodeState node) {
+    String where = " on " + node.hostname();
+    for (Subnet subnet : node.docker0().map(own -> own.spec().subnets()).orElse(List.of())) {
+      obstacles.addIf(
+          !subnet.isIpv4() && subnet.overlapsAny(reserved),
+          SUBNET_OVERLAP,
+          "The IPv6 subnet "
+              + subnet
+              + " of docker0"
+              + where
+              + " is reserved. Change fixed-cidr-v6 in its daemon.json first");
+    }
+    for (NetworkCopy network : node.networks()) {
+      obstacles.addIf(
+          network.spec().isConfigOfABridge() && isReserved(network.spec()),
+          NETWORK_IN_USE,
+          "The config-only network "
+              + network.spec().brief()
+              + where
+              + " gives reserved addresses to the networks that use it. Make it anew with"
+              + " docker_networks first");
+    }
+    checkLinks(node);
+  }
+
+  private boolean isReserved(NetworkSpec network) {
+    return network.subnets().stream().anyMatch(subnet -> subnet.overlapsAny(reserved));
   }
 
   /** Docker does not show the subnet of a swarm's bridge, but the node's interface has it. */
@@ -290,7 +278,7 @@ public final class RenumberPlanner {
     }
   }
 
-  /** Empty if docker0 and the networks to come have that MTU without a change. */
+  /** The daemon's settings with this MTU. Empty if docker0 and future networks have it already. */
   private Optional<DaemonSettings> daemon(HostSurvey host, int wanted) {
     DaemonSettings file = host.daemon().file();
     Map<String, String> defaults = new TreeMap<>(file.defaultMtus());

@@ -21,9 +21,9 @@ import swarmwright.services.LiftHolds;
 import swarmwright.services.SavedContainer;
 
 /**
- * Holds a plan to the steps that were reviewed: their kinds, what they act on and whom they
- * interrupt. Their words do not count, so a plan outlasts a release that changes them. There may be
- * fewer steps, as when a plan that was begun is applied again.
+ * Checks that a plan takes only steps that were reviewed, by comparing their kinds, what they act
+ * on and whom they interrupt. Their wording is not compared, so a saved plan still applies after a
+ * release rewords a step. The plan may have fewer steps, as when it was begun before.
  */
 final class ReviewedSteps {
   private record Fact(String kind, String name) {}
@@ -70,18 +70,11 @@ final class ReviewedSteps {
     } else if (part.change() instanceof Rebuild rebuild) {
       names.add("the daemon");
       if (kind instanceof BridgeStep.StartContainers) {
-        rebuild
-            .bridge()
-            .orElseThrow()
-            .containerNames()
-            .forEach(name -> names.add("container " + name));
+        List<String> containers = rebuild.bridge().orElseThrow().containerNames();
+        containers.forEach(name -> names.add("container " + name));
       } else if (kind instanceof BridgeStep.EditDaemonConfig) {
-        rebuild
-            .daemon()
-            .orElseThrow()
-            .addresses()
-            .keySet()
-            .forEach(old -> names.add("address " + old));
+        Set<String> moved = rebuild.daemon().orElseThrow().addresses().keySet();
+        moved.forEach(old -> names.add("address " + old));
       }
     }
     return names;
@@ -98,7 +91,8 @@ final class ReviewedSteps {
           .filter(step -> part.resumes().isEmpty() && binds(step.kind()))
           .forEach(step -> reviewed.check(step.kind(), lineOf(step, part, snapshot)));
     }
-    // Where steps have no subjects, only this shows that an idle bridge has come into use.
+    // In a plan of release 0.2, only the count of drains shows that an idle bridge has come into
+    // use.
     String drain = Documents.kindOf(new NodeStep.DrainNode());
     stale.addIf(
         plan.steps().stream().filter(step -> step.kind() instanceof NodeStep.DrainNode).count()
@@ -107,7 +101,10 @@ final class ReviewedSteps {
         "It now drains more nodes");
   }
 
-  /** Whether a service is slow, or still held, depends on whether it runs at this moment. */
+  /**
+   * Whether the step must be in the saved plan. These two need not, since they depend on which
+   * tasks run at the moment.
+   */
   private static boolean binds(StepKind kind) {
     return kind.changes()
         && !(kind instanceof NetworkStep.StopSlowServices || kind instanceof LiftHolds);
@@ -123,7 +120,8 @@ final class ReviewedSteps {
         STALE_PLAN,
         "It now takes a step that it does not have: " + now.step());
     for (String name : now.interrupts()) {
-      // A drain's tasks may have moved, which is no change.
+      // Tasks may have moved between nodes since the plan was saved, so a drain may interrupt any
+      // service that existed then.
       boolean isKnown =
           kind instanceof NodeStep.DrainNode
               ? saved.services().map(all -> all.contains(name)).orElse(true)

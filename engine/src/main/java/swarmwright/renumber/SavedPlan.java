@@ -93,34 +93,33 @@ public record SavedPlan(
   public record Line(
       String kind, String step, List<String> interrupts, Optional<List<String>> subjects) {}
 
-  public static SavedPlan read(Map<String, Object> document) {
+  /** {@code source} names the option or the file, for the message of a failure. */
+  public static SavedPlan read(Map<String, Object> document, String source) {
     String format = String.valueOf(document.get("format"));
     try {
       if (format.equals(String.valueOf(FORMAT))) {
         SavedPlan plan = Documents.bind(document, SavedPlan.class);
-        plan.flaw(document)
-            .ifPresent(
-                flaw -> {
-                  throw new Failure(
-                      RequestCode.INVALID_OPTION,
-                      "Option \"apply_plan\" is not the plan as it was saved: "
-                          + flaw
-                          + ". Save it again.");
-                });
+        Optional<String> flaw = plan.flaw(document);
+        if (flaw.isPresent()) {
+          throw unusable(
+              source, "is not the plan as it was saved: " + flaw.get() + ". Save it again.");
+        }
         return plan;
       }
     } catch (IllegalArgumentException | IllegalStateException e) {
-      throw new Failure(
-          RequestCode.INVALID_OPTION,
-          "Option \"apply_plan\" is not a whole plan, as it was saved. Save it again.");
+      throw unusable(source, "is not a whole plan, as it was saved. Save it again.");
     }
-    throw new Failure(
-        RequestCode.INVALID_OPTION,
-        "Option \"apply_plan\" is not a saved plan of format "
+    throw unusable(
+        source,
+        "is not a saved plan of format "
             + FORMAT
             + " (its format is "
             + Suggestions.quote(format)
             + ").");
+  }
+
+  private static Failure unusable(String source, String why) {
+    return new Failure(RequestCode.INVALID_OPTION, source + " " + why + " Nothing was changed.");
   }
 
   private Optional<String> flaw(Map<String, Object> document) {
@@ -162,7 +161,10 @@ public record SavedPlan(
         Optional.of(checksumOf((Map<?, ?>) document)));
   }
 
-  /** Of the document and not of this record, so that it outlasts a release that adds a key. */
+  /**
+   * The checksum is taken of the document, not of this record, so that it still matches after a
+   * release adds a key.
+   */
   private static String checksumOf(Map<?, ?> document) {
     CRC32 sum = new CRC32();
     SEALED.stream()
@@ -184,7 +186,9 @@ public record SavedPlan(
         : String.valueOf(value);
   }
 
-  /** Neither changes when a node joins again. */
+  /**
+   * A node's name in a saved plan: its hostname and address, which stay the same across a rejoin.
+   */
   static String nameOf(NodeState node) {
     return node.hostname() + " (" + node.address() + ")";
   }

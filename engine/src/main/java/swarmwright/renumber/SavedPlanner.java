@@ -5,8 +5,10 @@ import static swarmwright.protocol.ErrorCode.STALE_PLAN;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,7 +25,6 @@ import swarmwright.network.DesiredSettings;
 import swarmwright.network.ExactNetwork;
 import swarmwright.network.NetworkIntent;
 import swarmwright.pipeline.Intent;
-import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
 import swarmwright.plan.Unfinished;
@@ -31,9 +32,10 @@ import swarmwright.protocol.Words;
 import swarmwright.services.Strategy;
 import swarmwright.swarm.Diagnosis;
 import swarmwright.swarm.Inventory;
-import swarmwright.swarm.NetworkCopy;
 
-/** Plans just what a saved plan says, or refuses with what has changed since. */
+/**
+ * Plans exactly what a saved plan says, or refuses and lists what has changed since it was saved.
+ */
 public final class SavedPlanner {
   private final SavedPlan saved;
   private final SwarmSnapshot snapshot;
@@ -52,14 +54,11 @@ public final class SavedPlanner {
       Duration patience,
       Set<String> accepted) {
     SavedPlanner work = new SavedPlanner(saved, snapshot);
-    saved
-        .swarm()
-        .filter(id -> !id.equals(snapshot.swarmId()))
-        .ifPresent(
-            id ->
-                work.stale.add(
-                    STALE_PLAN,
-                    "It was made for the swarm " + id + ", and this is " + snapshot.swarmId()));
+    String swarmId = saved.swarm().orElse(snapshot.swarmId());
+    work.stale.addIf(
+        !swarmId.equals(snapshot.swarmId()),
+        STALE_PLAN,
+        "It was made for the swarm " + swarmId + ", and this is " + snapshot.swarmId());
     work.checkMembers();
     Intent intent =
         new Intent(
@@ -127,11 +126,11 @@ public final class SavedPlanner {
               ingress.map(SavedPlan.Entry::strategy).orElse(Strategy.REFUSE),
               saved.reserved()));
     }
-    List<SwarmSnapshot.Holding> all = new ArrayList<>(snapshot.overlays());
+    List<SwarmSnapshot.ListedNetwork> all = new ArrayList<>(snapshot.overlays());
     snapshot.hosts().keySet().forEach(host -> all.addAll(snapshot.bridgesOf(host)));
     Set<SavedPlan.Entry> unseen = new LinkedHashSet<>(saved.networks());
     Inventory shared = snapshot.inventory();
-    for (SwarmSnapshot.Holding network : all) {
+    for (SwarmSnapshot.ListedNetwork network : all) {
       String node =
           network.host().isEmpty() ? "" : SavedPlan.nameOf(snapshot.host(network.host()).node());
       Optional<SavedPlan.Entry> entry = entry(network.name(), node);
@@ -152,7 +151,7 @@ public final class SavedPlanner {
                 shared));
       }
     }
-    // A way back is no less good for a network that has been deleted.
+    // A way back can be applied even if one of its networks has been deleted since.
     for (SavedPlan.Entry gone : unseen) {
       stale.addIf(
           !saved.steps().isEmpty() && !gone.isIngress() && !gone.name().equals(Network.GWBRIDGE),
@@ -166,22 +165,20 @@ public final class SavedPlanner {
   }
 
   /**
-   * A network of the plan must be as it was, or as it is to be. Any other must be outside the
-   * reserved ranges.
+   * A network in the plan must have its old definition or its new one. Any other network must be
+   * outside the reserved ranges.
    */
   private DesiredNetwork desired(
       Optional<SavedPlan.Entry> entry, Optional<NetworkSpec> now, String title) {
     if (entry.isEmpty()) {
       List<Subnet> reserved =
           saved.reserved().stream().flatMap(range -> Subnet.around(range).stream()).toList();
-      now.stream()
-          .flatMap(spec -> spec.subnets().stream())
-          .filter(subnet -> reserved.stream().anyMatch(subnet::overlaps))
-          .forEach(
-              subnet ->
-                  stale.add(
-                      STALE_PLAN,
-                      title + " is in a reserved range (" + subnet + "), and not in the plan"));
+      for (Subnet subnet : now.map(NetworkSpec::subnets).orElse(List.of())) {
+        stale.addIf(
+            subnet.overlapsAny(reserved),
+            STALE_PLAN,
+            title + " is in a reserved range (" + subnet + "), and not in the plan");
+      }
       return new ExactNetwork(now.map(NetworkSpec::definition), DesiredNetwork.Addressing.NAMED);
     }
     DesiredNetwork desired = new ExactNetwork(entry.get().to(), DesiredNetwork.Addressing.NAMED);
@@ -208,8 +205,8 @@ public final class SavedPlanner {
   }
 
   /**
-   * Whether it has an option or a pool that the plan never saw, and so would drop. A way back knows
-   * only what was asked for, to which a daemon adds options of its own.
+   * Whether the network has gained an option or a pool that the plan would drop. A way back is
+   * exempt: it records only what the run asked for, and daemons add options of their own.
    */
   private boolean hasGained(Optional<NetworkSpec> from, Optional<NetworkSpec> now) {
     return !saved.steps().isEmpty()
@@ -219,45 +216,29 @@ public final class SavedPlanner {
 
   private List<BridgeIntent> bridges() {
     List<BridgeIntent> bridges = new ArrayList<>();
-    snapshot
-        .hosts()
-        .forEach(
-            (name, host) -> {
-              String node = SavedPlan.nameOf(host.node());
-              Optional<SavedPlan.Entry> entry = entry(Network.GWBRIDGE, node);
-              Optional<NetworkTransition> begun =
-                  Optional.ofNullable(host.journals().get(Network.GWBRIDGE))
-                      .flatMap(work -> work.change().replaces());
-              DesiredNetwork desired =
-                  desired(
-                      entry,
-                      begun
-                          .map(NetworkTransition::to)
-                          .orElse(host.node().gwbridge().map(NetworkCopy::spec)),
-                      Network.GWBRIDGE + " on " + node);
-              saved.nodes().stream()
-                  .filter(each -> each.node().equals(node))
-                  .forEach(
-                      own -> {
-                        BridgeIntent.Rules rules =
-                            new BridgeIntent.Rules(
-                                entry.filter(SavedPlan.Entry::force).isPresent(),
-                                own.method(),
-                                own.restartsContainers(),
-                                own.allowsDowntime(),
-                                own.keepsPorts(),
-                                saved.reserved(),
-                                host.rules().addresses());
-                        bridges.add(
-                            snapshot.intentFor(
-                                name,
-                                entry.isPresent()
-                                    ? desired
-                                    : DesiredSettings.keeping(Diagnosis.DEFAULT),
-                                rules,
-                                daemon(own, host)));
-                      });
-            });
+    Map<String, SavedPlan.OnNode> planned = new HashMap<>();
+    saved.nodes().forEach(each -> planned.put(each.node(), each));
+    for (String name : snapshot.hosts().keySet()) {
+      HostSurvey host = snapshot.host(name);
+      String node = SavedPlan.nameOf(host.node());
+      Optional<SavedPlan.Entry> entry = entry(Network.GWBRIDGE, node);
+      DesiredNetwork desired = desired(entry, host.gwbridge(), Network.GWBRIDGE + " on " + node);
+      SavedPlan.OnNode own = planned.get(node);
+      if (own != null) {
+        BridgeIntent.Rules rules =
+            new BridgeIntent.Rules(
+                entry.filter(SavedPlan.Entry::force).isPresent(),
+                own.method(),
+                own.restartsContainers(),
+                own.allowsDowntime(),
+                own.keepsPorts(),
+                saved.reserved(),
+                host.rules().addresses());
+        DesiredNetwork aim =
+            entry.isPresent() ? desired : DesiredSettings.keeping(Diagnosis.DEFAULT);
+        bridges.add(snapshot.intentFor(name, aim, rules, daemon(own, host)));
+      }
+    }
     return bridges;
   }
 
@@ -270,8 +251,8 @@ public final class SavedPlanner {
     DaemonSettings file = host.daemon().file();
     List<String> changed = new ArrayList<>(file.keysThatDifferFrom(own.daemonFrom().get()));
     changed.retainAll(file.keysThatDifferFrom(own.daemonTo().get()));
-    // A way back spells out what the old file left to the default. A node that the run never got to
-    // needs none of that.
+    // A way back names values that the old file left to Docker's defaults. A node that the run
+    // never reached does not need them written.
     boolean wasNeverChanged =
         saved.steps().isEmpty()
             && !snapshot.isRebuilding(host)

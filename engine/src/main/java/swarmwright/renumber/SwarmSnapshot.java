@@ -28,7 +28,7 @@ import swarmwright.swarm.NetworkRef;
 import swarmwright.swarm.Observation;
 
 /**
- * Every network that Docker owns in a swarm, as the managers and the hosts have told of them.
+ * Every network that Docker owns in a swarm, as the managers and the nodes' surveys report them.
  *
  * @param hosts by their names in the play, or their addresses
  * @param unread the hosts that could not be surveyed, with the reason
@@ -48,7 +48,7 @@ public record SwarmSnapshot(
    * @param spec as it is, or as unfinished work will leave it
    * @param host empty for an overlay
    */
-  record Holding(String name, Optional<NetworkSpec> spec, boolean isMidway, String host) {}
+  record ListedNetwork(String name, Optional<NetworkSpec> spec, boolean isMidway, String host) {}
 
   public ClusterState cluster() {
     return seen.cluster().orElseThrow();
@@ -64,7 +64,10 @@ public record SwarmSnapshot(
         : List.of();
   }
 
-  /** The swarm's journal is written before the node's. */
+  /**
+   * Whether the node's rebuild has begun. Both journals count, because the swarm's is written
+   * before the node's.
+   */
   boolean isRebuilding(HostSurvey host) {
     return host.journals().containsKey(Network.GWBRIDGE)
         || (journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun
@@ -81,46 +84,40 @@ public record SwarmSnapshot(
         : cluster().ingress().map(Network::spec);
   }
 
-  List<Holding> overlays() {
-    Map<String, Holding> all = new TreeMap<>();
+  List<ListedNetwork> overlays() {
+    Map<String, ListedNetwork> all = new TreeMap<>();
     for (Network network : cluster().networks()) {
       if (network.spec().isOverlay()
           && !network.isIngress()
           && !network.spec().isPlaceholder()
           && !network.spec().labels().containsKey(Container.OWN_LABEL)) {
         all.put(
-            network.name(), new Holding(network.name(), Optional.of(network.spec()), false, ""));
+            network.name(),
+            new ListedNetwork(network.name(), Optional.of(network.spec()), false, ""));
       }
     }
-    begun().stream()
-        .filter(one -> !one.network().isIngress())
-        .forEach(
-            one ->
-                all.put(
-                    one.network().name(),
-                    new Holding(one.network().name(), one.transition().to(), true, "")));
+    for (Replacement begun : begun()) {
+      String name = begun.network().name();
+      if (!begun.network().isIngress()) {
+        all.put(name, new ListedNetwork(name, begun.transition().to(), true, ""));
+      }
+    }
     return List.copyOf(all.values());
   }
 
-  List<Holding> bridgesOf(String host) {
-    Map<String, Holding> all = new TreeMap<>();
+  List<ListedNetwork> bridgesOf(String host) {
+    Map<String, ListedNetwork> all = new TreeMap<>();
     for (NetworkCopy network : host(host).node().networks()) {
       NetworkSpec spec = network.spec();
       if (spec.isBridge() && !spec.isSwarmScoped()) {
-        all.put(spec.name(), new Holding(spec.name(), Optional.of(spec), false, host));
+        all.put(spec.name(), new ListedNetwork(spec.name(), Optional.of(spec), false, host));
       }
     }
-    host(host)
-        .journals()
-        .forEach(
-            (name, work) ->
-                all.put(
-                    name,
-                    new Holding(
-                        name,
-                        work.change().replaces().flatMap(NetworkTransition::to),
-                        true,
-                        host)));
+    for (Map.Entry<String, Unfinished> work : host(host).journals().entrySet()) {
+      Optional<NetworkSpec> aim =
+          work.getValue().change().replaces().flatMap(NetworkTransition::to);
+      all.put(work.getKey(), new ListedNetwork(work.getKey(), aim, true, host));
+    }
     all.keySet().removeAll(List.of(Network.GWBRIDGE, Network.DOCKER0));
     return List.copyOf(all.values());
   }
@@ -146,7 +143,7 @@ public record SwarmSnapshot(
 
   /** {@code shared} is {@link #inventory}. */
   NetworkIntent intentFor(
-      Holding network,
+      ListedNetwork network,
       DesiredNetwork desired,
       boolean force,
       Strategy strategy,

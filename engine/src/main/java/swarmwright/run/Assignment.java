@@ -9,12 +9,13 @@ import swarmwright.protocol.Failure;
 import swarmwright.swarm.Diagnosis;
 
 /**
- * What one node is to do, with no more of the run than that takes.
+ * The steps that one node is to take, with only as much of the run as they need.
  *
- * @param part with only this node's steps; none asks how the node stands
- * @param lines for the operator, one for each step after the first
- * @param isLast whether the node's own journal is done with afterwards
- * @param ingressId the cluster's ingress network, if it has one
+ * @param part the change, with only this node's steps; with no steps, the node only reports its
+ *     state
+ * @param lines the progress lines of the steps after the first
+ * @param isLast whether the node deletes its own journal afterwards
+ * @param ingressId the swarm's ingress network, if it has one
  */
 record Assignment(
     PlannedChange part,
@@ -28,9 +29,9 @@ record Assignment(
   /**
    * What the node did and saw.
    *
-   * @param taken how many steps it ended
-   * @param part as they left it, without the steps; empty if they left it alone
-   * @param code of the failure, with its {@code reason}; empty if there was none
+   * @param taken how many steps it finished
+   * @param part the change as the steps amended it; empty if they did not
+   * @param code the code of the failure, if a step failed, and {@code reason} its message
    */
   record Report(
       int taken,
@@ -43,8 +44,8 @@ record Assignment(
       String reason) {}
 
   /**
-   * The steps are taken to their end whatever becomes of the playbook, since a node that stopped
-   * among them could be left without its daemon, or without the container that is its way in.
+   * Takes all the steps, even if the playbook dies meanwhile. A node that stopped half-way could be
+   * left without its daemon, or without the VPN container through which it is reached.
    */
   Report carryOut(Session session, Runner runner, String host, String key) {
     RunState state = RunState.of(part, isUndoing, notes.copy());

@@ -31,9 +31,10 @@ import swarmwright.swarm.Member;
  */
 public final class Dispatch {
   /**
-   * The run, for the manager that is to lead it.
+   * The run, as it is handed to the manager that is to lead it.
    *
-   * @param isPassedOn whether another has declined the present part, so that this one must not
+   * @param isPassedOn whether another manager has declined to lead the current change, so that this
+   *     one must lead it
    */
   private record Handover(Play play, RunState state, boolean isPassedOn) {}
 
@@ -72,8 +73,8 @@ public final class Dispatch {
   }
 
   /**
-   * A manager whose daemon does not answer fails without a {@code next}, so that the one after it
-   * is asked.
+   * Connects to this manager's daemon. If that fails, the result has no {@code next}, and the
+   * playbook asks another manager.
    */
   public void connect() {
     session.result().remove("next");
@@ -82,8 +83,8 @@ public final class Dispatch {
   }
 
   /**
-   * For a host outside a play of workers. Unless it is a manager, it fails without a {@code next},
-   * so that another is asked.
+   * Checks that this host, which is outside a play of workers, can lead it. If not, the result has
+   * no {@code next}, and the playbook asks another host.
    */
   public void offerToLead() {
     session.result().remove("next");
@@ -175,7 +176,10 @@ public final class Dispatch {
         && play.managers().size() > 1;
   }
 
-  /** If no other manager answers, this one can still see its own restart through. */
+  /**
+   * Hands the run to another manager. If none answers, this one can still lead a restart of its own
+   * daemon, but not a rejoin.
+   */
   private void passOn(Play play, RunState state, StepRunner context) {
     List<String> others = new ArrayList<>(play.managers());
     others.remove(host);
@@ -186,7 +190,9 @@ public final class Dispatch {
     handOver(new Handover(play, state, true), others);
   }
 
-  /** The first is asked once more at the end: it may have lost only its connection. */
+  /**
+   * The first manager is asked once more at the end, because it may have lost only its connection.
+   */
   private void handOver(Handover handover, List<String> managers) {
     session
         .result()
@@ -195,8 +201,8 @@ public final class Dispatch {
   }
 
   /**
-   * The manager that led may have gone any distance in its part, so only the journal counts, and
-   * the run ends with its change.
+   * Continues after the leader was lost. Only the journal shows how far it got, so the run ends
+   * with the change in the journal.
    */
   private void takeOverFrom(Answer lost, Execution execution) {
     RunState state = execution.state();
@@ -209,7 +215,9 @@ public final class Dispatch {
         change.flatMap(begun -> ChangeType.of(begun).remainder(begun, runner.observer()));
     if (rest.isEmpty()) {
       change.ifPresent(other -> state.set(state.part().with(other, List.of())));
-      throw change.isPresent() ? execution.strand(UNFINISHED, why) : execution.abandon(why);
+      throw change.isPresent()
+          ? execution.leaveUnfinished(UNFINISHED, why)
+          : execution.abandon(why);
     }
     state.parts.subList(state.part, state.parts.size()).clear();
     state.parts.add(rest.get());

@@ -52,7 +52,8 @@ public final class Envelope {
   }
 
   /**
-   * A secret passes through results, which Ansible may log, only under a key that it never logs.
+   * Encrypts a secret for its way through Ansible's results, which may be logged. Ansible never
+   * logs the key.
    */
   static String seal(String secret, String key) {
     byte[] nonce = new byte[NONCE_BYTES];

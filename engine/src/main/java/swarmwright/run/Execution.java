@@ -27,14 +27,18 @@ import swarmwright.protocol.Words;
 import swarmwright.swarm.ClusterState;
 
 /**
- * Carries a plan out, a part at a time: lock, review, journal, and then each step. A part that
- * fails is undone, or else kept in the journal; either way the run ends there, and says how things
- * stand.
+ * Carries out a plan, one change at a time: it takes the lock, runs the guards again, writes the
+ * journal and takes the steps.
+ *
+ * <p>A change that fails is undone or, if that is not possible, kept in the journal. Either way the
+ * run ends there, with a message that says how the swarm stands.
  */
 record Execution(Session session, StepRunner context, RunState state, StepExecutor executor) {
   private static final int LISTED_CHANGES = 6;
 
-  /** Goes on until the plan ends, or comes to a part that the crew does not take up. */
+  /**
+   * Continues until the plan ends, or until the executor leaves the next change to another manager.
+   */
   void advance() {
     while (state.hasPart()) {
       try {
@@ -76,8 +80,8 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
   }
 
   /**
-   * Minutes may have passed since the plan was made. Work that is resumed has its values from the
-   * journal.
+   * Runs the guards again, since minutes may have passed since the plan was made. Resumed work
+   * keeps the values in its journal.
    */
   private void review(PlannedChange part) {
     Obstacles obstacles = new Obstacles();
@@ -112,7 +116,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
     } catch (Failure e) {
       throw e.code() == LOCK_LOST || e.code() == LOCKED
           ? e
-          : strand(UNFINISHED, (state.cause + " " + e.reason()).strip());
+          : leaveUnfinished(UNFINISHED, (state.cause + " " + e.reason()).strip());
     }
     state.interruptions.close(state.part(), context.waiter().time().now());
     if (context.isUndoing()) {
@@ -127,19 +131,15 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
               + shortfalls.stream().map(each -> " But: " + each).collect(Collectors.joining()));
     }
     if (!shortfalls.isEmpty()) {
+      String network =
+          change
+              .replaces()
+              .flatMap(NetworkTransition::to)
+              .map(to -> " with " + to.brief())
+              .orElse("");
+      String ended = "The work to " + change.summary() + " has ended" + network;
       Failure incomplete =
-          stop(
-              INCOMPLETE,
-              "The work to "
-                  + change.summary()
-                  + " has ended"
-                  + change
-                      .replaces()
-                      .flatMap(NetworkTransition::to)
-                      .map(network -> " with " + network.brief())
-                      .orElse("")
-                  + ", but not all is well. "
-                  + String.join(" ", shortfalls));
+          stop(INCOMPLETE, ended + ", but not all is well. " + String.join(" ", shortfalls));
       state.done.add(change);
       throw incomplete;
     }
@@ -148,7 +148,8 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
   }
 
   /**
-   * Returns if the run goes on: with the part's undo, or past an optional change that was refused.
+   * Handles a failure. It returns only if the run continues, with an undo or past an optional
+   * change that was refused.
    */
   private void recover(Failure cause) {
     if (cause.code() == LOCK_LOST) {
@@ -159,14 +160,17 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
     }
     if (cause instanceof Halt) {
       throw state.hasBegun && context.change().needsJournal()
-          ? strand(UNFINISHED, (state.cause + " " + cause.reason()).strip())
+          ? leaveUnfinished(UNFINISHED, (state.cause + " " + cause.reason()).strip())
           : giveUp(cause);
     }
     if (!state.hasBegun) {
-      throw state.part().resumes().isPresent() ? strand(UNFINISHED, cause.reason()) : giveUp(cause);
+      throw state.part().resumes().isPresent()
+          ? leaveUnfinished(UNFINISHED, cause.reason())
+          : giveUp(cause);
     }
     if (context.isUndoing()) {
-      throw strand(UNFINISHED, state.cause + " Putting things back failed too: " + cause.reason());
+      throw leaveUnfinished(
+          UNFINISHED, state.cause + " Putting things back failed too: " + cause.reason());
     }
     if (context.change().isOptional() && cause instanceof Refusal) {
       state.nextPart();
@@ -180,7 +184,8 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
         .filter(step -> !step.kind().canBeUndone(state.part().isTakenApart(), cause.code()))
         .isPresent()) {
       throw context.change().needsJournal()
-          ? strand(cause.code() == RESTART_FAILED ? RESTART_FAILED : UNFINISHED, cause.reason())
+          ? leaveUnfinished(
+              cause.code() == RESTART_FAILED ? RESTART_FAILED : UNFINISHED, cause.reason())
           : giveUp(cause);
     }
     turnBack(cause);
@@ -189,7 +194,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
   private void turnBack(Failure cause) {
     Optional<PlannedChange> back;
     try {
-      back = wayBack();
+      back = planUndo();
       back.ifPresent(
           part -> {
             session.progress(cause.reason() + " Putting things back.");
@@ -198,7 +203,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
             context.amend(part.change());
           });
     } catch (RuntimeException e) {
-      throw strand(
+      throw leaveUnfinished(
           UNFINISHED,
           cause.reason() + " Putting things back failed too: " + Failure.of(e).reason());
     }
@@ -207,7 +212,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
     }
   }
 
-  private Optional<PlannedChange> wayBack() {
+  private Optional<PlannedChange> planUndo() {
     PlannedChange part = state.part();
     ChangeType type = context.type();
     return type.undo(
@@ -217,8 +222,8 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
   }
 
   /**
-   * Ends a run whose present part has left nothing to resume. Work that it took over stays in the
-   * journal.
+   * Ends a run whose current change has left nothing to resume. Work that the run took over stays
+   * in the journal.
    */
   private Failure giveUp(Failure cause) {
     try {
@@ -238,26 +243,26 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
         : stop(cause.code(), cause.reason().replace(" Nothing was changed.", ""));
   }
 
-  /** Ends a run whose present part is neither finished nor undone. */
-  Failure strand(Code code, String reason) {
+  /** Ends a run whose current change is neither finished nor undone. */
+  Failure leaveUnfinished(Code code, String reason) {
     Change change = context.change();
     session.result().changed();
     context.lock.release();
-    Optional<String> standing = standing();
+    Optional<String> status = status();
     return new Failure(
         code,
         reason
-            + before()
-            + standing
+            + changesBefore()
+            + status
                 .filter(unused -> change.takesLock())
                 .map(now -> now + change.unseen())
-                .orElse(standing.orElse("") + (" " + change.stranded()).stripTrailing())
+                .orElse(status.orElse("") + (" " + change.stranded()).stripTrailing())
             + (change.needsJournal() ? " The journal is kept." : "")
             + " Remove the cause, then "
             + executor.remedy());
   }
 
-  /** Ends a run that has nothing in its journal, and cannot know how far it had got. */
+  /** Ends a run whose leader was lost during a change that has no journal. */
   Failure abandon(String reason) {
     context.lock.finish();
     return stop(UNFINISHED, reason);
@@ -267,12 +272,12 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
     return new Failure(
         code,
         message
-            + before()
-            + standing().orElse("")
+            + changesBefore()
+            + status().orElse("")
             + (state.hasChangesAhead() ? " To go on, remove the cause and run this again." : ""));
   }
 
-  private String before() {
+  private String changesBefore() {
     List<String> done = state.changesDone().stream().map(Change::summary).toList();
     return done.isEmpty()
         ? ""
@@ -283,8 +288,11 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
             + ".";
   }
 
-  /** One look, with no second try: the failure may be that no manager answers. */
-  private Optional<String> standing() {
+  /**
+   * Reads how the swarm stands. It does not retry, because the failure may be that no manager
+   * answers.
+   */
+  private Optional<String> status() {
     if (!context.change().takesLock() && context.host().isEmpty()) {
       return Optional.empty();
     }

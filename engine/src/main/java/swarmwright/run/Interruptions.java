@@ -8,7 +8,9 @@ import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Step;
 import swarmwright.plan.StepKind;
 
-/** Times what each part of a plan interrupts, as the host that leads the run sees it. */
+/**
+ * Measures how long each change interrupts something, on the clock of the host that leads the run.
+ */
 final class Interruptions {
   record Entry(String what, long seconds, boolean isPlainDrain) {}
 
@@ -19,18 +21,18 @@ final class Interruptions {
   private long until;
   private boolean isResumed;
 
-  /** The part takes over work that an earlier run began {@code then}, and may have left down. */
+  /** Counts from {@code then}, when an earlier run began the change that this run takes over. */
   void resume(Instant then) {
     since = then.toEpochMilli();
     isResumed = true;
   }
 
-  /** An undo interrupts until its own end. */
+  /** Keeps the outage open until the undo has ended. */
   void prolong() {
     until = 0;
   }
 
-  /** Notes that the part has come to the step at {@code index}, or to its end. */
+  /** Records that the change has reached the step at {@code index}, or its end. */
   void reach(PlannedChange part, int index, Instant now) {
     List<Step> steps = part.steps();
     if (since == 0 && steps.stream().limit(index + 1L).anyMatch(Interruptions::begins)) {

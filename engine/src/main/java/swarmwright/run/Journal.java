@@ -15,9 +15,10 @@ import swarmwright.plan.Unfinished;
 import swarmwright.protocol.Failure;
 
 /**
- * What a run set out to do, stored before its first write so that another can finish or undo it.
+ * The aim of a run. It is stored before the run's first write, so that another run can finish or
+ * undo the work.
  *
- * @param change empty if a kill would lose nothing, so that this only stands for the lock
+ * @param change empty if the work needs no journal, and the config only serves as the lock
  */
 record Journal(
     int format, String summary, String startedBy, String startedAt, Optional<Change> change) {

@@ -51,7 +51,7 @@ final class Lock {
   private static final String SINCE = "swarmwright.since";
   private static final String BEAT = "swarmwright.heartbeat";
 
-  /** The holder's process, or one of the two values below. */
+  /** The label that names the holder's process, or has one of the two values below. */
   private static final String PROCESS = "swarmwright.process";
 
   private static final String HANDED_OVER = "handed-over";
@@ -118,11 +118,11 @@ final class Lock {
   }
 
   /**
-   * Stores a new journal. A run whose work needs none is waited for, and its lock is cleared if it
-   * has died.
+   * Takes the lock by storing a new journal. If another run holds it for short work without a
+   * journal, this waits for that run, or clears its lock if it has died.
    */
   void acquire(Change change) {
-    holder = holderName(waiter.read("the manager's name", daemons.manager()::info).hostname());
+    nameHolder();
     Journal journal = Journal.of(change, holder, time.now());
     Duration start = time.uptime();
     waiter.until(
@@ -186,7 +186,7 @@ final class Lock {
    * it stops before its next write.
    */
   void inherit() {
-    holder = holderName(waiter.read("the manager's name", daemons.manager()::info).hostname());
+    nameHolder();
     waiter.persist(
         "the lock",
         () ->
@@ -201,7 +201,7 @@ final class Lock {
   }
 
   private void claim(Config seen) {
-    holder = holderName(waiter.read("the manager's name", daemons.manager()::info).hostname());
+    nameHolder();
     waiter.persist(
         "the lock",
         () -> {
@@ -231,13 +231,10 @@ final class Lock {
 
   /** Refuses if the lock is seen to be renewed. A dead holder costs only a short watch. */
   void refuseIfAlive() {
-    waiter
-        .read("the journal", this::stored)
-        .filter(seen -> !standsStill(seen, HEARTBEAT.multipliedBy(2)))
-        .ifPresent(
-            seen -> {
-              throw heldBy(seen);
-            });
+    Optional<Config> seen = waiter.read("the journal", this::stored);
+    if (seen.isPresent() && !standsStill(seen.get(), HEARTBEAT.multipliedBy(2))) {
+      throw heldBy(seen.get());
+    }
   }
 
   private boolean standsStill(Config seen, Duration span) {
@@ -257,7 +254,7 @@ final class Lock {
     return true;
   }
 
-  /** {@code docker}, with calls that keep the lock alive and writes that need it. */
+  /** Wraps a daemon so that calls to it renew the lock, and writes fail once the lock is lost. */
   Docker guard(Docker docker) {
     return docker
         .pulsing(this::renew)
@@ -277,7 +274,8 @@ final class Lock {
   }
 
   /**
-   * For a holder that waits for a command, a node or a slow call. Its daemon may be away meanwhile.
+   * Renews the lock while the holder waits for a command, a node or a slow call. The daemon may be
+   * down meanwhile.
    */
   void renew() {
     if (isHeld()
@@ -291,7 +289,7 @@ final class Lock {
     }
   }
 
-  /** A journal has the time at which its own change began, not the run's first. */
+  /** Stores the change in the journal. A new change gets its own starting time. */
   void amend(Change change, boolean isNew) {
     if (held != null && !held.change().equals(held.with(change).change())) {
       Journal next = isNew ? Journal.of(change, holder, time.now()) : held.with(change);
@@ -382,5 +380,9 @@ final class Lock {
             + CONFIG
             + " was deleted. This one has stopped. Run it again in check mode to see what is"
             + " left.");
+  }
+
+  private void nameHolder() {
+    holder = holderName(waiter.read("the manager's name", daemons.manager()::info).hostname());
   }
 }

@@ -31,10 +31,10 @@ import swarmwright.swarm.Diagnosis;
 import swarmwright.swarm.Member;
 
 /**
- * Takes the managers' steps here, and has the playbook carry every other step to its node. The
- * leader's own node is called like any other, so the leader is free to renew the lock meanwhile.
+ * Takes the managers' steps in this process, and has the playbook carry every other step to its
+ * node. The leader's own node is called like any other, so the leader can renew the lock meanwhile.
  *
- * @param leads whether this manager is the one to lead the present part
+ * @param leads whether this manager is to lead the current change
  */
 record PlayExecutor(
     Session session,
@@ -69,7 +69,7 @@ record PlayExecutor(
     }
   }
 
-  /** All the steps that follow each other on the part's node. */
+  /** Sends the node all of its consecutive steps in one call. */
   private void onNode() {
     List<Step> rest = state.part().steps().stream().skip(state.step).toList();
     List<Step> steps = rest.stream().takeWhile(PlayExecutor::isOnNode).toList();
@@ -98,7 +98,10 @@ record PlayExecutor(
     return requireSuccess(askOwner(List.of(), false)).diagnosis().orElseThrow();
   }
 
-  /** A node that gives no answer may have gone any distance, or still be at work. */
+  /**
+   * If the node gives no answer, the run halts: the node may have taken any number of steps, and
+   * may still be working.
+   */
   private Report askOwner(List<Step> steps, boolean isLast) {
     PlannedChange part = state.part();
     Optional<String> token =
@@ -202,7 +205,7 @@ record PlayExecutor(
     }
   }
 
-  /** The runner's rules go by these codes, so a node's must be the same objects. */
+  /** The runner compares codes by identity, so a node's code must become the same constant. */
   private static Code named(String name) {
     return Stream.<Code>of(ErrorCode.values())
         .filter(code -> code.name().equals(name))

@@ -33,12 +33,18 @@ final class Playbook {
     mailbox.post(new Mailbox.Bookmark(bookmark));
   }
 
-  /** Returns once the playbook has every letter, so that what comes next is not done unseen. */
+  /**
+   * Waits until the playbook has read every letter, so that no step is taken that the operator has
+   * not seen.
+   */
   void awaitRead() {
     await(() -> mailbox.lastVisit().filter(visit -> visit.read() >= mailbox.posted()));
   }
 
-  /** The playbook gives up on a host that falls silent, and each host's engine has deadlines. */
+  /**
+   * Has the playbook make these calls. It needs no deadline of its own: the playbook gives up on a
+   * silent host, and each engine has deadlines.
+   */
   List<Mailbox.Answer> ask(Mailbox.Round round) {
     int number = mailbox.posted();
     mailbox.post(round);

@@ -25,7 +25,10 @@ final class Reporter implements AutoCloseable {
     return mailbox;
   }
 
-  /** All that was said. The playbook has seen some of the first, and shows the rest at the end. */
+  /**
+   * Every line so far. The playbook has already shown some of them, and shows the rest when the
+   * call ends.
+   */
   List<String> lines() {
     return lines;
   }

@@ -22,7 +22,7 @@ final class RunState {
   int part;
   int step;
 
-  /** Whether the present part has passed its review and is in the journal. */
+  /** Whether the current change has passed its review and is in the journal. */
   boolean hasBegun;
 
   /** Whether the present change is being made or undone. */
@@ -43,7 +43,7 @@ final class RunState {
   Notes notes = Notes.none();
   final Interruptions interruptions = new Interruptions();
 
-  /** Those of the nodes of a play. */
+  /** The warnings of the nodes of a play. */
   final NodeMessages warnings = new NodeMessages();
 
   static RunState of(Plan plan, String runId) {
@@ -54,7 +54,7 @@ final class RunState {
     return state;
   }
 
-  /** Of a node that knows only its own steps. */
+  /** The state on a node of a play, which knows only its own steps. */
   static RunState of(PlannedChange part, boolean isUndoing, Notes notes) {
     RunState state = new RunState();
     state.parts.add(part);
@@ -75,13 +75,16 @@ final class RunState {
     return parts.stream().skip(part).anyMatch(each -> !(each.change() instanceof Change.Checkup));
   }
 
-  /** Whether the parts from the present one to that at {@code index} can simply be taken again. */
+  /**
+   * Whether the changes from the current one to that at {@code index} only check, so that they can
+   * be repeated.
+   */
   boolean onlyChecksUpTo(int index) {
     return parts.subList(part, index + 1).stream()
         .allMatch(each -> each.change() instanceof Change.Checkup);
   }
 
-  /** Counts the parts before {@code index} as done. */
+  /** Counts the changes before {@code index} as done. */
   void skipTo(int index) {
     while (part < index) {
       done.add(part().change());

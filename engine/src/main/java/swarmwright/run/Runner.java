@@ -22,7 +22,7 @@ import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Unfinished;
 import swarmwright.protocol.Failure;
 
-/** Where modules get unfinished work from, and hand their plans to. */
+/** The runner, as modules see it: it tells them of unfinished work, and runs their plans. */
 public final class Runner {
   private final Session session;
   private final Observer observer;
@@ -40,7 +40,7 @@ public final class Runner {
     this.observer = session.observer(managerHost, session.args().get(RunOptions.WAIT_TIMEOUT));
   }
 
-  /** It only tells runs apart, and a UUID would spend time on seeding a secure generator. */
+  /** The ID only tells runs apart. A UUID would cost start-up time, to seed a secure generator. */
   static String newRunId() {
     return Long.toHexString(new Random().nextLong())
         + Long.toHexString(ProcessHandle.current().pid());
@@ -50,7 +50,7 @@ public final class Runner {
     return observer;
   }
 
-  /** The work in a manager's journal. One look, with no second try. */
+  /** The unfinished work in the swarm's journal. This reads it once, and does not retry. */
   public static Optional<Unfinished> unfinished(Docker manager) {
     return Lock.read(manager).flatMap(Journal::unfinished);
   }
@@ -62,8 +62,8 @@ public final class Runner {
   }
 
   /**
-   * One look through the daemon at {@code docker_host}, which fails unless that is a working
-   * manager.
+   * Reads the journal once, through the daemon at {@code docker_host}. It fails unless that is a
+   * working manager.
    */
   public Optional<Unfinished> unfinishedHere() {
     return noting(Lock.read(observer.daemons().node()));
@@ -120,7 +120,7 @@ public final class Runner {
       } catch (Failure e) {
         throw e.code() == LOCKED
             ? e
-            : execution.strand(
+            : execution.leaveUnfinished(
                 e.code() == RESTART_FAILED ? RESTART_FAILED : UNFINISHED, e.reason());
       }
     }
@@ -133,7 +133,8 @@ public final class Runner {
   }
 
   /**
-   * The changes that have been made so far, also after a failure, or that a forecast would make.
+   * The changes that have been made so far, even after a failure. In check mode, those that would
+   * be made.
    */
   public List<Change> done() {
     return done;
@@ -153,7 +154,7 @@ public final class Runner {
     run(plan);
   }
 
-  /** Returns whether it was only a forecast, which says what would be done. */
+  /** Runs the plan, and returns false. In check mode it only shows the plan, and returns true. */
   public boolean run(Plan plan) {
     if (announce(plan)) {
       done.addAll(plan.changes());
@@ -177,15 +178,15 @@ public final class Runner {
     }
   }
 
-  /** Shows the plan, and returns whether that is all that is to happen. */
+  /** Shows the plan. Returns true if nothing more is to happen, because this is check mode. */
   boolean announce(Plan plan) {
     show(plan);
     if (session.isCheckMode() && plan.changesAnything()) {
       session.result().changed();
       return true;
     }
-    // A run that was killed after its last step has left only its lock, which one that needs none
-    // would not meet.
+    // A run that was killed after its last step leaves only its lock. A plan that takes no lock
+    // would never clear that.
     if (sawBareLock
         && !session.isCheckMode()
         && plan.parts().stream().noneMatch(part -> part.change().takesLock())) {

@@ -99,8 +99,8 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Something of the machine that a capability acts through, and that tests replace. Empty in check
-   * mode.
+   * An interface to the machine, such as its network, which tests replace with a fake. Empty in
+   * check mode.
    */
   public <T> Optional<T> device(Class<T> type) {
     return isCheckMode() ? Optional.empty() : Optional.of(deviceToRead(type));
@@ -121,7 +121,9 @@ public final class Session implements AutoCloseable {
     result.put("taken", reporter.get().lines());
   }
 
-  /** For one host among several, whose waits must say whose they are. */
+  /**
+   * Puts the host's name before each line about a wait, since several hosts may be waiting at once.
+   */
   void speakAs(String host) {
     speaker = host + ": ";
   }

@@ -3,20 +3,26 @@ package swarmwright.run;
 import swarmwright.plan.Step;
 import swarmwright.swarm.Diagnosis;
 
-/** Who takes a run's steps: this process alone, or the hosts of a play. */
+/** Decides where a run's steps are taken: in this process, or on the hosts of a play. */
 interface StepExecutor {
-  /** Called before a part begins. False ends the run here, and leaves the rest to another. */
+  /**
+   * Called before a change begins. If it returns false, this process stops, and another manager
+   * continues the run.
+   */
   boolean takesUp();
 
-  /** Takes the present step, or it and some that follow, and moves the progress past them. */
+  /**
+   * Takes the current step, and perhaps some that follow it, and advances the run's state past
+   * them.
+   */
   void take(Step step);
 
-  /** How the present part's node stands. */
+  /** Reads the state of the node that the current change works on. */
   Diagnosis diagnosis();
 
-  /** Whether the lock, once taken, is also kept through the parts that need none. */
+  /** Whether the lock is also kept during the changes that do not need it. */
   boolean keepsLock();
 
-  /** Completes "Remove the cause, then". */
+  /** What the operator should run, as the end of the sentence "Remove the cause, then". */
   String remedy();
 }

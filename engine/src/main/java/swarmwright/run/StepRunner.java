@@ -19,7 +19,8 @@ import swarmwright.swarm.Diagnosis;
 import swarmwright.swarm.NodeState;
 
 /**
- * Takes the steps of a run on one host: guard, journal, act. It is what a step sees of the runner.
+ * Takes a run's steps on one host. For each, it runs the guards, writes the node's journal and
+ * performs the step.
  */
 final class StepRunner implements StepContext, AutoCloseable {
   /** What the leader of a play has told a node, which may reach no manager by itself. */
@@ -94,20 +95,15 @@ final class StepRunner implements StepContext, AutoCloseable {
   }
 
   void keepOnNode() {
-    file()
-        .ifPresent(
-            own ->
-                own.keep(
-                    change(),
-                    () ->
-                        Journal.of(
-                            change(),
-                            Lock.holderName(
-                                waiter().read("the node's name", node()::info).hostname()),
-                            waiter().time().now())));
+    file().ifPresent(own -> own.keep(change(), this::newJournal));
   }
 
-  /** Another host of a play drops its own. */
+  private Journal newJournal() {
+    String hostname = waiter().read("the node's name", node()::info).hostname();
+    return Journal.of(change(), Lock.holderName(hostname), waiter().time().now());
+  }
+
+  /** Deletes the node's own journal. In a play, each node deletes its own after its last step. */
   void dropFromNode() {
     String owner = state.part().host();
     if (owner.isEmpty() || host().isEmpty() || owner.equals(host())) {
@@ -130,7 +126,7 @@ final class StepRunner implements StepContext, AutoCloseable {
     if (!state.hasPart()) {
       return observer;
     }
-    // Outside a play, a part's host is one of the daemons in "nodes".
+    // Outside a play, a change's host is one of the daemons in "nodes".
     String owner = host().isEmpty() ? state.part().host() : "";
     Observer own = owner.isEmpty() ? observer : observer.at(owner);
     return change().nodeIds().isEmpty() && !change().transitions().isEmpty()
@@ -160,7 +156,8 @@ final class StepRunner implements StepContext, AutoCloseable {
 
   @Override
   public void amend(Change change) {
-    // A lock that is only kept through this change must not offer it to the next run.
+    // If the lock is merely kept during this change, the journal must not offer the change to the
+    // next run.
     lock.amend(
         change.takesLock() ? change : new Change.Checkup(change.summary()),
         !state.hasBegun && state.part().resumes().isEmpty());

@@ -100,7 +100,7 @@ class ReleasedFilesTest {
   @SuppressWarnings("unchecked")
   void everyKeyOfASavedPlanIsWrittenAgainUnderItsReleasedName(String name) throws IOException {
     JsonNode stored = plan(name);
-    SavedPlan opened = SavedPlan.read(new ObjectMapper().convertValue(stored, Map.class));
+    SavedPlan opened = SavedPlan.read(new ObjectMapper().convertValue(stored, Map.class), "It");
     assertThat(TestJson.leaves(TestJson.parse(Documents.write(opened))))
         .containsAllEntriesOf(TestJson.leaves(stored));
   }
