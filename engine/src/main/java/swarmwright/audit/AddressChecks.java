@@ -12,34 +12,28 @@ import java.util.stream.Collectors;
 import swarmwright.docker.Backend;
 import swarmwright.docker.Endpoint;
 import swarmwright.docker.Node;
+import swarmwright.docker.Service;
 import swarmwright.docker.Task;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.Inventory;
 
-/** Findings that come of comparing who really has an address with who was given it. */
+/** Finds duplicate addresses, and load balancer backends that have no live task. */
 final class AddressChecks {
   private AddressChecks() {}
 
   static List<Finding> of(Evidence evidence, List<AuditedNetwork> networks, NetworkUsers users) {
     Map<String, Map<Backend, Set<String>>> backends = new HashMap<>();
     for (Survey survey : evidence.members()) {
-      survey
-          .backends()
-          .forEach(
-              backend ->
-                  backends
-                      .computeIfAbsent(backend.networkId(), unused -> new LinkedHashMap<>())
-                      .computeIfAbsent(backend, unused -> new TreeSet<>())
-                      .add(survey.hostname()));
+      for (Backend backend : survey.backends()) {
+        backends
+            .computeIfAbsent(backend.networkId(), unused -> new LinkedHashMap<>())
+            .computeIfAbsent(backend, unused -> new TreeSet<>())
+            .add(survey.hostname());
+      }
     }
-    Map<String, Map<String, AuditedContainer>> containers =
-        evidence.surveys().stream().collect(Collectors.toMap(Survey::key, Survey::containersById));
+    Map<String, Map<String, AuditedContainer>> containers = evidence.containersByNode();
     Set<String> ready =
-        evidence.cluster().stream()
-            .flatMap(cluster -> cluster.nodes().stream())
-            .filter(Node::isReady)
-            .map(Node::id)
-            .collect(Collectors.toSet());
+        evidence.nodes().stream().filter(Node::isReady).map(Node::id).collect(Collectors.toSet());
     List<Finding> findings = new ArrayList<>();
     for (AuditedNetwork network : networks) {
       if (network.isOverlay() && !evidence.isGhost(network)) {
@@ -60,7 +54,7 @@ final class AddressChecks {
     return findings;
   }
 
-  /** One finding for each node that announced some, as one lost node may leave hundreds. */
+  /** Groups the backends by the node that announced them, as one lost node may leave hundreds. */
   private static List<Finding> deadBackends(
       AuditedNetwork network, Map<Backend, Set<String>> known, Set<String> liveTasks) {
     Map<String, List<Backend>> dead =
@@ -68,61 +62,54 @@ final class AddressChecks {
             .filter(backend -> !liveTasks.contains(backend.taskId()))
             .collect(Collectors.groupingBy(Backend::host, TreeMap::new, Collectors.toList()));
     List<Finding> findings = new ArrayList<>();
-    dead.forEach(
-        (host, backends) -> {
-          List<String> nodes =
-              backends.stream()
-                  .flatMap(backend -> known.getOrDefault(backend, Set.of()).stream())
-                  .distinct()
-                  .sorted()
-                  .toList();
-          findings.add(
-              new Finding(
-                  Fault.DEAD_BACKEND,
-                  network.id() + "/" + host,
-                  nodes,
-                  "On network "
-                      + network.name()
-                      + ", "
-                      + Words.list(nodes)
-                      + " still "
-                      + (nodes.size() == 1 ? "sends" : "send")
-                      + " traffic to "
-                      + Words.named(
-                          "backend",
-                          backends.stream()
-                              .map(backend -> backend.name() + " (" + backend.address() + ")")
-                              .sorted()
-                              .toList())
-                      + " at "
-                      + host
-                      + ", with no live task behind",
-                  "If the machine at "
-                      + host
-                      + " is cut off from the managers, reconnect it or take it out with"
-                      + " swarm_member. If it is gone, restart Docker on the nodes named, and run"
-                      + " swarm_prune"));
-        });
+    for (String host : dead.keySet()) {
+      List<Backend> backends = dead.get(host);
+      List<String> nodes =
+          backends.stream()
+              .flatMap(backend -> known.getOrDefault(backend, Set.of()).stream())
+              .distinct()
+              .sorted()
+              .toList();
+      List<String> names =
+          backends.stream()
+              .map(each -> each.name() + " (" + each.address() + ")")
+              .sorted()
+              .toList();
+      findings.add(
+          new Finding(
+              Fault.DEAD_BACKEND,
+              network.id() + "/" + host,
+              nodes,
+              "On network "
+                  + network.name()
+                  + ", "
+                  + Words.list(nodes)
+                  + (nodes.size() == 1 ? " still sends" : " still send")
+                  + " traffic to "
+                  + Words.named("backend", names)
+                  + " at "
+                  + host
+                  + ", with no live task behind",
+              "If the machine at "
+                  + host
+                  + " is cut off from the managers, reconnect it or take it out with"
+                  + " swarm_member. If it is gone, restart Docker on the nodes named, and run"
+                  + " swarm_prune"));
+    }
     return findings;
   }
 
-  /**
-   * For each address, its owners in words, keyed so that several sightings of one owner count once.
-   */
+  /** Describes the owners of each address. They are keyed by ID, so that each counts once. */
   private static Map<String, Map<String, String>> owners(
       AuditedNetwork network,
       NetworkUsers users,
       Set<Backend> backends,
       Map<String, Map<String, AuditedContainer>> containers) {
     Owners owners = new Owners(new TreeMap<>());
-    users
-        .servicesOn(network)
-        .forEach(
-            service ->
-                owners.add(
-                    service.virtualIps().getOrDefault(network.id(), ""),
-                    "service " + service.name(),
-                    "service " + service.name()));
+    for (Service service : users.servicesOn(network)) {
+      String title = "service " + service.name();
+      owners.add(service.virtualIps().getOrDefault(network.id(), ""), title, title);
+    }
     for (AuditedNetwork.Copy copy : network.copies()) {
       for (Endpoint endpoint : copy.endpoints()) {
         AuditedContainer container =
@@ -137,20 +124,18 @@ final class AddressChecks {
         }
       }
     }
-    backends.forEach(
-        backend ->
-            owners.add(
-                backend.address(), backend.taskId(), backend.name() + " at " + backend.host()));
+    for (Backend backend : backends) {
+      owners.add(backend.address(), backend.taskId(), backend.name() + " at " + backend.host());
+    }
     for (Task task : users.tasksOn(network)) {
       boolean isStandalone = task.serviceId().isEmpty();
-      String words =
+      String description =
           isStandalone
               ? "container " + Inventory.shortId(task.containerId())
               : "task " + task.id() + " of service " + users.serviceName(task);
-      task.addresses()
-          .getOrDefault(network.id(), List.of())
-          .forEach(
-              address -> owners.add(address, isStandalone ? task.containerId() : task.id(), words));
+      for (String address : task.addresses().getOrDefault(network.id(), List.of())) {
+        owners.add(address, isStandalone ? task.containerId() : task.id(), description);
+      }
     }
     return owners.byAddress();
   }
@@ -177,11 +162,11 @@ final class AddressChecks {
   }
 
   private record Owners(Map<String, Map<String, String>> byAddress) {
-    void add(String address, String identity, String words) {
+    void add(String address, String identity, String description) {
       if (!address.isEmpty()) {
         byAddress
             .computeIfAbsent(address.split("/", -1)[0], unused -> new LinkedHashMap<>())
-            .putIfAbsent(identity, words);
+            .putIfAbsent(identity, description);
       }
     }
   }

@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import swarmwright.address.AddressSpace;
 import swarmwright.address.Claim;
@@ -19,8 +19,8 @@ import swarmwright.protocol.Words;
 import swarmwright.swarm.Claims;
 
 /**
- * Every range in use, in address order, and which of them collide. A range that several nodes have
- * is shown once.
+ * The ranges in use, in address order, and their overlaps. A range that several nodes have is
+ * listed once.
  */
 final class AddressMap {
   private final Map<Claim, AuditedNetwork> owners = new HashMap<>();
@@ -31,112 +31,87 @@ final class AddressMap {
     for (AuditedNetwork network : networks) {
       Optional<Survey> node =
           network.copies().stream().map(AuditedNetwork.Copy::survey).findFirst();
-      // Macvlan and ipvlan networks share their parent's subnet by design.
-      Claims.of(
-              network.spec(),
-              node.map(Survey::key).orElse(""),
-              node.map(Survey::hostname).orElse(""))
-          .stream()
-          .filter(
-              claim ->
-                  claim.kind() != Claim.Kind.OTHER_NETWORK
-                      && !evidence.isGhost(network)
-                      && !network.spec().isPlaceholder())
-          .forEach(
-              claim -> {
-                claims.add(claim);
-                owners.put(claim, network);
-              });
+      if (evidence.isGhost(network) || network.spec().isPlaceholder()) {
+        continue;
+      }
+      String key = node.map(Survey::key).orElse("");
+      for (Claim claim : Claims.of(network.spec(), key, node.map(Survey::hostname).orElse(""))) {
+        // Macvlan and ipvlan networks share their parent's subnet by design.
+        if (claim.kind() != Claim.Kind.OTHER_NETWORK) {
+          claims.add(claim);
+          owners.put(claim, network);
+        }
+      }
     }
     evidence.surveys().forEach(survey -> claims.addAll(Claims.ofRoutes(survey.report())));
     space = new AddressSpace(claims);
   }
 
   List<Finding> findings() {
-    Map<String, List<Claim[]>> pairs = new LinkedHashMap<>();
-    Set<Claim> seen = new HashSet<>();
+    Map<String, List<Overlap>> overlaps = new LinkedHashMap<>();
+    Set<Claim> visited = new HashSet<>();
     for (Claim claim : space.claims()) {
-      space.collisionsOf(claim).stream()
-          .filter(seen::contains)
-          .map(
-              outer ->
-                  outer.kind().compareTo(claim.kind()) < 0
-                      ? new Claim[] {outer, claim}
-                      : new Claim[] {claim, outer})
-          .filter(pair -> owners.containsKey(pair[0]))
-          .forEach(
-              pair ->
-                  pairs
-                      .computeIfAbsent(
-                          pair[0].title() + " and " + pair[1].title(), unused -> new ArrayList<>())
-                      .add(pair));
-      seen.add(claim);
+      for (Claim other : space.collisionsOf(claim)) {
+        Overlap overlap =
+            other.kind().compareTo(claim.kind()) < 0
+                ? new Overlap(other, claim)
+                : new Overlap(claim, other);
+        if (visited.contains(other) && owners.containsKey(overlap.movable())) {
+          String subject = overlap.movable().title() + " and " + overlap.fixed().title();
+          overlaps.computeIfAbsent(subject, unused -> new ArrayList<>()).add(overlap);
+        }
+      }
+      visited.add(claim);
     }
-    List<Finding> findings = new ArrayList<>();
-    pairs.forEach(
-        (subject, found) -> {
-          Claim movable = found.get(0)[0];
-          List<String> nodes = hostnames(found.stream().flatMap(Stream::of));
-          findings.add(
-              new Finding(
-                  Fault.SUBNET_OVERLAP,
-                  subject,
-                  nodes,
-                  "The "
-                      + movable.title()
-                      + " overlaps "
-                      + found.get(0)[1].title()
-                      + (nodes.isEmpty() ? "" : " on " + Words.list(nodes)),
-                  "Move "
-                      + movable.name()
-                      + ". "
-                      + Objects.requireNonNull(owners.get(movable)).remedy("a free subnet")));
-        });
-    return findings;
-  }
-
-  List<Map<String, Object>> describe() {
-    return space.claims().stream()
-        .collect(
-            Collectors.groupingBy(
-                claim -> claim.kind() + claim.title(), LinkedHashMap::new, Collectors.toList()))
-        .values()
-        .stream()
-        .<Map<String, Object>>map(
-            same -> {
-              Claim first = same.get(0);
-              return new TreeMap<>(
-                  Map.of(
-                      "subnet",
-                      first.subnet().toString(),
-                      "kind",
-                      first.kind().name().toLowerCase(Locale.ROOT),
-                      "name",
-                      first.name(),
-                      "start",
-                      first.subnet().start(),
-                      "size",
-                      first.subnet().size(),
-                      "nodes",
-                      hostnames(same.stream()),
-                      "overlaps",
-                      same.stream()
-                          .flatMap(
-                              claim ->
-                                  space.collisionsOf(claim).stream()
-                                      .filter(
-                                          other ->
-                                              owners.containsKey(claim)
-                                                  || owners.containsKey(other)))
-                          .map(Claim::title)
-                          .distinct()
-                          .sorted()
-                          .toList()));
-            })
+    return overlaps.entrySet().stream()
+        .map(each -> finding(each.getKey(), each.getValue()))
         .toList();
   }
 
-  /** One for each node, though two may be alike. */
+  private record Overlap(Claim movable, Claim fixed) {}
+
+  private Finding finding(String subject, List<Overlap> overlaps) {
+    Claim movable = overlaps.get(0).movable();
+    List<String> nodes =
+        hostnames(overlaps.stream().flatMap(each -> Stream.of(each.movable(), each.fixed())));
+    String place = nodes.isEmpty() ? "" : " on " + Words.list(nodes);
+    String remedy = Objects.requireNonNull(owners.get(movable)).remedy("a free subnet");
+    return new Finding(
+        Fault.SUBNET_OVERLAP,
+        subject,
+        nodes,
+        "The " + movable.title() + " overlaps " + overlaps.get(0).fixed().title() + place,
+        "Move " + movable.name() + ". " + remedy);
+  }
+
+  List<Map<String, Object>> describe() {
+    Map<String, List<Claim>> groups = new LinkedHashMap<>();
+    for (Claim claim : space.claims()) {
+      groups.computeIfAbsent(claim.kind() + claim.title(), unused -> new ArrayList<>()).add(claim);
+    }
+    return groups.values().stream().map(this::row).toList();
+  }
+
+  private Map<String, Object> row(List<Claim> copies) {
+    Set<String> overlaps = new TreeSet<>();
+    for (Claim claim : copies) {
+      space.collisionsOf(claim).stream()
+          .filter(other -> owners.containsKey(claim) || owners.containsKey(other))
+          .forEach(other -> overlaps.add(other.title()));
+    }
+    Claim first = copies.get(0);
+    return new TreeMap<>(
+        Map.of(
+            "subnet", first.subnet().toString(),
+            "kind", first.kind().name().toLowerCase(Locale.ROOT),
+            "name", first.name(),
+            "start", first.subnet().start(),
+            "size", first.subnet().size(),
+            "nodes", hostnames(copies.stream()),
+            "overlaps", List.copyOf(overlaps)));
+  }
+
+  /** Returns one hostname for each node, even if two nodes have the same hostname. */
   private static List<String> hostnames(Stream<Claim> claims) {
     Map<String, String> nodes = new LinkedHashMap<>();
     claims

@@ -8,7 +8,7 @@ import swarmwright.address.Claim;
 import swarmwright.protocol.Result;
 import swarmwright.protocol.Words;
 
-/** Everything that follows from one evidence. */
+/** Computes the findings and the report from one reading of the swarm. */
 final class Audit {
   private final Evidence evidence;
   private final List<AuditedNetwork> networks;

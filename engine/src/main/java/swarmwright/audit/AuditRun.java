@@ -7,13 +7,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Plans an audit of a play's hosts, and concludes it.
+ * Decides which host of a play evaluates the audit, and which findings count.
  *
  * <p>The nodes are read before the manager, so a swarm that is changing can look wrong for a
- * moment. A finding that may pass therefore counts only if a second look shows it too.
+ * moment. A finding that may be transient therefore counts only if a second reading shows it too.
  *
- * @param isManager for each host that was read
- * @param errors why a host was not
+ * @param isManager whether each host that was read is a manager
+ * @param errors why each of the other hosts could not be read
  */
 public record AuditRun(
     List<String> hosts, Map<String, Boolean> isManager, Map<String, String> errors) {
@@ -30,7 +30,7 @@ public record AuditRun(
       this.severities = severities;
     }
 
-    /** The messages of the findings that reach it. */
+    /** Returns the messages of the findings that are at least this severe. */
     public List<String> failures(List<Map<String, Object>> findings) {
       return findings.stream()
           .filter(finding -> severities.contains(String.valueOf(finding.get("severity"))))
@@ -43,7 +43,7 @@ public record AuditRun(
     return hosts.stream().filter(isManager::containsKey).toList();
   }
 
-  /** A manager if one was read, because only that knows the cluster. */
+  /** The host that evaluates the surveys. A manager is preferred, as it knows the cluster. */
   public Optional<String> judge() {
     return read().stream()
         .filter(host -> isManager.getOrDefault(host, false))
@@ -51,29 +51,29 @@ public record AuditRun(
         .or(() -> read().stream().findFirst());
   }
 
-  /** The hosts whose surveys the judge needs. It reads its own node again. */
+  /** The hosts whose surveys go to the evaluating host, which reads its own node again. */
   public List<String> witnesses() {
     Optional<String> judge = judge();
     return read().stream().filter(host -> !judge.equals(Optional.of(host))).toList();
   }
 
-  /** The IDs of the findings that a second look must confirm. */
-  public static List<String> doubtful(List<Map<String, Object>> seen) {
-    return seen.stream()
+  /** The IDs of the findings that a second reading must confirm. */
+  public static List<String> doubtful(List<Map<String, Object>> reported) {
+    return reported.stream()
         .filter(AuditRun::mayPass)
         .map(finding -> String.valueOf(finding.get("id")))
         .toList();
   }
 
-  /** {@code earlier} has what was doubtful in the look before, if there was one. */
+  /** Returns the findings that count. {@code earlier} has the doubtful IDs of the last reading. */
   public List<Map<String, Object>> findings(
-      List<Map<String, Object>> seen, Optional<List<String>> earlier) {
+      List<Map<String, Object>> reported, Optional<List<String>> earlier) {
     List<Map<String, Object>> findings = new ArrayList<>();
     hosts.stream()
         .filter(host -> !isManager.containsKey(host))
         .forEach(host -> findings.add(unreachable(host).describe()));
-    List<String> confirmed = earlier.orElseGet(() -> doubtful(seen));
-    seen.stream()
+    List<String> confirmed = earlier.orElseGet(() -> doubtful(reported));
+    reported.stream()
         .filter(each -> !mayPass(each) || confirmed.contains(String.valueOf(each.get("id"))))
         .forEach(findings::add);
     return findings;

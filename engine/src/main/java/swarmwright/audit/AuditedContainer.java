@@ -5,7 +5,7 @@ import swarmwright.docker.Container;
 import swarmwright.docker.ContainerState;
 
 /**
- * A container, with only what the audit says of it. Its other labels stay on its node.
+ * The fields of a container that the audit reports. Its other labels never leave its node.
  *
  * @param systemMark the label that makes it a system container, or ""
  */

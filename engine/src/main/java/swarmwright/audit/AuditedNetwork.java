@@ -31,7 +31,7 @@ record AuditedNetwork(String id, NetworkSpec spec, List<AuditedNetwork.Copy> cop
     return copies.stream().map(copy -> copy.survey().hostname()).toList();
   }
 
-  /** Its name, and for a local network its node's. */
+  /** The network's name, followed by its node's if it is a local network. */
   String title() {
     return isSwarmScoped() ? name() : name() + " on " + Words.list(hostnames());
   }

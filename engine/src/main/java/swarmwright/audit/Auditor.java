@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import swarmwright.address.Claim;
 import swarmwright.docker.Docker;
@@ -26,22 +25,22 @@ import swarmwright.protocol.Result;
 import swarmwright.run.Runner;
 import swarmwright.swarm.ClusterState;
 
-/** Gathers the evidence for an audit, as often as it takes to tell a fault from a passing state. */
+/** Reads the swarm for an audit, and reads it again to tell faults from transient states. */
 public record Auditor(
     Observer observer,
     List<String> systemLabels,
     Optional<Paths> paths,
     List<Verdict> verdicts,
     Optional<Path> daemonConfig) {
-  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
-  private record Look(Audit audit, List<Finding> findings, boolean hasCluster) {}
+  private record Reading(Audit audit, List<Finding> findings, boolean hasCluster) {}
 
   public Survey ownSurvey() {
     return survey(observer.daemons().node());
   }
 
-  /** What may pass is reported only if every look for {@code settleTime} has shown it. */
+  /** Reports a possibly transient finding only if it lasts for all of {@code settleTime}. */
   public void audit(
       List<Survey> given,
       List<Claim> reserved,
@@ -50,24 +49,24 @@ public record Auditor(
       Result result) {
     Time time = observer.waiter().time();
     Duration start = time.uptime();
-    Look look = look(given, reserved, expected);
-    List<Finding> findings = look.findings();
+    Reading reading = read(given, reserved, expected);
+    List<Finding> findings = reading.findings();
     while (findings.stream().anyMatch(finding -> finding.fault().mayPass())
         && !time.hasPassed(settleTime, start)) {
       Set<String> earlier = findings.stream().map(Finding::id).collect(Collectors.toSet());
-      time.sleep(BETWEEN_LOOKS);
-      look = look(given, reserved, expected);
+      time.sleep(POLL_INTERVAL);
+      reading = read(given, reserved, expected);
       findings =
-          look.findings().stream()
+          reading.findings().stream()
               .filter(finding -> !finding.fault().mayPass() || earlier.contains(finding.id()))
               .toList();
     }
-    if (!look.hasCluster() && !expected.isEmpty()) {
+    if (!reading.hasCluster() && !expected.isEmpty()) {
       result.warn("expected_nodes was not checked: that needs a manager.");
     }
     result.put("findings", findings.stream().map(Finding::describe).toList());
     result.put("verdicts", verdicts);
-    look.audit().report(result);
+    reading.audit().report(result);
     paths.ifPresent(
         probed -> {
           result.put("paths", new PathTable(probed).rows());
@@ -76,7 +75,7 @@ public record Auditor(
         });
   }
 
-  private Look look(List<Survey> given, List<Claim> reserved, List<String> expected) {
+  private Reading read(List<Survey> given, List<Claim> reserved, List<String> expected) {
     Map<String, Survey> surveys = new LinkedHashMap<>();
     List<Docker> managers =
         observer
@@ -91,10 +90,9 @@ public record Auditor(
             .stream()
             .flatMap(Optional::stream)
             .toList();
-    given.forEach(
-        survey ->
-            surveys.merge(
-                survey.key(), survey, (live, older) -> live.report().seesHost() ? live : older));
+    for (Survey survey : given) {
+      surveys.merge(survey.key(), survey, (live, older) -> live.report().seesHost() ? live : older);
+    }
     List<Finding> findings = new ArrayList<>();
     Optional<ClusterState> cluster =
         managers.stream().findFirst().flatMap(manager -> cluster(manager, findings));
@@ -109,7 +107,7 @@ public record Auditor(
     findings.sort(
         Comparator.comparing((Finding finding) -> finding.fault().severity())
             .thenComparing(Finding::fault));
-    return new Look(audit, findings, cluster.isPresent());
+    return new Reading(audit, findings, cluster.isPresent());
   }
 
   private Survey survey(Docker docker) {
@@ -143,25 +141,26 @@ public record Auditor(
   }
 
   private static Optional<Finding> unfinished(Docker manager) {
-    BiFunction<String, String, Finding> finding =
-        (message, remedy) ->
-            new Finding(
-                Fault.UNFINISHED_JOURNAL, "swarmwright-journal", List.of(), message, remedy);
+
     try {
       return Runner.unfinished(manager)
           .map(
               found ->
-                  finding.apply(
+                  journalFinding(
                       found.account(), "If it no longer runs: " + found.change().remedy()));
     } catch (Failure e) {
       if (e.code() != JOURNAL_UNUSABLE) {
         throw e;
       }
       return Optional.of(
-          finding.apply(
+          journalFinding(
               "The swarm config swarmwright-journal records unfinished work in a form that this"
                   + " release cannot read",
               "Finish the work with the release that began it"));
     }
+  }
+
+  private static Finding journalFinding(String message, String remedy) {
+    return new Finding(Fault.UNFINISHED_JOURNAL, "swarmwright-journal", List.of(), message, remedy);
   }
 }

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import swarmwright.address.Subnet;
+import swarmwright.docker.Service;
 import swarmwright.docker.Task;
 import swarmwright.docker.TaskState;
 import swarmwright.swarm.ClusterState;
@@ -21,7 +21,7 @@ final class CapacityChecks {
     List<Finding> findings = new ArrayList<>();
     Map<String, AuditedNetwork> full = new HashMap<>();
     for (AuditedNetwork network : networks) {
-      // A network is short of addresses only when its pools are, taken together.
+      // A network is short of addresses only when all its pools together are.
       List<Usage> pools =
           users.usage(network).stream().filter(usage -> usage.subnet().isIpv4()).toList();
       long size = pools.stream().mapToLong(usage -> usage.size().longValue()).sum();
@@ -58,41 +58,31 @@ final class CapacityChecks {
             .filter(task -> task.state() == TaskState.NEW)
             .collect(Collectors.groupingBy(Task::serviceId, Collectors.counting()));
     List<Finding> findings = new ArrayList<>();
-    cluster
-        .services()
-        .forEach(
-            service -> {
-              long count = waiting.getOrDefault(service.id(), 0L);
-              if (count > 0 && !NetworkUsers.networksOf(service, cluster).isEmpty()) {
-                Optional<AuditedNetwork> cause =
-                    NetworkUsers.networksOf(service, cluster).stream()
-                        .filter(full::containsKey)
-                        .map(full::get)
-                        .findFirst();
-                findings.add(
-                    new Finding(
-                        Fault.TASKS_WITHOUT_ADDRESS,
-                        service.id(),
-                        List.of(),
-                        "Service "
-                            + service.name()
-                            + " has "
-                            + count
-                            + (count == 1 ? " task" : " tasks")
-                            + " stuck in New for want of an address"
-                            + cause.map(network -> " on " + network.name()).orElse(""),
-                        cause
-                            .map(
-                                network ->
-                                    "Network "
-                                        + network.name()
-                                        + " is full. "
-                                        + network.remedy("a larger subnet"))
-                            .orElse(
-                                "Mend any finding about its networks. If there is none, the leader"
-                                    + " has leaked addresses: restart its daemon")));
-              }
-            });
+    for (Service service : cluster.services()) {
+      long count = waiting.getOrDefault(service.id(), 0L);
+      List<String> networks = count == 0 ? List.of() : NetworkUsers.networksOf(service, cluster);
+      if (networks.isEmpty()) {
+        continue;
+      }
+      String message =
+          "Service "
+              + service.name()
+              + " has "
+              + count
+              + (count == 1 ? " task" : " tasks")
+              + " stuck in New for want of an address";
+      String remedy =
+          "Fix any finding about its networks. If there is none, the leader has leaked addresses:"
+              + " restart its daemon";
+      AuditedNetwork cause =
+          networks.stream().filter(full::containsKey).findFirst().map(full::get).orElse(null);
+      if (cause != null) {
+        message += " on " + cause.name();
+        remedy = "Network " + cause.name() + " is full. " + cause.remedy("a larger subnet");
+      }
+      findings.add(
+          new Finding(Fault.TASKS_WITHOUT_ADDRESS, service.id(), List.of(), message, remedy));
+    }
     return findings;
   }
 }

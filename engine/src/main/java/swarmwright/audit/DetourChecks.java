@@ -5,8 +5,9 @@ import java.util.List;
 import swarmwright.docker.Container;
 import swarmwright.protocol.Words;
 import swarmwright.services.Detour;
+import swarmwright.swarm.ClusterState;
 
-/** The finding about a detour that is still standing. */
+/** Reports the rules, services and networks of a detour that has not been removed. */
 final class DetourChecks {
   private DetourChecks() {}
 
@@ -18,29 +19,27 @@ final class DetourChecks {
         nodes.add(survey.hostname());
       }
     }
-    List<String> parts = new ArrayList<>();
+    List<String> leftovers = new ArrayList<>();
     if (!nodes.isEmpty()) {
-      parts.add("rules for the published ports on " + Words.list(nodes));
+      leftovers.add("rules for the published ports on " + Words.list(nodes));
     }
-    evidence
-        .cluster()
-        .ifPresent(
-            cluster -> {
-              cluster.services().stream()
-                  .filter(service -> service.spec().labels().containsKey(Container.OWN_LABEL))
-                  .forEach(service -> parts.add("service " + service.name()));
-              cluster.networks().stream()
-                  .filter(network -> network.spec().labels().containsKey(Container.OWN_LABEL))
-                  .forEach(network -> parts.add("network " + network.name()));
-            });
-    return parts.isEmpty()
+    if (evidence.cluster().isPresent()) {
+      ClusterState cluster = evidence.cluster().get();
+      cluster.services().stream()
+          .filter(service -> service.spec().labels().containsKey(Container.OWN_LABEL))
+          .forEach(service -> leftovers.add("service " + service.name()));
+      cluster.networks().stream()
+          .filter(network -> network.spec().labels().containsKey(Container.OWN_LABEL))
+          .forEach(network -> leftovers.add("network " + network.name()));
+    }
+    return leftovers.isEmpty()
         ? List.of()
         : List.of(
             new Finding(
                 Fault.DETOUR_LEFT,
                 "swarm",
                 nodes,
-                "A detour is standing, with " + String.join("; ", parts),
+                "A detour is standing, with " + String.join("; ", leftovers),
                 "If its run has ended, run the same request again, which finishes the work and"
                     + " takes the detour down. Do not remove a part by hand: published ports may"
                     + " depend on it"));

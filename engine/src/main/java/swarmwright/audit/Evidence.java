@@ -7,19 +7,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import swarmwright.docker.Network;
 import swarmwright.docker.Node;
 import swarmwright.docker.SwarmState;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.NetworkCopy;
 
 /**
- * One look at a swarm. Every finding is a pure function of it.
+ * One reading of a swarm. Every finding is a pure function of it.
  *
  * @param cluster empty unless a manager answered
  * @param swarmPool read only if there are reserved ranges to compare it with
  */
 record Evidence(Optional<ClusterState> cluster, List<Survey> surveys, List<String> swarmPool) {
-  /** Where nodes share a hostname, each survey takes the name that tells its node apart. */
+  /** If nodes share a hostname, each survey gets the unique name of its node. */
   Evidence {
     Map<String, String> names =
         cluster.stream()
@@ -32,7 +33,7 @@ record Evidence(Optional<ClusterState> cluster, List<Survey> surveys, List<Strin
             .toList();
   }
 
-  /** The surveys of the nodes that the cluster has, or of all that say they are in one. */
+  /** The surveys of the cluster's nodes. Without a manager, those of all nodes that are active. */
   List<Survey> members() {
     Optional<Set<String>> ids =
         cluster.map(known -> known.nodes().stream().map(Node::id).collect(Collectors.toSet()));
@@ -42,37 +43,42 @@ record Evidence(Optional<ClusterState> cluster, List<Survey> surveys, List<Strin
         .toList();
   }
 
-  /** Every network once: a swarm's as the cluster has it if it does, and each node's own. */
+  /** Lists each network once. For a swarm network, the manager's spec is preferred to a node's. */
   List<AuditedNetwork> networks() {
-    Map<String, AuditedNetwork> all = new LinkedHashMap<>();
-    cluster.ifPresent(
-        known ->
-            known
-                .networks()
-                .forEach(
-                    network ->
-                        all.put(
-                            network.id(),
-                            new AuditedNetwork(network.id(), network.spec(), new ArrayList<>()))));
+    Map<String, AuditedNetwork> networks = new LinkedHashMap<>();
+    for (Network network : swarmNetworks()) {
+      networks.put(
+          network.id(), new AuditedNetwork(network.id(), network.spec(), new ArrayList<>()));
+    }
     for (Survey survey : surveys) {
       for (NetworkCopy local : survey.held()) {
         // Nodes that were cloned from one disk have local networks with the same IDs.
         String key = local.spec().isSwarmScoped() ? local.id() : survey.key() + "/" + local.id();
-        all.computeIfAbsent(
+        networks
+            .computeIfAbsent(
                 key, unused -> new AuditedNetwork(local.id(), local.spec(), new ArrayList<>()))
             .copies()
             .add(new AuditedNetwork.Copy(survey, local.endpoints()));
       }
     }
-    return List.copyOf(all.values());
+    return List.copyOf(networks.values());
   }
 
   boolean isGhost(AuditedNetwork network) {
     return network.isSwarmScoped()
-        && cluster
-            .filter(
-                known ->
-                    known.networks().stream().noneMatch(each -> each.id().equals(network.id())))
-            .isPresent();
+        && cluster.isPresent()
+        && swarmNetworks().stream().noneMatch(each -> each.id().equals(network.id()));
+  }
+
+  List<Node> nodes() {
+    return cluster.map(ClusterState::nodes).orElse(List.of());
+  }
+
+  List<Network> swarmNetworks() {
+    return cluster.map(ClusterState::networks).orElse(List.of());
+  }
+
+  Map<String, Map<String, AuditedContainer>> containersByNode() {
+    return surveys.stream().collect(Collectors.toMap(Survey::key, Survey::containersById));
   }
 }

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Endpoint;
@@ -20,7 +19,7 @@ import swarmwright.swarm.Inventory;
 import swarmwright.swarm.MeshEvidence;
 import swarmwright.swarm.NodeState;
 
-/** Says what every node, network, endpoint and container is. */
+/** Describes every node, network, endpoint and container for the audit's result. */
 final class Explanation {
   private final Evidence evidence;
   private final NetworkUsers users;
@@ -30,41 +29,28 @@ final class Explanation {
   Explanation(Evidence evidence, NetworkUsers users) {
     this.evidence = evidence;
     this.users = users;
-    this.containers =
-        evidence.surveys().stream().collect(Collectors.toMap(Survey::key, Survey::containersById));
-    evidence
-        .cluster()
-        .ifPresent(
-            cluster -> cluster.nodes().forEach(node -> hostnames.put(node.id(), node.name())));
+    this.containers = evidence.containersByNode();
+    evidence.nodes().forEach(node -> hostnames.put(node.id(), node.name()));
   }
 
   List<Map<String, Object>> nodes() {
     Map<String, Map<String, Object>> nodes = new LinkedHashMap<>();
-    evidence
-        .cluster()
-        .ifPresent(
-            cluster -> {
-              for (Node node : cluster.nodes()) {
-                nodes.put(
-                    node.id(),
-                    node(
-                        node.id(),
-                        node.hostname(),
-                        node.address(),
-                        node.spec().role().word(),
-                        node.state().word(),
-                        node.spec().availability().word()));
-              }
-              for (MeshEvidence.Verdict verdict : MeshChecks.verdicts(evidence, cluster)) {
-                Objects.requireNonNull(nodes.get(verdict.node().id()))
-                    .putAll(
-                        Map.of(
-                            "verified",
-                            verdict.describe().verified(),
-                            "evidence",
-                            verdict.describe().evidence()));
-              }
-            });
+    for (Node node : evidence.nodes()) {
+      nodes.put(
+          node.id(),
+          node(
+              node.id(),
+              node.hostname(),
+              node.address(),
+              node.spec().role().word(),
+              node.state().word(),
+              node.spec().availability().word()));
+    }
+    for (MeshEvidence.Verdict verdict : MeshChecks.verdicts(evidence)) {
+      Map<String, Object> entry = Objects.requireNonNull(nodes.get(verdict.node().id()));
+      entry.put("verified", verdict.describe().verified());
+      entry.put("evidence", verdict.describe().evidence());
+    }
     for (Survey survey : evidence.surveys()) {
       NodeState report = survey.report();
       String role =
@@ -82,71 +68,48 @@ final class Explanation {
   List<Map<String, Object>> containers() {
     List<Map<String, Object>> containers = new ArrayList<>();
     for (Survey survey : evidence.surveys()) {
-      survey
-          .containers()
-          .forEach(
-              container ->
-                  containers.add(
-                      new TreeMap<>(
-                          Map.of(
-                              "id",
-                              container.id(),
-                              "name",
-                              container.name(),
-                              "node",
-                              survey.hostname(),
-                              "state",
-                              container.state(),
-                              "kind",
-                              container.kind(),
-                              "service",
-                              container.service(),
-                              "networks",
-                              container.networks(),
-                              "explanation",
-                              container.explanation()))));
+      for (AuditedContainer container : survey.containers()) {
+        containers.add(
+            new TreeMap<>(
+                Map.of(
+                    "id", container.id(),
+                    "name", container.name(),
+                    "node", survey.hostname(),
+                    "state", container.state(),
+                    "kind", container.kind(),
+                    "service", container.service(),
+                    "networks", container.networks(),
+                    "explanation", container.explanation())));
+      }
     }
     return containers;
   }
 
   Map<String, Object> network(AuditedNetwork network) {
-    List<Map<String, String>> endpoints =
-        network.copies().stream()
-            .flatMap(
-                copy ->
-                    copy.endpoints().stream()
-                        .map(endpoint -> endpoint(network, copy.survey(), endpoint)))
-            .toList();
+    List<Map<String, String>> endpoints = new ArrayList<>();
+    for (AuditedNetwork.Copy copy : network.copies()) {
+      copy.endpoints().forEach(each -> endpoints.add(endpoint(network, copy.survey(), each)));
+    }
     Map<String, Object> entry =
         new TreeMap<>(
             Map.of(
-                "id",
-                network.id(),
-                "name",
-                network.name(),
-                "driver",
-                network.spec().driver(),
-                "scope",
-                network.spec().scope(),
-                "ingress",
-                network.spec().ingress(),
-                "ghost",
-                evidence.isGhost(network),
-                "mtu",
-                network.mtu(),
-                "subnets",
-                network.spec().subnets().stream().map(Subnet::toString).toList(),
-                "usage",
-                users.usage(network).stream().map(Usage::describe).toList(),
-                "endpoints",
-                endpoints));
+                "id", network.id(),
+                "name", network.name(),
+                "driver", network.spec().driver(),
+                "scope", network.spec().scope(),
+                "ingress", network.spec().ingress(),
+                "ghost", evidence.isGhost(network),
+                "mtu", network.mtu(),
+                "subnets", network.spec().subnets().stream().map(Subnet::toString).toList(),
+                "usage", users.usage(network).stream().map(Usage::describe).toList(),
+                "endpoints", endpoints));
     entry.put("nodes", network.hostnames());
     entry.put("node_ids", network.copies().stream().map(copy -> copy.survey().key()).toList());
     entry.put("held_by", holders(network, endpoints));
     return entry;
   }
 
-  /** What must go before the network can. */
+  /** Lists what must be removed before the network can be removed. */
   private List<String> holders(AuditedNetwork network, List<Map<String, String>> endpoints) {
     Set<String> holders = new LinkedHashSet<>();
     users.servicesOn(network).forEach(service -> holders.add("service " + service.name()));
@@ -178,24 +141,15 @@ final class Explanation {
     Meaning meaning = meaning(network, survey, endpoint, container);
     return new TreeMap<>(
         Map.of(
-            "id",
-            endpoint.id(),
-            "name",
-            endpoint.name(),
-            "address",
-            endpoint.ipv4().isEmpty() ? endpoint.ipv6() : endpoint.ipv4(),
-            "node",
-            survey.hostname(),
-            "node_id",
-            survey.key(),
-            "kind",
-            meaning.kind(),
-            "explanation",
-            meaning.words(),
-            "container",
-            container == null ? "" : container.name(),
-            "service",
-            container == null ? "" : container.service()));
+            "id", endpoint.id(),
+            "name", endpoint.name(),
+            "address", endpoint.ipv4().isEmpty() ? endpoint.ipv6() : endpoint.ipv4(),
+            "node", survey.hostname(),
+            "node_id", survey.key(),
+            "kind", meaning.kind(),
+            "explanation", meaning.words(),
+            "container", container == null ? "" : container.name(),
+            "service", container == null ? "" : container.service()));
   }
 
   private record Meaning(String kind, String words) {}
@@ -232,23 +186,14 @@ final class Explanation {
       String id, String hostname, String address, String role, String state, String availability) {
     return new TreeMap<>(
         Map.of(
-            "id",
-            id,
-            "hostname",
-            hostname,
-            "address",
-            address,
-            "role",
-            role,
-            "state",
-            state,
-            "availability",
-            availability,
-            "surveyed",
-            false,
-            "verified",
-            "no",
-            "evidence",
-            "its mesh was not judged"));
+            "id", id,
+            "hostname", hostname,
+            "address", address,
+            "role", role,
+            "state", state,
+            "availability", availability,
+            "surveyed", false,
+            "verified", "no",
+            "evidence", "its mesh was not judged"));
   }
 }

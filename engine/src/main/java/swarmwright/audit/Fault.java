@@ -38,7 +38,7 @@ enum Fault implements Code {
     WARNING
   }
 
-  /** A healthy swarm shows some faults for a moment while it changes. */
+  /** Whether a healthy swarm can show the fault for a moment while it changes. */
   enum Course {
     LASTING,
     MAY_PASS

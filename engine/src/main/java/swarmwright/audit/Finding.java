@@ -7,9 +7,9 @@ import java.util.TreeMap;
 import swarmwright.protocol.Words;
 
 /**
- * Something wrong, and what to do about it.
+ * A problem that the audit found, and its remedy.
  *
- * @param subject tells this finding from others of its kind, from one look to the next
+ * @param subject identifies this finding among those of its kind, and is stable between readings
  * @param nodes the hostnames of the nodes that it concerns
  * @param details further keys of its entry in a result
  */
@@ -32,20 +32,13 @@ record Finding(
     Map<String, Object> entry = new TreeMap<>(details);
     entry.putAll(
         Map.of(
-            "id",
-            id(),
-            "code",
-            fault.text(),
-            "severity",
-            fault.severity().name().toLowerCase(Locale.ROOT),
-            "may_pass",
-            fault.mayPass(),
-            "nodes",
-            nodes,
-            "msg",
-            Words.sentence(message),
-            "remedy",
-            Words.sentence(remedy)));
+            "id", id(),
+            "code", fault.text(),
+            "severity", fault.severity().name().toLowerCase(Locale.ROOT),
+            "may_pass", fault.mayPass(),
+            "nodes", nodes,
+            "msg", Words.sentence(message),
+            "remedy", Words.sentence(remedy)));
     return entry;
   }
 }

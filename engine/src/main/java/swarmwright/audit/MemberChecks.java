@@ -11,7 +11,7 @@ import swarmwright.docker.SwarmState;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Quorum;
 
-/** Findings about who is in the swarm. */
+/** Finds nodes that are down or missing, and manager records that are dead. */
 final class MemberChecks {
   private static final String JOIN = "Join it with swarm_member or the playbook create_swarm";
 
@@ -20,21 +20,18 @@ final class MemberChecks {
   static List<Finding> of(Evidence evidence, ClusterState cluster, List<String> expected) {
     List<Finding> findings = new ArrayList<>();
     List<Node> ready = cluster.nodes().stream().filter(Node::isReady).toList();
-    cluster.nodes().stream()
-        .filter(node -> node.state() == NodeStatus.DOWN || node.hostname().isEmpty())
-        .filter(node -> !node.isReady())
-        .forEach(
-            node ->
-                findings.add(
-                    Quorum.of(cluster.nodes()).isDisplaced(node)
-                        ? voter(node, cluster)
-                        : down(node, ready)));
+    Quorum quorum = Quorum.of(cluster.nodes());
+    for (Node node : cluster.nodes()) {
+      if (!node.isReady() && (node.state() == NodeStatus.DOWN || node.hostname().isEmpty())) {
+        findings.add(quorum.isDisplaced(node) ? voter(node, quorum) : down(node, ready));
+      }
+    }
 
-    // Each name uses up a node, so a hostname that is expected twice needs two.
+    // Each name matches one node only, so a hostname that is expected twice needs two nodes.
     List<Node> unclaimed = new ArrayList<>(ready);
     for (String name : expected) {
       unclaimed.stream()
-          .filter(node -> answersTo(node, name))
+          .filter(node -> isNamed(node, name))
           .findFirst()
           .ifPresentOrElse(unclaimed::remove, () -> findings.add(missing(name, cluster)));
     }
@@ -58,7 +55,7 @@ final class MemberChecks {
     return findings;
   }
 
-  private static Finding voter(Node node, ClusterState cluster) {
+  private static Finding voter(Node node, Quorum quorum) {
     return new Finding(
         Fault.DEAD_VOTER,
         node.id(),
@@ -69,7 +66,7 @@ final class MemberChecks {
             + node.hostname()
             + ") is Down, and looks reachable only because another manager has its address. It"
             + " still counts towards quorum: "
-            + Quorum.of(cluster.nodes()),
+            + quorum,
         "Run swarm_prune on a manager");
   }
 
@@ -111,7 +108,7 @@ final class MemberChecks {
   private static Finding missing(String name, ClusterState cluster) {
     String detail =
         cluster.nodes().stream()
-            .filter(node -> !node.isReady() && answersTo(node, name))
+            .filter(node -> !node.isReady() && isNamed(node, name))
             .findFirst()
             .map(node -> "is " + node.state())
             .orElse("is not a member of this swarm");
@@ -119,7 +116,7 @@ final class MemberChecks {
         Fault.MISSING_NODE, name, List.of(name), "Expected node " + name + " " + detail, JOIN);
   }
 
-  private static boolean answersTo(Node node, String name) {
+  private static boolean isNamed(Node node, String name) {
     return node.id().equals(name)
         || node.hostname().equalsIgnoreCase(name)
         || node.address().equals(name)

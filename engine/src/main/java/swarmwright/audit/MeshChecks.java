@@ -16,9 +16,9 @@ import swarmwright.swarm.NodeState;
 final class MeshChecks {
   private MeshChecks() {}
 
-  /** Whether each node holds the mesh. Nodes about which there is no evidence are left out. */
-  static List<MeshEvidence.Verdict> verdicts(Evidence evidence, ClusterState cluster) {
-    String ingress = cluster.ingress().map(Network::id).orElse("");
+  /** Says whether each node has joined the ingress network, omitting nodes with no evidence. */
+  static List<MeshEvidence.Verdict> verdicts(Evidence evidence) {
+    String ingress = evidence.cluster().flatMap(ClusterState::ingress).map(Network::id).orElse("");
     if (ingress.isEmpty()) {
       return List.of();
     }
@@ -30,7 +30,7 @@ final class MeshChecks {
             .distinct()
             .toList();
     return MeshEvidence.judge(
-            ingress, cluster.nodes().stream().filter(Node::isReady).toList(), peers, reports)
+            ingress, evidence.nodes().stream().filter(Node::isReady).toList(), peers, reports)
         .stream()
         .filter(verdict -> verdict.direct() || !peers.isEmpty())
         .toList();
@@ -38,71 +38,48 @@ final class MeshChecks {
 
   static List<Finding> of(Evidence evidence) {
     List<Finding> findings = new ArrayList<>();
+    Optional<ClusterState> cluster = evidence.cluster();
+    Optional<String> usable = cluster.flatMap(ClusterState::usableIngressId);
+    List<Subnet> subnets =
+        cluster.flatMap(ClusterState::ingress).map(each -> each.spec().subnets()).orElse(List.of());
     for (Survey survey : evidence.members()) {
-      Optional<String> ingress =
-          evidence.cluster().isPresent()
-              ? evidence.cluster().get().usableIngressId()
-              : survey.report().ownIngressId();
-      if (ingress.isPresent() && !survey.report().hasJoined(ingress.get())) {
-        List<Subnet> subnets =
-            evidence
-                .cluster()
-                .flatMap(ClusterState::ingress)
-                .map(network -> network.spec().subnets())
-                .orElse(List.of());
-        findings.add(
-            survey
-                .report()
-                .clashWith(subnets)
-                .map(
-                    why ->
-                        new Finding(
-                            Fault.NODE_WITHOUT_MESH,
-                            survey.key(),
-                            List.of(survey.hostname()),
-                            why,
-                            "Give the ingress network a free subnet with swarm_ingress"))
-                .orElseGet(
-                    () ->
-                        withoutMesh(
-                            survey.key(),
-                            survey.hostname(),
-                            survey.hostname() + " has not joined the ingress network")));
+      NodeState report = survey.report();
+      Optional<String> ingress = cluster.isPresent() ? usable : report.ownIngressId();
+      if (ingress.isPresent() && !report.hasJoined(ingress.get())) {
+        findings.add(notJoined(survey, subnets));
       } else if (ingress.isPresent()) {
-        survey
-            .report()
-            .bridgeFault(ingress)
-            .ifPresent(
-                fault ->
-                    findings.add(
-                        new Finding(
-                            Fault.BROKEN_GWBRIDGE,
-                            survey.key(),
-                            List.of(survey.hostname()),
-                            fault + ", so published ports do not answer there",
-                            "Repair it with swarm_gwbridge on that node, or the playbook"
-                                + " rebuild_gwbridge")));
+        report.bridgeFault(ingress).ifPresent(fault -> findings.add(brokenBridge(survey, fault)));
       }
     }
-    evidence
-        .cluster()
-        .filter(cluster -> cluster.usableIngressId().isPresent())
-        .ifPresent(
-            cluster ->
-                verdicts(evidence, cluster).stream()
-                    .filter(verdict -> !verdict.direct())
-                    .forEach(
-                        verdict ->
-                            verdict
-                                .fault()
-                                .ifPresent(
-                                    fault ->
-                                        findings.add(
-                                            withoutMesh(
-                                                verdict.node().id(),
-                                                verdict.node().name(),
-                                                fault)))));
+    if (usable.isPresent()) {
+      for (MeshEvidence.Verdict verdict : verdicts(evidence)) {
+        if (!verdict.direct() && verdict.fault().isPresent()) {
+          findings.add(
+              withoutMesh(verdict.node().id(), verdict.node().name(), verdict.fault().get()));
+        }
+      }
+    }
     return findings;
+  }
+
+  private static Finding notJoined(Survey survey, List<Subnet> ingressSubnets) {
+    String hostname = survey.hostname();
+    Optional<String> overlap = survey.report().clashWith(ingressSubnets);
+    if (overlap.isEmpty()) {
+      return withoutMesh(survey.key(), hostname, hostname + " has not joined the ingress network");
+    }
+    String remedy = "Give the ingress network a free subnet with swarm_ingress";
+    return new Finding(
+        Fault.NODE_WITHOUT_MESH, survey.key(), List.of(hostname), overlap.get(), remedy);
+  }
+
+  private static Finding brokenBridge(Survey survey, String fault) {
+    return new Finding(
+        Fault.BROKEN_GWBRIDGE,
+        survey.key(),
+        List.of(survey.hostname()),
+        fault + ", so published ports do not answer there",
+        "Repair it with swarm_gwbridge on that node, or the playbook rebuild_gwbridge");
   }
 
   private static Finding withoutMesh(String id, String hostname, String fault) {

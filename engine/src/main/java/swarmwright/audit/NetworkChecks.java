@@ -12,20 +12,14 @@ import swarmwright.docker.Network;
 import swarmwright.platform.Link;
 import swarmwright.protocol.Words;
 
-/**
- * Findings about a network as such: a ghost, unallocated, too large for the link, or with
- * leftovers.
- */
+/** Finds ghost, unallocated and hidden networks, MTUs above the link, and stale endpoints. */
 final class NetworkChecks {
   private NetworkChecks() {}
 
   static List<Finding> of(Evidence evidence, List<AuditedNetwork> networks) {
     Set<String> members = evidence.members().stream().map(Survey::key).collect(Collectors.toSet());
-    Set<String> shared =
-        evidence.cluster().stream()
-            .flatMap(cluster -> cluster.networks().stream())
-            .map(Network::name)
-            .collect(Collectors.toSet());
+    Set<String> swarmNames =
+        evidence.swarmNetworks().stream().map(Network::name).collect(Collectors.toSet());
     List<Finding> findings = new ArrayList<>();
     for (AuditedNetwork network : networks) {
       if (evidence.isGhost(network)) {
@@ -40,7 +34,7 @@ final class NetworkChecks {
       } else if (network.spec().isBridge() && !network.isSwarmScoped()) {
         mtu(network, List.of(network.copies().get(0).survey())).ifPresent(findings::add);
       }
-      if (!network.isSwarmScoped() && shared.contains(network.name())) {
+      if (!network.isSwarmScoped() && swarmNames.contains(network.name())) {
         findings.add(
             new Finding(
                 Fault.HIDDEN_NETWORK,
@@ -99,40 +93,30 @@ final class NetworkChecks {
    */
   private static Optional<Finding> mtu(AuditedNetwork network, List<Survey> surveys) {
     Map<String, Link> narrow = new TreeMap<>();
-    surveys.forEach(
-        survey ->
-            survey
-                .report()
-                .uplink()
-                .filter(link -> link.mtu() < network.mtu())
-                .ifPresent(link -> narrow.put(survey.hostname(), link)));
-    return narrow.values().stream()
-        .map(Link::mtu)
-        .min(Integer::compare)
-        .map(
-            lowest ->
-                new Finding(
-                    Fault.MTU_ABOVE_LINK,
-                    network.subject(),
-                    List.copyOf(narrow.keySet()),
-                    "Network "
-                        + network.title()
-                        + " has MTU "
-                        + network.mtu()
-                        + ", above that of "
-                        + Words.list(
-                            narrow.entrySet().stream()
-                                .map(
-                                    each ->
-                                        each.getValue().name()
-                                            + " on "
-                                            + each.getKey()
-                                            + " ("
-                                            + each.getValue().mtu()
-                                            + ")")
-                                .toList())
-                        + ", so large replies can hang",
-                    network.remedy("MTU " + lowest)));
+    for (Survey survey : surveys) {
+      Optional<Link> uplink = survey.report().uplink().filter(link -> link.mtu() < network.mtu());
+      uplink.ifPresent(link -> narrow.put(survey.hostname(), link));
+    }
+    if (narrow.isEmpty()) {
+      return Optional.empty();
+    }
+    int lowest = narrow.values().stream().mapToInt(Link::mtu).min().orElseThrow();
+    List<String> links = new ArrayList<>();
+    narrow.forEach(
+        (node, link) -> links.add(link.name() + " on " + node + " (" + link.mtu() + ")"));
+    return Optional.of(
+        new Finding(
+            Fault.MTU_ABOVE_LINK,
+            network.subject(),
+            List.copyOf(narrow.keySet()),
+            "Network "
+                + network.title()
+                + " has MTU "
+                + network.mtu()
+                + ", above that of "
+                + Words.list(links)
+                + ", so large replies can hang",
+            network.remedy("MTU " + lowest)));
   }
 
   private static Finding stale(AuditedNetwork network, Survey survey, Endpoint endpoint) {

@@ -4,13 +4,14 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import swarmwright.address.Demand;
 import swarmwright.address.Subnet;
-import swarmwright.docker.Attachment;
 import swarmwright.docker.Network;
 import swarmwright.docker.Pool;
 import swarmwright.docker.Service;
@@ -27,43 +28,30 @@ final class NetworkUsers {
   NetworkUsers(Optional<ClusterState> cluster) {
     this.cluster = cluster;
     serviceNames = cluster.map(ClusterState::serviceNames).orElse(Map.of());
-    cluster.ifPresent(
-        known -> {
-          known
-              .tasks()
-              .forEach(
-                  task ->
-                      task.addresses()
-                          .keySet()
-                          .forEach(
-                              id ->
-                                  tasks
-                                      .computeIfAbsent(id, unused -> new ArrayList<>())
-                                      .add(task)));
-          known
-              .services()
-              .forEach(
-                  service ->
-                      networksOf(service, known)
-                          .forEach(
-                              id ->
-                                  services
-                                      .computeIfAbsent(id, unused -> new ArrayList<>())
-                                      .add(service)));
-        });
+    cluster.ifPresent(this::index);
+  }
+
+  private void index(ClusterState state) {
+    for (Task task : state.tasks()) {
+      for (String id : task.addresses().keySet()) {
+        tasks.computeIfAbsent(id, unused -> new ArrayList<>()).add(task);
+      }
+    }
+    for (Service service : state.services()) {
+      for (String id : networksOf(service, state)) {
+        services.computeIfAbsent(id, unused -> new ArrayList<>()).add(service);
+      }
+    }
   }
 
   /** The IDs of the networks that a service needs. */
   static List<String> networksOf(Service service, ClusterState cluster) {
-    return Stream.concat(
-            service.spec().attachments().stream().map(Attachment::target),
-            cluster
-                .ingress()
-                .filter(unused -> service.spec().usesIngress())
-                .map(Network::id)
-                .stream())
-        .distinct()
-        .toList();
+    Set<String> ids = new LinkedHashSet<>();
+    service.spec().attachments().forEach(attachment -> ids.add(attachment.target()));
+    if (service.spec().usesIngress()) {
+      cluster.ingress().ifPresent(ingress -> ids.add(ingress.id()));
+    }
+    return List.copyOf(ids);
   }
 
   String serviceName(Task task) {
@@ -78,7 +66,10 @@ final class NetworkUsers {
     return services.getOrDefault(network.id(), List.of());
   }
 
-  /** Empty for a swarm network that no manager vouches for: a node sees only its own share. */
+  /**
+   * Returns nothing for a swarm network unless a manager lists it, as a node sees only its own
+   * endpoints.
+   */
   List<Usage> usage(AuditedNetwork network) {
     if (!network.isSwarmScoped()) {
       List<String> taken =
@@ -88,14 +79,11 @@ final class NetworkUsers {
               .toList();
       return count(network, 0, List.of(), taken);
     }
-    if (!network.isOverlay()
-        || cluster
-            .filter(
-                known -> known.networks().stream().anyMatch(each -> each.id().equals(network.id())))
-            .isEmpty()) {
+    List<Network> listed = cluster.map(ClusterState::networks).orElse(List.of());
+    if (!network.isOverlay() || listed.stream().noneMatch(each -> each.id().equals(network.id()))) {
       return List.of();
     }
-    // Ingress gives every node record an address; another overlay, each node that has a task on it.
+    // Every node has an address on ingress. On other overlays, only nodes with a task have one.
     long nodes =
         network.spec().ingress()
             ? cluster.orElseThrow().nodes().size()
@@ -115,9 +103,7 @@ final class NetworkUsers {
             .toList());
   }
 
-  /**
-   * The API does not give the nodes' addresses, so they fill the pools in the allocator's order.
-   */
+  /** The API omits the nodes' addresses, so they are assumed to fill the pools in order. */
   private static List<Usage> count(
       AuditedNetwork network, int nodes, List<String> ofServices, List<String> ofContainers) {
     List<Usage> usages = new ArrayList<>();
@@ -130,14 +116,14 @@ final class NetworkUsers {
         continue;
       }
       Subnet range = Subnet.around(pool.ipRange()).orElse(subnet);
-      Demand own =
+      Demand demand =
           new Demand(
               fixed(pool, subnet, range),
               0,
               within(range, ofServices),
               within(range, ofContainers),
               0);
-      Usage rest = new Usage(subnet, range.size(), own);
+      Usage rest = new Usage(subnet, range.size(), demand);
       boolean isLast =
           pools.subList(i + 1, pools.size()).stream()
               .allMatch(later -> later.subnet().contains(":"));
@@ -150,7 +136,7 @@ final class NetworkUsers {
           new Usage(
               subnet,
               range.size(),
-              new Demand(own.fixed(), placed, own.services(), own.containers(), 0)));
+              new Demand(demand.fixed(), placed, demand.services(), demand.containers(), 0)));
     }
     return usages;
   }

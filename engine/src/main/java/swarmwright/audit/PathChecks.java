@@ -13,20 +13,21 @@ import swarmwright.probe.Channel;
 import swarmwright.probe.Paths;
 import swarmwright.probe.ProbeScope;
 import swarmwright.probe.Remedies;
+import swarmwright.probe.Sent;
 import swarmwright.probe.Target;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.Member;
 
-/** Findings that come of real packets. */
+/** Turns the results of the network probe into findings. */
 record PathChecks(Paths paths) {
-  /** What a node that is cut off also shows. */
+  /** The faults that a node also shows when it is cut off. */
   private static final Set<Fault> OF_A_LOST_NODE =
       Set.of(Fault.NODE_DOWN, Fault.MISSING_NODE, Fault.DEAD_BACKEND);
 
   private static final Set<Fault> OF_A_BROKEN_MESH =
       Set.of(Fault.NODE_WITHOUT_MESH, Fault.BROKEN_GWBRIDGE, Fault.GHOST_NETWORK);
 
-  /** Adds the findings, and takes out those that are only their symptoms. */
+  /** Adds the probe's findings, and removes earlier findings that are only symptoms of them. */
   void amend(List<Finding> findings) {
     ProbeScope scope = paths.scope();
     boolean carriesTraffic = true;
@@ -91,19 +92,18 @@ record PathChecks(Paths paths) {
         .forEach(other -> withoutMesh.addAll(other.nodes()));
     Map<Target, Set<String>> failing = new LinkedHashMap<>();
     Set<Target> working = new HashSet<>();
-    paths
-        .sent()
-        .forEach(
-            (node, sent) -> {
-              boolean isExplained = withoutMesh.containsAll(paths.scope().names(Set.of(node)));
-              for (Target target : sent.tried()) {
-                if (!sent.failed().contains(target)) {
-                  working.add(target);
-                } else if (!isExplained || target.kind() != Target.Kind.PORT) {
-                  failing.computeIfAbsent(target, unused -> new TreeSet<>()).add(node);
-                }
-              }
-            });
+    for (Map.Entry<String, Sent> entry : paths.sent().entrySet()) {
+      String node = entry.getKey();
+      Sent sent = entry.getValue();
+      boolean isExplained = withoutMesh.containsAll(paths.scope().names(Set.of(node)));
+      for (Target target : sent.tried()) {
+        if (!sent.failed().contains(target)) {
+          working.add(target);
+        } else if (!isExplained || target.kind() != Target.Kind.PORT) {
+          failing.computeIfAbsent(target, unused -> new TreeSet<>()).add(node);
+        }
+      }
+    }
     Map<Set<String>, List<Target>> groups = new LinkedHashMap<>();
     failing.forEach(
         (target, nodes) -> groups.computeIfAbsent(nodes, unused -> new ArrayList<>()).add(target));

@@ -23,7 +23,7 @@ import swarmwright.swarm.Member;
 
 /** The entries of a result's {@code paths} and {@code probed_services}. */
 record PathTable(Paths paths) {
-  /** One for each direction between two nodes in which anything was tested. */
+  /** Returns a row for each direction that was tested between two nodes. */
   List<Map<String, @Nullable Object>> rows() {
     Map<String, Map<String, Set<Channel>>> tested = new HashMap<>();
     for (Hop hop : paths.hops().keySet()) {
@@ -37,10 +37,10 @@ record PathTable(Paths paths) {
     members.sort(Comparator.comparing(Member::hostname));
     List<Map<String, @Nullable Object>> rows = new ArrayList<>();
     for (Member from : members) {
-      Map<String, Set<Channel>> own = tested.getOrDefault(from.address(), Map.of());
+      Map<String, Set<Channel>> byTarget = tested.getOrDefault(from.address(), Map.of());
       for (Member to : members) {
-        if (own.containsKey(to.address())) {
-          rows.add(row(from, to, own.get(to.address()), causes));
+        if (byTarget.containsKey(to.address())) {
+          rows.add(row(from, to, byTarget.get(to.address()), causes));
         }
       }
     }
@@ -86,7 +86,7 @@ record PathTable(Paths paths) {
         .ports(scope);
   }
 
-  /** One for each name, address and port that some node tried. */
+  /** Returns a row for each name, address and port that some node tried. */
   List<Map<String, Object>> services() {
     List<Map<String, Object>> rows = new ArrayList<>();
     for (Target target : paths.scope().targets()) {

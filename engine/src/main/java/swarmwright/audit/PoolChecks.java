@@ -8,8 +8,10 @@ import java.util.function.Predicate;
 import swarmwright.address.Claim;
 import swarmwright.address.Subnet;
 import swarmwright.docker.AddressPool;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.DaemonSurvey;
 import swarmwright.swarm.NetworkCopy;
 
 /** Findings about pools from which Docker can still hand out a reserved address. */
@@ -71,64 +73,56 @@ final class PoolChecks {
     return findings;
   }
 
-  /** Settings that do no harm yet, and would at the next restart or the next task. */
+  /** Finds settings that would take a reserved address at the next restart or the next task. */
   private static List<Finding> ofSettings(Survey survey, List<Subnet> reserved) {
     List<Finding> findings = new ArrayList<>();
     Predicate<Subnet> isReserved = subnet -> reserved.stream().anyMatch(subnet::overlaps);
     Predicate<List<AddressPool>> hasReserved =
         pools -> AddressPool.orBuiltIn(pools).stream().anyMatch(pool -> pool.overlapsAny(reserved));
-    survey
-        .daemon()
-        .ifPresent(
-            daemon -> {
-              List<String> effects = new ArrayList<>();
-              Subnet.around(daemon.file().bip())
-                  .filter(isReserved)
-                  .filter(
-                      next ->
-                          survey
-                              .report()
-                              .docker0()
-                              .filter(own -> own.spec().subnets().contains(next))
-                              .isEmpty())
-                  .ifPresent(next -> effects.add("move docker0 to " + next));
-              if (!hasReserved.test(survey.addressPools())
-                  && hasReserved.test(daemon.nextPools(survey.addressPools()))) {
-                effects.add("give new local networks reserved addresses");
-              }
-              if (!effects.isEmpty()) {
-                findings.add(
-                    new Finding(
-                        Fault.DAEMON_CONFIG_DRIFT,
-                        survey.key(),
-                        List.of(survey.hostname()),
-                        "On "
-                            + survey.hostname()
-                            + ", the next restart of the daemon would "
-                            + Words.list(effects)
-                            + ", since "
-                            + daemon.path()
-                            + " has changed",
-                        "Run the playbook renumber, and give its keys to whatever writes that"
-                            + " file"));
-              }
-            });
-    survey.report().networks().stream()
-        .map(NetworkCopy::spec)
-        .filter(spec -> spec.isConfigOfABridge() && spec.subnets().stream().anyMatch(isReserved))
-        .forEach(
-            spec ->
-                findings.add(
-                    new Finding(
-                        Fault.SUBNET_OVERLAP,
-                        survey.key() + "/" + spec.name(),
-                        List.of(survey.hostname()),
-                        "The config-only network "
-                            + spec.brief()
-                            + " on "
-                            + survey.hostname()
-                            + " gives reserved addresses to the networks that use it",
-                        "Make it anew with docker_networks")));
+    if (survey.daemon().isPresent()) {
+      DaemonSurvey daemon = survey.daemon().get();
+      List<Subnet> current =
+          survey.report().docker0().map(bridge -> bridge.spec().subnets()).orElse(List.of());
+      List<String> effects = new ArrayList<>();
+      Subnet.around(daemon.file().bip())
+          .filter(next -> isReserved.test(next) && !current.contains(next))
+          .ifPresent(next -> effects.add("move docker0 to " + next));
+      if (!hasReserved.test(survey.addressPools())
+          && hasReserved.test(daemon.nextPools(survey.addressPools()))) {
+        effects.add("give new local networks reserved addresses");
+      }
+      if (!effects.isEmpty()) {
+        findings.add(
+            new Finding(
+                Fault.DAEMON_CONFIG_DRIFT,
+                survey.key(),
+                List.of(survey.hostname()),
+                "On "
+                    + survey.hostname()
+                    + ", the next restart of the daemon would "
+                    + Words.list(effects)
+                    + ", since "
+                    + daemon.path()
+                    + " has changed",
+                "Run the playbook renumber, and give its keys to whatever writes that" + " file"));
+      }
+    }
+    for (NetworkCopy network : survey.report().networks()) {
+      NetworkSpec spec = network.spec();
+      if (spec.isConfigOfABridge() && spec.subnets().stream().anyMatch(isReserved)) {
+        findings.add(
+            new Finding(
+                Fault.SUBNET_OVERLAP,
+                survey.key() + "/" + spec.name(),
+                List.of(survey.hostname()),
+                "The config-only network "
+                    + spec.brief()
+                    + " on "
+                    + survey.hostname()
+                    + " gives reserved addresses to the networks that use it",
+                "Recreate it with docker_networks"));
+      }
+    }
     return findings;
   }
 }

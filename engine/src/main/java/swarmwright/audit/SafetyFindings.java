@@ -1,10 +1,12 @@
 package swarmwright.audit;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import swarmwright.docker.Node;
+import swarmwright.docker.Service;
 import swarmwright.plan.Verdict;
 import swarmwright.services.KeptHold;
+import swarmwright.swarm.ClusterState;
 
 /** The findings about what a renumbering would refuse, and about holds that a run has left. */
 final class SafetyFindings {
@@ -22,47 +24,38 @@ final class SafetyFindings {
                     verdict.msg(),
                     "The playbook renumber refuses this, as "
                         + verdict.id()
-                        + ", and with --check it says the way on"))
+                        + ". Run it with --check to see what to do"))
         .toList();
   }
 
   static List<Finding> ofHolds(Evidence evidence) {
-    return Stream.concat(heldServices(evidence), pausedNodes(evidence)).toList();
-  }
-
-  private static Stream<Finding> pausedNodes(Evidence evidence) {
-    return evidence.cluster().stream()
-        .flatMap(cluster -> cluster.nodes().stream())
-        .filter(Node::isPausedByRun)
-        .map(
-            node ->
-                new Finding(
-                    Fault.HOLD_LEFT,
-                    node.name(),
-                    List.of(node.name()),
-                    "Node "
-                        + node.name()
-                        + " takes no new tasks, because a run paused it while it started a held"
-                        + " task",
-                    "If that run has ended, run that change again, which makes the node active"));
-  }
-
-  private static Stream<Finding> heldServices(Evidence evidence) {
-    return evidence.cluster().stream()
-        .flatMap(cluster -> cluster.services().stream())
-        .flatMap(
-            service ->
-                KeptHold.of(service).stream()
-                    .map(
-                        kept ->
-                            new Finding(
-                                Fault.HOLD_LEFT,
-                                service.name(),
-                                List.of(),
-                                "Service "
-                                    + service.name()
-                                    + " is held on its nodes by a run that ended before its tasks"
-                                    + " were back",
-                                "Once they run, run that change again, which lifts the hold")));
+    List<Finding> findings = new ArrayList<>();
+    for (Service service : evidence.cluster().map(ClusterState::services).orElse(List.of())) {
+      if (KeptHold.of(service).isPresent()) {
+        findings.add(
+            new Finding(
+                Fault.HOLD_LEFT,
+                service.name(),
+                List.of(),
+                "Service "
+                    + service.name()
+                    + " is held on its nodes by a run that ended before its tasks were back",
+                "Once they run, run that change again, which lifts the hold"));
+      }
+    }
+    for (Node node : evidence.nodes()) {
+      if (node.isPausedByRun()) {
+        findings.add(
+            new Finding(
+                Fault.HOLD_LEFT,
+                node.name(),
+                List.of(node.name()),
+                "Node "
+                    + node.name()
+                    + " takes no new tasks, because a run paused it while it started a held task",
+                "If that run has ended, run that change again, which makes the node active"));
+      }
+    }
+    return findings;
   }
 }

@@ -2,6 +2,7 @@ package swarmwright.audit;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +13,6 @@ import swarmwright.docker.AddressPool;
 import swarmwright.docker.Backend;
 import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
-import swarmwright.docker.Endpoint;
 import swarmwright.docker.Info;
 import swarmwright.docker.Inspections;
 import swarmwright.observe.DaemonSurveyor;
@@ -23,12 +23,12 @@ import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Orphans;
 
 /**
- * All that one node can say. A playbook gathers these and hands them to a manager.
+ * What the audit reads on one node. A playbook gathers the surveys and passes them to a manager.
  *
- * @param report here, every network has its endpoints
- * @param peers who gossips about each ingress network, by its ID
+ * @param report the node's state, with the endpoints of every network
+ * @param peers the gossip peers of each ingress network, by network ID
  * @param orphans the IDs of the endpoints that have no container
- * @param forPlanning what a renumbering's plan needs of the node, in an envelope
+ * @param forPlanning the encoded data that a renumbering's plan needs from the node
  */
 public record Survey(
     NodeState report,
@@ -39,12 +39,19 @@ public record Survey(
     List<AddressPool> addressPools,
     Optional<DaemonSurvey> daemon,
     Optional<String> forPlanning) {
-  public Survey with(String own) {
+  public Survey with(String planningData) {
     return new Survey(
-        report, peers, backends, containers, orphans, addressPools, daemon, Optional.of(own));
+        report,
+        peers,
+        backends,
+        containers,
+        orphans,
+        addressPools,
+        daemon,
+        Optional.of(planningData));
   }
 
-  /** Makes one request a network, and none for a task or a container. */
+  /** Makes one request for each network, and none for a task or a container. */
   static Survey take(
       Docker docker, boolean withHost, SystemLabels systemLabels, Optional<Path> daemonConfig) {
     Info info = docker.info();
@@ -54,21 +61,31 @@ public record Survey(
     List<Backend> backends = new ArrayList<>();
     Map<String, List<String>> peers = new TreeMap<>();
     for (NetworkCopy listed : outline.networks()) {
-      inspections
-          .network(listed.id())
-          .ifPresent(
-              detail -> {
-                networks.add(NetworkCopy.of(detail.network()));
-                backends.addAll(detail.backends());
-                if (detail.network().isIngress()) {
-                  peers.put(listed.id(), detail.network().peers());
-                }
-              });
+      var detail = inspections.network(listed.id()).orElse(null);
+      if (detail != null) {
+        networks.add(NetworkCopy.of(detail.network()));
+        backends.addAll(detail.backends());
+        if (detail.network().isIngress()) {
+          peers.put(listed.id(), detail.network().peers());
+        }
+      }
     }
     List<Container> containers = docker.containers().list();
     Map<String, Map<String, String>> images =
         containers.isEmpty() ? Map.of() : inspections.imageLabels();
+    List<AuditedContainer> audited = new ArrayList<>();
+    for (Container container : containers) {
+      Map<String, String> imageLabels = images.getOrDefault(container.imageId(), Map.of());
+      audited.add(
+          AuditedContainer.of(container, systemLabels.mark(container.labels(), imageLabels)));
+    }
     Orphans orphans = new Orphans(containers);
+    Set<String> stale = new HashSet<>();
+    for (NetworkCopy network : networks) {
+      network.endpoints().stream()
+          .filter(endpoint -> orphans.includes(network, endpoint))
+          .forEach(endpoint -> stale.add(endpoint.id()));
+    }
     return new Survey(
         new NodeState(
             outline.id(),
@@ -84,21 +101,8 @@ public record Survey(
             outline.nftables()),
         peers,
         backends,
-        containers.stream()
-            .map(
-                each ->
-                    AuditedContainer.of(
-                        each,
-                        systemLabels.mark(
-                            each.labels(), images.getOrDefault(each.imageId(), Map.of()))))
-            .toList(),
-        networks.stream()
-            .flatMap(
-                network ->
-                    network.endpoints().stream()
-                        .filter(endpoint -> orphans.includes(network, endpoint)))
-            .map(Endpoint::id)
-            .collect(Collectors.toSet()),
+        audited,
+        stale,
         info.addressPools(),
         daemonConfig
             .filter(unused -> outline.seesHost())

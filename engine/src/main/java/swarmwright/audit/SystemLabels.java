@@ -1,5 +1,6 @@
 package swarmwright.audit;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,41 +27,35 @@ final class SystemLabels {
     }
   }
 
-  private final List<Rule> rules;
+  private final List<Rule> rules = new ArrayList<>();
 
   SystemLabels(List<String> patterns) {
-    rules =
-        patterns.stream()
-            .map(pattern -> pattern.split("=", 2))
-            .map(
-                parts ->
-                    new Rule(
-                        Pattern.compile(
-                            Stream.of(parts[0].split("\\*+", -1))
-                                .map(Pattern::quote)
-                                .collect(Collectors.joining(".*"))),
-                        Stream.of(parts).skip(1).findFirst()))
-            .toList();
+    for (String pattern : patterns) {
+      String[] keyAndValue = pattern.split("=", 2);
+      String key =
+          Stream.of(keyAndValue[0].split("\\*+", -1))
+              .map(Pattern::quote)
+              .collect(Collectors.joining(".*"));
+      rules.add(new Rule(Pattern.compile(key), Stream.of(keyAndValue).skip(1).findFirst()));
+    }
   }
 
   /**
-   * The label that marks it and where that is, or "". A container's own value overrides its
-   * image's.
+   * Describes the label that marks a system container, or returns "". A label on the container
+   * overrides the same label on its image.
    */
   String mark(Map<String, String> ofContainer, Map<String, String> ofImage) {
-    Map<String, String> all = new TreeMap<>(ofImage);
-    all.putAll(ofContainer);
-    return all.entrySet().stream()
-        .filter(label -> rules.stream().anyMatch(rule -> rule.matches(label)))
-        .findFirst()
-        .map(
-            label ->
-                label.getKey()
-                    + "="
-                    + label.getValue()
-                    + (label.getValue().equals(ofImage.get(label.getKey()))
-                        ? " on its image"
-                        : " on the container"))
-        .orElse("");
+    Map<String, String> labels = new TreeMap<>(ofImage);
+    labels.putAll(ofContainer);
+    for (Map.Entry<String, String> label : labels.entrySet()) {
+      if (rules.stream().anyMatch(rule -> rule.matches(label))) {
+        boolean isInherited = label.getValue().equals(ofImage.get(label.getKey()));
+        return label.getKey()
+            + "="
+            + label.getValue()
+            + (isInherited ? " on its image" : " on the container");
+      }
+    }
+    return "";
   }
 }

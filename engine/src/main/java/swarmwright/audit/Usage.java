@@ -32,28 +32,22 @@ record Usage(Subnet subnet, BigInteger size, Demand taken) {
   Map<String, Object> describe() {
     return new TreeMap<>(
         Map.of(
-            "subnet",
-            subnet.toString(),
-            "size",
-            size,
-            "used",
-            taken.total(),
-            "free",
-            free(),
-            "percent",
-            percent(),
-            "level",
-            level(),
+            "subnet", subnet.toString(),
+            "size", size,
+            "used", taken.total(),
+            "free", free(),
+            "percent", percent(),
+            "level", level(),
             "used_by",
-            new TreeMap<>(
-                Map.of(
-                    "fixed",
-                    taken.fixed(),
-                    "nodes",
-                    taken.nodes(),
-                    "services",
-                    taken.services(),
-                    "containers",
-                    taken.containers()))));
+                new TreeMap<>(
+                    Map.of(
+                        "fixed",
+                        taken.fixed(),
+                        "nodes",
+                        taken.nodes(),
+                        "services",
+                        taken.services(),
+                        "containers",
+                        taken.containers()))));
   }
 }
