@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.docker.Info;
 import swarmwright.docker.NetworkSpec;
@@ -23,25 +22,23 @@ import swarmwright.plan.Obstacles;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.Diagnosis;
 
-/** What stands in the way of a rebuild on the node itself. */
+/** Checks the node itself before a rebuild. */
 public final class BridgeGuards {
   private BridgeGuards() {}
 
   /**
-   * The standalone containers that a restart would stop, or a rejoin cut off or leave nameless:
-   * their names, by ID.
+   * Returns the names, by ID, of the standalone containers that a restart would stop, or that a
+   * rejoin would disconnect or remove from DNS.
    */
   static Map<String, String> inTheWay(
       List<BridgeSurvey.Standalone> containers, Rebuild.Method method) {
-    return containers.stream()
-        .filter(
-            each -> method == Rebuild.Method.RESTART || each.isFoundByName() || each.isOnBridge())
-        .collect(
-            Collectors.toMap(
-                BridgeSurvey.Standalone::id,
-                BridgeSurvey.Standalone::name,
-                (first, second) -> first,
-                TreeMap::new));
+    Map<String, String> names = new TreeMap<>();
+    for (BridgeSurvey.Standalone container : containers) {
+      if (method == Rebuild.Method.RESTART || container.isFoundByName() || container.isOnBridge()) {
+        names.put(container.id(), container.name());
+      }
+    }
+    return names;
   }
 
   static void checkNode(
@@ -60,14 +57,9 @@ public final class BridgeGuards {
               + survey.info().error());
     } else if (rebuild.method() == Rebuild.Method.RESTART) {
       survey.restartProblem().ifPresent(why -> obstacles.add(RESTART_COMMAND_UNUSABLE, why));
-      survey
-          .unlockProblem()
-          .ifPresent(
-              why ->
-                  obstacles.add(
-                      AUTOLOCKED,
-                      "The swarm is autolocked, so this manager would stay locked after a restart. "
-                          + why));
+      String locked =
+          "The swarm is autolocked, so this manager would stay locked after a restart. ";
+      survey.unlockProblem().ifPresent(why -> obstacles.add(AUTOLOCKED, locked + why));
     } else {
       obstacles.addIf(
           diagnosis.faults().contains(Diagnosis.Reason.GHOST),
@@ -78,7 +70,7 @@ public final class BridgeGuards {
     checkContainers(rebuild, survey.containers(), obstacles);
   }
 
-  /** What {@code docker_network} can ask for, and a gateway bridge cannot be. */
+  /** Refuses settings that {@code docker_network} accepts but a gateway bridge cannot have. */
   static void checkDefinition(NetworkTransition transition, Obstacles obstacles) {
     NetworkSpec wanted = transition.to().orElseThrow();
     AddressGuards.checkIpv6Mtu(wanted, obstacles);
@@ -122,11 +114,11 @@ public final class BridgeGuards {
   }
 
   /** The addresses that the node joined with. The API shows only the advertised one. */
-  static Swarm.Addresses joinAddresses(BridgeIntent asked) {
-    Swarm.Addresses given = asked.rules().addresses();
-    Info info = asked.survey().info();
+  static Swarm.Addresses joinAddresses(BridgeIntent intent) {
+    Swarm.Addresses given = intent.rules().addresses();
+    Info info = intent.survey().info();
 
-    Swarm.Addresses known = asked.survey().joinedWith().orElse(given);
+    Swarm.Addresses known = intent.survey().joinedWith().orElse(given);
     return new Swarm.Addresses(
         first(given.listen(), known.listen()),
         first(given.advertise(), known.advertise(), info.nodeAddress()),

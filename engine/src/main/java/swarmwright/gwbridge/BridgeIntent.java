@@ -7,12 +7,14 @@ import swarmwright.docker.Swarm;
 import swarmwright.network.DesiredNetwork;
 import swarmwright.plan.Unfinished;
 import swarmwright.swarm.DaemonSurvey;
+import swarmwright.swarm.Diagnosis;
+import swarmwright.swarm.NodeState;
 
 /**
- * One node's gateway bridge, and its daemon's settings.
+ * What is requested for one node's gateway bridge and daemon settings.
  *
- * @param ingressId the cluster's ingress network, as far as it is known
- * @param journal the node's own
+ * @param ingressId the cluster's ingress network, if it is known
+ * @param journal the journal that is stored on the node
  */
 public record BridgeIntent(
     String host,
@@ -24,6 +26,14 @@ public record BridgeIntent(
     Optional<Daemon> daemon) {
   public BridgeIntent with(DesiredNetwork desired, Optional<Daemon> daemon) {
     return new BridgeIntent(host, survey, desired, rules, ingressId, journal, daemon);
+  }
+
+  NodeState node() {
+    return survey.node();
+  }
+
+  Diagnosis diagnosis() {
+    return new Diagnosis(node(), ingressId);
   }
 
   /** {@code wanted} is empty while there is no reason to touch the daemon. */

@@ -26,7 +26,7 @@ public sealed interface BridgeStep extends StepKind {
   record RebuildBridge() implements BridgeStep, TakesApart {
     @Override
     public void perform(StepContext context) {
-      new BridgeSwap(context).transition();
+      new BridgeSwap(context).replace();
     }
 
     @Override
@@ -52,7 +52,7 @@ public sealed interface BridgeStep extends StepKind {
     }
   }
 
-  /** An undo needs a daemon that runs, which these two failures leave. */
+  /** An undo needs a running daemon. The two failures named here leave it running. */
   record RestartDaemon() implements BridgeStep, TakesApart {
     @Override
     public void perform(StepContext context) {

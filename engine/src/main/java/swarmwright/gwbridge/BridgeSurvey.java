@@ -8,7 +8,7 @@ import swarmwright.docker.Swarm;
 import swarmwright.swarm.NodeState;
 
 /**
- * What only the node itself can say about rebuilding its bridge.
+ * The facts for a rebuild that can be read only on the node itself.
  *
  * @param containers the standalone ones that run
  * @param restartProblem why the restart command cannot run
@@ -29,7 +29,7 @@ public record BridgeSurvey(
         node, info, containers, Optional.of(why), unlockProblem, joinedWith, restartPolicies);
   }
 
-  /** A running container that is no task. */
+  /** A running container that does not belong to a service. */
   public record Standalone(
       String id,
       String name,

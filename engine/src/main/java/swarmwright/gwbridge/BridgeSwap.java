@@ -4,10 +4,13 @@ import static swarmwright.protocol.ErrorCode.NOT_AS_REQUESTED;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import swarmwright.docker.AddressPool;
 import swarmwright.docker.DockerException;
+import swarmwright.docker.Endpoint;
 import swarmwright.docker.Networks;
 import swarmwright.docker.Node;
 import swarmwright.docker.NodeSpec;
@@ -20,60 +23,51 @@ import swarmwright.swarm.MeshEvidence;
 import swarmwright.swarm.NetworkCopy;
 import swarmwright.swarm.NodeState;
 
-/** The steps of a rebuild on the node itself. */
+/** Replaces and verifies the bridge, and restores the record of a node that has rejoined. */
 record BridgeSwap(StepContext context) {
-  private NetworkTransition aim() {
+  private NetworkTransition transition() {
     return context.change().replaces().orElseThrow();
   }
 
-  void transition() {
+  void replace() {
     new StandaloneContainers(context).switchPoliciesOff();
+    Set<String> createdIds = new HashSet<>();
+    context.waiter().until("the bridge to be rebuilt", () -> tryReplace(createdIds));
+  }
+
+  private List<String> tryReplace(Set<String> createdIds) {
     Networks networks = context.node().networks();
-    Set<String> made = new HashSet<>();
-    context
-        .waiter()
-        .until(
-            "the bridge to be rebuilt",
-            () -> {
-              Optional<NetworkCopy> bridge = context.observer().own().gwbridge();
-              if (aim().isMetBy(bridge)) {
-                return List.of();
-              }
-              if (bridge.isPresent()) {
-                NetworkCopy old = bridge.get();
-                if (made.contains(old.id())) {
-                  throw new Failure(
-                      NOT_AS_REQUESTED,
-                      "Docker made the bridge with other settings than those asked for");
-                }
-                List<String> attached =
-                    context.node().containers().list().stream()
-                        .filter(
-                            container ->
-                                container.isUp()
-                                    && old.endpoints().stream()
-                                        .anyMatch(
-                                            endpoint -> endpoint.key().equals(container.id())))
-                        .map(container -> "container " + container.name() + " is attached")
-                        .toList();
-                if (!attached.isEmpty()) {
-                  return attached;
-                }
-                old.endpoints()
-                    .forEach(endpoint -> networks.forceDisconnect(old.id(), endpoint.name()));
-                networks.remove(old.id());
-              }
-              try {
-                aim().to().map(networks::create).ifPresent(made::add);
-              } catch (DockerException e) {
-                // A container that starts in this gap makes Docker create a default bridge, which
-                // goes next.
-                if (!e.isConflict()) {
-                  throw e;
-                }
-              }
-              return List.of("the new bridge has yet to be checked");
-            });
+    Optional<NetworkCopy> bridge = context.observer().own().gwbridge();
+    if (transition().isMetBy(bridge)) {
+      return List.of();
+    }
+    if (bridge.isPresent()) {
+      NetworkCopy old = bridge.get();
+      if (createdIds.contains(old.id())) {
+        throw new Failure(
+            NOT_AS_REQUESTED, "Docker made the bridge with other settings than those asked for");
+      }
+      List<String> endpoints = old.endpoints().stream().map(Endpoint::key).toList();
+      List<String> attached =
+          context.node().containers().list().stream()
+              .filter(container -> container.isUp() && endpoints.contains(container.id()))
+              .map(container -> "container " + container.name() + " is attached")
+              .toList();
+      if (!attached.isEmpty()) {
+        return attached;
+      }
+      old.endpoints().forEach(endpoint -> networks.forceDisconnect(old.id(), endpoint.name()));
+      networks.remove(old.id());
+    }
+    try {
+      transition().to().map(networks::create).ifPresent(createdIds::add);
+    } catch (DockerException e) {
+      // A container that starts now makes Docker create a default bridge. The next try removes it.
+      if (!e.isConflict()) {
+        throw e;
+      }
+    }
+    return List.of("the new bridge has yet to be checked");
   }
 
   private void verifyDaemon(DaemonEdit edit, NodeState node) {
@@ -95,28 +89,14 @@ record BridgeSwap(StepContext context) {
 
   void verify() {
     Rebuild rebuild = context.change(Rebuild.class);
-    // The node may need one of them to reach its managers.
+    // The node may need one of these containers, such as a VPN client, to reach its managers.
     new StandaloneContainers(context).startWithDaemon();
     if (new DaemonRestart(context).hasGivenUpMesh()) {
       return;
     }
     context
         .waiter()
-        .until(
-            rebuild.hostname() + " to serve the routing mesh",
-            () -> {
-              NodeState node = context.observer().own();
-              if (rebuild.isDisruptive() && node.state() != SwarmState.ACTIVE) {
-                return List.of("its swarm state is \"" + node.state() + "\"");
-              }
-              return aim().isMetBy(node.gwbridge())
-                  ? node
-                      .meshFault(context.ingressId())
-                      .filter(unused -> rebuild.isDisruptive())
-                      .stream()
-                      .toList()
-                  : List.of("its bridge is not the one asked for");
-            });
+        .until(rebuild.hostname() + " to serve the routing mesh", () -> faults(rebuild));
     NodeState node = context.waiter().read("the node's state", context.observer()::own);
     rebuild.daemon().ifPresent(edit -> verifyDaemon(edit, node));
     context.notes().nodes().remove(rebuild.firstId());
@@ -124,34 +104,37 @@ record BridgeSwap(StepContext context) {
     context.amend(rebuild.seenAs(node.id()));
   }
 
-  /**
-   * Gives the record that a rejoin made what the old one had, with any labels that were added
-   * meanwhile.
-   */
+  private List<String> faults(Rebuild rebuild) {
+    NodeState node = context.observer().own();
+    if (rebuild.isDisruptive() && node.state() != SwarmState.ACTIVE) {
+      return List.of("its swarm state is \"" + node.state() + "\"");
+    }
+    if (!transition().isMetBy(node.gwbridge())) {
+      return List.of("its bridge is not the one asked for");
+    }
+    Optional<String> fault = node.meshFault(context.ingressId());
+    return rebuild.isDisruptive() ? fault.stream().toList() : List.of();
+  }
+
+  /** Copies the name, role and current labels of the old node record to the new one. */
   void adopt() {
     Rebuild rebuild = context.change(Rebuild.class);
-    NodeSpec was = rebuild.drain().orElseThrow().spec();
-    context
-        .waiter()
-        .persist(
-            rebuild.hostname() + " to have its role and labels",
-            () -> {
-              Optional<Node> old = context.manager().nodes().find(rebuild.firstId());
-              context
-                  .manager()
-                  .nodes()
-                  .edit(
-                      rebuild.currentId(),
-                      spec ->
-                          new NodeSpec(
-                              was.name(),
-                              was.role(),
-                              spec.availability(),
-                              old.map(node -> node.spec().labels())
-                                  .orElse(spec.labels().isEmpty() ? was.labels() : spec.labels())));
-            });
+    String goal = rebuild.hostname() + " to have its role and labels";
+    context.waiter().persist(goal, () -> copySpec(rebuild));
     rebuild.ids().stream()
         .filter(id -> !id.equals(rebuild.currentId()))
         .forEach(id -> new NodeRecords(context).remove(id, true));
+  }
+
+  private void copySpec(Rebuild rebuild) {
+    NodeSpec saved = rebuild.drain().orElseThrow().spec();
+    Optional<Node> old = context.manager().nodes().find(rebuild.firstId());
+    UnaryOperator<NodeSpec> restore =
+        spec -> {
+          Map<String, String> labels = spec.labels().isEmpty() ? saved.labels() : spec.labels();
+          labels = old.map(node -> node.spec().labels()).orElse(labels);
+          return new NodeSpec(saved.name(), saved.role(), spec.availability(), labels);
+        };
+    context.manager().nodes().edit(rebuild.currentId(), restore);
   }
 }

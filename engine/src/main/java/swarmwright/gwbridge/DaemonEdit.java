@@ -15,10 +15,10 @@ import swarmwright.swarm.NetworkCopy;
 import swarmwright.swarm.NodeState;
 
 /**
- * A change to a node's daemon.json, which takes a restart.
+ * A change to a node's daemon.json, which needs a restart.
  *
- * @param docker0 that network as it was
- * @param staleId its ID in a daemon that is known not to have {@code after}; empty if none is
+ * @param docker0 that network before the change
+ * @param staleId the ID of docker0 in a daemon known to run without {@code after}, or empty
  */
 public record DaemonEdit(
     DaemonSettings before,
@@ -41,26 +41,22 @@ public record DaemonEdit(
         before, after, docker0, staleId, Optional.of(addresses).filter(each -> !each.isEmpty()));
   }
 
-  /** The reverse of {@link #addresses}: of all, or of those of docker0 alone. */
+  /** Reverses {@link #addresses}, either all of them or only those in docker0's subnets. */
   public Map<String, String> addressesBack(boolean ofDocker0) {
     Map<String, String> back = new TreeMap<>();
-    addresses()
-        .forEach(
-            (old, next) -> {
-              if (!ofDocker0
-                  || docker0.stream()
-                      .flatMap(spec -> spec.subnets().stream())
-                      .anyMatch(subnet -> subnet.hasHost(old))) {
-                back.put(next, old);
-              }
-            });
+    List<Subnet> subnets = docker0.map(NetworkSpec::subnets).orElse(List.of());
+    for (Map.Entry<String, String> move : addresses().entrySet()) {
+      if (!ofDocker0 || subnets.stream().anyMatch(subnet -> subnet.hasHost(move.getKey()))) {
+        back.put(move.getValue(), move.getKey());
+      }
+    }
     return back;
   }
 
   /** Whether the node's daemon has been started since, and its docker0 is as the file says. */
   public boolean isLoadedBy(NodeState node) {
     return node.docker0()
-        .map(own -> !own.id().equals(staleId) && shows(own.spec(), after))
+        .map(copy -> !copy.id().equals(staleId) && shows(copy.spec(), after))
         .orElse(true);
   }
 
@@ -77,8 +73,8 @@ public record DaemonEdit(
   }
 
   /**
-   * An interface keeps its address and MTU when their keys are taken away, so the old ones are
-   * spelled out.
+   * The settings that undo this edit. An interface keeps its address and MTU when their keys are
+   * removed, so the old values are written explicitly.
    */
   public DaemonSettings wayBack() {
     DaemonSettings back = before;
@@ -105,19 +101,15 @@ public record DaemonEdit(
     return back.moving(addressesBack(false));
   }
 
-  /** What becomes of docker0, if its subnet changes. */
+  /** The move of docker0, if its subnet changes. */
   public Optional<NetworkTransition> transition() {
     Optional<Subnet> next = Subnet.around(after.bip());
-    return docker0
-        .filter(old -> next.isPresent() && !old.subnets().contains(next.get()))
-        .map(
-            old ->
-                new NetworkTransition(
-                    staleId,
-                    docker0,
-                    Optional.of(
-                        old.withPools(
-                            List.of(new Pool(next.orElseThrow().toString(), "", "", Map.of()))))));
+    if (docker0.isEmpty() || next.isEmpty() || docker0.get().subnets().contains(next.get())) {
+      return Optional.empty();
+    }
+    NetworkSpec moved =
+        docker0.get().withPools(List.of(new Pool(next.get().toString(), "", "", Map.of())));
+    return Optional.of(new NetworkTransition(staleId, docker0, Optional.of(moved)));
   }
 
   /** Such as "bip to 10.8.0.1/24 and mtu to 1400". */

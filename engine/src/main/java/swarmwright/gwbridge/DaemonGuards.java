@@ -7,7 +7,6 @@ import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import swarmwright.address.Subnet;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.NetworkSpec;
@@ -24,53 +23,53 @@ final class DaemonGuards {
   private DaemonGuards() {}
 
   /** Empty if the file and the running daemon are both as wanted. */
-  static Optional<DaemonEdit> edit(BridgeIntent asked) {
-    if (asked.daemon().flatMap(BridgeIntent.Daemon::wanted).isEmpty()) {
+  static Optional<DaemonEdit> edit(BridgeIntent intent) {
+    if (intent.daemon().flatMap(BridgeIntent.Daemon::wanted).isEmpty()) {
       return Optional.empty();
     }
-    NodeState node = asked.survey().node();
-    DaemonSettings file = asked.daemon().get().survey().file();
-    DaemonSettings wanted = asked.daemon().get().settings();
+    NodeState node = intent.survey().node();
+    DaemonSettings file = intent.daemon().get().survey().file();
+    DaemonSettings wanted = intent.daemon().get().settings();
     Optional<NetworkSpec> docker0 = node.docker0().map(NetworkCopy::spec);
     boolean isLoaded =
         docker0.map(spec -> DaemonEdit.shows(spec, wanted)).orElse(true)
             && (wanted.addressPools().isEmpty()
-                || wanted.addressPools().equals(asked.survey().info().addressPools()));
+                || wanted.addressPools().equals(intent.survey().info().addressPools()));
     return wanted.equals(file) && isLoaded
         ? Optional.empty()
         : Optional.of(new DaemonEdit(file, wanted, docker0, "").pendingOn(node));
   }
 
-  /** The edit of unfinished work, towards what is wanted now. */
-  static Optional<DaemonEdit> resumed(Optional<DaemonEdit> begun, BridgeIntent asked) {
-    if (begun.isEmpty() || asked.daemon().isEmpty()) {
-      return begun.or(() -> edit(asked));
+  /** Continues the edit of an unfinished rebuild towards the settings that are wanted now. */
+  static Optional<DaemonEdit> resumed(Optional<DaemonEdit> begun, BridgeIntent intent) {
+    if (begun.isEmpty() || intent.daemon().isEmpty()) {
+      return begun.or(() -> edit(intent));
     }
-    DaemonSettings wanted = asked.daemon().get().wanted().orElse(begun.get().after());
+    DaemonSettings wanted = intent.daemon().get().wanted().orElse(begun.get().after());
     DaemonEdit edit =
         new DaemonEdit(begun.get().before(), wanted, begun.get().docker0(), begun.get().staleId());
     return Optional.of(
-        asked.daemon().get().survey().file().equals(wanted)
+        intent.daemon().get().survey().file().equals(wanted)
             ? edit
-            : edit.pendingOn(asked.survey().node()));
+            : edit.pendingOn(intent.survey().node()));
   }
 
   /**
-   * The edit with the addresses that must follow their bridges, such as that of metrics-addr. These
-   * alone make an edit, if there was none.
+   * Adds the addresses that must move with their bridges, such as that of metrics-addr. They can
+   * make an edit necessary by themselves.
    *
    * @param begun the node's unfinished work, which may have moved them already
    */
   static Optional<DaemonEdit> following(
       Optional<DaemonEdit> planned,
-      BridgeIntent asked,
+      BridgeIntent intent,
       NetworkTransition gwbridge,
       Optional<Rebuild.Bridge> begun) {
-    if (asked.daemon().isEmpty()) {
+    if (intent.daemon().isEmpty()) {
       return planned;
     }
-    NodeState node = asked.survey().node();
-    DaemonSurvey file = asked.daemon().get().survey();
+    NodeState node = intent.survey().node();
+    DaemonSurvey file = intent.daemon().get().survey();
     DaemonEdit edit =
         planned.orElseGet(
             () ->
@@ -78,35 +77,33 @@ final class DaemonGuards {
                     .pendingOn(node));
     Optional<DaemonEdit> earlier = begun.flatMap(Rebuild.Bridge::daemon);
     Map<String, String> moves = new TreeMap<>();
-    gatewayOf(gwbridge.to())
-        .ifPresent(
-            next ->
-                Stream.of(gwbridge.from(), begun.flatMap(own -> own.transition().to()))
-                    .flatMap(old -> gatewayOf(old).stream())
-                    .forEach(old -> moves.put(old, next)));
-    Subnet.address(edit.after().bip())
-        .or(() -> gatewayOf(edit.docker0()))
-        .ifPresent(
-            next ->
-                Stream.concat(
-                        gatewayOf(edit.docker0()).stream(),
-                        earlier.flatMap(own -> Subnet.address(own.after().bip())).stream())
-                    .forEach(old -> moves.put(old, next)));
+    Optional<String> gateway = gatewayOf(gwbridge.to());
+    addMove(moves, gatewayOf(gwbridge.from()), gateway);
+    addMove(moves, gatewayOf(begun.flatMap(bridge -> bridge.transition().to())), gateway);
+    Optional<String> bip = Subnet.address(edit.after().bip()).or(() -> gatewayOf(edit.docker0()));
+    addMove(moves, gatewayOf(edit.docker0()), bip);
+    addMove(moves, earlier.flatMap(each -> Subnet.address(each.after().bip())), bip);
+    Map<String, String> moved = earlier.map(DaemonEdit::addresses).orElse(Map.of());
     moves
         .entrySet()
         .removeIf(
             move ->
                 move.getKey().equals(move.getValue())
                     || !(file.addresses().follow(move.getKey())
-                        || earlier
-                            .filter(own -> own.addresses().entrySet().contains(move))
-                            .isPresent()));
+                        || moved.entrySet().contains(move)));
     if (moves.isEmpty()) {
       return planned;
     }
     return Optional.of(
         (moves.keySet().stream().anyMatch(file.addresses()::follow) ? edit.pendingOn(node) : edit)
             .moving(moves));
+  }
+
+  private static void addMove(
+      Map<String, String> moves, Optional<String> old, Optional<String> next) {
+    if (old.isPresent() && next.isPresent()) {
+      moves.put(old.get(), next.get());
+    }
   }
 
   private static Optional<String> gatewayOf(Optional<NetworkSpec> bridge) {

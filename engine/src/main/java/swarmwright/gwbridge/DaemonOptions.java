@@ -21,7 +21,7 @@ public final class DaemonOptions {
   public static final Option<Path> DAEMON_CONFIG =
       Option.path("daemon_config").orElse(DaemonSurveyor.USUAL_FILE);
 
-  /** In restart_command and daemon_config, it stands for each node's own. */
+  /** In restart_command and daemon_config, this is replaced by each node's hostname. */
   public static final String HOSTNAME = "{hostname}";
 
   private DaemonOptions() {}
@@ -34,7 +34,7 @@ public final class DaemonOptions {
     return Path.of(fill(args.get(DAEMON_CONFIG).toString(), hostname));
   }
 
-  /** A node chooses its own name, and must not choose a command's options or a folder with it. */
+  /** A node chooses its hostname, which must not be able to inject an option or a path. */
   private static String fill(String text, String hostname) {
     if (text.contains(HOSTNAME) && !hostname.matches("\\w[\\w.-]*")) {
       throw new Failure(

@@ -36,15 +36,15 @@ record DaemonRestart(StepContext context) {
   void restart() {
     StandaloneContainers containers = new StandaloneContainers(context);
     containers.switchPoliciesOff();
-    Optional<String> before = lifetime();
+    Optional<String> before = docker0Id();
     Optional<String> problem = attempt(before);
-    if (problem.isPresent() && before.isPresent() && before.equals(lifetime())) {
-      goWithout(problem.get());
+    if (problem.isPresent() && before.isPresent() && before.equals(docker0Id())) {
+      skipRestart(problem.get());
       return;
     }
     Optional<String> rejection = problem.map(this::startWithOldFile);
     if (rejection.isPresent()) {
-      // The undo is planned on a manager, and the way there may be one of them.
+      // The undo is planned on a manager, which the node may reach through one of the containers.
       containers.startWithDaemon();
       throw new Failure(DAEMON_CONFIG_REJECTED, rejection.get());
     }
@@ -55,8 +55,8 @@ record DaemonRestart(StepContext context) {
     attempt(Optional.empty()).map(this::startWithOldFile).ifPresent(context::warn);
   }
 
-  /** The ID of docker0, which a daemon makes anew at each start. Empty if it is not to be had. */
-  private Optional<String> lifetime() {
+  /** The ID of docker0 changes at each start of the daemon. It is empty if it cannot be read. */
+  private Optional<String> docker0Id() {
     try {
       return context.observer().own().docker0().map(NetworkCopy::id);
     } catch (DockerException down) {
@@ -64,7 +64,7 @@ record DaemonRestart(StepContext context) {
     }
   }
 
-  private void goWithout(String problem) {
+  private void skipRestart(String problem) {
     if (!context.isUndoing()) {
       throw new Failure(RESTART_COMMAND_UNUSABLE, problem);
     }
@@ -86,7 +86,7 @@ record DaemonRestart(StepContext context) {
     return context.notes().find(OUT_OF_MESH, context.change().hostname()).isPresent();
   }
 
-  /** Says that the daemon runs only because its old file is back. */
+  /** Restores the old daemon.json, starts the daemon, and returns a message that says so. */
   private String startWithOldFile(String problem) {
     Optional<DaemonEdit> edit = context.change(Rebuild.class).daemon();
     if (edit.isEmpty() || context.isUndoing()) {
@@ -99,8 +99,7 @@ record DaemonRestart(StepContext context) {
             + ", and has its old daemon.json back. "
             + Words.sentence(problem);
     // The failed start may have moved docker0, which keeps its address unless the file names
-    // another.
-    // So the old file takes turns with one that does.
+    // another. So the tries alternate between the old file and one that names the old address.
     List<DaemonSettings> files =
         new ArrayList<>(List.of(edit.get().before(), edit.get().wayBack()));
     List<String> still =
@@ -122,7 +121,7 @@ record DaemonRestart(StepContext context) {
     return account;
   }
 
-  /** {@code before} is the {@link #lifetime} that the restart must end. */
+  /** Restarts the daemon once, and returns the problem, if any. {@code before} is docker0's ID. */
   private Optional<String> attempt(Optional<String> before) {
     Command command =
         new Command(DaemonOptions.restartCommand(context.args(), context.change().hostname()));
@@ -146,21 +145,8 @@ record DaemonRestart(StepContext context) {
                 "the daemon to answer",
                 () -> {
                   isSame.set(false);
-                  if (context.node().info().state() == SwarmState.LOCKED) {
-                    context
-                        .node()
-                        .swarm()
-                        .unlock(
-                            context
-                                .args()
-                                .find(RunOptions.UNLOCK_KEY)
-                                .orElseThrow(
-                                    () ->
-                                        new Failure(
-                                            RESTART_FAILED,
-                                            "The daemon is locked. Set unlock_key")));
-                  }
-                  isSame.set(before.isPresent() && before.equals(lifetime()));
+                  unlockIfLocked();
+                  isSame.set(before.isPresent() && before.equals(docker0Id()));
                   return isSame.get() ? List.of("it has not been restarted") : List.of();
                 });
     if (isSame.get()) {
@@ -172,5 +158,15 @@ record DaemonRestart(StepContext context) {
     return silence.stream()
         .findFirst()
         .map(why -> "The daemon did not come back after its restart. " + why);
+  }
+
+  private void unlockIfLocked() {
+    if (context.node().info().state() == SwarmState.LOCKED) {
+      Optional<String> key = context.args().find(RunOptions.UNLOCK_KEY);
+      if (key.isEmpty()) {
+        throw new Failure(RESTART_FAILED, "The daemon is locked. Set unlock_key");
+      }
+      context.node().swarm().unlock(key.get());
+    }
   }
 }

@@ -30,15 +30,15 @@ public final class DaemonRevival {
       return true;
     }
     Rebuild begun = (Rebuild) journal.get().change();
-    Rebuild own = begun.with(Optional.empty(), begun.bridge());
+    Rebuild rebuild = begun.withoutDrain();
     Step start =
         Step.onNode(
             new BridgeStep.StartDaemon(),
-            "Start the Docker daemon of " + own.hostname() + ", and finish its rebuild");
+            "Start the Docker daemon of " + rebuild.hostname() + ", and finish its rebuild");
     return runner.runFirst(
         new Plan(
             Fingerprint.NONE,
-            List.of(new PlannedChange(own, List.of(start), host, Optional.of(own), true)),
+            List.of(new PlannedChange(rebuild, List.of(start), host, Optional.of(rebuild), true)),
             List.of(journal.get().account() + " The node may be drained.")));
   }
 }

@@ -2,6 +2,7 @@ package swarmwright.gwbridge;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -15,7 +16,7 @@ import swarmwright.network.SubnetRequests;
 import swarmwright.plan.Obstacles;
 import swarmwright.swarm.NodeState;
 
-/** Takes docker0, and the pools of a daemon's later networks, out of the reserved ranges. */
+/** Moves docker0 and the daemon's default address pools out of the reserved ranges. */
 public final class DaemonSubnets {
   private static final String POOLS = "new local networks";
 
@@ -30,44 +31,30 @@ public final class DaemonSubnets {
   private DaemonSubnets() {}
 
   public static Supplier<BridgeIntent.Daemon> of(
-      BridgeIntent.Daemon asked, BridgeSurvey survey, List<Subnet> reserved, SubnetRequests picks) {
+      BridgeIntent.Daemon daemon,
+      BridgeSurvey survey,
+      List<Subnet> reserved,
+      SubnetRequests picks) {
     NodeState node = survey.node();
-    DaemonSettings settings = withoutDrift(asked, survey, reserved);
+    DaemonSettings settings = withoutDrift(daemon, survey, reserved);
     // The file may be ahead of the daemon, after a kill or somebody's edit.
+    List<Subnet> running = node.docker0().map(copy -> copy.spec().subnets()).orElse(List.of());
     Optional<Subnet> bridge =
-        Subnet.around(settings.bip())
-            .or(
-                () ->
-                    node.docker0()
-                        .flatMap(
-                            own ->
-                                own.spec().subnets().stream().filter(Subnet::isIpv4).findFirst()));
+        Subnet.around(settings.bip()).or(() -> running.stream().filter(Subnet::isIpv4).findFirst());
     List<AddressPool> pools =
         settings.addressPools().isEmpty() ? survey.info().addressPools() : settings.addressPools();
-    Stream.concat(
-            bridge.stream().map(subnet -> claim(subnet, Network.DOCKER0, node)),
-            pools.stream()
-                .flatMap(pool -> Subnet.around(pool.base()).stream())
-                .filter(
-                    range ->
-                        reserved.stream().anyMatch(range::overlaps)
-                            || range.prefixLength() >= BLOCK)
-                .map(range -> claim(range, POOLS, node)))
-        .forEach(claim -> picks.avoid(List.of(claim)));
-
     Predicate<Subnet> isReserved = subnet -> reserved.stream().anyMatch(subnet::overlaps);
-    Optional<Supplier<Subnet>> nextBridge =
-        bridge
-            .filter(isReserved)
-            .map(
-                old ->
-                    picks.need(
-                        Network.DOCKER0,
-                        0,
-                        node.key(),
-                        true,
-                        old.prefixLength(),
-                        tightest(old, settings)));
+    bridge.ifPresent(subnet -> picks.avoid(List.of(claim(subnet, Network.DOCKER0, node))));
+    pools.stream()
+        .flatMap(pool -> Subnet.around(pool.base()).stream())
+        .filter(range -> isReserved.test(range) || range.prefixLength() >= BLOCK)
+        .forEach(range -> picks.avoid(List.of(claim(range, POOLS, node))));
+
+    Function<Subnet, Supplier<Subnet>> pick =
+        old ->
+            picks.need(
+                Network.DOCKER0, 0, node.key(), true, old.prefixLength(), tightest(old, settings));
+    Optional<Supplier<Subnet>> nextBridge = bridge.filter(isReserved).map(pick);
     List<AddressPool> kept = pools.stream().filter(pool -> !pool.overlapsAny(reserved)).toList();
     boolean losesPools =
         AddressPool.orBuiltIn(pools).stream().anyMatch(pool -> pool.overlapsAny(reserved));
@@ -81,14 +68,14 @@ public final class DaemonSubnets {
                     TIGHT_BLOCK))
             : Optional.empty();
     boolean runsInReserved =
-        node.docker0().filter(own -> own.spec().subnets().stream().anyMatch(isReserved)).isPresent()
+        running.stream().anyMatch(isReserved)
             || AddressPool.orBuiltIn(survey.info().addressPools()).stream()
                 .anyMatch(pool -> pool.overlapsAny(reserved));
     if (nextBridge.isEmpty()
         && block.isEmpty()
         && !runsInReserved
-        && settings.equals(asked.settings())) {
-      return () -> asked;
+        && settings.equals(daemon.settings())) {
+      return () -> daemon;
     }
     return () -> {
       DaemonSettings wanted = settings;
@@ -106,29 +93,25 @@ public final class DaemonSubnets {
                 old.carry(settings.defaultGateway(), next));
       }
       if (block.isPresent()) {
-        wanted =
-            wanted.withPools(
-                Stream.concat(
-                        kept.stream(),
-                        Stream.of(new AddressPool(block.get().get().toString(), NETWORK)))
-                    .toList());
+        AddressPool added = new AddressPool(block.get().get().toString(), NETWORK);
+        wanted = wanted.withPools(Stream.concat(kept.stream(), Stream.of(added)).toList());
       }
-      return new BridgeIntent.Daemon(asked.survey(), Optional.of(wanted));
+      return new BridgeIntent.Daemon(daemon.survey(), Optional.of(wanted));
     };
   }
 
   /**
-   * A file that was overwritten would bring reserved addresses back at the next restart. It gets
-   * what the daemon still runs with, so that nothing moves again.
+   * If daemon.json was overwritten, the next restart would bring reserved addresses back. This
+   * restores the settings that the daemon still runs with, so that nothing moves again.
    */
   private static DaemonSettings withoutDrift(
-      BridgeIntent.Daemon asked, BridgeSurvey survey, List<Subnet> reserved) {
-    DaemonSettings settings = asked.settings();
+      BridgeIntent.Daemon daemon, BridgeSurvey survey, List<Subnet> reserved) {
+    DaemonSettings settings = daemon.settings();
     List<AddressPool> running = survey.info().addressPools();
     boolean losesPools =
         !running.isEmpty()
             && running.stream().noneMatch(pool -> pool.overlapsAny(reserved))
-            && asked.survey().nextPools(running).stream()
+            && daemon.survey().nextPools(running).stream()
                 .anyMatch(pool -> pool.overlapsAny(reserved));
     if (losesPools) {
       settings = settings.withPools(running);
@@ -139,18 +122,18 @@ public final class DaemonSubnets {
             .map(subnet -> reserved.stream().anyMatch(subnet::overlaps))
             .orElse(
                 losesPools
-                    && !asked.survey().flags().contains("bip")
-                    && !asked.survey().namesBridge());
+                    && !daemon.survey().flags().contains("bip")
+                    && !daemon.survey().namesBridge());
     for (Pool pool :
-        survey.node().docker0().flatMap(own -> own.spec().firstPool()).stream().toList()) {
-      Subnet own = Subnet.around(pool.subnet()).orElseThrow();
-      if (losesBridge && reserved.stream().noneMatch(own::overlaps)) {
-        Subnet old = inFile.orElse(own);
+        survey.node().docker0().flatMap(current -> current.spec().firstPool()).stream().toList()) {
+      Subnet current = Subnet.around(pool.subnet()).orElseThrow();
+      if (losesBridge && reserved.stream().noneMatch(current::overlaps)) {
+        Subnet old = inFile.orElse(current);
         settings =
             settings.withBridge(
-                pool.gatewayOrUsual().orElseThrow() + "/" + own.prefixLength(),
-                old.carry(settings.fixedCidr(), own),
-                old.carry(settings.defaultGateway(), own));
+                pool.gatewayOrUsual().orElseThrow() + "/" + current.prefixLength(),
+                old.carry(settings.fixedCidr(), current),
+                old.carry(settings.defaultGateway(), current));
       }
     }
     return settings;

@@ -23,13 +23,12 @@ import swarmwright.swarm.Inventory;
 import swarmwright.swarm.NodeState;
 
 /**
- * A node's gateway bridge is rebuilt. A journal that an earlier release wrote may have only one
- * half.
+ * The rebuild of a node's gateway bridge. A journal of format 1 has either the drain or the bridge.
  *
- * @param ids each that the node has been seen with, in order: a rejoin gives it a new one
- * @param drain the half that needs a manager
- * @param bridge the half that needs the node
- * @param redirect the ports that its peers serve meanwhile
+ * @param ids the node's IDs, oldest first, since a rejoin gives it a new one
+ * @param drain the work that needs a manager
+ * @param bridge the work on the node itself
+ * @param redirect the published ports that a peer serves meanwhile
  */
 public record Rebuild(
     Method method,
@@ -59,12 +58,12 @@ public record Rebuild(
   }
 
   /**
-   * The node's half.
+   * The work on the node itself.
    *
-   * @param disruptive false if nothing is attached, so that the bridge can simply be made anew
-   * @param containers the standalone containers to stop and start again, by ID, with their names
-   * @param managers where to join again
-   * @param daemon what else the restart is to bring
+   * @param disruptive false if nothing is attached, so that the bridge can simply be replaced
+   * @param containers the names, by ID, of the standalone containers to stop and start again
+   * @param managers the addresses at which to rejoin
+   * @param daemon the edit of daemon.json that the restart loads
    */
   public record Bridge(
       boolean disruptive,
@@ -74,15 +73,15 @@ public record Rebuild(
       List<String> managers,
       Optional<DaemonEdit> daemon,
       Optional<Map<String, String>> restartPolicies) {
-    /** Those that are switched off while the daemon restarts, by container ID. */
+    /** The restart policies that are switched off while the daemon restarts, by container ID. */
     public Map<String, String> policies() {
       return restartPolicies.orElse(Map.of());
     }
 
-    /** Its own stand, since a container whose policy is switched off no longer shows it. */
+    /** Policies that are already saved win, because those containers may now show "no". */
     public Bridge withPolicies(Map<String, String> more) {
-      Map<String, String> all = new TreeMap<>(more);
-      all.putAll(policies());
+      Map<String, String> policies = new TreeMap<>(more);
+      policies.putAll(policies());
       return new Bridge(
           disruptive,
           transition,
@@ -90,7 +89,7 @@ public record Rebuild(
           addresses,
           managers,
           daemon,
-          Optional.of(all).filter(each -> !each.isEmpty()));
+          Optional.of(policies).filter(each -> !each.isEmpty()));
     }
 
     public Bridge with(NetworkTransition transition, Map<String, String> containers) {
@@ -110,6 +109,11 @@ public record Rebuild(
           && daemon.map(edit -> edit.isLoadedBy(now.node())).orElse(true);
     }
 
+    /** Whether the node has yet to be restarted or to rejoin. */
+    boolean disrupts(Diagnosis now) {
+      return disruptive && !isDoneOn(now);
+    }
+
     public List<String> containerNames() {
       return containers.values().stream().sorted().toList();
     }
@@ -117,6 +121,14 @@ public record Rebuild(
 
   public Rebuild with(Optional<Drain> drain, Optional<Bridge> bridge) {
     return new Rebuild(method, ids, hostname, drain, bridge, redirect);
+  }
+
+  Rebuild withoutDrain() {
+    return with(Optional.empty(), bridge);
+  }
+
+  boolean disrupts(Diagnosis now) {
+    return bridge.orElseThrow().disrupts(now);
   }
 
   public String firstId() {
@@ -129,15 +141,11 @@ public record Rebuild(
   }
 
   public Rebuild seenAs(String id) {
-    return id.isEmpty() || ids.contains(id)
-        ? this
-        : new Rebuild(
-            method,
-            Stream.concat(ids.stream(), Stream.of(id)).toList(),
-            hostname,
-            drain,
-            bridge,
-            redirect);
+    if (id.isEmpty() || ids.contains(id)) {
+      return this;
+    }
+    List<String> extended = Stream.concat(ids.stream(), Stream.of(id)).toList();
+    return new Rebuild(method, extended, hostname, drain, bridge, redirect);
   }
 
   public Optional<DaemonEdit> daemon() {
@@ -189,25 +197,24 @@ public record Rebuild(
   }
 
   @Override
-  public void addRemovals(PlannedChange part, NodeState own, Removals removals) {
-    Bridge half = bridge.orElseThrow();
-    Optional<Relocation> moved = Removals.relocation(half.transition());
-    if (moved.isEmpty() && !half.disruptive()) {
+  public void addRemovals(PlannedChange planned, NodeState state, Removals removals) {
+    Bridge work = bridge.orElseThrow();
+    Optional<Relocation> moved = Removals.relocation(work.transition());
+    if (moved.isEmpty() && !work.disruptive()) {
       return;
     }
     NodeRemovals node = removals.on(currentId().isEmpty() ? hostname : currentId(), hostname);
     moved.ifPresent(node.relocations::add);
-    half.daemon()
-        .ifPresent(
-            edit -> {
-              node.carriedAddresses.putAll(edit.addresses());
-              edit.transition().flatMap(Removals::relocation).ifPresent(node.relocations::add);
-            });
-    node.restarted.addAll(half.containers().keySet());
-    node.restartsDaemon = half.disruptive() && !leavesSwarm();
-    if (half.disruptive() && leavesSwarm()) {
+    daemon().map(DaemonEdit::addresses).ifPresent(node.carriedAddresses::putAll);
+    daemon()
+        .flatMap(DaemonEdit::transition)
+        .flatMap(Removals::relocation)
+        .ifPresent(node.relocations::add);
+    node.restarted.addAll(work.containers().keySet());
+    node.restartsDaemon = work.disruptive() && !leavesSwarm();
+    if (work.disruptive() && leavesSwarm()) {
       node.rejoinsBlindly =
-          half.addresses().listen().isEmpty() && half.addresses().dataPath().isEmpty();
+          work.addresses().listen().isEmpty() && work.addresses().dataPath().isEmpty();
       removals.nodeIds.put(Inventory.shortId(firstId()), hostname);
     }
   }
@@ -236,7 +243,7 @@ public record Rebuild(
     return unseen(containerNames());
   }
 
-  private List<String> containerNames() {
+  List<String> containerNames() {
     return bridge.map(Bridge::containerNames).orElse(List.of());
   }
 
@@ -257,14 +264,12 @@ public record Rebuild(
 
   @Override
   public String stranded() {
+    List<String> stopped = containerNames();
     return (isDisruptive()
             ? "Node " + hostname + " is left drained, and may not serve published ports."
             : "Node " + hostname + " may have no bridge.")
-        + bridge
-            .filter(half -> !half.containers().isEmpty())
-            .map(
-                half ->
-                    " Its " + Words.named("container", half.containerNames()) + " may be stopped.")
-            .orElse("");
+        + (stopped.isEmpty()
+            ? ""
+            : " Its " + Words.named("container", stopped) + " may be stopped.");
   }
 }

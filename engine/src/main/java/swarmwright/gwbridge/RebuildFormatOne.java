@@ -14,10 +14,7 @@ import swarmwright.plan.Change;
 import swarmwright.plan.NetworkTransition;
 import swarmwright.services.Drain;
 
-/**
- * Reads a rebuild from a journal of format 1, in which the swarm and the node each kept their own
- * half.
- */
+/** Reads a journal of format 1, where the swarm stored the drain and the node the bridge. */
 final class RebuildFormatOne {
 
   private record InSwarm(

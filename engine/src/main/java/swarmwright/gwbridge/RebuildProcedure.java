@@ -31,34 +31,62 @@ import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Diagnosis;
 import swarmwright.swarm.NodeState;
 
-/** The steps of a rebuild: take the node out of service, work on it, and put it back. */
+/**
+ * Rebuilds the gateway bridge of one node. Docker keeps the ingress sandbox attached to the bridge,
+ * and creates it again only when the daemon restarts or the node rejoins. So the procedure is:
+ *
+ * <ol>
+ *   <li>Redirect the node's published ports to a peer, if that was asked for.
+ *   <li>Drain the node. Demote it if it is a manager that will rejoin.
+ *   <li>Stop its standalone containers. Leave the swarm if it will rejoin.
+ *   <li>Replace the bridge, and edit daemon.json.
+ *   <li>Restart the daemon or rejoin, and verify the bridge and the routing mesh.
+ *   <li>Restore the node's role, labels and availability, start the containers, and end the
+ *       redirect.
+ * </ol>
+ *
+ * <p>An unused bridge is only replaced and verified. The node takes tasks again only after it has
+ * been verified. Steps whose result is already in place are left out, so the same procedure resumes
+ * an interrupted rebuild, and undoes one when it is given the old bridge as its target.
+ */
 final class RebuildProcedure {
   private RebuildProcedure() {}
 
-  static List<Step> takeOut(Rebuild rebuild, ClusterState cluster) {
+  /**
+   * {@code isRedirected} says that an earlier run redirected the ports and then changed the node.
+   */
+  static List<Step> of(
+      Rebuild rebuild, BridgeIntent intent, Optional<ClusterState> cluster, boolean isRedirected) {
     List<Step> steps = new ArrayList<>();
-    steps.add(
-        DrainGuards.step(
-            cluster,
-            rebuild.currentId(),
-            "Drain " + rebuild.hostname() + ", and wait until its tasks run elsewhere"));
-    if (rebuild.method() == Rebuild.Method.REJOIN
-        && rebuild.drain().orElseThrow().spec().role() == Role.MANAGER) {
-      steps.add(
-          Step.onManager(new DemoteNode(rebuild.currentId()), "Demote " + rebuild.hostname()));
+    if (rebuild.drain().isPresent() && rebuild.disrupts(intent.diagnosis())) {
+      if (!isRedirected) {
+        steps.addAll(DetourProcedure.build(rebuild));
+      }
+      steps.addAll(takeOut(rebuild, cluster.orElseThrow()));
     }
+    steps.addAll(onNode(rebuild, intent.diagnosis(), intent.survey().containers()));
+    steps.addAll(putBack(rebuild));
     return steps;
   }
 
-  /**
-   * What is left to do on the node, as it stands. {@code running} are its standalone containers.
-   */
-  static List<Step> onNode(Rebuild rebuild, Diagnosis now, List<BridgeSurvey.Standalone> running) {
+  private static List<Step> takeOut(Rebuild rebuild, ClusterState cluster) {
+    String id = rebuild.currentId();
+    String name = rebuild.hostname();
+    Step drain =
+        DrainGuards.step(cluster, id, "Drain " + name + ", and wait until its tasks run elsewhere");
+    return rebuild.leavesSwarm() && rebuild.drain().orElseThrow().spec().role() == Role.MANAGER
+        ? List.of(drain, Step.onManager(new DemoteNode(id), "Demote " + name))
+        : List.of(drain);
+  }
+
+  /** The steps still needed on the node. {@code running} are its standalone containers. */
+  private static List<Step> onNode(
+      Rebuild rebuild, Diagnosis now, List<BridgeSurvey.Standalone> running) {
     Rebuild.Bridge bridge = rebuild.bridge().orElseThrow();
     String name = rebuild.hostname();
     boolean isInPlace = bridge.transition().isMetBy(now.node().gwbridge());
-    boolean disrupts = bridge.disruptive() && !bridge.isDoneOn(now);
-    boolean rejoins = rebuild.method() == Rebuild.Method.REJOIN;
+    boolean disrupts = bridge.disrupts(now);
+    boolean rejoins = rebuild.leavesSwarm();
     List<Step> steps = new ArrayList<>();
     Map<String, String> stopping = new TreeMap<>(bridge.containers());
     running.stream()
@@ -79,100 +107,72 @@ final class RebuildProcedure {
       steps.add(Step.onNode(new LeaveSwarm(false), "Take " + name + " out of the swarm"));
     }
     if (!isInPlace) {
-      steps.add(
-          Step.onNode(
-              new RebuildBridge(),
-              bridge
-                      .transition()
-                      .to()
-                      .map(wanted -> "Rebuild the bridge of " + name + " as " + wanted.brief())
-                      .orElse("Remove the bridge of " + name)
-                  + (bridge.disruptive() ? "" : "; nothing is attached to it")));
+      Optional<String> wanted = bridge.transition().to().map(NetworkSpec::brief);
+      String text =
+          wanted.isPresent()
+              ? "Rebuild the bridge of " + name + " as " + wanted.get()
+              : "Remove the bridge of " + name;
+      String note = bridge.disruptive() ? "" : "; nothing is attached to it";
+      steps.add(Step.onNode(new RebuildBridge(), text + note));
     }
-    bridge
-        .daemon()
-        .ifPresent(
-            edit ->
-                steps.add(
-                    Step.onNode(
-                        new EditDaemonConfig(),
-                        "Set " + edit.describe() + " in the daemon.json of " + name)));
-    if (disrupts) {
-      steps.add(
-          rejoins
-              ? Step.onNode(
-                  new JoinSwarm(
-                      HostPort.parseAll(bridge.managers()),
-                      bridge.addresses(),
-                      Availability.DRAIN,
-                      Role.WORKER),
-                  "Join " + name + " to the swarm again, drained")
-              : Step.onNode(new RestartDaemon(), "Restart the Docker daemon of " + name));
+    if (bridge.daemon().isPresent()) {
+      String text = "Set " + bridge.daemon().get().describe() + " in the daemon.json of " + name;
+      steps.add(Step.onNode(new EditDaemonConfig(), text));
     }
-    steps.add(
-        Step.onNode(
-            new VerifyBridge(),
-            "Verify the bridge"
-                + (bridge.disruptive() ? " and the routing mesh" : "")
-                + " on "
-                + name));
+    if (disrupts && rejoins) {
+      JoinSwarm join =
+          new JoinSwarm(
+              HostPort.parseAll(bridge.managers()),
+              bridge.addresses(),
+              Availability.DRAIN,
+              Role.WORKER);
+      steps.add(Step.onNode(join, "Join " + name + " to the swarm again, drained"));
+    } else if (disrupts) {
+      steps.add(Step.onNode(new RestartDaemon(), "Restart the Docker daemon of " + name));
+    }
+    String mesh = bridge.disruptive() ? " and the routing mesh" : "";
+    steps.add(Step.onNode(new VerifyBridge(), "Verify the bridge" + mesh + " on " + name));
     return steps;
   }
 
-  static List<Step> putBack(Rebuild rebuild) {
+  private static List<Step> putBack(Rebuild rebuild) {
     List<Step> steps = new ArrayList<>();
-    boolean rejoins = rebuild.method() == Rebuild.Method.REJOIN;
-    rebuild
-        .drain()
-        .ifPresent(
-            drain -> {
-              if (rejoins) {
-                steps.add(
-                    Step.onManager(
-                        new AdoptNode(),
-                        "Give "
-                            + rebuild.hostname()
-                            + " its role and labels back, and remove its old record"));
-              }
-              steps.add(
-                  Step.onManager(
-                      new ReopenNode(true),
-                      "Set "
-                          + rebuild.hostname()
-                          + " back to "
-                          + drain.spec().availability()
-                          + ", and wait until the services are whole"));
-            });
-    // Last, since a drained node cannot attach a container to an overlay.
-    rebuild
-        .bridge()
-        .filter(bridge -> !bridge.containers().isEmpty())
-        .ifPresent(
-            bridge ->
-                steps.add(
-                    Step.onNode(
-                        new StartContainers(bridge.containers().keySet()),
-                        "Start the standalone "
-                            + Words.named("container", bridge.containerNames())
-                            + " again")));
+    String name = rebuild.hostname();
+    if (rebuild.drain().isPresent()) {
+      if (rebuild.leavesSwarm()) {
+        String text = "Give " + name + " its role and labels back, and remove its old record";
+        steps.add(Step.onManager(new AdoptNode(), text));
+      }
+      String text = "Set " + name + " back to " + rebuild.drain().get().spec().availability();
+      steps.add(
+          Step.onManager(new ReopenNode(true), text + ", and wait until the services are whole"));
+    }
+    // Containers start last, because a drained node cannot attach one to an overlay.
+    Map<String, String> stopped = rebuild.bridge().map(Rebuild.Bridge::containers).orElse(Map.of());
+    if (!stopped.isEmpty()) {
+      String names = Words.named("container", rebuild.containerNames());
+      steps.add(
+          Step.onNode(
+              new StartContainers(stopped.keySet()), "Start the standalone " + names + " again"));
+    }
     steps.addAll(DetourProcedure.dismantle(rebuild));
     return steps;
   }
 
   /**
-   * The same procedure, aimed at the old bridge. {@code node} is how the node stands, if it has
-   * been taken apart. With no old bridge, Docker's own comes back.
+   * Runs the procedure towards the old bridge, or Docker's default if there was none. {@code node}
+   * is present if the rebuild has already changed the node.
    */
-  static PlannedChange undo(PlannedChange part, Rebuild change, Optional<Diagnosis> node) {
+  static PlannedChange undo(PlannedChange planned, Rebuild change, Optional<Diagnosis> node) {
     Optional<NodeState> now = node.map(Diagnosis::node);
     Rebuild back =
         change
             .seenAs(now.map(NodeState::id).orElse(""))
             .with(change.drain(), change.bridge().map(bridge -> turnedBack(bridge, now)));
-    return part.with(
+    return planned.with(
         back,
         Stream.concat(
-                node.stream().flatMap(seen -> onNode(back, seen, List.of()).stream()),
+                node.stream().flatMap(diagnosis -> onNode(back, diagnosis, List.of()).stream()),
                 putBack(back).stream())
             .toList());
   }
@@ -184,13 +184,10 @@ final class RebuildProcedure {
             .from()
             .or(() -> Optional.of(Diagnosis.DEFAULT).filter(unused -> bridge.disruptive()));
     // Until its next restart, the daemon would give the old bridge the new default MTU.
-    if (bridge
-        .daemon()
-        .filter(
-            edit ->
-                !edit.after().defaultMtus().equals(edit.before().defaultMtus())
-                    && node.filter(edit::isLoadedBy).isPresent())
-        .isPresent()) {
+    Optional<DaemonEdit> loaded =
+        bridge.daemon().filter(edit -> node.filter(edit::isLoadedBy).isPresent());
+    if (loaded.isPresent()
+        && !loaded.get().after().defaultMtus().equals(loaded.get().before().defaultMtus())) {
       old = old.map(spec -> spec.withMtu(spec.mtu()));
     }
     NetworkTransition back =

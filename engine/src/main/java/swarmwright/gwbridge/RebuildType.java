@@ -29,11 +29,12 @@ public final class RebuildType implements ChangeType {
 
   @Override
   public PlannedChange review(
-      PlannedChange part, Observer observer, Duration patience, Obstacles obstacles) {
-    Rebuild rebuild = (Rebuild) part.change();
+      PlannedChange planned, Observer observer, Duration patience, Obstacles obstacles) {
+    Rebuild rebuild = (Rebuild) planned.change();
     // A rejoin concerns any service that names the node, and a detour any that has a port.
     ClusterState cluster =
-        part.safety()
+        planned
+            .safety()
             .applyTo(
                 rebuild.leavesSwarm() || rebuild.redirect().isPresent()
                     ? observer.cluster(Observer.Depth.EVERYTHING)
@@ -51,13 +52,13 @@ public final class RebuildType implements ChangeType {
         "The swarm no longer has node " + rebuild.firstId());
     Rebuild drained = rebuild.with(drain, rebuild.bridge());
     PlannedChange reviewed =
-        part.with(
+        planned.with(
             rebuild
                 .redirect()
                 .flatMap(unused -> DetourGuards.keepPorts(drained, cluster, obstacles))
                 .map(drained::keeping)
                 .orElse(drained),
-            part.steps());
+            planned.steps());
     if (drain.isPresent()) {
       SafetyChecks.checkServices(reviewed, cluster, patience, obstacles);
     }
@@ -65,12 +66,12 @@ public final class RebuildType implements ChangeType {
   }
 
   /**
-   * Once the node has been taken apart, only going on can help it, so its containers no longer
-   * count.
+   * Once the node has been changed it must be finished, so its containers are no longer checked.
    */
   @Override
-  public void guard(PlannedChange part, StepKind kind, StepContext context, Obstacles obstacles) {
-    Rebuild rebuild = (Rebuild) part.change();
+  public void guard(
+      PlannedChange planned, StepKind kind, StepContext context, Obstacles obstacles) {
+    Rebuild rebuild = (Rebuild) planned.change();
     if (!rebuild.isDisruptive()
         || !(kind instanceof StepKind.TakesApart || kind instanceof BridgeStep.StopContainers)) {
       return;
@@ -84,7 +85,7 @@ public final class RebuildType implements ChangeType {
           ErrorCode.QUORUM_AT_RISK,
           obstacles);
     }
-    if (!part.isTakenApart()) {
+    if (!planned.isTakenApart()) {
       BridgeGuards.checkContainers(
           rebuild,
           context
@@ -95,14 +96,14 @@ public final class RebuildType implements ChangeType {
   }
 
   @Override
-  public boolean needsDiagnosis(PlannedChange part) {
-    return part.isTakenApart();
+  public boolean needsDiagnosis(PlannedChange planned) {
+    return planned.isTakenApart();
   }
 
   @Override
   public Optional<PlannedChange> undo(
-      PlannedChange part, Observer observer, Optional<Diagnosis> node) {
-    return Optional.of(RebuildProcedure.undo(part, (Rebuild) part.change(), node));
+      PlannedChange planned, Observer observer, Optional<Diagnosis> node) {
+    return Optional.of(RebuildProcedure.undo(planned, (Rebuild) planned.change(), node));
   }
 
   @Override

@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import swarmwright.docker.ContainerDetail;
 import swarmwright.docker.Containers;
 import swarmwright.docker.DockerException;
@@ -26,7 +26,7 @@ import swarmwright.plan.StepContext;
  * managers.
  */
 record StandaloneContainers(StepContext context) {
-  /** What does not start by then is tried again, and named, at the end of the rebuild. */
+  /** A container that has not started by then is tried again at the end of the rebuild. */
   private static final Duration FIRST_TRY = Duration.ofSeconds(5);
 
   private static final String NO_POLICY = "no";
@@ -88,7 +88,7 @@ record StandaloneContainers(StepContext context) {
   }
 
   /**
-   * Each step that takes the node apart does this first, since the daemon may also die meanwhile.
+   * Every step that changes the node calls this first, because the daemon may crash and restart.
    */
   void switchPoliciesOff() {
     context
@@ -102,45 +102,46 @@ record StandaloneContainers(StepContext context) {
   }
 
   /**
-   * Starts those that need no overlay, which a drained node cannot give, and restores the policies.
+   * Restores the policies, and starts the containers that can run on a drained node: those without
+   * an overlay.
    */
   void startWithDaemon() {
-
     context
         .waiter()
         .atMost(FIRST_TRY)
-        .tryUntil(
-            "the containers to start",
-            () -> {
-              Set<String> local =
-                  bridge().containers().isEmpty()
-                      ? Set.of()
-                      : context.node().networks().list().stream()
-                          .filter(network -> !network.isSwarmScoped())
-                          .map(Network::name)
-                          .collect(Collectors.toSet());
-              return startIf(
-                  bridge().containers().keySet(),
-                  each ->
-                      local.containsAll(each.networks().keySet())
-                          && !each.networkMode().startsWith("container:"));
-            });
+        .tryUntil("the containers to start", this::startOnLocalNetworks);
     restorePolicies();
   }
 
+  private List<String> startOnLocalNetworks() {
+    if (bridge().containers().isEmpty()) {
+      return List.of();
+    }
+    List<String> local =
+        context.node().networks().list().stream()
+            .filter(network -> !network.isSwarmScoped())
+            .map(Network::name)
+            .toList();
+    return startIf(
+        bridge().containers().keySet(),
+        each ->
+            local.containsAll(each.networks().keySet())
+                && !each.networkMode().startsWith("container:"));
+  }
+
   private void restorePolicies() {
+    Map<String, String> policies = bridge().policies();
     context
         .waiter()
         .persist(
             "the restart policies to be back",
             () ->
-                inStartOrder(bridge().policies().keySet()).stream()
+                inStartOrder(policies.keySet()).stream()
                     .filter(each -> each.restartPolicy().equals(NO_POLICY))
+                    .map(ContainerDetail::id)
                     .forEach(
-                        each ->
+                        id ->
                             containers()
-                                .setRestartPolicy(
-                                    each.id(),
-                                    bridge().policies().getOrDefault(each.id(), NO_POLICY))));
+                                .setRestartPolicy(id, policies.getOrDefault(id, NO_POLICY))));
   }
 }

@@ -5,9 +5,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import swarmwright.detour.DetourLayout;
+import swarmwright.network.Proposal.Rank;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.PlannedChange;
 import swarmwright.services.Detour;
@@ -18,17 +20,18 @@ import swarmwright.swarm.NetworkRef;
 import swarmwright.swarm.Observation;
 
 /**
- * The networks that the swarm relies on, replaced in one change, so that no service restarts for
- * each.
+ * Joins the replacements of several swarm networks into one, so that each service restarts once.
  */
-public record MergedProposal(List<Proposal> members, PlannedChange whole) implements Proposal {
-  /** Merges the drafts that have one strategy, or that go on with one journal. */
-  public static List<Proposal> merge(List<Proposal> proposals, Observation seen) {
+public final class MergedProposal {
+  private MergedProposal() {}
+
+  /** Merges the proposals that have the same strategy, and those that resume one journal. */
+  public static List<Proposal> merge(List<Proposal> proposals, Observation observed) {
     List<Proposal> merged = new ArrayList<>();
     Map<String, List<Proposal>> groups = new TreeMap<>();
     for (Proposal proposal : proposals) {
-      Optional<PlannedChange> part = proposal.part();
-      if (part.map(PlannedChange::change).orElse(null) instanceof NetworkChange change
+      Optional<PlannedChange> planned = proposal.part();
+      if (planned.map(PlannedChange::change).orElse(null) instanceof NetworkChange change
           && change.isReliedOn()
           && (change.first().recreates() || proposal.rank() == Rank.UNFINISHED)) {
         groups
@@ -45,60 +48,45 @@ public record MergedProposal(List<Proposal> members, PlannedChange whole) implem
         .forEach(
             group ->
                 merged.add(
-                    group.size() == 1 ? group.get(0) : of(group, seen.cluster().orElseThrow())));
+                    group.size() == 1
+                        ? group.get(0)
+                        : of(group, observed.cluster().orElseThrow())));
     return merged;
   }
 
   private static Proposal of(List<Proposal> members, ClusterState cluster) {
-    List<Replacement> networks = new ArrayList<>();
-    members.forEach(
-        proposal -> networks.add(((NetworkChange) proposal.part().orElseThrow().change()).first()));
+    List<NetworkChange> changes =
+        members.stream()
+            .map(member -> (NetworkChange) member.part().orElseThrow().change())
+            .toList();
+    List<Replacement> networks =
+        new ArrayList<>(changes.stream().map(NetworkChange::first).toList());
     networks.sort(
-        Comparator.comparing((Replacement one) -> !one.network().isIngress())
-            .thenComparing(one -> one.network().name()));
+        Comparator.comparing((Replacement each) -> !each.network().isIngress())
+            .thenComparing(each -> each.network().name()));
     PlannedChange first = members.get(0).part().orElseThrow();
     boolean resumes = first.resumes().isPresent();
-    NetworkChange change = ((NetworkChange) first.change()).with(networks);
+    NetworkChange change = changes.get(0).with(networks);
     if (!resumes) {
       change = ServiceGuards.save(change, cluster);
       Optional<Detour> detour =
-          members.stream()
-              .flatMap(
-                  proposal ->
-                      ((NetworkChange) proposal.part().orElseThrow().change()).detour().stream())
-              .findFirst();
+          changes.stream().flatMap(each -> each.detour().stream()).findFirst();
       change = DetourLayout.review(detour.map(change::withDetour).orElse(change), cluster);
     }
     Predicate<NetworkRef> exists =
         network -> cluster.networks().stream().anyMatch(each -> network.is(each.spec()));
-    return new MergedProposal(
-        members, first.with(change, NetworkProcedure.of(change, exists, resumes)));
+    return new Proposal(
+        change.summary(),
+        Optional.of(first.with(change, NetworkProcedure.of(change, exists, resumes))),
+        members.stream().flatMap(member -> member.moves().stream()).toList(),
+        members.stream().map(Proposal::rank).min(Comparator.naturalOrder()).orElseThrow(),
+        Set.of(),
+        intended -> check(members, intended));
   }
 
-  @Override
-  public String summary() {
-    return whole.change().summary();
-  }
-
-  @Override
-  public Optional<PlannedChange> part() {
-    return Optional.of(whole);
-  }
-
-  @Override
-  public List<AddressMove> moves() {
-    return members.stream().flatMap(proposal -> proposal.moves().stream()).toList();
-  }
-
-  @Override
-  public Rank rank() {
-    return members.stream().map(Proposal::rank).min(Comparator.naturalOrder()).orElseThrow();
-  }
-
-  @Override
-  public Obstacles check(IntendedState all) {
+  private static Obstacles check(List<Proposal> members, IntendedState intended) {
     Obstacles obstacles = new Obstacles();
-    members.forEach(proposal -> obstacles.addAll("", proposal.check(all)));
+    members.forEach(member -> obstacles.addAll("", member.check(intended)));
     return obstacles;
   }
 }

@@ -1,33 +1,27 @@
 package swarmwright.network;
 
-import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import swarmwright.address.Claim;
 import swarmwright.address.Demand;
-import swarmwright.detour.DetourGuards;
 import swarmwright.detour.DetourLayout;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Service;
-import swarmwright.plan.Change;
+import swarmwright.network.Proposal.Rank;
 import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.PlannedChange;
 import swarmwright.plan.RunScope;
 import swarmwright.plan.Step;
 import swarmwright.plan.Unfinished;
-import swarmwright.protocol.Words;
 import swarmwright.services.NetworkChange;
 import swarmwright.services.Replacement;
 import swarmwright.services.SavedContainer;
 import swarmwright.services.Strategy;
 import swarmwright.swarm.ClusterState;
-import swarmwright.swarm.Diagnosis;
 import swarmwright.swarm.Inventory;
 import swarmwright.swarm.NetworkCopy;
 import swarmwright.swarm.NetworkRef;
@@ -35,41 +29,64 @@ import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Observation;
 
 /** Decides what a request means for one network other than a gateway bridge. */
-public final class NetworkPlanner implements Proposal {
-  private final NetworkIntent asked;
+public final class NetworkPlanner {
+  private final NetworkIntent intent;
   private final RunScope run;
-  private final Observation seen;
-  private final Obstacles obstacles = new Obstacles();
-  private final Optional<Network> present;
-  private final Optional<NetworkChange> journalled;
+  private final Observation observed;
+
+  /** The journal that has an unfinished change of this network. */
+  private final Optional<Unfinished> journal;
+
   private final Optional<Replacement> unfinished;
-  private final Replacement own;
-  private final NetworkChange change;
-  private final List<Step> steps;
-  private final AddressMove move;
+  private final Optional<Network> present;
 
   public NetworkPlanner(
-      NetworkIntent asked, RunScope run, Observation seen, Optional<Unfinished> journal) {
-    this.asked = asked;
+      NetworkIntent intent, RunScope run, Observation observed, Optional<Unfinished> swarmJournal) {
+    this.intent = intent;
     this.run = run;
-    this.seen = seen;
-    Optional<Unfinished> found =
-        asked.journal().or(() -> journal).filter(each -> shareOf(each).isPresent());
-    found.ifPresent(
-        each ->
-            obstacles.warn(
-                each.account() + " Unless it still runs, this request takes that work over."));
-    journalled = found.map(each -> (NetworkChange) each.change());
-    unfinished = found.flatMap(this::shareOf);
-    present = find(unfinished.map(Replacement::network).orElse(asked.network()));
-    change = unfinished.map(this::resumed).orElseGet(this::fresh);
-    own = change.first();
-    steps = NetworkProcedure.of(change, network -> present.isPresent(), unfinished.isPresent());
-    move = AddressMove.of(own.transition(), present.map(Network::spec), node());
+    this.observed = observed;
+    journal =
+        intent.journal().or(() -> swarmJournal).filter(each -> replacementIn(each).isPresent());
+    unfinished = journal.flatMap(this::replacementIn);
+    present = find(unfinished.map(Replacement::network).orElse(intent.network()));
+  }
+
+  public Proposal propose() {
+    Obstacles obstacles = new Obstacles();
+    if (journal.isPresent()) {
+      obstacles.warn(
+          journal.get().account() + " Unless it still runs, this request takes that work over.");
+    }
+    NetworkChange change = change(obstacles);
+    Replacement replacement = change.first();
+    List<Step> steps =
+        NetworkProcedure.of(change, network -> present.isPresent(), unfinished.isPresent());
+    AddressMove move = AddressMove.of(replacement.transition(), present.map(Network::spec), node());
+    NetworkGuards guards =
+        new NetworkGuards(intent, run, observed, present, unfinished, change, move);
+    boolean isNeeded =
+        unfinished.isPresent()
+            || guards.replaces()
+            || (change.hasIngress() ? guards.lacksMesh() : !steps.isEmpty())
+            || ContainerMoves.differ(replacement);
+    String host = intent.home().map(NetworkIntent.Home::host).orElse("");
+    PlannedChange planned =
+        new PlannedChange(change, steps, host, journal.map(Unfinished::change), false);
+    return new Proposal(
+        change.summary(),
+        isNeeded ? Optional.of(planned) : Optional.empty(),
+        List.of(move),
+        rank(replacement),
+        Set.of(),
+        intended -> guards.check(intended, obstacles));
+  }
+
+  private NetworkChange change(Obstacles obstacles) {
+    return unfinished.isPresent() ? resumed(unfinished.get(), obstacles) : fresh(obstacles);
   }
 
   public NodeState node() {
-    return asked.home().map(NetworkIntent.Home::node).orElse(seen.own());
+    return intent.home().map(NetworkIntent.Home::node).orElse(observed.own());
   }
 
   /** The network as it is, or as unfinished work will leave it. */
@@ -78,9 +95,11 @@ public final class NetworkPlanner implements Proposal {
   }
 
   public Demand demand() {
-    Optional<ClusterState> cluster = seen.cluster().filter(unused -> own.network().inSwarm());
+    Replacement replacement = change(new Obstacles()).first();
+    Optional<ClusterState> cluster =
+        observed.cluster().filter(unused -> replacement.network().inSwarm());
     if (cluster.isEmpty() || present.isEmpty()) {
-      return Demand.ofGwbridge(own.before().size());
+      return Demand.ofGwbridge(replacement.before().size());
     }
     List<Service> users = cluster.get().usersOf(present.get());
     int tasks =
@@ -96,66 +115,68 @@ public final class NetworkPlanner implements Proposal {
   }
 
   public List<String> fixedAddresses() {
-    return own.before().stream().flatMap(each -> each.choices().fixedAddresses().stream()).toList();
+    return change(new Obstacles()).first().before().stream()
+        .flatMap(each -> each.choices().fixedAddresses().stream())
+        .toList();
   }
 
-  /** Only a run that has every network in hand can take over a change of several. */
-  private Optional<Replacement> shareOf(Unfinished work) {
+  /** Only a run over the whole swarm can take over a change of several networks. */
+  private Optional<Replacement> replacementIn(Unfinished work) {
     if (work.change() instanceof NetworkChange begun
         && (begun.networks().size() == 1 || run.isOfWholeSwarm())) {
       return begun.networks().stream()
           .filter(
               each ->
-                  each.concerns(asked.network())
-                      && (asked.home().isEmpty() || !each.network().inSwarm()))
+                  each.concerns(intent.network())
+                      && (intent.home().isEmpty() || !each.network().inSwarm()))
           .findFirst();
     }
     return Optional.empty();
   }
 
-  /** The cluster's copy counts, and never a ghost. */
+  /** Prefers the managers' record, so that a deleted network that a node still lists is ignored. */
   private Optional<Network> find(NetworkRef network) {
     Stream<Network> listed =
-        asked.inventory().stream()
+        intent.inventory().stream()
             .flatMap(inventory -> inventory.networks().stream())
-            .filter(each -> !each.isSwarmScoped() || seen.cluster().isEmpty());
+            .filter(each -> !each.isSwarmScoped() || observed.cluster().isEmpty());
     List<Network> all =
         Stream.concat(
-                seen.cluster().stream().flatMap(cluster -> cluster.networks().stream()), listed)
+                observed.cluster().stream().flatMap(cluster -> cluster.networks().stream()), listed)
             .toList();
-    return asked.desired() instanceof DeclaredNetwork task && unfinished.isEmpty()
+    return intent.desired() instanceof DeclaredNetwork task && unfinished.isEmpty()
         ? Inventory.network(task.name(), all)
         : all.stream().filter(each -> network.is(each.spec())).findFirst();
   }
 
-  private NetworkChange fresh() {
+  private NetworkChange fresh(Obstacles obstacles) {
     Optional<NetworkSpec> current = present.map(Network::spec);
     Optional<NetworkSpec> old = current.map(NetworkSpec::definition);
-    boolean replaces = !asked.desired().isMetBy(current) || (asked.force() && present.isPresent());
+    boolean replaces =
+        !intent.desired().isMetBy(current) || (intent.force() && present.isPresent());
     List<Service> users =
         present
             .filter(unused -> replaces)
-            .flatMap(doomed -> seen.cluster().map(cluster -> cluster.usersOf(doomed)))
+            .flatMap(network -> observed.cluster().map(cluster -> cluster.usersOf(network)))
             .orElse(List.of());
-    boolean recreates = replaces && asked.desired().target(current, new Obstacles()).isPresent();
+    boolean recreates = replaces && intent.desired().target(current, new Obstacles()).isPresent();
     List<SavedContainer> before =
-        ContainerMoves.members(asked, present).stream()
+        ContainerMoves.members(intent, present).stream()
             .map(
                 each ->
                     recreates
                         ? ContainerMoves.restartingIfBound(
-                            each, present.orElseThrow(), node(), seen.servers())
+                            each, present.orElseThrow(), node(), observed.servers())
                         : each)
             .toList();
-    List<SavedContainer> after = ContainerMoves.wanted(asked, before, obstacles);
+    List<SavedContainer> after = ContainerMoves.wanted(intent, before, obstacles);
     Optional<NetworkSpec> target =
         !replaces
             ? old
-            : asked.desired() instanceof DeclaredNetwork task
+            : intent.desired() instanceof DeclaredNetwork task
                 ? task.target(current, !users.isEmpty(), after, obstacles)
-                : asked.desired().target(current, obstacles);
-    // Services cannot be put back without a network, so for them even one that was never allocated
-    // is restored.
+                : intent.desired().target(current, obstacles);
+    // Services cannot be restored without a network, so an undo recreates even an unallocated one.
     NetworkTransition transition =
         new NetworkTransition(
             present.filter(unused -> replaces).map(Network::id).orElse(""),
@@ -164,19 +185,19 @@ public final class NetworkPlanner implements Proposal {
                     present.get().isAllocated() || !users.isEmpty() || !present.get().isIngress()),
             target);
     List<NetworkSpec> sides = Stream.concat(old.stream(), target.stream()).toList();
-    // The mesh of a network that is as wished is repaired by swarm_ingress alone.
+    // Only swarm_ingress repairs the mesh of a network that is already as desired.
     boolean isIngress =
-        asked.desired() instanceof DeclaredNetwork
+        intent.desired() instanceof DeclaredNetwork
             ? replaces && sides.stream().anyMatch(NetworkSpec::ingress)
-            : asked.network().isIngress();
+            : intent.network().isIngress();
     NetworkRef network =
         new NetworkRef(
-            asked.network().name(),
+            intent.network().name(),
             isIngress,
             isIngress || sides.stream().anyMatch(NetworkSpec::isSwarmScoped),
-            asked.network().hostname());
+            intent.network().hostname());
     boolean keepsDriver = sides.stream().map(NetworkSpec::driver).distinct().count() == 1;
-    Replacement one =
+    Replacement replacement =
         new Replacement(
             network,
             transition.removes() && target.isPresent(),
@@ -185,32 +206,35 @@ public final class NetworkPlanner implements Proposal {
             keepsDriver ? carried(after, transition) : ContainerMoves.withoutMacAddresses(after));
     NetworkChange proposal =
         new NetworkChange(
-            List.of(one), replaces ? asked.strategy() : Strategy.REFUSE, List.of(), List.of());
+            List.of(replacement),
+            replaces ? intent.strategy() : Strategy.REFUSE,
+            List.of(),
+            List.of());
     return DetourLayout.plan(
-        seen.cluster().map(cluster -> ServiceGuards.save(proposal, cluster)).orElse(proposal),
-        seen,
-        asked.reserved());
+        observed.cluster().map(cluster -> ServiceGuards.save(proposal, cluster)).orElse(proposal),
+        observed,
+        intent.reserved());
   }
 
-  private NetworkChange resumed(Replacement begun) {
+  private NetworkChange resumed(Replacement begun, Obstacles obstacles) {
     NetworkTransition transition =
         begun
             .transition()
             .aimedAt(
-                asked.desired().aimOf(begun.transition(), obstacles), present.map(NetworkCopy::of));
+                intent.desired().aimOf(begun.transition(), obstacles),
+                present.map(NetworkCopy::of));
     List<SavedContainer> after =
-        asked.inventory().isEmpty()
+        intent.inventory().isEmpty()
             ? begun.after()
-            : ContainerMoves.wanted(asked, begun.before(), obstacles);
-    return journalled
-        .orElseThrow()
-        .with(List.of(begun.with(transition, carried(after, transition))));
+            : ContainerMoves.wanted(intent, begun.before(), obstacles);
+    NetworkChange journalled = (NetworkChange) journal.orElseThrow().change();
+    return journalled.with(List.of(begun.with(transition, carried(after, transition))));
   }
 
   private List<SavedContainer> carried(
       List<SavedContainer> containers, NetworkTransition transition) {
-    if (!(asked.desired() instanceof ExactNetwork)
-        || asked.inventory().isEmpty()
+    if (!(intent.desired() instanceof ExactNetwork)
+        || intent.inventory().isEmpty()
         || transition.from().isEmpty()
         || transition.to().isEmpty()) {
       return containers;
@@ -222,160 +246,13 @@ public final class NetworkPlanner implements Proposal {
         .toList();
   }
 
-  private boolean replaces() {
-    return own.transition().removes() || (present.isEmpty() && own.transition().to().isPresent());
-  }
-
-  @Override
-  public String summary() {
-    return change.summary();
-  }
-
-  @Override
-  public Optional<PlannedChange> part() {
-    boolean isNeeded =
-        unfinished.isPresent()
-            || replaces()
-            || (change.hasIngress() ? lacksMesh() : !steps.isEmpty())
-            || ContainerMoves.differ(own);
-    return isNeeded
-        ? Optional.of(
-            new PlannedChange(
-                change,
-                steps,
-                asked.home().map(NetworkIntent.Home::host).orElse(""),
-                journalled.map(Change.class::cast),
-                false))
-        : Optional.empty();
-  }
-
-  /** Whether a node that is up has yet to join. One that is broken needs a rebuild instead. */
-  private boolean lacksMesh() {
-    Optional<String> id = present.map(Network::id);
-    return id.isPresent()
-        && seen.cluster().stream()
-            .flatMap(cluster -> cluster.verdicts(seen.nodes()).stream())
-            .anyMatch(
-                verdict ->
-                    verdict.node().isReady()
-                        && verdict.fault().isPresent()
-                        && Optional.ofNullable(seen.nodes().get(verdict.node().id()))
-                            .map(node -> new Diagnosis(node, id).faults().isEmpty())
-                            .orElse(true));
-  }
-
-  @Override
-  public List<AddressMove> moves() {
-    return List.of(move);
-  }
-
-  @Override
-  public Rank rank() {
+  private Rank rank(Replacement replacement) {
     if (unfinished.isPresent()) {
       // Only work that holds the swarm's lock has to be first.
-      return asked.home().isEmpty() ? Rank.UNFINISHED : Rank.REPAIR;
+      return intent.home().isEmpty() ? Rank.UNFINISHED : Rank.REPAIR;
     }
-    return own.transition().to().filter(spec -> spec.pools().isEmpty()).isPresent()
+    return replacement.transition().to().filter(spec -> spec.pools().isEmpty()).isPresent()
         ? Rank.PICKED_SUBNET
         : Rank.NETWORK;
-  }
-
-  @Override
-  public Obstacles check(IntendedState all) {
-    Obstacles found = new Obstacles();
-    if (own.network().inSwarm()
-        && seen.cluster().isEmpty()
-        && (replaces() || change.hasIngress())) {
-      NodeGuards.explainNoCluster(seen, found);
-    }
-    found.addAll("", obstacles);
-    List<Claim> reserved = AddressGuards.reserved(asked.reserved(), found);
-    Optional<NetworkSpec> target = own.transition().to();
-    // Of unfinished work only a new aim is judged: a node that is down must not keep ports
-    // withdrawn.
-    boolean isNewAim =
-        unfinished
-            .map(
-                begun ->
-                    !target.equals(begun.transition().to())
-                        && !target.equals(begun.transition().from()))
-            .orElseGet(this::replaces);
-    if (asked.inventory().isPresent()) {
-      new DeclaredNetworkGuards(
-              Optional.of(asked.desired())
-                  .filter(DeclaredNetwork.class::isInstance)
-                  .map(DeclaredNetwork.class::cast),
-              change,
-              isNewAim,
-              asked.inventory().orElseThrow(),
-              seen,
-              found)
-          .check(present, all);
-    }
-    if (isNewAim && target.isPresent()) {
-      AddressGuards.checkIpv6Mtu(target.get(), found);
-      if (change.isReliedOn()) {
-        AddressGuards.checkSettings(own.transition(), found);
-        SwarmNetworkGuards.checkTarget(change, seen, found);
-      }
-      if (target.get().isSwarmScoped()) {
-        SwarmNetworkGuards.checkName(change, seen, found);
-      }
-      if (present.filter(old -> !old.isAllocated()).isPresent()
-          && !target.get().options().containsKey(NetworkSpec.ENCRYPTED)) {
-        found.warn(
-            "Docker does not show the options of "
-                + own.network()
-                + ", which was never allocated. If it was to be encrypted, ask for that again.");
-      }
-      if (!move.taken().isEmpty()) {
-        AddressGuards.checkOverlap(move, all.space(), reserved, found);
-      }
-    }
-    found.addIf(
-        unfinished.isPresent() && target.isEmpty() && !change.services().isEmpty(),
-        NETWORK_IN_USE,
-        "An unfinished run has yet to put "
-            + Words.named("service", change.serviceNames())
-            + " back on it. Finish that first");
-    if (run.unread().isEmpty() || (unfinished.isPresent() && run.unread().get().isEmpty())) {
-      DetourGuards.checkReach(change, seen, found);
-    }
-    if (unfinished.isEmpty() && change.detour().isPresent()) {
-      DetourGuards.checkRange(change, all.space(), found);
-      DetourGuards.checkFirewalls(change.redirect(), seen.nodes().values(), found);
-    }
-    if (unfinished.isEmpty()) {
-      seen.cluster().ifPresent(cluster -> checkSwarm(cluster, all, found));
-    }
-    return found;
-  }
-
-  private void checkSwarm(ClusterState cluster, IntendedState all, Obstacles found) {
-    Set<String> cured = all.cured();
-    if (change.isReliedOn()) {
-      NodeGuards.checkReports(change, replaces(), cluster, seen.nodes().values(), cured, found);
-    }
-    if (!replaces() && change.hasIngress() && lacksMesh()) {
-      SwarmNetworkGuards.checkName(change, seen, found);
-    }
-    if (replaces()) {
-      SwarmNetworkGuards.checkWayBack(change, cluster, all.going(), found);
-      if (change.isReliedOn()) {
-        NodeGuards.checkReady(cluster, cured, found);
-        run.unread()
-            .ifPresent(
-                unread ->
-                    NodeGuards.checkAllInPlay(
-                        cluster, seen.nodes().keySet(), cured, unread.isEmpty(), found));
-        Obstacles ofServices = new Obstacles();
-        ServiceGuards.check(change, cluster, run.patience(), ofServices);
-        if (run.isOfWholeSwarm()) {
-          // This change may be merged with others, and the planner warns of the whole.
-          ofServices.dropWarnings();
-        }
-        found.addAll("", ofServices);
-      }
-    }
   }
 }

@@ -3,42 +3,39 @@ package swarmwright.network;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.PlannedChange;
 
-/** One network's share of a plan, before it is judged against the others. */
-public interface Proposal {
-  /** Earlier ones go first, unless they need a later one. */
-  enum Rank {
+/**
+ * What is planned for one network, before it is checked against the rest of the run.
+ *
+ * @param summary completes a sentence that begins with "Cannot"
+ * @param part the planned change, or empty if the network is already as desired
+ * @param cures the IDs of a broken node that this change repairs
+ * @param guards finds every obstacle in the state that all proposals together would produce
+ */
+public record Proposal(
+    String summary,
+    Optional<PlannedChange> part,
+    List<AddressMove> moves,
+    Rank rank,
+    Set<String> cures,
+    Function<IntendedState, Obstacles> guards) {
+  /** Changes run in this order, unless one needs a subnet that a later one frees. */
+  public enum Rank {
     UNFINISHED,
-    /**
-     * A bridge with nothing attached is made before any other change gives its node something to
-     * attach.
-     */
+    /** An unused bridge is replaced before another change can attach something to it. */
     IDLE_BRIDGE,
-    /** A node that is broken would stop the ingress network from being replaced. */
+    /** A broken node would stop the ingress network from being replaced. */
     REPAIR,
     NETWORK,
-    /** Docker might pick a subnet that another change names. */
+    /** Docker picks this subnet, and might take one that another change asks for. */
     PICKED_SUBNET,
     BRIDGE
   }
 
-  /** Completes "Cannot". */
-  String summary();
-
-  /** Empty if it is as wished. */
-  Optional<PlannedChange> part();
-
-  List<AddressMove> moves();
-
-  Rank rank();
-
-  /** All that stands in its way in the state that {@code all} the drafts intend. */
-  Obstacles check(IntendedState all);
-
-  /** The IDs of a node that this change will have put in order. */
-  default Set<String> cures() {
-    return Set.of();
+  public Obstacles check(IntendedState intended) {
+    return guards.apply(intended);
   }
 }

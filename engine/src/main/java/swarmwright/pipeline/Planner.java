@@ -67,11 +67,15 @@ public final class Planner {
     intent
         .networks()
         .forEach(
-            network -> proposals.add(new NetworkPlanner(network, intent.scope(), seen, journal)));
+            network ->
+                proposals.add(
+                    new NetworkPlanner(network, intent.scope(), seen, journal).propose()));
     // Workers go first and the leader last, so that there is at most one election.
     intent.bridges().stream()
         .sorted(Comparator.comparingInt(bridge -> seniority(bridge.survey().node(), seen)))
-        .forEach(bridge -> proposals.add(new BridgePlanner(bridge, intent.scope(), seen, journal)));
+        .forEach(
+            bridge ->
+                proposals.add(new BridgePlanner(bridge, intent.scope(), seen, journal).propose()));
 
     Map<String, String> unread = intent.unread().orElse(Map.of());
     if (!unread.isEmpty()
