@@ -221,7 +221,7 @@ public final class SwarmConverge implements Operation {
     } catch (Failure notJson) {
       throw new Failure(
           INVALID_OPTION,
-          subject + " is not one JSON object, and so no saved plan. Nothing was changed.");
+          subject + " is no saved plan. " + notJson.reason() + " Nothing was changed.");
     }
     SavedPlan.read(document, subject);
   }
