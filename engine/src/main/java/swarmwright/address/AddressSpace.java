@@ -14,7 +14,10 @@ public final class AddressSpace {
   private final List<Claim> claims;
   private final Map<Claim, List<Claim>> collisions = new HashMap<>();
 
-  /** Subnets nest or are apart, so in address order each can overlap only those that enclose it. */
+  /**
+   * Two subnets are either nested or disjoint, so in address order each can overlap only those that
+   * enclose it.
+   */
   public AddressSpace(Collection<Claim> all) {
     claims =
         all.stream()
@@ -42,7 +45,7 @@ public final class AddressSpace {
     return claims;
   }
 
-  /** The others that one of its claims collides with. */
+  /** Returns the claims that collide with this one. */
   public List<Claim> collisionsOf(Claim claim) {
     return collisions.getOrDefault(claim, List.of());
   }

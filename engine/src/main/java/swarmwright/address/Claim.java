@@ -1,7 +1,7 @@
 package swarmwright.address;
 
 /**
- * A range that something uses.
+ * An address range that a network, a route or a node uses, or that is reserved.
  *
  * @param name the network's name, or a route's device
  * @param node the key of the only node where it applies, with its {@code hostname}; empty for all
@@ -9,7 +9,7 @@ package swarmwright.address;
  */
 public record Claim(
     Subnet subnet, Kind kind, String name, String node, String hostname, boolean isPart) {
-  /** Of two that collide, the earlier kind is the one to move. */
+  /** When two claims collide, the one whose kind is listed first should move. */
   public enum Kind {
     BRIDGE,
     OVERLAY,
@@ -23,7 +23,10 @@ public record Claim(
     return new Claim(subnet, Kind.RESERVED, "reserved", "", "", false);
   }
 
-  /** The one rule of overlap. */
+  /**
+   * Whether the ranges overlap on some node. Overlays that each have an IP range may share a
+   * subnet.
+   */
   public boolean collidesWith(Claim other) {
     return (node.isEmpty() || other.node.isEmpty() || node.equals(other.node))
         && !(isPart && other.isPart)

@@ -10,7 +10,7 @@ public record Demand(int fixed, int nodes, int services, int containers, int spa
     return new Demand(FIXED, nodes, services, tasks, Math.min(services, tasks));
   }
 
-  /** The node's one address is the ingress sandbox's. */
+  /** The one address counted for the node is that of the ingress sandbox. */
   public static Demand ofGwbridge(int containers) {
     return new Demand(FIXED, 1, 0, containers, Math.max(1, containers));
   }

@@ -10,10 +10,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The addresses and Docker IDs that stand in one piece of somebody's text. The text itself may hold
- * a secret, and is not kept.
+ * The addresses and Docker IDs found in a piece of user-written text. The text itself may hold a
+ * secret, and is not kept.
  *
- * @param place where the text stands, such as "env/DB_HOST"
+ * @param place where the text was found, such as "env/DB_HOST"
  * @param addresses single addresses and ranges, in their canonical spelling
  * @param ids the short IDs of the networks and nodes that it names
  */
@@ -49,7 +49,10 @@ public record Mention(String place, Set<String> addresses, Set<String> ids) {
     return new Mention(place, addresses, ids);
   }
 
-  /** One for each place whose text has something. A version such as 10.0.1.2 is no address. */
+  /**
+   * Returns a mention for each text that has an address or ID. Keys that end in "version" are
+   * skipped, because a version such as 10.0.1.2 looks like an address.
+   */
   public static List<Mention> inEach(Map<String, String> texts, Set<String> knownIds) {
     return texts.entrySet().stream()
         .filter(text -> !text.getKey().toLowerCase(Locale.ROOT).endsWith("version"))
@@ -70,7 +73,7 @@ public record Mention(String place, Set<String> addresses, Set<String> ids) {
     return Subnet.rangeOrAddress(mask == null ? first : first + "/" + mask).stream().toList();
   }
 
-  /** The text with its addresses left out, which is alike for rules that differ in nothing else. */
+  /** Masks the addresses, so that rules which differ only in their addresses compare equal. */
   public static String shapeOf(String text) {
     return ADDRESS.matcher(text).replaceAll("_");
   }

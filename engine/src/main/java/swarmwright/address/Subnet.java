@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An IPv4 or IPv6 network. Two spellings of one network are equal. */
 public final class Subnet {
-  // The library would also take ranges, wildcards and inet_aton forms such as 10.1, as Docker does
-  // not.
+  // Docker rejects ranges, wildcards and inet_aton forms such as 10.1, so these are switched off.
   private static final IPAddressStringParameters STRICT =
       new IPAddressStringParameters.Builder()
           .allowEmpty(false)
@@ -60,12 +59,8 @@ public final class Subnet {
   /** The network around what a daemon or the kernel reports; a lone address is a network of one. */
   public static Optional<Subnet> around(String text) {
     return read(text)
-        .map(
-            address ->
-                new Subnet(
-                    address.isPrefixed()
-                        ? address
-                        : address.setPrefixLength(address.getBitCount())));
+        .map(ip -> ip.isPrefixed() ? ip : ip.setPrefixLength(ip.getBitCount()))
+        .map(Subnet::new);
   }
 
   /** An address in its canonical spelling, without any prefix length. */
@@ -134,7 +129,7 @@ public final class Subnet {
     return Special.PRIVATE.stream().anyMatch(this::overlaps);
   }
 
-  /** Parsed only by the runs that ask. */
+  /** A holder class, so that these ranges are parsed only when they are needed. */
   private static final class Special {
     static final List<Subnet> UNROUTABLE =
         parseAll(
@@ -235,15 +230,15 @@ public final class Subnet {
   }
 
   /**
-   * An address or a range of this subnet, at the same place in {@code next}. Any other text stays
-   * as it is.
+   * Maps an address or range in this subnet to the same offset in {@code next}. Any other text is
+   * returned unchanged.
    */
   public String carry(String text, Subnet next) {
-    Optional<IPAddress> own = read(text.split("/", -1)[0]).filter(block::contains);
-    if (own.isEmpty()) {
+    Optional<IPAddress> inside = read(text.split("/", -1)[0]).filter(block::contains);
+    if (inside.isEmpty()) {
       return text;
     }
-    BigInteger moved = own.get().getValue().subtract(start()).add(next.start());
+    BigInteger moved = inside.get().getValue().subtract(start()).add(next.start());
     return next.at(moved).toCanonicalString() + text.replaceFirst("^[^/]*", "");
   }
 
@@ -252,9 +247,9 @@ public final class Subnet {
     return read(address)
         .filter(block::contains)
         .map(
-            own ->
+            inside ->
                 block.getBitCount()
-                    - own.getValue().subtract(start()).add(BigInteger.ONE).bitLength())
+                    - inside.getValue().subtract(start()).add(BigInteger.ONE).bitLength())
         .orElse(block.getBitCount());
   }
 
@@ -279,14 +274,8 @@ public final class Subnet {
       if (wider.contains(range.get())) {
         break;
       }
-      candidate =
-          new Subnet(
-              wider
-                  .block
-                  .getUpper()
-                  .withoutPrefixLength()
-                  .increment(1)
-                  .setPrefixLength(prefixLength()));
+      IPAddress next = wider.block.getUpper().withoutPrefixLength().increment(1);
+      candidate = new Subnet(next.setPrefixLength(prefixLength()));
     }
     return Optional.empty();
   }

@@ -22,7 +22,7 @@ public final class SubnetPicker {
   /**
    * One subnet that is needed.
    *
-   * @param name tells it from the other needs
+   * @param name a unique name for the need
    * @param prefix its length if the pool has room, and {@code tightPrefix} if not
    * @param taken what it must not overlap, besides the other picks
    */
@@ -52,8 +52,8 @@ public final class SubnetPicker {
   private SubnetPicker() {}
 
   /**
-   * By name; empty if even the tight sizes do not fit. The largest go first, so that no room is
-   * lost between them.
+   * Returns the subnets by name, or empty if even the tight sizes do not fit. The largest are
+   * placed first, to avoid fragmenting the pool.
    */
   public static Optional<Map<String, Subnet>> pick(List<Need> needs, List<Subnet> pool) {
     int levels =
@@ -93,11 +93,11 @@ public final class SubnetPicker {
   /** Why the needs do not fit, in figures. */
   public static String arithmetic(List<Need> needs, List<Subnet> pool) {
     BigInteger total = BigInteger.ZERO;
-    List<String> safety = new ArrayList<>();
+    List<String> blocks = new ArrayList<>();
     Set<Subnet> inUse = new HashSet<>();
     for (Need need : needs) {
       total = total.add(BigInteger.ONE.shiftLeft((need.isIpv4() ? 32 : 128) - need.tightPrefix()));
-      safety.add("a /" + need.tightPrefix() + " for " + need.name());
+      blocks.add("a /" + need.tightPrefix() + " for " + need.name());
       need.taken()
           .forEach(taken -> pool.forEach(range -> range.shared(taken).ifPresent(inUse::add)));
     }
@@ -108,17 +108,15 @@ public final class SubnetPicker {
         + " are in use or reserved. This needs "
         + total
         + ", in whole blocks: "
-        + String.join(", ", safety);
+        + String.join(", ", blocks);
   }
 
-  /** How many there are in ranges that may nest. */
+  /** Counts the addresses in ranges that may be nested. */
   public static BigInteger addresses(Collection<Subnet> ranges) {
     return outermost(ranges).stream().map(Subnet::size).reduce(BigInteger.ZERO, BigInteger::add);
   }
 
-  /**
-   * Those that no other contains. In address order, only the last that was kept can contain one.
-   */
+  /** Returns the ranges that no other range contains. */
   public static Set<Subnet> outermost(Collection<Subnet> ranges) {
     Deque<Subnet> kept = new ArrayDeque<>();
     ranges.stream()

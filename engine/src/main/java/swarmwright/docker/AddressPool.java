@@ -9,7 +9,7 @@ import swarmwright.address.Subnet;
  * size}. Journals store it.
  */
 public record AddressPool(String base, int size) {
-  /** What a daemon uses if it is told of none. */
+  /** The pools that a daemon uses if none are configured. */
   private static final List<AddressPool> BUILT_IN =
       List.of(
           new AddressPool("172.17.0.0/16", 16),

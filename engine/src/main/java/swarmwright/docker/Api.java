@@ -65,27 +65,22 @@ final class Api {
     }
     try (Response ping =
         client.execute(Request.builder().method(Request.Method.GET).path("/_ping").build())) {
-      int own =
+      String notDocker =
+          "what listens there is not Docker's API, or wants TLS (HTTP "
+              + ping.getStatusCode()
+              + ")";
+      int supported =
           minor(String.valueOf(ping.getHeader("Api-Version")))
-              .orElseThrow(
-                  () ->
-                      DockerException.noAnswer(
-                          connection.host(),
-                          "what listens there is not Docker's API, or wants TLS (HTTP "
-                              + ping.getStatusCode()
-                              + ")"));
-      if (own < OLDEST_MINOR || pinned.orElse(own) > own) {
+              .orElseThrow(() -> DockerException.noAnswer(connection.host(), notDocker));
+      if (supported < OLDEST_MINOR || pinned.orElse(supported) > supported) {
+        int needed = Math.max(OLDEST_MINOR, pinned.orElse(supported));
+        String cause = "The daemon at " + connection.host() + " speaks API 1." + supported;
         throw new Failure(
             DockerCode.UNSUPPORTED_API_VERSION,
-            "The daemon at "
-                + connection.host()
-                + " speaks API 1."
-                + own
-                + ", and 1."
-                + Math.max(OLDEST_MINOR, pinned.orElse(own))
-                + " is needed. Upgrade Docker, or leave api_version out.");
+            cause + ", and 1." + needed + " is needed. Upgrade Docker, or leave api_version out.");
       }
-      return new Api(client, connection.host(), pinned.orElse(own), own, call -> {}, () -> {});
+      return new Api(
+          client, connection.host(), pinned.orElse(supported), supported, call -> {}, () -> {});
     }
   }
 
@@ -95,7 +90,7 @@ final class Api {
         : OptionalInt.empty();
   }
 
-  /** The x of API version 1.x. */
+  /** The minor number of the API version, such as 41 for 1.41. */
   int minor() {
     return minor;
   }
@@ -105,7 +100,7 @@ final class Api {
     return new Api(client, host, daemonMinor, daemonMinor, observer, pulse);
   }
 
-  /** For a field that later versions no longer show. */
+  /** Returns a client with at most this API version, for a field that later versions omit. */
   Api atMost(int most) {
     return new Api(client, host, Math.min(daemonMinor, most), daemonMinor, observer, pulse);
   }
@@ -136,6 +131,10 @@ final class Api {
 
   JsonNode get(String path) {
     return call(Request.Method.GET, path, null, Json::read);
+  }
+
+  Optional<JsonNode> container(String id) {
+    return find("/containers/" + escape(id) + "/json");
   }
 
   Optional<JsonNode> find(String path) {
@@ -198,15 +197,10 @@ final class Api {
         client instanceof DeadlineClient slow
             ? slow.execute(request.build(), pulse)
             : client.execute(request.build())) {
-      if (response.getStatusCode() >= 300 && response.getStatusCode() != 304) {
+      int status = response.getStatusCode();
+      if (status >= 300 && status != 304) {
         throw new DockerException(
-            response.getStatusCode(),
-            "Docker answered "
-                + response.getStatusCode()
-                + " to "
-                + call
-                + ": "
-                + reason(response));
+            status, "Docker answered " + status + " to " + call + ": " + reason(response));
       }
       return reader.read(response.getBody());
     } catch (IOException e) {

@@ -1,7 +1,7 @@
 package swarmwright.docker;
 
 /**
- * A target of a service's load balancer, as gossip has told it to one node.
+ * A backend of a service's load balancer, as one node knows it from gossip.
  *
  * @param name its container's name, which ends in the task's ID
  * @param host the address of the node that announced it

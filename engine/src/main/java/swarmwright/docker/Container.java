@@ -11,7 +11,8 @@ import swarmwright.json.Word;
 /**
  * A container, as a list shows it.
  *
- * @param networks the ID of each network that it is set to use, by name; empty if it never ran
+ * @param networks the ID of each network that it is set to use, by name; the ID is empty if it
+ *     never ran
  * @param networkMode the network that it was created on
  */
 public record Container(
@@ -60,7 +61,7 @@ public record Container(
         .findFirst();
   }
 
-  /** Fit to leave its node: its own labels may hold secrets. */
+  /** Returns a copy with only Swarm's labels, since the user's labels may hold secrets. */
   public Container withoutOwnLabels() {
     Map<String, String> kept = new TreeMap<>(labels);
     kept.keySet().removeIf(key -> !key.startsWith("com.docker.swarm."));
@@ -77,8 +78,8 @@ public record Container(
   }
 
   /**
-   * Its service, if it is a task that Swarm would start on another node. Such a one has a slot's
-   * number in its name.
+   * Returns the service's name if this is a replicated task, which Swarm would restart on another
+   * node. Such a task has a slot number in its name.
    */
   public Optional<String> replicatedService() {
     return Optional.ofNullable(labels.get("com.docker.swarm.service.name"))

@@ -13,11 +13,11 @@ import swarmwright.json.Json;
 import swarmwright.json.Word;
 
 /**
- * What an inspect shows of a standalone container, fit to leave its node.
+ * A standalone container's inspect data, without anything that could be a secret.
  *
  * @param restartPolicy as the CLI takes it, such as "on-failure:3"
  * @param networkMode what it was started on: a network's name or ID, "host" or "container:ID"
- * @param stopSeconds how long it may take to stop; negative for ever
+ * @param stopSeconds its stop timeout, which is negative if there is none
  * @param networks by their names
  */
 public record ContainerDetail(
@@ -38,7 +38,7 @@ public record ContainerDetail(
   /**
    * Its connection to one network.
    *
-   * @param isFixed whether it asked for its addresses
+   * @param isFixed whether the user chose its IP addresses
    * @param chosenMac empty if Docker picked it
    */
   public record Link(String networkId, List<String> addresses, boolean isFixed, String chosenMac) {}
@@ -46,13 +46,13 @@ public record ContainerDetail(
   /**
    * A port of the container, such as "80/tcp", on the node.
    *
-   * @param address as it was asked for; empty for the default
+   * @param address the host address that the user chose; empty for the default
    * @param number 0 while the container does not run
    * @param isPicked whether Docker picks the number whenever the container starts or is connected
    */
   public record PublishedPort(String port, String address, int number, boolean isPicked) {}
 
-  /** {@code stored} is the daemon's own file of the container, or a missing node. */
+  /** {@code stored} is the container's config.v2.json, or a missing JSON node. */
   static ContainerDetail of(JsonNode raw, JsonNode stored, Set<String> knownIds) {
     JsonNode host = raw.path("HostConfig");
     String policy = Json.text(host, "/RestartPolicy/Name");
@@ -75,52 +75,46 @@ public record ContainerDetail(
   private static Map<String, Link> networks(JsonNode raw, JsonNode stored) {
     Map<String, Link> links = new TreeMap<>();
     String firstMac = Json.text(raw, "/Config/MacAddress");
-    raw.at("/NetworkSettings/Networks")
-        .forEachEntry(
-            (name, link) -> {
-              boolean isFirst =
-                  name.equals(Json.text(raw, "/HostConfig/NetworkMode"))
-                      || firstMac.equals(Json.text(link, "/MacAddress"));
-              JsonNode own = stored.at("/NetworkSettings/Networks").path(name);
-              links.put(
-                  name,
-                  new Link(
-                      Json.text(link, "/NetworkID"),
-                      Stream.of("/IPAddress", "/GlobalIPv6Address")
-                          .flatMap(key -> Subnet.address(Json.text(link, key)).stream())
-                          .toList(),
-                      !link.path("IPAMConfig").isEmpty()
-                          && !own.path("IPAMOperational").asBoolean(),
-                      own.path("DesiredMacAddress").asText(isFirst ? firstMac : "")));
-            });
+    for (Map.Entry<String, JsonNode> entry : raw.at("/NetworkSettings/Networks").properties()) {
+      String name = entry.getKey();
+      JsonNode link = entry.getValue();
+      JsonNode onDisk = stored.at("/NetworkSettings/Networks").path(name);
+      boolean isFirst =
+          name.equals(Json.text(raw, "/HostConfig/NetworkMode"))
+              || firstMac.equals(Json.text(link, "/MacAddress"));
+      List<String> addresses =
+          Stream.of("/IPAddress", "/GlobalIPv6Address")
+              .flatMap(key -> Subnet.address(Json.text(link, key)).stream())
+              .toList();
+      boolean isFixed =
+          !link.path("IPAMConfig").isEmpty() && !onDisk.path("IPAMOperational").asBoolean();
+      String mac = onDisk.path("DesiredMacAddress").asText(isFirst ? firstMac : "");
+      links.put(name, new Link(Json.text(link, "/NetworkID"), addresses, isFixed, mac));
+    }
     return links;
   }
 
   private static List<PublishedPort> ports(JsonNode raw) {
-    JsonNode asked = raw.at("/HostConfig/PortBindings");
+    JsonNode requested = raw.at("/HostConfig/PortBindings");
     JsonNode bound = raw.at("/NetworkSettings/Ports");
     List<PublishedPort> ports = new ArrayList<>();
-    asked.forEachEntry(
-        (port, bindings) ->
-            bindings.forEach(
-                binding -> {
-                  String number = Json.text(binding, "/HostPort");
-                  boolean isPicked = !number.matches("[1-9]\\d*");
-                  ports.add(
-                      new PublishedPort(
-                          port,
-                          Json.text(binding, "/HostIp"),
-                          bound.path(port).isEmpty()
-                              ? 0
-                              : isPicked
-                                  ? bound.path(port).at("/0/HostPort").asInt()
-                                  : Integer.parseInt(number),
-                          isPicked));
-                }));
-    // Those of --publish-all.
+    for (Map.Entry<String, JsonNode> entry : requested.properties()) {
+      JsonNode actual = bound.path(entry.getKey());
+      for (JsonNode binding : entry.getValue()) {
+        String wanted = Json.text(binding, "/HostPort");
+        boolean isPicked = !wanted.matches("[1-9]\\d*");
+        int number =
+            isPicked || actual.isEmpty()
+                ? actual.at("/0/HostPort").asInt()
+                : Integer.parseInt(wanted);
+        ports.add(
+            new PublishedPort(entry.getKey(), Json.text(binding, "/HostIp"), number, isPicked));
+      }
+    }
+    // Ports published by --publish-all have no entry in PortBindings.
     bound.forEachEntry(
         (port, bindings) -> {
-          if (asked.path(port).isEmpty() && !bindings.isEmpty()) {
+          if (requested.path(port).isEmpty() && !bindings.isEmpty()) {
             ports.add(new PublishedPort(port, "", bindings.at("/0/HostPort").asInt(), true));
           }
         });
@@ -155,7 +149,8 @@ public record ContainerDetail(
   }
 
   /**
-   * Those on which others find it by its name. A daemon forgets such names as it leaves a swarm.
+   * Lists the networks on which Docker's DNS resolves the container's name. A daemon forgets these
+   * names when it leaves a swarm.
    */
   public List<String> namingNetworks() {
     return networks.keySet().stream()
@@ -167,7 +162,7 @@ public record ContainerDetail(
     return networks.values().stream().flatMap(link -> link.addresses().stream()).toList();
   }
 
-  /** Whether a daemon that starts would start it, though it was stopped by hand. */
+  /** Whether a daemon restart would start the container even after a manual stop. */
   public boolean ignoresAStop() {
     return restartPolicy.equals("always") || restartPolicy.startsWith("on-failure");
   }

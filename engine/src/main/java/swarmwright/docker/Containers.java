@@ -18,26 +18,22 @@ public final class Containers {
     this.api = api;
   }
 
-  /** Stopped ones too. */
+  /** Lists all containers, including stopped ones. */
   public List<Container> list() {
     return api.list("/containers/json?all=true", Container::of);
   }
 
   /**
-   * Empty if it is gone.
+   * Inspects a container, or returns empty if it is gone.
    *
    * @param rootDir the daemon's data, if that is on this machine
    * @param knownIds the short IDs to look for in its settings
    */
   public Optional<ContainerDetail> detail(String id, Optional<Path> rootDir, Set<String> knownIds) {
-    return api.atMost(LAST_API_WITH_CHOSEN_MAC)
-        .find(path(id, "json"))
-        .map(
-            raw ->
-                ContainerDetail.of(
-                    raw,
-                    rootDir.map(root -> StoredContainer.read(root, id)).orElse(raw.path("")),
-                    knownIds));
+    Optional<JsonNode> found = api.atMost(LAST_API_WITH_CHOSEN_MAC).container(id);
+    JsonNode stored =
+        rootDir.map(root -> StoredContainer.read(root, id)).orElse(Json.object().missingNode());
+    return found.map(raw -> ContainerDetail.of(raw, stored, knownIds));
   }
 
   public Optional<ContainerDetail> detail(String id) {
@@ -88,7 +84,7 @@ public final class Containers {
     api.post("/containers/create?name=" + Api.escape(name), json);
   }
 
-  /** Empty until it has run to its end. */
+  /** Returns the exit status, or empty if the container has not exited. */
   public Optional<Integer> exitStatus(String id) {
     JsonNode state = api.get(path(id, "json")).path("State");
     return Json.text(state, "/Status").equals("exited")
@@ -101,13 +97,13 @@ public final class Containers {
     return api.text(path(id, "logs?stdout=true&stderr=true")).lines().toList();
   }
 
-  /** Kills it if it runs. */
+  /** Removes the container, and kills it first if it is running. */
   public void remove(String id) {
     api.delete("/containers/" + Api.escape(id) + "?force=true");
   }
 
   public List<Mount> mounts(String id) {
-    return api.find(path(id, "json"))
+    return api.container(id)
         .map(raw -> Json.each(raw.at("/HostConfig/Mounts"), Mount::of))
         .orElse(List.of());
   }

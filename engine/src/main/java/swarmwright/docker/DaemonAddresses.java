@@ -5,7 +5,7 @@ import java.util.Set;
 import swarmwright.address.Mention;
 
 /**
- * The addresses in daemon.json, other than those that lay the bridges out.
+ * The addresses in daemon.json, except those that configure bridges and address pools.
  *
  * @param mentions by key
  * @param metricsAddress the value of metrics-addr, with its port
@@ -14,12 +14,13 @@ public record DaemonAddresses(List<Mention> mentions, String metricsAddress) {
   public static final DaemonAddresses NONE = new DaemonAddresses(List.of(), "");
 
   /**
-   * The keys whose address follows a bridge's. The daemon opens "hosts" before it has its bridges.
+   * The keys that are updated when a bridge's address changes. "hosts" is not among them, because
+   * the daemon opens those sockets before it creates its bridges.
    */
   public static final Set<String> FOLLOWING =
       Set.of("metrics-addr", "dns", "host-gateway-ip", "host-gateway-ips", "ip");
 
-  /** Whether a key that can follow a bridge names this address. */
+  /** Whether one of the {@link #FOLLOWING} keys contains this address. */
   public boolean follow(String address) {
     return mentions.stream()
         .anyMatch(key -> FOLLOWING.contains(key.place()) && key.addresses().contains(address));

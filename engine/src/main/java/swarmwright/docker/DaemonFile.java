@@ -1,6 +1,12 @@
 package swarmwright.docker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static swarmwright.protocol.ErrorCode.DAEMON_CONFIG_UNUSABLE;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,8 +16,7 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,7 +37,7 @@ public record DaemonFile(Path path) {
     return settingsIn(tree(path));
   }
 
-  /** Whether it gives the daemon a bridge of the operator's in place of docker0. */
+  /** Whether the file sets "bridge", which replaces docker0 with the operator's own bridge. */
   public boolean namesBridge() {
     return !Json.text(tree(path), "/bridge").isEmpty();
   }
@@ -44,9 +49,9 @@ public record DaemonFile(Path path) {
   }
 
   /**
-   * Changes these keys alone, moves the {@code addresses} under the {@link
-   * DaemonAddresses#FOLLOWING} keys, and keeps the file as it was in a backup. If the backup is
-   * just what is asked for, it comes back byte for byte.
+   * Writes the settings, replaces {@code addresses} in the {@link DaemonAddresses#FOLLOWING} keys,
+   * and backs up the old file. If the existing backup already has the wanted content, it is
+   * restored byte for byte.
    */
   public void write(DaemonSettings wanted, Map<String, String> addresses) {
     ObjectNode old = tree(path);
@@ -63,7 +68,7 @@ public record DaemonFile(Path path) {
       Path real = exists ? path.toRealPath() : path.toAbsolutePath();
       Path backup = Path.of(real + BACKUP);
       if (Files.exists(backup) && tree(backup).equals(Json.read(Json.pretty(next)))) {
-        Files.move(backup, real, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(backup, real, ATOMIC_MOVE);
         return;
       }
       Files.createDirectories(Objects.requireNonNull(real.getParent()));
@@ -86,24 +91,15 @@ public record DaemonFile(Path path) {
 
   /** Writes a whole file or nothing, with the owner and mode of {@code model}. */
   private static void replace(Path file, Path model, String text) throws IOException {
-    Path proposal = Path.of(file + ".swarmwright-new");
+    Path temporary = Path.of(file + ".swarmwright-new");
     try {
       if (Files.exists(model)) {
-        Files.copy(
-            model,
-            proposal,
-            StandardCopyOption.COPY_ATTRIBUTES,
-            StandardCopyOption.REPLACE_EXISTING);
+        Files.copy(model, temporary, COPY_ATTRIBUTES, REPLACE_EXISTING);
       }
-      Files.writeString(
-          proposal,
-          text,
-          StandardOpenOption.CREATE,
-          StandardOpenOption.TRUNCATE_EXISTING,
-          StandardOpenOption.SYNC);
-      Files.move(proposal, file, StandardCopyOption.ATOMIC_MOVE);
+      Files.writeString(temporary, text, CREATE, TRUNCATE_EXISTING, SYNC);
+      Files.move(temporary, file, ATOMIC_MOVE);
     } finally {
-      Files.deleteIfExists(proposal);
+      Files.deleteIfExists(temporary);
     }
   }
 
@@ -137,20 +133,16 @@ public record DaemonFile(Path path) {
 
   private static DaemonSettings settingsIn(JsonNode tree) {
     Map<String, String> mtus = new TreeMap<>();
-    tree.path(OPTIONS)
-        .forEachEntry(
-            (driver, options) -> {
-              if (options.has(NetworkSpec.MTU)) {
-                mtus.put(driver, options.path(NetworkSpec.MTU).asText());
-              }
-            });
-    List<AddressPool> pools =
-        Json.each(
-            tree.path(POOLS),
-            pool ->
-                new AddressPool(
-                    pool.path("base").asText(Json.text(pool, "/Base")),
-                    pool.path("size").asInt(pool.path("Size").asInt())));
+    for (Map.Entry<String, JsonNode> driver : tree.path(OPTIONS).properties()) {
+      if (driver.getValue().has(NetworkSpec.MTU)) {
+        mtus.put(driver.getKey(), driver.getValue().path(NetworkSpec.MTU).asText());
+      }
+    }
+    List<AddressPool> pools = new ArrayList<>();
+    for (JsonNode pool : tree.path(POOLS)) {
+      String base = pool.path("base").asText(Json.text(pool, "/Base"));
+      pools.add(new AddressPool(base, pool.path("size").asInt(pool.path("Size").asInt())));
+    }
     return new DaemonSettings(
         Json.text(tree, "/bip"),
         Json.text(tree, "/fixed-cidr"),

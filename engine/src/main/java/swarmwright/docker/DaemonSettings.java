@@ -1,5 +1,6 @@
 package swarmwright.docker;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,8 +33,10 @@ public record DaemonSettings(
     return new DaemonSettings(bip, fixedCidr, defaultGateway, addressPools, mtu, defaultMtus);
   }
 
-  /** Each value in words, by its key in the file. */
+  /** Returns each value as readable text, by its key in daemon.json. */
   public Map<String, String> byKey() {
+    List<String> mtus = new ArrayList<>();
+    new TreeMap<>(defaultMtus).forEach((driver, value) -> mtus.add(driver + " MTU " + value));
     return new TreeMap<>(
         Map.of(
             "bip",
@@ -47,11 +50,7 @@ public record DaemonSettings(
             "mtu",
             mtu == 0 ? "" : String.valueOf(mtu),
             "default-network-opts",
-            Words.list(
-                new TreeMap<>(defaultMtus)
-                    .entrySet().stream()
-                        .map(each -> each.getKey() + " MTU " + each.getValue())
-                        .toList())));
+            Words.list(mtus)));
   }
 
   public List<String> keysThatDifferFrom(DaemonSettings other) {

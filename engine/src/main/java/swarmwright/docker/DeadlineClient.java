@@ -42,29 +42,14 @@ final class DeadlineClient implements DockerHttpClient {
 
   /** Runs {@code meanwhile} on this thread, each second that the reply takes. */
   Response execute(Request request, Runnable meanwhile) {
-    Future<Response> call =
-        callers.submit(
-            () -> {
-              try (Response response = transport.execute(request)) {
-                return new BufferedResponse(
-                    response.getStatusCode(),
-                    response.getHeaders(),
-                    response.getBody().readAllBytes());
-              }
-            });
+    Future<Response> call = callers.submit(() -> readWhole(request));
     try {
       return await(call, meanwhile);
     } catch (TimeoutException | InterruptedException e) {
       call.cancel(true);
+      String sent = request.method() + " " + request.path();
       throw DockerException.noAnswer(
-          host,
-          "no reply to "
-              + request.method()
-              + " "
-              + request.path()
-              + " within "
-              + limit.toSeconds()
-              + " s");
+          host, "no reply to " + sent + " within " + limit.toSeconds() + " s");
     } catch (ExecutionException e) {
       Throwable cause = e;
       while (cause.getCause() != null) {
@@ -76,6 +61,13 @@ final class DeadlineClient implements DockerHttpClient {
               host,
               Objects.requireNonNullElse(cause.getMessage(), "the connection broke")
                   .replaceFirst("^Connect to .* failed: ", ""));
+    }
+  }
+
+  private Response readWhole(Request request) throws IOException {
+    try (Response response = transport.execute(request)) {
+      byte[] body = response.getBody().readAllBytes();
+      return new BufferedResponse(response.getStatusCode(), response.getHeaders(), body);
     }
   }
 

@@ -17,12 +17,14 @@ public final class Docker {
     return new Docker(Api.negotiate(client, connection), connection);
   }
 
-  /** The same daemon, with {@code observer} told of each call first. It stops one by throwing. */
+  /**
+   * Returns a client that passes each call to {@code observer} first, which may throw to stop it.
+   */
   public Docker observedBy(Consumer<Call> observer) {
     return new Docker(api.observedBy(observer), connection);
   }
 
-  /** The same daemon, with {@code pulse} run each second that a call blocks, as a stop can. */
+  /** Returns a client that runs {@code pulse} every second while a call blocks. */
   public Docker pulsing(Runnable pulse) {
     return new Docker(api.pulsing(pulse), connection);
   }
@@ -35,7 +37,7 @@ public final class Docker {
     return Info.of(api.get("/info"));
   }
 
-  /** The x of the API version 1.x that is spoken. */
+  /** The minor number of the API version in use, such as 41 for 1.41. */
   public int apiMinor() {
     return api.minor();
   }

@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.Locale;
 import swarmwright.protocol.Failure;
 
-/** A daemon's refusal, or its silence. */
+/** An error response from a daemon, or the lack of any response. */
 public final class DockerException extends Failure {
   private static final int NO_ANSWER = 0;
-  private static final List<String> PASSING =
+  private static final List<String> TRANSIENT_ERRORS =
       List.of(
           "update out of sequence",
           "does not have a leader",
@@ -49,13 +49,13 @@ public final class DockerException extends Failure {
     return status == 409;
   }
 
-  /** Whether looking again may help. A write that failed in this way may still have committed. */
+  /** Whether a retry may succeed. A write that failed in this way may still have been committed. */
   public boolean isTransient() {
     return status == NO_ANSWER
         || status == 503
         || status == 504
         || (status == 500
-            && PASSING.stream().anyMatch(getMessage().toLowerCase(Locale.ROOT)::contains));
+            && TRANSIENT_ERRORS.stream().anyMatch(getMessage().toLowerCase(Locale.ROOT)::contains));
   }
 
   /** A network cannot be removed, because a container, a task or a service is on it. */
@@ -68,7 +68,7 @@ public final class DockerException extends Failure {
     return getMessage().contains("not manually attachable");
   }
 
-  /** The daemon still takes itself for a manager, whose leaving could cost the quorum. */
+  /** Whether the daemon refused because it is still a manager and the quorum could be lost. */
   public boolean concernsQuorum() {
     return getMessage().matches("(?is).*(raft|leader|quorum).*");
   }

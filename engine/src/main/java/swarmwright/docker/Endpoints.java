@@ -16,8 +16,8 @@ import swarmwright.json.Json;
 /** Connects standalone containers to networks, and disconnects them. */
 public final class Endpoints {
   /**
-   * What a user chose when connecting a container: fixed addresses, aliases, links and options, as
-   * Docker's JSON. Journals store it.
+   * The endpoint settings that a user chose for a container, as Docker's JSON: fixed addresses,
+   * aliases, links and options. Journals store it.
    */
   public record Choices(String json) {
     public static final Choices NONE = new Choices("{}");
@@ -64,32 +64,31 @@ public final class Endpoints {
 
   /** Empty if the container is not set to use the network, or is gone. */
   public Optional<Choices> find(String containerId, Network network) {
-    return api.find("/containers/" + Api.escape(containerId) + "/json").stream()
-        .flatMap(container -> container.at("/NetworkSettings/Networks").propertyStream())
+    return endpointsOf(containerId)
         .filter(
             entry -> refersTo(entry.getKey(), Json.text(entry.getValue(), "/NetworkID"), network))
         .findFirst()
         .map(entry -> choices((ObjectNode) entry.getValue()));
   }
 
-  /** The container's choices on each of its networks, by its key for them. */
+  /** Returns the container's endpoint settings, by its key for each network. */
   public Map<String, Choices> all(String containerId) {
-    Map<String, Choices> all = new TreeMap<>();
-    api.find("/containers/" + Api.escape(containerId) + "/json")
-        .ifPresent(
-            container ->
-                container
-                    .at("/NetworkSettings/Networks")
-                    .forEachEntry((key, endpoint) -> all.put(key, choices((ObjectNode) endpoint))));
-    all.replaceAll(
-        (key, own) ->
-            !own.fixedAddresses().isEmpty()
-                    && docker.connection().isLocal()
-                    && StoredContainer.hasPickedAddress(
-                        Path.of(docker.info().rootDir()), containerId, key)
-                ? own.without("IPAMConfig")
-                : own);
-    return all;
+    Map<String, Choices> byNetwork = new TreeMap<>();
+    for (Map.Entry<String, JsonNode> entry : endpointsOf(containerId).toList()) {
+      Choices choices = choices((ObjectNode) entry.getValue());
+      boolean isPicked =
+          !choices.fixedAddresses().isEmpty()
+              && docker.connection().isLocal()
+              && StoredContainer.hasPickedAddress(
+                  Path.of(docker.info().rootDir()), containerId, entry.getKey());
+      byNetwork.put(entry.getKey(), isPicked ? choices.without("IPAMConfig") : choices);
+    }
+    return byNetwork;
+  }
+
+  private Stream<Map.Entry<String, JsonNode>> endpointsOf(String containerId) {
+    return api.container(containerId).stream()
+        .flatMap(raw -> raw.at("/NetworkSettings/Networks").propertyStream());
   }
 
   /** Whether one of a container's networks, under this key and with this ID, is {@code network}. */

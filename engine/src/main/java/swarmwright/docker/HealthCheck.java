@@ -21,12 +21,15 @@ public record HealthCheck(Duration startPeriod, Duration interval, Duration time
     return nanos.asLong() > 0 ? Duration.ofNanos(nanos.asLong()) : USUAL;
   }
 
-  /** No task runs sooner. In a start period, newer daemons check every few seconds. */
+  /**
+   * The least time that a task needs to become healthy. It is zero with a start period, in which
+   * newer daemons check every few seconds.
+   */
   public Duration shortestStart() {
     return startPeriod.isZero() ? interval : Duration.ZERO;
   }
 
-  /** By then Docker has found a task healthy, or ended it. */
+  /** The time by which Docker has either found a task healthy or stopped it. */
   public Duration longestStart() {
     return startPeriod.plus(interval.plus(timeout).multipliedBy(retries));
   }

@@ -7,7 +7,7 @@ import swarmwright.json.Json;
 /**
  * An image on one daemon.
  *
- * @param digests by which registries know it; none if it was built or loaded here
+ * @param digests its registry digests; none if it was built or loaded here
  * @param volumes the paths at which each of its containers gets a volume
  */
 public record Image(String id, List<String> tags, List<String> digests, List<String> volumes) {

@@ -29,12 +29,12 @@ public final class Images {
     return api.find("/images/" + Api.escape(name) + "/json").map(Image::of);
   }
 
-  /** A list does not show their volumes. */
+  /** Lists the images. Their volumes are empty, because Docker's list omits them. */
   public List<Image> list() {
     return api.list("/images/json?all=true", Image::of);
   }
 
-  /** Pulls nothing. */
+  /** Asks the registry about a tag, without pulling the image. */
   public RegistryAnswer askRegistry(String tag) {
     try {
       return new RegistryAnswer(
@@ -62,20 +62,13 @@ public final class Images {
    * @param name with its tag, and without a slash
    */
   public String loadHollow(String name, Map<String, String> labels) {
-    return find(name)
-        .orElseGet(
-            () -> {
-              JsonNode reply = api.upload("/images/load?quiet=true", hollow(name, labels));
-              return find(name)
-                  .orElseThrow(
-                      () ->
-                          new DockerException(
-                              500,
-                              "Docker did not load the image "
-                                  + name
-                                  + ": "
-                                  + Json.text(reply, "/error")));
-            });
+    Optional<String> existing = find(name);
+    if (existing.isPresent()) {
+      return existing.get();
+    }
+    JsonNode reply = api.upload("/images/load?quiet=true", hollow(name, labels));
+    String error = "Docker did not load the image " + name + ": " + Json.text(reply, "/error");
+    return find(name).orElseThrow(() -> new DockerException(500, error));
   }
 
   /** Fails as a conflict while a container uses it. */

@@ -8,11 +8,11 @@ import swarmwright.json.Json;
 import swarmwright.json.Word;
 
 /**
- * What a daemon says of itself.
+ * A daemon's answer to {@code docker info}.
  *
  * @param managers the address and port of each manager that it knows, by node ID
  * @param networkDrivers the built-in ones and the enabled plugins
- * @param addressPools where its new local networks go; none if it uses the built-in ones
+ * @param addressPools the pools for new local networks; none if it uses the built-in ones
  * @param firewall its back end, such as iptables or nftables; empty before Docker 28
  */
 public record Info(

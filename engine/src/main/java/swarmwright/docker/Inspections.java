@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import swarmwright.json.Json;
 
-/** Readings that cost more than a list: gossip's view of a network, and the images' labels. */
+/** The costlier reads: a verbose network inspect, and the images' labels. */
 public final class Inspections {
   /** A network with its endpoints and peers, and the backends that this node knows on it. */
   public record Detail(Network network, List<Backend> backends) {}
@@ -28,7 +28,7 @@ public final class Inspections {
 
   /** The path of a container's network namespace; empty if it has none, or is gone. */
   public String namespaceOf(String containerId) {
-    return api.find("/containers/" + Api.escape(containerId) + "/json")
+    return api.container(containerId)
         .map(raw -> Json.text(raw, "/NetworkSettings/SandboxKey"))
         .orElse("");
   }
@@ -49,18 +49,15 @@ public final class Inspections {
   private static List<Backend> backends(Network network) {
     List<Backend> backends = new ArrayList<>();
     for (Map.Entry<String, JsonNode> service : network.raw().path("Services").properties()) {
-      // The nameless service holds what no balancer serves, such as standalone containers.
+      // The service without a name lists endpoints that are not backends, such as standalone
+      // containers.
       if (!service.getKey().isEmpty()) {
-        backends.addAll(
-            Json.each(
-                service.getValue().path("Tasks"),
-                task ->
-                    new Backend(
-                        network.id(),
-                        service.getKey(),
-                        Json.text(task, "/Name"),
-                        Json.text(task, "/EndpointIP"),
-                        Json.text(task, "/Info/Host IP"))));
+        for (JsonNode task : service.getValue().path("Tasks")) {
+          String name = Json.text(task, "/Name");
+          String address = Json.text(task, "/EndpointIP");
+          String host = Json.text(task, "/Info/Host IP");
+          backends.add(new Backend(network.id(), service.getKey(), name, address, host));
+        }
       }
     }
     return backends;

@@ -12,7 +12,7 @@ import swarmwright.json.Json;
  */
 public record Mount(
     String type, String source, String target, boolean readOnly, String plugin, boolean isRemote) {
-  /** What every node has of its own, and is nobody's data. */
+  /** System paths that exist on every node and hold no application data. */
   private static final Pattern OF_THE_SYSTEM =
       Pattern.compile(
           "/|.*\\.sock|/(proc|sys|dev|run|var/run)(/.*)?"
@@ -36,8 +36,8 @@ public record Mount(
   }
 
   /**
-   * Whether a task on another node would find something else there. Nothing in a spec says that a
-   * folder, or a plugin's volume, is the same on every node, so each counts.
+   * Whether the mount's content depends on the node. A spec cannot show that a bind mount or a
+   * plugin's volume is the same on every node, so both are assumed to differ.
    */
   public boolean isFromNode() {
     if (type.equals("bind")) {
@@ -47,7 +47,7 @@ public record Mount(
     return isNamedVolume() && !isRemote;
   }
 
-  /** Whether it is from the node, and may differ from one task to the next. */
+  /** Whether the mount depends on the node and may hold data that a task has written. */
   public boolean holdsLocalData() {
     return isFromNode() && (!readOnly || (isNamedVolume() && plugin.isEmpty()));
   }

@@ -9,7 +9,7 @@ import swarmwright.json.Json;
 public final class Network {
   public static final String GWBRIDGE = "docker_gwbridge";
 
-  /** The network of the interface docker0. A daemon makes it anew, with a new ID, at each start. */
+  /** The network of the interface docker0. A daemon recreates it, with a new ID, at each start. */
   public static final String DOCKER0 = "bridge";
 
   private final JsonNode raw;
@@ -20,7 +20,7 @@ public final class Network {
     this.spec = NetworkSpec.of(raw);
   }
 
-  /** A network that is known from elsewhere. With an empty ID, it is addressed by its name. */
+  /** A network that was not read from a daemon. With an empty ID, it is addressed by its name. */
   public Network(String id, NetworkSpec spec) {
     this.raw = Json.object().put("Id", id);
     this.spec = spec;
@@ -46,7 +46,7 @@ public final class Network {
     return spec.isSwarmScoped();
   }
 
-  /** An overlay that the allocator turned down is kept, with no driver. */
+  /** Docker keeps an overlay that the allocator rejected, and shows it without a driver. */
   public boolean isAllocated() {
     return !spec.driver().isEmpty();
   }
@@ -70,7 +70,7 @@ public final class Network {
     return Json.each(raw.path("Peers"), peer -> Json.text(peer, "/IP"));
   }
 
-  /** Exactly what the daemon said, fit for a result. */
+  /** The daemon's JSON, unchanged, as maps and lists for a result. */
   public @Nullable Object document() {
     return Json.plain(raw);
   }

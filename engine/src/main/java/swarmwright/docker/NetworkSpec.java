@@ -119,52 +119,48 @@ public record NetworkSpec(
   }
 
   /**
-   * What would create this network again. One that was never allocated shows no options and no
-   * pools, and inherited settings are shown as its own but refused beside config_from.
+   * Returns the spec that would recreate this network. An unallocated network shows no driver,
+   * options or pools. A network with config_from shows inherited settings, which Docker would
+   * reject in a create request.
    */
   public NetworkSpec definition() {
     if (driver.isEmpty()) {
-      return new NetworkSpec(
-          name,
-          "overlay",
-          "swarm",
-          ingress,
-          internal,
-          attachable,
-          true,
-          enableIpv6,
-          !enableIpv6,
-          false,
-          "",
-          "default",
-          Map.of(),
-          List.of(),
-          Map.of(),
-          labels);
+      return withoutSettings("overlay", "swarm", ingress, enableIpv6, "", labels);
     }
-    return configFrom.isEmpty()
-        ? with(name, pools.stream().map(Pool::withoutHostBits).toList(), options, labels)
-            .withoutVxlanIds()
-        : new NetworkSpec(
-            name,
-            driver,
-            scope,
-            false,
-            internal,
-            attachable,
-            true,
-            false,
-            true,
-            false,
-            configFrom,
-            "default",
-            Map.of(),
-            List.of(),
-            Map.of(),
-            Map.of());
+    if (!configFrom.isEmpty()) {
+      return withoutSettings(driver, scope, false, false, configFrom, Map.of());
+    }
+    return withPools(pools.stream().map(Pool::withoutHostBits).toList()).withoutVxlanIds();
   }
 
-  /** As Docker reads the option. */
+  /** A spec with no pools or options, which leaves IPv6 to Docker unless it is enabled. */
+  private NetworkSpec withoutSettings(
+      String driver,
+      String scope,
+      boolean ingress,
+      boolean enableIpv6,
+      String configFrom,
+      Map<String, String> labels) {
+    return new NetworkSpec(
+        name,
+        driver,
+        scope,
+        ingress,
+        internal,
+        attachable,
+        true,
+        enableIpv6,
+        !enableIpv6,
+        false,
+        configFrom,
+        "default",
+        Map.of(),
+        List.of(),
+        Map.of(),
+        labels);
+  }
+
+  /** The MTU option, or 1500 if it is missing or invalid. */
   public int mtu() {
     String option = options.getOrDefault(MTU, "");
     return option.matches("[1-9]\\d{0,5}") ? Integer.parseInt(option) : USUAL_MTU;
@@ -180,7 +176,9 @@ public record NetworkSpec(
     return with(name, pools, options, labels);
   }
 
-  /** An address of one of its pools, at the same place in that pool of {@code next}. */
+  /**
+   * Maps an address in one of the pools to the same offset in the matching pool of {@code next}.
+   */
   public String carry(String address, NetworkSpec next) {
     for (int i = 0; i < Math.min(subnets().size(), next.subnets().size()); i++) {
       Subnet old = subnets().get(i);
@@ -201,7 +199,7 @@ public record NetworkSpec(
     return name + " (" + firstPool().map(Pool::subnet).orElse("a subnet that Docker picks") + ")";
   }
 
-  /** Without the VXLAN ID, which a successor must not be created with unless a user asks. */
+  /** Removes the VXLAN ID, which a replacement network reuses only if the user asks for it. */
   public NetworkSpec withoutVxlanIds() {
     Map<String, String> rest = new TreeMap<>(options);
     rest.remove(VXLAN_IDS);
@@ -229,7 +227,10 @@ public record NetworkSpec(
         && options.isEmpty();
   }
 
-  /** A macvlan takes the addresses of its parent's network, by design. */
+  /**
+   * Whether it is config-only and has no parent, unlike a macvlan's, which shares the parent's
+   * subnet.
+   */
   public boolean isConfigOfABridge() {
     return configOnly && !options.containsKey("parent");
   }
@@ -299,7 +300,7 @@ public record NetworkSpec(
       json.putObject("ConfigFrom").put("Network", configFrom);
     }
     ObjectNode ipam = json.putObject("IPAM").put("Driver", ipamDriver);
-    // Docker shows an empty object back as one, where other clients' networks have null.
+    // Omit empty options: Docker would show {} where other clients' networks show null.
     if (!ipamOptions.isEmpty()) {
       ipam.set("Options", Json.object(ipamOptions));
     }

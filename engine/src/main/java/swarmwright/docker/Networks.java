@@ -1,5 +1,6 @@
 package swarmwright.docker;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -14,7 +15,8 @@ public final class Networks {
   }
 
   /**
-   * On a manager: the cluster's copy of each swarm network, and local networks, ghosts included.
+   * Lists the networks. A manager lists the cluster's copy of each swarm network, its local
+   * networks, and any ghost networks.
    */
   public List<Network> list() {
     return api.list("/networks", Network::new);
@@ -37,12 +39,12 @@ public final class Networks {
       return listed.isSwarmScoped() && listed.raw().path("Containers").isObject();
     }
     // Docker 29 lists a network that was never allocated, but does not inspect it.
+    JsonNode created = listed.raw().path("Created");
     return listed.isAllocated()
         && inspect(listed.id())
             .map(
-                own ->
-                    !own.endpoints().isEmpty()
-                        && own.raw().path("Created").equals(listed.raw().path("Created")))
+                local ->
+                    !local.endpoints().isEmpty() && local.raw().path("Created").equals(created))
             .orElse(true);
   }
 

@@ -13,8 +13,8 @@ import swarmwright.json.Word;
  * @param managerAddress its raft address and port; empty unless it is a member of the raft group
  * @param name for messages: the hostname, with the start of the ID if another node has it too, or
  *     the ID of a node that never gave one
- * @param isPausedByRun whether a run has paused it for a moment. Its {@code spec} is then the
- *     operator's, in which it is active
+ * @param isPausedByRun whether a run has paused it temporarily; {@code spec} then shows the
+ *     operator's settings, in which it is active
  */
 public record Node(
     String id,
@@ -68,12 +68,12 @@ public record Node(
         isPausedByRun);
   }
 
-  /** As it will be once it is up with this spec. */
-  public Node restored(NodeSpec own) {
+  /** Returns the node as it will be once it is Ready with this spec. */
+  public Node restored(NodeSpec restoredSpec) {
     return new Node(
         id,
         version,
-        own,
+        restoredSpec,
         hostname,
         NodeStatus.READY,
         address,
@@ -89,7 +89,7 @@ public record Node(
         false);
   }
 
-  Node toldFromNamesakes() {
+  Node withIdInName() {
     return new Node(
         id,
         version,
@@ -109,7 +109,9 @@ public record Node(
         isPausedByRun);
   }
 
-  /** Where other nodes reach it. A leader may see itself connect from no address at all. */
+  /**
+   * The address at which other nodes reach it. A leader's own status may have no usable address.
+   */
   public String reachedAt() {
     return isManager() ? managerAddress.replaceFirst(":\\d+$", "") : address;
   }

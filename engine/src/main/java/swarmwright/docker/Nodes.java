@@ -19,17 +19,17 @@ public final class Nodes {
     this.api = api;
   }
 
-  /** By name. */
+  /** Lists the nodes, sorted by name. */
   public List<Node> list() {
     return list(Node::of);
   }
 
   private List<Node> list(Function<JsonNode, Node> view) {
-    List<Node> all = api.list("/nodes", view);
+    List<Node> nodes = api.list("/nodes", view);
     Map<String, Long> names =
-        all.stream().collect(Collectors.groupingBy(Node::name, Collectors.counting()));
-    return all.stream()
-        .map(node -> names.getOrDefault(node.name(), 0L) > 1 ? node.toldFromNamesakes() : node)
+        nodes.stream().collect(Collectors.groupingBy(Node::name, Collectors.counting()));
+    return nodes.stream()
+        .map(node -> names.getOrDefault(node.name(), 0L) > 1 ? node.withIdInName() : node)
         .sorted(Comparator.comparing(Node::name).thenComparing(Node::id))
         .toList();
   }
@@ -56,7 +56,10 @@ public final class Nodes {
     return api.find("/nodes/" + Api.escape(id)).map(Node::of).filter(node -> node.id().equals(id));
   }
 
-  /** A run's pause stays. Fails as transient if the node has changed since it was read. */
+  /**
+   * Updates the spec, but keeps a run's pause. Fails as transient if the node has changed
+   * meanwhile.
+   */
   public void update(Node node, NodeSpec spec) {
     write(
         node,

@@ -99,7 +99,7 @@ record PemFile(String origin, Path path) {
     return signature.verify(signed);
   }
 
-  /** Java reads only PKCS #8: the bare key behind the algorithm that also opens the public key. */
+  /** Wraps a bare key in PKCS #8, the only format Java reads, using the public key's algorithm. */
   private static byte[] wrap(byte[] bareKey, PublicKey owner) throws IOException {
     return new PrivateKeyInfo(
             SubjectPublicKeyInfo.getInstance(owner.getEncoded()).getAlgorithm(),
@@ -112,9 +112,8 @@ record PemFile(String origin, Path path) {
     String text = text().replace("-----BEGIN", "\n-----BEGIN").replace("-----END", "\n-----END");
     List<PemObject> blocks = new ArrayList<>();
     try (PemReader reader = new PemReader(new StringReader(text))) {
-      for (PemObject block = reader.readPemObject();
-          block != null;
-          block = reader.readPemObject()) {
+      PemObject block;
+      while ((block = reader.readPemObject()) != null) {
         blocks.add(block);
       }
     }

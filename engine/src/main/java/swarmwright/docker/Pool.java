@@ -26,7 +26,7 @@ public record Pool(
     return new Pool(clean.apply(subnet), clean.apply(ipRange), gateway, auxAddresses);
   }
 
-  /** The same pool in another subnet, with each of its addresses at the same place. */
+  /** Returns the pool moved to another subnet, with each address at the same offset. */
   public Pool movedTo(Subnet next) {
     Subnet old = Subnet.around(subnet).orElseThrow();
     Map<String, String> auxiliary = new TreeMap<>(auxAddresses);
@@ -34,7 +34,7 @@ public record Pool(
     return new Pool(next.toString(), old.carry(ipRange, next), old.carry(gateway, next), auxiliary);
   }
 
-  /** The bridge's own address. */
+  /** Returns the gateway, or else the subnet's first host, which Docker uses by default. */
   public Optional<String> gatewayOrUsual() {
     return gateway.isEmpty()
         ? Subnet.around(subnet).map(Subnet::firstHost)
@@ -54,14 +54,8 @@ public record Pool(
   }
 
   ObjectNode toJson() {
-    ObjectNode json = Json.object();
-    Map.of("Subnet", subnet, "IPRange", ipRange, "Gateway", gateway)
-        .forEach(
-            (key, value) -> {
-              if (!value.isEmpty()) {
-                json.put(key, value);
-              }
-            });
+    ObjectNode json = Json.object(Map.of("Subnet", subnet, "IPRange", ipRange, "Gateway", gateway));
+    json.removeIf(value -> value.asText().isEmpty());
     if (!auxAddresses.isEmpty()) {
       json.set("AuxiliaryAddresses", Json.object(auxAddresses));
     }

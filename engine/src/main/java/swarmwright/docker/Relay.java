@@ -58,7 +58,7 @@ final class Relay implements DockerHttpClient {
       try {
         carrier.carry(Channels.newInputStream(duplex), Channels.newOutputStream(duplex));
       } catch (Failure e) {
-        // Before the close, which is how the caller learns of it.
+        // Record the failure before closing, because the close wakes the caller.
         breakage.set(e);
       }
     }

@@ -28,7 +28,7 @@ public record Resources(Map<String, Long> amounts) {
     return amounts.isEmpty();
   }
 
-  /** With {@code other} added so many times, which may be negative. */
+  /** Adds {@code other} multiplied by {@code times}, which may be negative. */
   public Resources plus(Resources other, long times) {
     Map<String, Long> sum = new TreeMap<>(amounts);
     other.amounts.forEach((kind, amount) -> sum.merge(kind, amount * times, Long::sum));

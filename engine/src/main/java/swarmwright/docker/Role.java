@@ -2,7 +2,7 @@ package swarmwright.docker;
 
 import swarmwright.json.Word;
 
-/** What a node is to the swarm. */
+/** A node's role in the swarm. */
 public enum Role implements Word {
   WORKER,
   MANAGER;

@@ -64,7 +64,7 @@ public record Service(
     return spec.mark();
   }
 
-  /** Whether a run has updated it, and has yet to restore it. */
+  /** Whether a run has changed the service and has not restored it yet. */
   public boolean isMarked() {
     return mark() != ServiceMark.NONE;
   }

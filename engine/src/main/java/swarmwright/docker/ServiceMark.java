@@ -4,11 +4,11 @@ import java.util.Map;
 import swarmwright.json.Word;
 
 /**
- * How far a run has got with a service. It is a label, which changes in the same update as the rest
- * of the spec.
+ * A run's progress with a service. It is stored in a label, so it changes in the same update as the
+ * rest of the spec.
  */
 public enum ServiceMark implements Word {
-  /** No run is at work on it. */
+  /** No run is changing the service. */
   NONE,
   STOPPING,
   DETACHED,

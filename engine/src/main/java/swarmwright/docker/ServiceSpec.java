@@ -76,7 +76,7 @@ public final class ServiceSpec {
         : attachments().stream().anyMatch(each -> each.target().equals(networkId));
   }
 
-  /** After which ends of a task Swarm starts another. */
+  /** The conditions under which Swarm restarts a task. */
   public enum RestartCondition {
     ANY,
     ON_FAILURE,
@@ -92,8 +92,8 @@ public final class ServiceSpec {
   }
 
   /**
-   * How often a task is ever restarted, after a drain too; 0 if there is no such limit, or it
-   * lapses.
+   * The lifetime limit on a task's restarts, which also counts drains. It is 0 if there is no
+   * limit, or if the limit applies only within a window.
    */
   public int maxRestarts() {
     JsonNode policy = raw.at("/TaskTemplate/RestartPolicy");
@@ -132,7 +132,7 @@ public final class ServiceSpec {
     return names;
   }
 
-  /** The addresses, and any of {@code knownIds}, in what its tasks are told. */
+  /** Finds the addresses, and any of {@code knownIds}, in the tasks' settings. */
   public List<Mention> mentions(Set<String> knownIds) {
     JsonNode container = raw.at(CONTAINER);
     return new Texts()
@@ -172,12 +172,12 @@ public final class ServiceSpec {
     return mounts().stream().anyMatch(mount -> !mount.readOnly() && !mount.type().equals("tmpfs"));
   }
 
-  /** Its image may have one too, which a spec does not show. */
+  /** Whether the spec defines a health check. A check in the image is not visible here. */
   public boolean hasHealthCheck() {
     return !raw.at(CONTAINER + "/Healthcheck/Test/0").asText("NONE").equals("NONE");
   }
 
-  /** Also where the spec gives only the timing, and its image the command. */
+  /** Returns the health check's timing, even if the command comes from the image. */
   public Optional<HealthCheck> healthCheck() {
     return Optional.of(raw.at(CONTAINER + "/Healthcheck"))
         .filter(check -> !check.isEmpty() && !check.at("/Test/0").asText().equals("NONE"))
@@ -200,12 +200,12 @@ public final class ServiceSpec {
     return words;
   }
 
-  /** For each task. */
+  /** The resources that each task reserves. */
   public Resources reservations() {
     return Resources.of(raw.at("/TaskTemplate/Resources/Reservations"));
   }
 
-  /** Those with a fixed number on each task's own node. */
+  /** The ports that are published in host mode with a fixed number. */
   public List<Port> hostPorts() {
     return ports().stream().filter(port -> !port.usesIngress() && port.published() != 0).toList();
   }
@@ -330,16 +330,14 @@ public final class ServiceSpec {
     return edit(spec -> spec.set("UpdateConfig", policy == null ? null : policy.toJson()));
   }
 
-  /**
-   * Its tasks can be placed only on nodes of this operating system. Those that run are not asked.
-   */
+  /** Restricts new tasks to nodes with this operating system. Running tasks are not affected. */
   public ServiceSpec withPlatform(String os) {
     return edit(spec -> spec.withObject(PLACEMENT).putArray("Platforms").addObject().put("OS", os));
   }
 
   /**
-   * A part of a spec that is replaced for a while. Its label keeps it meanwhile, where a later run
-   * finds it too.
+   * A section of the spec that a run replaces temporarily. The original is saved in a label, where
+   * a later run can find it too.
    */
   public enum Kept {
     UPDATE_POLICY("swarmwright.update-policy", "", "UpdateConfig"),
@@ -356,28 +354,28 @@ public final class ServiceSpec {
     }
   }
 
-  public boolean keeps(Kept part) {
-    return labels().containsKey(part.label);
+  public boolean keeps(Kept section) {
+    return labels().containsKey(section.label);
   }
 
-  /** Copies that part, or the lack of it, into its label, unless an earlier copy is there. */
-  public ServiceSpec keeping(Kept part) {
-    return keeps(part)
+  /** Saves the section, or its absence, in its label, unless a copy is already saved. */
+  public ServiceSpec keeping(Kept section) {
+    return keeps(section)
         ? this
-        : withLabel(part.label, String.valueOf(raw.at(part.parent).get(part.key)));
+        : withLabel(section.label, String.valueOf(raw.at(section.parent).get(section.key)));
   }
 
-  /** Unchanged if it keeps no copy of that part. */
-  public ServiceSpec restoring(Kept part) {
-    String copy = labels().get(part.label);
+  /** Restores the section from its label, if a copy is saved there. */
+  public ServiceSpec restoring(Kept section) {
+    String copy = labels().get(section.label);
     return copy == null
         ? this
-        : edit(spec -> ((ObjectNode) spec.at(part.parent)).set(part.key, Json.read(copy)))
-            .forgetting(part);
+        : edit(spec -> ((ObjectNode) spec.at(section.parent)).set(section.key, Json.read(copy)))
+            .forgetting(section);
   }
 
-  public ServiceSpec forgetting(Kept part) {
-    return withoutLabel(part.label);
+  public ServiceSpec forgetting(Kept section) {
+    return withoutLabel(section.label);
   }
 
   ObjectNode raw() {

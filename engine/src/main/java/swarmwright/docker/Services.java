@@ -19,23 +19,19 @@ public final class Services {
     this.api = api;
   }
 
-  /** By name. */
+  /** Lists the services, sorted by name. */
   public List<Service> list() {
     return api.list("/services", Service::of).stream()
         .sorted(Comparator.comparing(Service::name))
         .toList();
   }
 
-  /** Those of these services that exist, by name. */
+  /** Lists the services with these IDs that exist, sorted by name. */
   public List<Service> list(Set<String> ids) {
     if (ids.isEmpty()) {
       return List.of();
     }
-    return api
-        .list(
-            ids.size() > MOST_FILTERS ? "/services" : "/services?" + Api.filter("id", ids),
-            Service::of)
-        .stream()
+    return api.list(filtered("/services", "id", ids), Service::of).stream()
         .filter(service -> ids.contains(service.id()))
         .sorted(Comparator.comparing(Service::name))
         .toList();
@@ -48,11 +44,7 @@ public final class Services {
       return List.of();
     }
     try {
-      return api
-          .list(
-              ids.size() > MOST_FILTERS ? "/tasks" : "/tasks?" + Api.filter("service", ids),
-              Task::of)
-          .stream()
+      return api.list(filtered("/tasks", "service", ids), Task::of).stream()
           .filter(task -> ids.contains(task.serviceId()))
           .toList();
     } catch (DockerException e) {
@@ -60,7 +52,9 @@ public final class Services {
     }
   }
 
-  /** Those of a node that has been removed are looked for among all. */
+  /**
+   * Lists a node's tasks. Docker rejects the filter for a removed node, so all tasks are read then.
+   */
   public List<Task> tasksOn(String nodeId) {
     try {
       return api.list("/tasks?" + Api.filter("node", nodeId), Task::of);
@@ -77,7 +71,7 @@ public final class Services {
         .anyMatch(service -> service.spec().labels().containsKey(key));
   }
 
-  /** What a config that services use says, without its comments. Empty if it is gone. */
+  /** Returns a config's text without its comments, or "" if the config is gone. */
   public String configText(String id) {
     return api.find("/configs/" + Api.escape(id))
         .map(raw -> Config.of(raw).text().replaceAll("(?m)^\\s*(#|;|//).*", ""))
@@ -132,5 +126,9 @@ public final class Services {
   /** The tasks that attach standalone containers to overlays, which a plain list leaves out. */
   public List<Task> attachments() {
     return api.list("/tasks?" + Api.filter("runtime", "attachment"), Task::of);
+  }
+
+  private static String filtered(String path, String key, Set<String> ids) {
+    return ids.size() > MOST_FILTERS ? path : path + "?" + Api.filter(key, ids);
   }
 }

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import swarmwright.json.Json;
 
-/** What a daemon on this machine has stored of a container, and does not show. */
+/** Reads container state that a local daemon stores on disk but omits from its API. */
 final class StoredContainer {
   private StoredContainer() {}
 

@@ -12,7 +12,7 @@ import swarmwright.json.Json;
 public final class StoredJoin {
   private StoredJoin() {}
 
-  /** Empty if the file cannot be read, as it cannot without root. */
+  /** Returns empty if the file cannot be read. Reading it needs root. */
   public static Optional<Swarm.Addresses> read(Path dockerRoot) {
     try (InputStream file = Files.newInputStream(dockerRoot.resolve("swarm/docker-state.json"))) {
       JsonNode state = Json.read(file);

@@ -19,7 +19,7 @@ public final class Swarm {
     }
   }
 
-  /** What is fixed when a swarm is made. What is not set is empty or 0. */
+  /** The settings that are fixed at swarm init. One that is not set is empty or 0. */
   public record Settings(List<String> addressPools, int subnetSize, int dataPathPort) {}
 
   public static final String USUAL_POOL = "10.0.0.0/8";

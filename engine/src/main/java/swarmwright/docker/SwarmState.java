@@ -2,7 +2,7 @@ package swarmwright.docker;
 
 import swarmwright.json.Word;
 
-/** Whether a daemon is in a swarm, by its own account. */
+/** The swarm state that a daemon reports for itself. */
 public enum SwarmState implements Word {
   INACTIVE,
   PENDING,

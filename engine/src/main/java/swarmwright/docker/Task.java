@@ -16,7 +16,7 @@ import swarmwright.json.Word;
  * @param template a hash of what it runs, and where
  * @param workload a hash of what it runs, as in {@link ServiceSpec#workload}
  * @param placement a hash of where it may run, as in {@link ServiceSpec#placement}
- * @param restarts how many tasks ran the same in its place just before it; 0 unless that was
+ * @param restarts how many tasks with the same spec ended in its slot just before it; 0 unless
  *     counted
  */
 public record Task(
@@ -37,12 +37,10 @@ public record Task(
 
   static Task of(JsonNode raw) {
     Map<String, List<String>> addresses = new TreeMap<>();
-    raw.path("NetworksAttachments")
-        .forEach(
-            each ->
-                addresses.put(
-                    Json.text(each, "/Network/ID"),
-                    Json.each(each.path("Addresses"), JsonNode::asText)));
+    for (JsonNode each : raw.path("NetworksAttachments")) {
+      addresses.put(
+          Json.text(each, "/Network/ID"), Json.each(each.path("Addresses"), JsonNode::asText));
+    }
     String container =
         raw.at("/Spec/NetworkAttachmentSpec/ContainerID")
             .asText(Json.text(raw, "/Status/ContainerStatus/ContainerID"));
@@ -81,14 +79,14 @@ public record Task(
         restarts);
   }
 
-  /** What a successor of it would take over: its slot or, in a global service, its node. */
+  /** Identifies the task's slot or, in a global service, its node. */
   public String place() {
     return serviceId + "/" + (slot > 0 ? slot : nodeId);
   }
 
   /**
-   * Whether it has a container or may yet get one. One that was given up unscheduled never will,
-   * though in a global service it names a node and stays pending.
+   * Whether the task has a container or may still get one. A task that was shut down before it was
+   * scheduled never will, although in a global service it has a node and stays pending.
    */
   public boolean isLive() {
     return !state.hasEnded() && (isWanted() || state.compareTo(TaskState.PENDING) > 0);
@@ -107,7 +105,7 @@ public record Task(
     return state == TaskState.PENDING && nodeId.isEmpty() && isWanted();
   }
 
-  /** Whether the scheduler has tried it in vain. */
+  /** Whether the scheduler has tried and failed to place the task. */
   public boolean hasNoRoom() {
     return state == TaskState.PENDING && isWanted() && !error.isEmpty();
   }
@@ -122,7 +120,7 @@ public record Task(
     return addresses.containsKey(networkId);
   }
 
-  /** Whether its node has rejected it for want of its image. */
+  /** Whether the node rejected the task because it lacks the image. */
   public boolean lacksImage() {
     return error.contains("No such image");
   }

@@ -7,11 +7,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import swarmwright.address.Mention;
 
-/** The texts in Docker's JSON that somebody wrote, by the place where each stands. */
+/** Collects the user-written strings in Docker's JSON, by the setting in which each appears. */
 final class Texts {
   private final Map<String, String> byPlace = new TreeMap<>();
 
-  /** Every text in the tree, as one place. */
+  /** Adds every string in the tree under one place. */
   Texts add(String place, JsonNode tree) {
     if (tree.isTextual()) {
       put(place, tree.asText());
@@ -20,13 +20,15 @@ final class Texts {
     return this;
   }
 
-  /** A place for each key of an object. */
+  /** Adds each key of an object as its own place. */
   Texts addEach(String prefix, JsonNode object) {
     object.forEachEntry((key, value) -> add(prefix + key, value));
     return this;
   }
 
-  /** A place for each variable. An entry without a name could be a secret, and gives none. */
+  /**
+   * Adds each variable as its own place. An entry without "=" could be a secret, and is skipped.
+   */
   Texts addEnvironment(JsonNode entries) {
     for (JsonNode entry : entries) {
       String[] parts = entry.asText().split("=", 2);

@@ -93,27 +93,27 @@ final class Tls {
     return socket;
   }
 
-  /** Empty if the connection merely broke, which may pass. */
+  /** Explains a TLS failure. Returns empty if the connection only broke, which may be transient. */
   Optional<Failure> explain(SSLException error) {
-    String said = String.valueOf(error.getMessage());
+    String message = String.valueOf(error.getMessage());
     String advice;
     if (error.getCause() instanceof CertificateException) {
       advice =
-          said.matches("(?s).*No (subject alternative|name matching).*")
+          message.matches("(?s).*No (subject alternative|name matching).*")
               ? "The daemon's certificate is for another name. Use that name in the address, or set"
                   + " tls_hostname."
               : "The daemon's certificate has expired, or was not signed by the authority in"
                   + " ca_path.";
-    } else if (said.contains("fatal alert")) {
+    } else if (message.contains("fatal alert")) {
       advice =
           "The daemon wants a client_cert and client_key that are valid and signed by its own"
               + " authority.";
-    } else if (said.contains("unrecognized SSL message")) {
+    } else if (message.contains("unrecognized SSL message")) {
       advice = "That port does not speak TLS.";
     } else {
       return Optional.empty();
     }
-    String cause = said.replaceAll("(\\w+\\.)+\\w+Exception: ", "");
+    String cause = message.replaceAll("(\\w+\\.)+\\w+Exception: ", "");
     return Optional.of(
         new Failure(
             TlsCode.TLS_FAILED,

@@ -76,7 +76,7 @@ public final class Transports {
   }
 
   private static DockerHttpClient plain(Connection connection, InetSocketAddress daemon) {
-    // Handed a context, the transport would speak TLS. Nothing else uses the default one.
+    // With an explicit context the transport would use TLS, so replace the unused default instead.
     SSLContext.setDefault(NO_TLS);
     return new ApacheDockerHttpClient.Builder()
         .dockerHost(

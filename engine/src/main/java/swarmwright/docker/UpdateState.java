@@ -2,9 +2,7 @@ package swarmwright.docker;
 
 import swarmwright.json.Word;
 
-/**
- * How far a service's last update has got. It is {@code NONE} until Docker has a task to replace.
- */
+/** The state of a service's last update. It is {@code NONE} until Docker has a task to replace. */
 public enum UpdateState implements Word {
   NONE,
   UPDATING,

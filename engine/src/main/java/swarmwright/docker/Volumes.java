@@ -29,7 +29,7 @@ public final class Volumes {
   /**
    * What one task has mounted.
    *
-   * @param unnamed by path, each volume that goes with the container, and whether it holds data
+   * @param unnamed whether each anonymous volume holds data, by its path in the container
    * @param shared the names of its volumes that are the same on every node
    */
   public record OfTask(Map<String, Boolean> unnamed, Set<String> shared) {
@@ -44,35 +44,32 @@ public final class Volumes {
 
   /** By container ID. It makes no request for a task that has no volume. */
   public Map<String, OfTask> ofRunningTasks() {
-    Map<String, OfTask> all = new HashMap<>();
+    Map<String, OfTask> byContainer = new HashMap<>();
     for (JsonNode raw : api.list("/containers/json", each -> each)) {
       if (Container.of(raw).isTask()
           && raw.path("Mounts").findValuesAsText("Type").contains("volume")) {
-        all.put(Json.text(raw, "/Id"), of(Json.text(raw, "/Id")));
+        byContainer.put(Json.text(raw, "/Id"), of(Json.text(raw, "/Id")));
       }
     }
-    return all;
+    return byContainer;
   }
 
   private OfTask of(String containerId) {
     OfTask volumes = new OfTask(new TreeMap<>(), new TreeSet<>());
-    api.find("/containers/" + Api.escape(containerId) + "/json")
-        .ifPresent(
-            raw -> {
-              List<String> named =
-                  Json.each(raw.at("/HostConfig/Mounts"), mount -> Json.text(mount, "/Source"));
-              for (JsonNode mount : raw.path("Mounts")) {
-                String name = Json.text(mount, "/Name");
-                if (!Json.text(mount, "/Type").equals("volume")) {
-                  continue;
-                }
-                if (!named.contains(name)) {
-                  volumes.unnamed().put(Json.text(mount, "/Destination"), holdsData(mount, raw));
-                } else if (!Json.text(mount, "/Driver").equals("local") && isShared(name)) {
-                  volumes.shared().add(name);
-                }
-              }
-            });
+    JsonNode raw = api.container(containerId).orElse(Json.object());
+    List<String> named =
+        Json.each(raw.at("/HostConfig/Mounts"), mount -> Json.text(mount, "/Source"));
+    for (JsonNode mount : raw.path("Mounts")) {
+      String name = Json.text(mount, "/Name");
+      if (!Json.text(mount, "/Type").equals("volume")) {
+        continue;
+      }
+      if (!named.contains(name)) {
+        volumes.unnamed().put(Json.text(mount, "/Destination"), holdsData(mount, raw));
+      } else if (!Json.text(mount, "/Driver").equals("local") && isShared(name)) {
+        volumes.shared().add(name);
+      }
+    }
     return volumes;
   }
 
@@ -82,7 +79,7 @@ public final class Volumes {
         .isPresent();
   }
 
-  /** Without proof that it holds none, it does. */
+  /** Returns true unless the volume is known to hold no data. */
   private boolean holdsData(JsonNode mount, JsonNode container) {
     if (!isReadable || !Json.text(mount, "/Driver").equals("local")) {
       return sizes().getOrDefault(Json.text(mount, "/Name"), -1L) != 0;
@@ -114,12 +111,10 @@ public final class Volumes {
       Map<String, Long> found = new HashMap<>();
       sizes = found;
       try {
-        api.atMost(LAST_API_WITH_VOLUME_LIST)
-            .get("/system/df?type=volume")
-            .path("Volumes")
-            .forEach(
-                volume ->
-                    found.put(Json.text(volume, "/Name"), volume.at("/UsageData/Size").asLong(-1)));
+        JsonNode usage = api.atMost(LAST_API_WITH_VOLUME_LIST).get("/system/df?type=volume");
+        for (JsonNode volume : usage.path("Volumes")) {
+          found.put(Json.text(volume, "/Name"), volume.at("/UsageData/Size").asLong(-1));
+        }
       } catch (DockerException tooSlowOrBusy) {
         return found;
       }

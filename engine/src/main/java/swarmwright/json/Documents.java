@@ -35,7 +35,7 @@ public final class Documents {
     }
   }
 
-  /** The name under which a record is written where several kinds may stand. */
+  /** Returns the {@code kind} that identifies a record's type in a document. */
   public static String kindOf(Object record) {
     return RecordAdapters.snakeCase(record.getClass().getSimpleName());
   }

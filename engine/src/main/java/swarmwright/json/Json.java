@@ -132,13 +132,10 @@ public final class Json {
   public static String pretty(JsonNode tree) {
     Separators separators =
         Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER);
-    return new String(
-            write(
-                tree,
-                new DefaultPrettyPrinter(separators)
-                    .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE)),
-            UTF_8)
-        + "\n";
+    PrettyPrinter layout =
+        new DefaultPrettyPrinter(separators)
+            .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+    return new String(write(tree, layout), UTF_8) + "\n";
   }
 
   public static byte[] write(JsonNode tree) {

@@ -14,6 +14,6 @@ public interface Kinds {
   @Retention(RetentionPolicy.RUNTIME)
   @interface Open {}
 
-  /** A sealed interface in the list stands for its records. */
+  /** Lists the records. A sealed interface in the list represents all of its records. */
   List<Class<?>> all();
 }

@@ -29,8 +29,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Gson lacks: an empty Optional is null, a member of a sealed interface carries its {@code
- * kind}, and a record that lacks a part is rejected, so that no null gets in.
+ * Gson adapters for records. An empty Optional is written as null, and a member of a sealed
+ * interface is written with its {@code kind}. A record with a missing component is rejected.
  */
 final class RecordAdapters implements TypeAdapterFactory {
   private static final String KIND = "kind";
@@ -72,9 +72,9 @@ final class RecordAdapters implements TypeAdapterFactory {
       return null;
     }
     TypeAdapter<T> plain = gson.getDelegateAdapter(this, token);
-    Map<String, Class<?>> parts = new LinkedHashMap<>();
-    for (RecordComponent part : type.getRecordComponents()) {
-      parts.put(keyOf(part, part.getName()), part.getType());
+    Map<String, Class<?>> components = new LinkedHashMap<>();
+    for (RecordComponent component : type.getRecordComponents()) {
+      components.put(keyOf(component, component.getName()), component.getType());
     }
     boolean hasKind = Stream.of(type.getInterfaces()).anyMatch(RecordAdapters::hasKinds);
     return adapter(
@@ -86,7 +86,7 @@ final class RecordAdapters implements TypeAdapterFactory {
           }
           return json;
         },
-        json -> plain.fromJsonTree(whole(parts, json.getAsJsonObject())));
+        json -> plain.fromJsonTree(requireComponents(components, json.getAsJsonObject())));
   }
 
   static String snakeCase(String name) {
@@ -119,8 +119,8 @@ final class RecordAdapters implements TypeAdapterFactory {
         .orElseThrow(() -> new JsonParseException("unknown kind " + kind));
   }
 
-  private static JsonObject whole(Map<String, Class<?>> parts, JsonObject json) {
-    parts.forEach(
+  private static JsonObject requireComponents(Map<String, Class<?>> components, JsonObject json) {
+    components.forEach(
         (key, type) -> {
           if (type == Optional.class) {
             json.asMap().putIfAbsent(key, JsonNull.INSTANCE);

@@ -4,8 +4,8 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
- * An enum whose constants stand in documents, messages and Docker's JSON as their {@code toString},
- * which is {@link #word}.
+ * An enum whose constants appear in lower case in documents, messages and Docker's JSON. Its {@code
+ * toString} returns {@link #word}.
  */
 public interface Word {
   String name();

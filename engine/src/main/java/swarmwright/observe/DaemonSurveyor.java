@@ -21,14 +21,14 @@ public final class DaemonSurveyor {
 
   private DaemonSurveyor() {}
 
-  /** Unless the daemon {@code isHere}, only the caller can say that {@code path} is its file. */
+  /** For a remote daemon, the caller is trusted that {@code path} leads to the daemon's file. */
   public static DaemonSurvey survey(Docker docker, Path path, boolean isHere) {
     Optional<Map<String, String>> flags = isHere ? DaemonProcess.flags() : Optional.empty();
-    Optional<String> used = flags.map(own -> own.getOrDefault("config-file", USUAL_FILE));
+    Optional<String> used = flags.map(given -> given.getOrDefault("config-file", USUAL_FILE));
     DaemonFile file = new DaemonFile(path);
     DaemonSettings settings = DaemonSettings.NONE;
     DaemonAddresses addresses = DaemonAddresses.NONE;
-    boolean namesBridge = flags.filter(own -> own.containsKey("bridge")).isPresent();
+    boolean namesBridge = flags.filter(given -> given.containsKey("bridge")).isPresent();
     Optional<String> problem = Optional.empty();
     if (!isHere && path.equals(Path.of(USUAL_FILE))) {
       problem =
@@ -72,9 +72,9 @@ public final class DaemonSurveyor {
     return survey(docker, path, true).addresses();
   }
 
-  private static boolean isSame(Path one, Path other) {
+  private static boolean isSame(Path first, Path other) {
     try {
-      return Files.isSameFile(one, other);
+      return Files.isSameFile(first, other);
     } catch (IOException missing) {
       return false;
     }

@@ -13,7 +13,7 @@ import swarmwright.docker.DockerException;
  * The daemons that a run can reach.
  *
  * @param own the address at {@code docker_host}
- * @param others those in {@code nodes}
+ * @param others the addresses in the option {@code nodes}
  * @param mayStartContainers false in check mode
  */
 public record Daemons(
@@ -27,18 +27,18 @@ public record Daemons(
     return dial.apply(own);
   }
 
-  /** The one through which the cluster is reached, if any can be. */
+  /** The daemon through which the cluster is read and changed. */
   public Docker manager() {
     return dial.apply(managerHost.orElse(own));
   }
 
-  /** With another of them as the node, and the same manager. */
+  /** Returns a copy that has {@code host} as its node, and the same manager. */
   Daemons at(String host) {
     return new Daemons(
         dial, host, Optional.of(managerHost.orElse(own)), hosts(), hostReader, mayStartContainers);
   }
 
-  /** Its own first. */
+  /** Lists every daemon's address, starting with {@code docker_host}. */
   public List<String> hosts() {
     return Stream.concat(Stream.of(own), others.stream()).distinct().toList();
   }
@@ -48,13 +48,14 @@ public record Daemons(
         dial.andThen(wrapper), own, managerHost, others, hostReader, mayStartContainers);
   }
 
-  /** For a request that promises to change nothing. */
+  /** Returns a copy that starts no containers, for a request that must change nothing. */
   public Daemons readOnly() {
     return new Daemons(dial, own, managerHost, others, hostReader, false);
   }
 
   /**
-   * Reads each daemon. Unless {@code all} must answer, one of the others that does not is left out.
+   * Reads each daemon. Unless {@code all} is set, one in {@code nodes} that does not answer is
+   * skipped.
    */
   public <T> List<T> readEach(boolean all, Function<Docker, T> reading) {
     List<T> read = new ArrayList<>();

@@ -4,9 +4,9 @@ import java.util.List;
 
 /** Runs survey.sh on the node of an observer's own daemon. Tests supply its output instead. */
 public interface HostReader {
-  /** Whether that takes no container, and so may be done in check mode. */
+  /** Whether the script runs without a container, and so may run in check mode. */
   boolean isDirect(Observer observer);
 
-  /** The lines that it printed; none if it could not run. */
+  /** Returns the lines that the script printed, or none if it could not run. */
   List<String> read(Observer observer);
 }

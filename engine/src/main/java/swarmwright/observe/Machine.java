@@ -28,16 +28,13 @@ import swarmwright.swarm.JoinToken;
 import swarmwright.swarm.MemberSurvey;
 import swarmwright.swarm.NodeState;
 
-/**
- * What can be learnt of a daemon's membership from the machine that it runs on, if the engine runs
- * there too.
- */
+/** Reads facts about a daemon's swarm membership from its machine, if the engine runs there too. */
 public record Machine(Docker docker, Info info) {
   private static final int PROBE_MILLIS = 3000;
 
   /**
-   * {@code manager} can say what the token grants. {@code remotes} are tried unless the node has
-   * joined already.
+   * Surveys the node before a join or leave. {@code manager} is asked which role the token grants.
+   * Unless the node has joined already, the connection to each of {@code remotes} is tested.
    */
   public MemberSurvey survey(
       NodeState node, Optional<JoinToken> token, Optional<Docker> manager, List<HostPort> remotes) {
@@ -57,7 +54,7 @@ public record Machine(Docker docker, Info info) {
             : Optional.empty(),
         mayHoldSwarmState(),
         token.flatMap(each -> rootCertificate().map(each::isFor)),
-        token.flatMap(each -> manager.flatMap(own -> roleOf(each, own.swarm()))),
+        token.flatMap(each -> manager.flatMap(daemon -> roleOf(each, daemon.swarm()))),
         resolved,
         unreachable,
         info.isActive() && manager.isEmpty() && remotes.isEmpty() ? servicesWithData() : List.of());
@@ -83,7 +80,7 @@ public record Machine(Docker docker, Info info) {
         : Optional.of(Role.MANAGER).filter(unused -> token.secret().equals(swarm.managerToken()));
   }
 
-  /** Its IP addresses; none if the name does not resolve. */
+  /** Returns the host's IP addresses, or none if its name does not resolve. */
   private static List<String> resolve(HostPort remote) {
     try {
       return Stream.of(InetAddress.getAllByName(remote.host()))
@@ -114,7 +111,7 @@ public record Machine(Docker docker, Info info) {
     return docker.connection().isLocal() && HostNetwork.hostname().equals(info.hostname());
   }
 
-  /** Without proof that it holds none, it may. */
+  /** Returns true unless the node is known to have no raft state. */
   private boolean mayHoldSwarmState() {
     return stateDirectory()
         .map(folder -> Files.exists(folder.resolve("raft")))
@@ -124,7 +121,9 @@ public record Machine(Docker docker, Info info) {
                     || info.error().matches("(?s).*(join|rpc error).*")));
   }
 
-  /** The authority that this node trusts. It is public, and identifies the swarm. */
+  /**
+   * Reads the root CA certificate that this node trusts. It is public, and identifies the swarm.
+   */
   private Optional<byte[]> rootCertificate() {
     Optional<Path> file =
         stateDirectory().map(folder -> folder.resolve("certificates/swarm-root-ca.crt"));

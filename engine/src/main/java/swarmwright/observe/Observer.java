@@ -3,10 +3,13 @@ package swarmwright.observe;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
@@ -18,6 +21,7 @@ import swarmwright.docker.Networks;
 import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.SwarmState;
+import swarmwright.docker.Task;
 import swarmwright.platform.HostNetwork;
 import swarmwright.protocol.ErrorCode;
 import swarmwright.protocol.Failure;
@@ -31,7 +35,7 @@ import swarmwright.swarm.Observation;
 import swarmwright.swarm.Tasks;
 
 /**
- * Reads the cluster and its nodes, through passing errors.
+ * Reads the cluster and its nodes, and retries after transient errors.
  *
  * @param isAtHome false if the node is known to be another machine, whatever its address looks like
  */
@@ -48,45 +52,35 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
     EVERYTHING
   }
 
-  /** One look, with no second try. */
+  /** Reads the cluster once, without retrying. */
   public static ClusterState cluster(Docker manager, Depth depth, List<Node> nodes) {
     List<Network> networks = manager.networks().inCluster(network -> true);
-    boolean deep = depth == Depth.EVERYTHING;
-    return new ClusterState(
-        networks,
+    List<String> peers =
         networks.stream()
             .filter(Network::isIngress)
             .flatMap(ingress -> peers(manager, ingress.id()).stream())
-            .toList(),
-        nodes,
-        deep ? manager.services().list() : List.of(),
-        deep
-            ? Tasks.live(
-                Stream.concat(
-                        manager.services().tasks().stream(),
-                        manager.services().attachments().stream())
-                    .distinct()
-                    .toList())
-            : List.of());
+            .toList();
+    if (depth == Depth.NETWORKS_AND_NODES) {
+      return new ClusterState(networks, peers, nodes, List.of(), List.of());
+    }
+    List<Service> services = manager.services().list();
+    Set<Task> tasks = new LinkedHashSet<>(manager.services().tasks());
+    tasks.addAll(manager.services().attachments());
+    return new ClusterState(networks, peers, nodes, services, Tasks.live(List.copyOf(tasks)));
   }
 
-  /** Who runs what is known only once a new leader has heard from every node. */
+  /** When tasks are wanted, first waits until a new leader has heard from every node. */
   public ClusterState cluster(Depth depth) {
     Docker manager = daemons.manager();
-    return waiter.read(
-        "the swarm's state",
-        () ->
-            cluster(
-                manager,
-                depth,
-                depth == Depth.EVERYTHING
-                    ? manager.nodes().listSettled()
-                    : manager.nodes().list()));
+    Supplier<List<Node>> nodes =
+        depth == Depth.EVERYTHING ? manager.nodes()::listSettled : manager.nodes()::list;
+    return waiter.read("the swarm's state", () -> cluster(manager, depth, nodes.get()));
   }
 
   /**
-   * As much as a drain of the node concerns: the nodes, and the services that have a task on it,
-   * with all their tasks. Where the room that other tasks leave matters to them, it is everything.
+   * Reads only what a drain of the node affects: the nodes, and the services with a task on it,
+   * with all their tasks. If one of those services reserves resources or host ports, other tasks
+   * limit where it can go, so everything is read.
    */
   public ClusterState clusterAround(String nodeId) {
     Docker manager = daemons.manager();
@@ -98,12 +92,8 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
               Set<String> ids =
                   Tasks.byService(Tasks.live(manager.services().tasksOn(nodeId))).keySet();
               List<Service> services = manager.services().list(ids);
-              return new ClusterState(
-                  List.of(),
-                  List.of(),
-                  nodes,
-                  services,
-                  Tasks.live(manager.services().tasksOf(services)));
+              List<Task> tasks = Tasks.live(manager.services().tasksOf(services));
+              return new ClusterState(List.of(), List.of(), nodes, services, tasks);
             });
     return near.services().stream().map(Service::spec).anyMatch(Capacity::matters)
         ? cluster(Depth.EVERYTHING)
@@ -115,26 +105,22 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
   }
 
   /**
-   * A plan's input: the cluster if there is a working manager and a {@code depth}, and this run's
-   * own node.
+   * Reads a plan's input: this node, and also the cluster if a {@code depth} is given and a manager
+   * answers.
    */
   public Observation observe(Optional<Depth> depth) {
     Docker manager = daemons.manager();
     Info info = manager.info();
-    boolean asks = depth.isPresent() && info.isManager();
+    boolean readsCluster = depth.isPresent() && info.isManager();
+    Supplier<List<String>> attempt =
+        () ->
+            manager.nodes().find(info.nodeId()).isPresent()
+                ? List.of()
+                : List.of("it has no node record");
     List<String> silence =
-        !asks
-            ? List.of()
-            : waiter
-                .atMost(ELECTION)
-                .tryUntil(
-                    "a leader",
-                    () ->
-                        manager.nodes().find(info.nodeId()).isPresent()
-                            ? List.of()
-                            : List.of("it has no node record"));
+        readsCluster ? waiter.atMost(ELECTION).tryUntil("a leader", attempt) : List.of();
     Optional<ClusterState> cluster =
-        depth.filter(unused -> asks && silence.isEmpty()).map(this::cluster);
+        depth.filter(unused -> readsCluster && silence.isEmpty()).map(this::cluster);
     NodeState own =
         node(daemons.node(), daemons.managerHost().isEmpty() ? info : daemons.node().info(), true);
     return new Observation(
@@ -145,16 +131,16 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
         new ReachedServers(this, Map.of(), Map.of()));
   }
 
-  /** Adds the daemons in {@code nodes}, of which {@code all} may have to answer. */
-  public Observation withNodes(Observation seen, boolean all) {
-    Map<String, NodeState> nodes = new LinkedHashMap<>(seen.nodes());
+  /** Adds the daemons in {@code nodes}. With {@code all}, fails if one of them does not answer. */
+  public Observation withNodes(Observation observation, boolean all) {
+    Map<String, NodeState> nodes = new LinkedHashMap<>(observation.nodes());
     if (!daemons.others().isEmpty()) {
       nodes(all).forEach(nodes::putIfAbsent);
     }
-    return seen.with(nodes, seen.servers());
+    return observation.with(nodes, observation.servers());
   }
 
-  /** Each daemon's networks now, by key. */
+  /** Reads each daemon's current networks, by node key. */
   public Map<String, NodeState> nodes(boolean all) {
     Map<String, NodeState> nodes = new LinkedHashMap<>();
     daemons
@@ -168,7 +154,9 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
     return host.equals(daemons.own()) ? this : new Observer(daemons.at(host), waiter, false);
   }
 
-  /** The daemon at {@code docker_host}, and this machine if it runs here. */
+  /**
+   * Reads the daemon at {@code docker_host}, with this machine's routes and links if it is local.
+   */
   public NodeState own() {
     return node(daemons.node(), daemons.node().info(), isAtHome);
   }
@@ -220,42 +208,44 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
         || waiter.read("the daemon's state", daemons.node()::info).isManager();
   }
 
-  /** The cluster's ingress network, as a manager says, or else the node's own. */
+  /**
+   * Returns the ID of the cluster's ingress network, or of the node's own if there is no manager.
+   */
   public Optional<String> ingressId() {
-    return hasManager()
-        ? waiter
-            .read(
-                "the ingress network",
-                () -> daemons.manager().networks().inCluster(Network::isIngress))
-            .stream()
-            .filter(Network::isAllocated)
-            .map(Network::id)
-            .findFirst()
-        : waiter.read("the node's state", this::own).ownIngressId();
+    if (!hasManager()) {
+      return waiter.read("the node's state", this::own).ownIngressId();
+    }
+    List<Network> found =
+        waiter.read(
+            "the ingress network",
+            () -> daemons.manager().networks().inCluster(Network::isIngress));
+    return found.stream().filter(Network::isAllocated).map(Network::id).findFirst();
   }
 
-  /** One look for a network: the cluster's copy of a swarm's, and never a ghost. */
+  /** Looks a network up once. A manager returns the cluster's copy, and never a ghost network. */
   public Optional<Network> find(NetworkRef wanted) {
     Networks networks = daemons.node().networks();
+    Predicate<Network> isWanted = network -> wanted.is(network.spec());
     if (wanted.inSwarm() && !daemons.node().info().isManager()) {
       // A worker has only its own copy.
-      return networks.list().stream().filter(network -> wanted.is(network.spec())).findFirst();
+      return networks.list().stream().filter(isWanted).findFirst();
     }
-    return (wanted.inSwarm()
-            ? networks.inCluster(network -> wanted.is(network.spec())).stream().findFirst()
-            : Optional.<Network>empty())
-        .or(
-            () ->
-                networks.list().stream()
-                    .filter(network -> !network.isSwarmScoped() && wanted.is(network.spec()))
-                    .findFirst());
+    List<Network> found = wanted.inSwarm() ? networks.inCluster(isWanted) : List.of();
+    return found.isEmpty()
+        ? networks.list().stream()
+            .filter(isWanted)
+            .filter(each -> !each.isSwarmScoped())
+            .findFirst()
+        : Optional.of(found.get(0));
   }
 
   public Optional<Network> read(NetworkRef wanted) {
     return waiter.read(wanted.toString(), () -> find(wanted));
   }
 
-  /** How the containers are connected is read for the networks that {@code mayGo}. */
+  /**
+   * Also reads the endpoint settings of the standalone containers on the networks in {@code mayGo}.
+   */
   public Inventory inventory(List<Network> networks, List<Network> mayGo, boolean withContainers) {
     Docker docker = daemons.node();
     List<Container> containers = withContainers ? docker.containers().list() : List.of();
@@ -268,7 +258,7 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
     return new Inventory(docker.apiMinor(), networks, containers, choices, Map.of());
   }
 
-  /** One of a change's networks, as it is now. Fails if it is gone. */
+  /** Reads a network that a change depends on, and fails if it has been deleted. */
   public Network require(NetworkRef network) {
     return read(network)
         .orElseThrow(

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import swarmwright.docker.DaemonAddresses;
+import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Image;
 import swarmwright.docker.ImageName;
@@ -19,7 +20,7 @@ import swarmwright.swarm.ServerSurvey;
 import swarmwright.swarm.Servers;
 import swarmwright.swarm.SurveyedServer;
 
-/** The nodes that have sent their surveys, and those whose daemons this process can ask. */
+/** Answers from the surveys that nodes have sent, or else by asking their daemons directly. */
 public final class ReachedServers implements Servers {
   private record Reached(ServerSurveyor surveyor, NodeState node) {}
 
@@ -34,7 +35,9 @@ public final class ReachedServers implements Servers {
   private @Nullable Map<String, Reached> reached;
   private @Nullable Map<String, ServerSurvey> surveys;
 
-  /** Both maps go by the nodes' keys. {@code settings} are from files that were read already. */
+  /**
+   * Both maps are by node key. {@code settings} come from daemon.json files that were read already.
+   */
   public ReachedServers(
       Observer observer, Map<String, SurveyedServer> given, Map<String, DaemonAddresses> settings) {
     this.observer = observer;
@@ -65,24 +68,10 @@ public final class ReachedServers implements Servers {
   @Override
   public Map<String, ServerSurvey> surveys() {
     if (surveys == null) {
-      Map<String, ServerSurvey> all = new LinkedHashMap<>();
-      given.forEach((key, server) -> all.put(key, server.survey()));
-      reached()
-          .forEach(
-              (key, own) ->
-                  all.computeIfAbsent(
-                      key,
-                      unused ->
-                          observer
-                              .waiter()
-                              .read(
-                                  "the containers of " + own.node().hostname(),
-                                  () ->
-                                      own.surveyor()
-                                          .survey(
-                                              own.node(),
-                                              Optional.ofNullable(settings.get(key))))));
-      surveys = all;
+      Map<String, ServerSurvey> byKey = new LinkedHashMap<>();
+      given.forEach((key, server) -> byKey.put(key, server.survey()));
+      reached().forEach((key, server) -> byKey.computeIfAbsent(key, unused -> survey(server)));
+      surveys = byKey;
     }
     return surveys;
   }
@@ -90,13 +79,12 @@ public final class ReachedServers implements Servers {
   @Override
   public Optional<HostReport> host(String nodeKey) {
     SurveyedServer server = given.get(nodeKey);
-    return server != null
-        ? server.host()
-        : hosts.computeIfAbsent(
-            nodeKey,
-            key ->
-                Optional.ofNullable(reached().get(key))
-                    .flatMap(own -> own.surveyor().host(own.node())));
+    if (server != null) {
+      return server.host();
+    }
+    Optional<Reached> direct = Optional.ofNullable(reached().get(nodeKey));
+    return hosts.computeIfAbsent(
+        nodeKey, unused -> direct.flatMap(each -> each.surveyor().host(each.node())));
   }
 
   @Override
@@ -105,24 +93,13 @@ public final class ReachedServers implements Servers {
     return server != null
         ? server.isPostponed()
         : Optional.ofNullable(reached().get(nodeKey))
-            .filter(own -> own.surveyor().isPostponed())
+            .filter(direct -> direct.surveyor().isPostponed())
             .isPresent();
   }
 
   @Override
   public Optional<Image> image(ImageName name) {
-    return images.computeIfAbsent(
-        name,
-        unused ->
-            reached().values().stream()
-                .map(own -> own.surveyor().observer().daemons().node())
-                .flatMap(
-                    docker ->
-                        observer
-                            .waiter()
-                            .read("the image " + name, () -> docker.images().inspect(name.text()))
-                            .stream())
-                .findFirst());
+    return images.computeIfAbsent(name, this::findImage);
   }
 
   /** A registry that cannot be reached may take a long time to say so, and is asked only once. */
@@ -149,5 +126,25 @@ public final class ReachedServers implements Servers {
             observer
                 .waiter()
                 .read("a config", () -> observer.daemons().manager().services().configText(id)));
+  }
+
+  private ServerSurvey survey(Reached server) {
+    NodeState node = server.node();
+    Optional<DaemonAddresses> known = Optional.ofNullable(settings.get(node.key()));
+    return observer
+        .waiter()
+        .read("the containers of " + node.hostname(), () -> server.surveyor().survey(node, known));
+  }
+
+  private Optional<Image> findImage(ImageName name) {
+    for (Reached server : reached().values()) {
+      Docker docker = server.surveyor().observer().daemons().node();
+      Optional<Image> image =
+          observer.waiter().read("the image " + name, () -> docker.images().inspect(name.text()));
+      if (image.isPresent()) {
+        return image;
+      }
+    }
+    return Optional.empty();
   }
 }

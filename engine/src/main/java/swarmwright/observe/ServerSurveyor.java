@@ -23,14 +23,12 @@ import swarmwright.swarm.NodeState;
 import swarmwright.swarm.ServerSurvey;
 import swarmwright.swarm.SurveyedServer;
 
-/**
- * Reads what stands on one node: its containers, images and volumes, and its firewall and sockets.
- */
+/** Reads one node's containers, images, volumes, firewall and sockets. */
 public record ServerSurveyor(Observer observer) {
   /** From Docker 25, a connect ignores the MAC address that it is given. */
   private static final int API_THAT_DROPS_MAC = 44;
 
-  /** A detour's containers are ours, and come and go. */
+  /** Lists the standalone containers, except the temporary ones that Swarmwright starts. */
   public static List<ContainerDetail> standalone(
       Docker docker, Optional<Path> rootDir, Set<String> knownIds) {
     Containers containers = docker.containers();

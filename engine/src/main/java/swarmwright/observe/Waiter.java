@@ -4,6 +4,7 @@ import static swarmwright.protocol.ErrorCode.TIMEOUT;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -12,7 +13,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import swarmwright.docker.DockerException;
 import swarmwright.platform.Time;
 import swarmwright.protocol.Failure;
@@ -20,8 +20,8 @@ import swarmwright.protocol.Words;
 
 /**
  * Repeats an attempt until nothing is outstanding. An attempt reads the state, writes what is still
- * missing and says what is left, so a version conflict, a leader change and a lost reply all get
- * the same treatment: look again.
+ * missing and returns what is left. A version conflict, a leader change and a lost reply are
+ * therefore all handled by trying again.
  */
 public final class Waiter {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(100);
@@ -30,11 +30,13 @@ public final class Waiter {
   private static final Duration REPEAT_EVERY = Duration.ofSeconds(10);
   private static final int REPORTED_ITEMS = 3;
 
-  /** The first attempts make the updates, so their length says nothing of the cluster. */
+  /** The first attempts do the writing, so their duration is no measure of the cluster's load. */
   private static final int WRITING_ATTEMPTS = 2;
 
-  /** The scheduler and the agents lag, so what looks hopeless must stay so for this long. */
-  private static final Duration CERTAIN = Duration.ofSeconds(10);
+  /**
+   * The scheduler and the agents lag, so a wait ends early only if it looks hopeless for this long.
+   */
+  private static final Duration HOPELESS_FOR = Duration.ofSeconds(10);
 
   private final BooleanSupplier isHopeless;
   private final Time time;
@@ -71,7 +73,7 @@ public final class Waiter {
     return patience;
   }
 
-  /** For what happens soon or never: gives up after {@code most}, or sooner if this one would. */
+  /** Returns a waiter whose timeout is at most {@code most}, for events that come soon or never. */
   public Waiter atMost(Duration most) {
     return new Waiter(
         time,
@@ -92,14 +94,14 @@ public final class Waiter {
     return new Waiter(time, patience, progress, isHopeless, pulse, allowance);
   }
 
-  /** Once its patience is spent, goes on for as much longer as {@code more} says by then. */
+  /** Returns a waiter that, when its timeout expires, extends it by the value of {@code more}. */
   public Waiter allowing(Supplier<Duration> more) {
     return new Waiter(time, patience, progress, isHopeless, pulse, more);
   }
 
   /**
-   * For {@code work} that blocks, keeps a deadline of its own and calls no daemon, such as a
-   * command. Meanwhile this thread says what it waits for, and keeps the lock alive.
+   * Runs blocking {@code work}, such as a command, on another thread. Meanwhile this thread reports
+   * progress and renews the lock. The work must have its own deadline and call no daemon.
    */
   public <T> T during(String goal, Supplier<T> work) {
     CompletableFuture<T> result =
@@ -123,23 +125,19 @@ public final class Waiter {
     Duration start = time.uptime();
     List<String> outstanding = tryUntil(goal, attempt);
     if (!outstanding.isEmpty()) {
-      throw new Failure(
-          TIMEOUT,
-          "Waited "
-              + time.uptime().minus(start).toSeconds()
-              + " s for "
-              + goal
-              + ": "
-              + Words.sentence(outstanding.stream().distinct().collect(Collectors.joining("; "))));
+      long seconds = time.uptime().minus(start).toSeconds();
+      String left = Words.sentence(String.join("; ", new LinkedHashSet<>(outstanding)));
+      throw new Failure(TIMEOUT, "Waited " + seconds + " s for " + goal + ": " + left);
     }
   }
 
   /**
-   * Returns what is outstanding at the deadline, which moves on whenever less is than ever before.
+   * Returns what is still outstanding at the deadline. The deadline restarts whenever fewer items
+   * are outstanding than ever before.
    */
   public List<String> tryUntil(String goal, Supplier<List<String>> attempt) {
     Duration start = time.uptime();
-    Duration lastGain = start;
+    Duration lastProgress = start;
     Duration lastReport = start;
     Duration lastHope = start;
     Duration limit = patience;
@@ -152,40 +150,33 @@ public final class Waiter {
         outstanding = attempt.get();
         if (outstanding.size() < fewest) {
           fewest = outstanding.size();
-          lastGain = time.uptime();
+          lastProgress = time.uptime();
         }
       } catch (DockerException e) {
         if (!e.isTransient()) {
           throw e;
         }
         outstanding = List.of(e.getMessage());
-        // What was last seen says nothing of now.
+        // The state could not be read, so the wait is not known to be hopeless.
         lastHope = time.uptime();
       }
       if (!isHopeless.getAsBoolean()) {
         lastHope = time.uptime();
       }
-      if (!outstanding.isEmpty() && time.hasPassed(limit, lastGain)) {
+      if (!outstanding.isEmpty() && time.hasPassed(limit, lastProgress)) {
         limit = Collections.max(List.of(limit, patience.plus(allowance.get())));
       }
       if (outstanding.isEmpty()
-          || time.hasPassed(limit, lastGain)
-          || time.hasPassed(CERTAIN, lastHope)) {
+          || time.hasPassed(limit, lastProgress)
+          || time.hasPassed(HOPELESS_FOR, lastHope)) {
         return outstanding;
       }
       if (time.hasPassed(outstanding.equals(reported) ? REPEAT_EVERY : REPORT_EVERY, lastReport)) {
         reported = outstanding;
         lastReport = time.uptime();
-        progress.accept(
-            "  waiting for "
-                + goal
-                + " ("
-                + outstanding.size()
-                + " left): "
-                + outstanding.stream()
-                    .distinct()
-                    .limit(REPORTED_ITEMS)
-                    .collect(Collectors.joining("; ")));
+        List<String> shown = outstanding.stream().distinct().limit(REPORTED_ITEMS).toList();
+        String left = " (" + outstanding.size() + " left): " + String.join("; ", shown);
+        progress.accept("  waiting for " + goal + left);
       }
       time.sleep(
           attempts <= WRITING_ATTEMPTS
@@ -195,8 +186,8 @@ public final class Waiter {
   }
 
   /**
-   * A slow answer means a large or busy cluster, which is asked less often. So is one that has been
-   * waited for long, which lengthens the wait by a thirtieth at most.
+   * Polls less often if answers are slow, which means a large or busy cluster. It also backs off in
+   * a long wait, by at most a thirtieth of the time waited.
    */
   private static Duration pause(Duration answer, Duration waited) {
     Duration pause =
@@ -204,14 +195,14 @@ public final class Waiter {
     return Collections.min(List.of(pause, LONGEST_PAUSE));
   }
 
-  /** Reads through passing errors. */
+  /** Reads a value, and retries after transient errors. */
   public <T> T read(String what, Supplier<T> reading) {
     AtomicReference<T> value = new AtomicReference<>();
     persist(what, () -> value.set(reading.get()));
     return Objects.requireNonNull(value.get());
   }
 
-  /** Repeats {@code work}, which must be safe to repeat, until it meets no passing error. */
+  /** Retries {@code work} after transient errors. The work must be safe to repeat. */
   public void persist(String goal, Runnable work) {
     until(
         goal,

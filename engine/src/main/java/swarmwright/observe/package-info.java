@@ -1,2 +1,2 @@
-/** Reads daemons and machines into the types of {@code cluster}. Nothing here writes. */
+/** Reads daemons and machines into the types of the package {@code swarm}. Nothing here writes. */
 package swarmwright.observe;

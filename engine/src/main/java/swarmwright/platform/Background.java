@@ -3,7 +3,7 @@ package swarmwright.platform;
 import java.io.IOException;
 import java.util.concurrent.FutureTask;
 
-/** Moves bytes on threads that never keep the engine alive. */
+/** Runs work on daemon threads, which never keep the engine alive. */
 public final class Background {
   /** Work on a stream. */
   public interface Transfer {
@@ -12,15 +12,18 @@ public final class Background {
 
   private Background() {}
 
-  /** A broken stream ends the work. Whoever reads the other direction reports it. */
+  /** A broken stream ends the transfer silently. The reader of the other direction reports it. */
   public static void start(Transfer transfer) {
-    Thread thread =
-        new Thread(
-            new FutureTask<>(
-                () -> {
-                  transfer.run();
-                  return true;
-                }));
+    execute(
+        new FutureTask<>(
+            () -> {
+              transfer.run();
+              return true;
+            }));
+  }
+
+  public static void execute(Runnable work) {
+    Thread thread = new Thread(work);
     thread.setDaemon(true);
     thread.start();
   }

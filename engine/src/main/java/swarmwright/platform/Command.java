@@ -66,8 +66,7 @@ public record Command(List<String> argv) {
   private Optional<String> execute(Duration limit, Path output) throws IOException {
     DefaultExecutor executor =
         new DefaultExecutor() {
-          // Output goes to a file: a daemon that the command starts would hold a pipe open for
-          // good.
+          // Output goes to a file, as a daemon that the command starts would keep a pipe open.
           @Override
           protected Process launch(CommandLine line, Map<String, String> environment, Path folder)
               throws IOException {
@@ -90,9 +89,7 @@ public record Command(List<String> argv) {
       // The watchdog only asks the process to end, so it cannot be the deadline.
       int status = exit.get(limit.plusSeconds(1).toMillis(), TimeUnit.MILLISECONDS);
       if (!watchdog.killedProcess()) {
-        return status == 0
-            ? Optional.empty()
-            : Optional.of("exited with " + status + lastWords(output));
+        return status == 0 ? Optional.empty() : Optional.of("exited with " + status + tail(output));
       }
     } catch (ExecutionException e) {
       throw new IOException(String.valueOf(e.getMessage()).replaceFirst("^[\\w.]+: ", ""), e);
@@ -102,11 +99,11 @@ public record Command(List<String> argv) {
     return Optional.of("did not end within " + limit.toSeconds() + " s");
   }
 
-  private static String lastWords(Path output) throws IOException {
-    String said = new String(Files.readAllBytes(output), UTF_8).strip();
-    return said.isEmpty()
+  private static String tail(Path output) throws IOException {
+    String text = new String(Files.readAllBytes(output), UTF_8).strip();
+    return text.isEmpty()
         ? ""
-        : ": " + said.substring(Math.max(0, said.length() - SHOWN_CHARACTERS));
+        : ": " + text.substring(Math.max(0, text.length() - SHOWN_CHARACTERS));
   }
 
   @Override

@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /**
- * The kernel's table of connections, which Docker's NAT keeps switched on. A datagram is entered
- * only once it has passed the firewall, so the table is a receipt for one that nobody answers.
+ * The kernel's conntrack table, which Docker's NAT keeps enabled. A datagram gets an entry only
+ * after it has passed the firewall, so an entry proves that it arrived even if nothing replies.
  */
 public final class Conntrack implements AutoCloseable {
   private static final int NETLINK_NETFILTER = 12;

@@ -12,10 +12,13 @@ import java.util.TreeMap;
 public final class DaemonProcess {
   private DaemonProcess() {}
 
-  /** Each flag with its value; empty unless just one daemon is seen in this network namespace. */
+  /**
+   * Returns each flag with its value, or empty unless exactly one dockerd runs in this network
+   * namespace.
+   */
   public static Optional<Map<String, String>> flags() {
     List<ProcessHandle> daemons =
-        ProcessHandle.allProcesses().filter(DaemonProcess::isOurs).toList();
+        ProcessHandle.allProcesses().filter(DaemonProcess::isLocalDockerd).toList();
     if (daemons.size() != 1) {
       return Optional.empty();
     }
@@ -33,7 +36,7 @@ public final class DaemonProcess {
     return Optional.of(flags);
   }
 
-  private static boolean isOurs(ProcessHandle process) {
+  private static boolean isLocalDockerd(ProcessHandle process) {
     Path folder = Path.of("/proc", String.valueOf(process.pid()));
     try {
       return Files.readString(folder.resolve("comm")).equals("dockerd\n")

@@ -23,7 +23,7 @@ public final class HostNetwork {
   /** The unicast routes of all tables, default routes left out. */
   public static List<Route> routes() {
     try {
-      // Most hosts have only the main table, and are spared the native library.
+      // Most hosts have only the main table, and so need not load the native library.
       boolean hasOthers = table("fib_triestat").stream().anyMatch(fields -> fields[0].equals("Id"));
       return Stream.of(
               ProcNet.routes(rows("route")),

@@ -10,7 +10,7 @@ import java.net.URISyntaxException;
 /** The system calls that Java 17 lacks: raw sockets, netlink and network namespaces. */
 final class Libc {
   static {
-    // JNA unpacks its library for a moment. Beside the jar, programs may run and no folder is made.
+    // JNA unpacks its library to a file. The jar's folder allows execution and already exists.
     try {
       File folder =
           new File(Libc.class.getProtectionDomain().getCodeSource().getLocation().toURI())
@@ -21,7 +21,7 @@ final class Libc {
     } catch (URISyntaxException e) {
       throw new IllegalStateException(e);
     }
-    // These two spare a search of the system for libraries, which starts a program.
+    // These two stop JNA from searching the system for libraries, which starts a process.
     System.setProperty("jna.nosys", "true");
     System.setProperty("jna.platform.library.path", "");
     Native.register(Libc.class, Platform.C_LIBRARY_NAME);

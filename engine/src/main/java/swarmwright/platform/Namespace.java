@@ -21,23 +21,23 @@ public record Namespace(Path path) {
     T call() throws IOException;
   }
 
-  /** Every one that this process can see, wherever the daemon's exec-root is. */
+  /** Lists every namespace that this process can see, wherever the daemon's exec-root is. */
   public static List<Namespace> mounted() throws IOException {
-    List<Namespace> all = new ArrayList<>();
+    List<Namespace> namespaces = new ArrayList<>();
     for (String line : Files.readAllLines(Path.of("/proc/self/mounts"))) {
       String[] fields = line.split(" ", -1);
       if (fields[2].equals("nsfs")) {
-        all.add(new Namespace(Path.of(fields[1].replace("\\040", " "))));
+        namespaces.add(new Namespace(Path.of(fields[1].replace("\\040", " "))));
       }
     }
-    return all;
+    return namespaces;
   }
 
   public String name() {
     return String.valueOf(path.getFileName());
   }
 
-  /** Does the work on a thread of its own, which ends with it: no other ever leaves the host's. */
+  /** Runs the work in the namespace on a new thread, so that no other thread changes namespace. */
   public <T> T enter(Work<T> work) throws IOException {
     FutureTask<T> task =
         new FutureTask<>(
@@ -50,9 +50,7 @@ public record Namespace(Path path) {
               }
               return work.call();
             });
-    Thread thread = new Thread(task);
-    thread.setDaemon(true);
-    thread.start();
+    Background.execute(task);
     try {
       return task.get(MOST_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException e) {

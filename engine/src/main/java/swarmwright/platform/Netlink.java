@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Questions to the kernel, in netlink's framing. */
+/** Sends netlink requests to the kernel. */
 final class Netlink implements AutoCloseable {
   static final int NESTED = 0x8000;
 

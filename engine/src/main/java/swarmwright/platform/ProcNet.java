@@ -22,22 +22,15 @@ public final class ProcNet {
     // Routes that reject or discard have no device.
     return fields(rows)
         .filter(row -> row.length > 7 && !Set.of("Iface", "*").contains(row[0]))
-        .map(
-            row ->
-                new Route(
-                    address(row[1]) + "/" + Integer.bitCount(Integer.parseUnsignedInt(row[7], 16)),
-                    row[0]))
+        .map(row -> new Route(address(row[1]) + "/" + prefixOf(row[7]), row[0]))
         .toList();
   }
 
   /** From the rows of {@code ipv6_route}, which has every table. Link-local ones are left out. */
   public static List<Route> ipv6Routes(List<String> rows) {
     return fields(rows)
-        .filter(
-            row ->
-                row.length > 9
-                    && (Long.parseLong(row[8], 16) & NOT_UNICAST) == 0
-                    && !row[0].matches("fe80.*|ff.*"))
+        .filter(row -> row.length > 9 && (Long.parseLong(row[8], 16) & NOT_UNICAST) == 0)
+        .filter(row -> !row[0].matches("fe80.*|ff.*"))
         .map(
             row ->
                 new Route(
@@ -65,5 +58,9 @@ public final class ProcNet {
 
   private static Stream<String[]> fields(List<String> rows) {
     return rows.stream().map(row -> row.strip().split("\\s+", -1));
+  }
+
+  private static int prefixOf(String hexMask) {
+    return Integer.bitCount(Integer.parseUnsignedInt(hexMask, 16));
   }
 }

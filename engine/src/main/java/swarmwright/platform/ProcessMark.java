@@ -13,7 +13,9 @@ public final class ProcessMark {
     return scope().orElse("unknown/") + ProcessHandle.current().pid();
   }
 
-  /** True only when it is certain. A process on another machine, or of another user, may live. */
+  /**
+   * True only if the process has certainly ended, which cannot be known of another machine or user.
+   */
   public static boolean hasEnded(String mark) {
     return scope()
         .filter(mark::startsWith)
@@ -25,13 +27,9 @@ public final class ProcessMark {
   /** What a process ID is unique within: one boot and PID namespace, and under hidepid one user. */
   private static Optional<String> scope() {
     try {
-      return Optional.of(
-          Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
-              + "/"
-              + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"))
-              + "/"
-              + System.getProperty("user.name")
-              + "/");
+      String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
+      Path namespace = Files.readSymbolicLink(Path.of("/proc/self/ns/pid"));
+      return Optional.of(boot + "/" + namespace + "/" + System.getProperty("user.name") + "/");
     } catch (IOException notLinux) {
       return Optional.empty();
     }

@@ -9,7 +9,10 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.util.Arrays;
 
-/** Asks the name server that Docker runs in a container's namespace. Java's own cannot be aimed. */
+/**
+ * Queries Docker's embedded DNS server in a container's namespace. Java's resolver cannot be
+ * pointed at a chosen server.
+ */
 public final class Resolver {
   private static final byte[] EMBEDDED = {127, 0, 0, 11};
   private static final int PORT = 53;

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public final class RestartCommand {
   private RestartCommand() {}
 
-  /** Empty also for a command of any other form, of which only a try can tell. */
+  /** Returns why the command would fail, if known. Only sudo and systemctl commands are checked. */
   public static Optional<String> whyNot(List<String> argv, boolean isRoot, Duration patience) {
     if (!is(argv, "sudo")) {
       return whyNoUnit(argv, isRoot, patience);

@@ -25,7 +25,7 @@ public record Ssh(String user, String host, int port, Duration connectTimeout) {
   private static final int SHOWN_CHARACTERS = 500;
 
   /**
-   * Joins a remote command to two streams until it ends, which it does at the end of its input.
+   * Connects a remote command to two streams until it ends, which it does when its input ends.
    *
    * @param command words that the remote shell will see, so they must need no quoting
    * @throws IOException with what ssh said, unless it exited with 0
@@ -51,13 +51,10 @@ public record Ssh(String user, String host, int port, Duration connectTimeout) {
     int status =
         executor.execute(new CommandLine("ssh").addArguments(words.toArray(String[]::new), false));
     if (status != 0) {
-      String said =
+      String errors =
           streams.errors.toString(UTF_8).strip().replaceAll("\\s+", " ").replaceFirst("\\.$", "");
-      throw new IOException(
-          "ssh exited with "
-              + status
-              + ": "
-              + said.substring(Math.max(0, said.length() - SHOWN_CHARACTERS)));
+      String tail = errors.substring(Math.max(0, errors.length() - SHOWN_CHARACTERS));
+      throw new IOException("ssh exited with " + status + ": " + tail);
     }
   }
 

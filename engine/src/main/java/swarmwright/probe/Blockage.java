@@ -9,13 +9,13 @@ import swarmwright.protocol.Words;
 import swarmwright.swarm.Member;
 
 /**
- * Blocked hops that one fault explains.
+ * A group of blocked hops that one fault explains.
  *
  * @param isMutual whether the way from {@code to} back to {@code from} is blocked too
  */
 public record Blockage(
     Extent extent, Set<String> from, Set<String> to, boolean isMutual, Set<Channel> channels) {
-  /** How far it reaches. */
+  /** How much of the swarm the blockage affects. */
   public enum Extent {
     /** Every path that was tested. */
     EVERYWHERE,
@@ -96,7 +96,7 @@ public record Blockage(
       effects.add("a node cannot connect to that manager again");
     }
     if (channels.stream().anyMatch(Channel::isGossip)) {
-      effects.add("news of containers and services comes late or never");
+      effects.add("updates about containers and services arrive late or never");
     }
     if (channels.contains(Channel.DATA)) {
       effects.add("containers on those nodes cannot talk");

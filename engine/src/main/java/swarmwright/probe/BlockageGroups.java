@@ -17,16 +17,16 @@ import java.util.function.Predicate;
 import swarmwright.probe.Blockage.Extent;
 
 /**
- * Explains blocked hops by few faults, the widest first: a port that is closed everywhere, a node
- * that is cut off, a port that is closed at one node, and then what is left. Each hop goes into
- * exactly one.
+ * Groups blocked hops into as few faults as possible. It looks first for a port that is closed
+ * everywhere, then for a node that is cut off, then for a port that is closed on one node. Each hop
+ * ends up in exactly one group.
  */
 final class BlockageGroups {
   private final ProbeScope scope;
   private final Set<Hop> blocked;
 
-  /** The hops that were tested and are not explained yet, by each of their ends. */
-  private final Map<String, Set<Hop>> open = new HashMap<>();
+  /** The tested hops that are not explained yet, indexed by both of their nodes. */
+  private final Map<String, Set<Hop>> unexplained = new HashMap<>();
 
   private final Map<List<Object>, Blockage> found = new LinkedHashMap<>();
 
@@ -42,24 +42,24 @@ final class BlockageGroups {
   List<Blockage> blockages() {
     if (!blocked.isEmpty()) {
       everywhere();
-      // Of two nodes that hear nothing of each other, the worker is the one that is cut off.
+      // If a worker and a manager cannot reach each other, report the worker as cut off.
       scope.members().stream()
           .sorted(Comparator.comparing(member -> member.control().isPresent()))
           .forEach(member -> cutOff(member.address()));
       for (Channel channel : Channel.values()) {
         scope.members().forEach(member -> closedAt(member.address(), channel));
-        rest(channel);
+        groupRemaining(channel);
       }
     }
     return List.copyOf(found.values());
   }
 
   private void everywhere() {
-    Set<Hop> all = new HashSet<>();
-    open.values().forEach(all::addAll);
+    Set<Hop> tested = new HashSet<>();
+    unexplained.values().forEach(tested::addAll);
     List<Hop> closed = new ArrayList<>();
     for (Channel channel : Channel.values()) {
-      List<Hop> hops = those(all, hop -> hop.channel() == channel);
+      List<Hop> hops = matching(tested, hop -> hop.channel() == channel);
       if (areBlocked(hops) && !shareANode(hops)) {
         closed.addAll(hops);
       }
@@ -67,8 +67,8 @@ final class BlockageGroups {
     if (closed.isEmpty()) {
       return;
     }
-    // With one manager, all the hops to its port share it.
-    List<Hop> control = those(all, hop -> hop.channel() == Channel.CONTROL);
+    // With a single manager, all control hops share a node, so the loop above missed them.
+    List<Hop> control = matching(tested, hop -> hop.channel() == Channel.CONTROL);
     if (areBlocked(control)) {
       closed.addAll(control);
     }
@@ -84,24 +84,25 @@ final class BlockageGroups {
   }
 
   private void cutOff(String node) {
-    List<Hop> in = those(at(node), hop -> hop.to().equals(node) && !hop.channel().isRoundTrip());
-    List<Hop> out = those(at(node), hop -> hop.from().equals(node) && !hop.channel().isRoundTrip());
-    boolean hearsNothing = isEveryPortBlocked(in);
-    if (!hearsNothing && !isEveryPortBlocked(out)) {
+    List<Hop> in = matching(at(node), hop -> hop.to().equals(node) && !hop.channel().isRoundTrip());
+    List<Hop> out =
+        matching(at(node), hop -> hop.from().equals(node) && !hop.channel().isRoundTrip());
+    boolean receivesNothing = isEveryPortBlocked(in);
+    if (!receivesNothing && !isEveryPortBlocked(out)) {
       return;
     }
-    List<Hop> hops = those(at(node), blocked::contains);
+    List<Hop> hops = matching(at(node), blocked::contains);
     Set<String> others = ends(hops, hop -> hop.from().equals(node) ? hop.to() : hop.from());
     boolean isMutual =
         in.stream().anyMatch(blocked::contains) && out.stream().anyMatch(blocked::contains);
-    if (hearsNothing || isMutual) {
+    if (receivesNothing || isMutual) {
       add(Extent.CUT_OFF, others, Set.of(node), isMutual, hops);
     } else if (others.size() > 1) {
       add(Extent.CUT_OFF, Set.of(node), others, false, hops);
     }
   }
 
-  /** Gossip alone is one rule of a firewall, and says nothing of the other ports. */
+  /** One firewall rule can block both gossip ports, so another port must be blocked too. */
   private boolean isEveryPortBlocked(List<Hop> hops) {
     return areBlocked(hops)
         && hops.stream().anyMatch(hop -> hop.channel().isGossip())
@@ -109,8 +110,8 @@ final class BlockageGroups {
   }
 
   private void closedAt(String node, Channel channel) {
-    List<Hop> in = those(at(node), hop -> hop.channel() == channel && hop.to().equals(node));
-    List<Hop> out = those(at(node), hop -> hop.channel() == channel && hop.from().equals(node));
+    List<Hop> in = matching(at(node), hop -> hop.channel() == channel && hop.to().equals(node));
+    List<Hop> out = matching(at(node), hop -> hop.channel() == channel && hop.from().equals(node));
     if (in.size() > 1 && areBlocked(in)) {
       Set<String> others = ends(in, Hop::from);
       boolean isMutual = areBlocked(out);
@@ -124,10 +125,10 @@ final class BlockageGroups {
     }
   }
 
-  /** Sources that miss the same targets are one fault, as on the two sides of a partition. */
-  private void rest(Channel channel) {
+  /** Groups the sources that cannot reach the same targets, as on one side of a partition. */
+  private void groupRemaining(Channel channel) {
     Map<String, Set<String>> targets = new TreeMap<>();
-    for (Hop hop : those(blocked, each -> each.channel() == channel)) {
+    for (Hop hop : matching(blocked, each -> each.channel() == channel)) {
       targets.computeIfAbsent(hop.from(), unused -> new TreeSet<>()).add(hop.to());
     }
     Map<Set<String>, Set<String>> sources = new LinkedHashMap<>();
@@ -148,7 +149,7 @@ final class BlockageGroups {
   private List<Hop> between(Set<String> from, Set<String> to, Channel channel) {
     List<Hop> hops = new ArrayList<>();
     from.forEach(source -> to.forEach(target -> hops.add(new Hop(source, target, channel))));
-    return those(hops, blocked::contains);
+    return matching(hops, blocked::contains);
   }
 
   /** Channels that are blocked between the same nodes are one fault. */
@@ -169,14 +170,14 @@ final class BlockageGroups {
   }
 
   private Set<Hop> at(String node) {
-    return open.computeIfAbsent(node, unused -> new HashSet<>());
+    return unexplained.computeIfAbsent(node, unused -> new HashSet<>());
   }
 
   private boolean areBlocked(List<Hop> hops) {
     return !hops.isEmpty() && blocked.containsAll(hops);
   }
 
-  private static List<Hop> those(Collection<Hop> hops, Predicate<Hop> test) {
+  private static List<Hop> matching(Collection<Hop> hops, Predicate<Hop> test) {
     return new ArrayList<>(hops.stream().filter(test).toList());
   }
 

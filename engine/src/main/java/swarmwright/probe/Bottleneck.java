@@ -8,10 +8,10 @@ import java.util.TreeSet;
 import swarmwright.protocol.Words;
 
 /**
- * All the paths that lose large packets. They are one fault, since one MTU cures them.
+ * The paths that lose large packets. They count as one fault, because one MTU fixes them all.
  *
  * @param to the node that every such path ends at, if there is one; otherwise all their ends
- * @param mtu the largest that passes on all of them, where overlays need {@code needed}
+ * @param mtu the largest packet that passes on all of them; the overlays need {@code needed}
  */
 public record Bottleneck(Set<String> from, Set<String> to, int mtu, int needed) {
   static Bottleneck of(Map<Hop, Integer> narrow, int needed) {

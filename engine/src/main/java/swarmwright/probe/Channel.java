@@ -17,7 +17,7 @@ public enum Channel {
 
   public static final int GOSSIP_PORT = 7946;
 
-  /** Whether a failure may have been on the way back. */
+  /** Whether the test needs a reply, so that a failure may be in either direction. */
   public boolean isRoundTrip() {
     return this == OVERLAY || this == OVERLAY_TCP || this == ESP;
   }

@@ -17,8 +17,8 @@ import swarmwright.platform.HostNetwork;
 import swarmwright.swarm.Member;
 
 /**
- * Tests the two UDP ports, one direction at a time. Neither answers a stranger, so one node sends,
- * and the other then looks in its table of connections.
+ * Tests the two UDP ports in each direction. Docker does not reply on either port, so one node
+ * sends datagrams and the other then looks for them in its conntrack table.
  */
 final class Datagrams {
   private static final int COPIES = 3;
@@ -28,7 +28,7 @@ final class Datagrams {
     8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
   };
 
-  /** For clocks that differ, and for the time that the sending took. */
+  /** Allows for clock skew and for the time that the sending took. */
   private static final Duration MARGIN = Duration.ofSeconds(5);
 
   private Datagrams() {}
@@ -45,7 +45,7 @@ final class Datagrams {
         : new InetSocketAddress(node.address(), Channel.GOSSIP_PORT);
   }
 
-  /** Adds to {@code refused} the hops that this node's own kernel would not send on. */
+  /** Sends to each peer, and adds to {@code refused} the hops that the local kernel rejected. */
   static Sent.Datagrams send(Member self, ProbeScope scope, Set<Hop> refused) throws IOException {
     Set<String> sources = new TreeSet<>();
     long now = System.currentTimeMillis();
@@ -53,7 +53,8 @@ final class Datagrams {
       for (Member peer : scope.peersOf(self)) {
         for (Channel channel : channels(scope)) {
           InetSocketAddress to = destination(peer, channel, scope);
-          Sockets.sourceFor(to.getHostString()).ifPresent(own -> sources.add(own.getHostAddress()));
+          Sockets.sourceFor(to.getHostString())
+              .ifPresent(local -> sources.add(local.getHostAddress()));
           try {
             for (int i = 0; i < COPIES; i++) {
               socket.send(new DatagramPacket(PAYLOAD, PAYLOAD.length, to));
@@ -74,53 +75,52 @@ final class Datagrams {
     try (Conntrack table = new Conntrack()) {
       long oldest = System.currentTimeMillis() - Conntrack.memory().minus(MARGIN).toMillis();
       for (Channel channel : channels(scope)) {
-        InetSocketAddress own = destination(self, channel, scope);
-        boolean remembers = remembersOwn(table, self, channel, scope, sent);
+        InetSocketAddress local = destination(self, channel, scope);
+        boolean isTracked = tracksOwnDatagrams(table, self, channel, scope, sent);
         for (Member peer : scope.peersOf(self)) {
-          Sent theirs = sent.get(peer.address());
-          if (theirs == null || theirs.datagrams().port() == 0) {
+          Sent peerSent = sent.get(peer.address());
+          if (peerSent == null || peerSent.datagrams().port() == 0) {
             continue;
           }
           Hop hop = new Hop(peer.address(), self.address(), channel);
           if (hasAny(
-              table, sourcesOf(peer, theirs, scope), theirs.datagrams().port(), aliases(own))) {
+              table,
+              sourcesOf(peer, peerSent, scope),
+              peerSent.datagrams().port(),
+              aliases(local))) {
             arrived.add(hop);
-          } else if (theirs.datagrams().sentAtMillis() < oldest) {
+          } else if (peerSent.datagrams().sentAtMillis() < oldest) {
             untested.add(
                 "some UDP traffic was not tested: the kernel had forgotten it by the time it was"
                     + " asked. Check the clocks, and for an audit give Ansible more forks");
-          } else if (remembers) {
+          } else if (isTracked) {
             missing.add(hop);
           } else {
             untested.add(
-                own.getPort() + "/udp was not tested: the kernel keeps no record of that traffic");
+                local.getPort()
+                    + "/udp was not tested: the kernel keeps no record of that traffic");
           }
         }
       }
     } catch (IOException e) {
-      return new Received(
-          List.of(),
-          List.of(),
-          List.of(
-              "incoming UDP was not tested: reading the table of connections needs root ("
-                  + e.getMessage()
-                  + ")"));
+      String reason = "incoming UDP was not tested: reading the table of connections needs root";
+      return new Received(List.of(), List.of(), List.of(reason + " (" + e.getMessage() + ")"));
     }
     return new Received(arrived, missing, List.copyOf(untested));
   }
 
-  /** A missing entry proves nothing if this node's own datagrams are missing too. */
-  private static boolean remembersOwn(
+  /** Whether conntrack has this node's own datagrams. If not, a missing entry proves nothing. */
+  private static boolean tracksOwnDatagrams(
       Conntrack table, Member self, Channel channel, ProbeScope scope, Map<String, Sent> sent)
       throws IOException {
-    Sent own = sent.get(self.address());
-    if (own == null) {
+    Sent local = sent.get(self.address());
+    if (local == null) {
       return false;
     }
     List<InetSocketAddress> sentTo = new ArrayList<>();
     for (Member peer : scope.peersOf(self)) {
       boolean wasRefused =
-          own.legs().stream()
+          local.legs().stream()
               .anyMatch(
                   leg -> leg.to().equals(peer.address()) && leg.passed().containsKey(channel));
       if (!wasRefused) {
@@ -128,10 +128,10 @@ final class Datagrams {
       }
     }
     return sentTo.isEmpty()
-        || hasAny(table, own.datagrams().sources(), own.datagrams().port(), sentTo);
+        || hasAny(table, local.datagrams().sources(), local.datagrams().port(), sentTo);
   }
 
-  /** Behind NAT, a datagram comes from another address than it left with. */
+  /** Lists the peer's possible source addresses, since NAT may rewrite them. */
   private static Set<String> sourcesOf(Member peer, Sent sent, ProbeScope scope) {
     Set<String> sources = new TreeSet<>(sent.datagrams().sources());
     sources.addAll(List.of(peer.address(), peer.dataAddress()));
@@ -140,14 +140,14 @@ final class Datagrams {
     return sources;
   }
 
-  /** Behind NAT, it also arrives at another address than it was sent to. */
-  private static List<InetSocketAddress> aliases(InetSocketAddress own) {
-    if (Sockets.linkWith(own.getHostString()).isPresent()) {
-      return List.of(own);
+  /** Lists this node's possible destination addresses, since NAT may rewrite them. */
+  private static List<InetSocketAddress> aliases(InetSocketAddress local) {
+    if (Sockets.linkWith(local.getHostString()).isPresent()) {
+      return List.of(local);
     }
     return HostNetwork.links().stream()
         .flatMap(link -> link.addresses().stream())
-        .map(address -> new InetSocketAddress(address, own.getPort()))
+        .map(address -> new InetSocketAddress(address, local.getPort()))
         .toList();
   }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import swarmwright.docker.Docker;
+import swarmwright.platform.HostNetwork;
 import swarmwright.swarm.Member;
 
 /** The network of the machine that the engine runs on. */
@@ -15,8 +16,7 @@ public final class KernelWire implements Wire {
   /** A unix socket may be forwarded or mounted from elsewhere, so the hostnames must agree too. */
   @Override
   public boolean startsAt(Docker docker) {
-    return docker.connection().isLocal()
-        && firstLine("/proc/sys/kernel/hostname").equals(docker.info().hostname());
+    return docker.connection().isLocal() && HostNetwork.hostname().equals(docker.info().hostname());
   }
 
   @Override
@@ -36,7 +36,7 @@ public final class KernelWire implements Wire {
     try {
       for (Overlay overlay : startsAt(docker) ? Overlay.onNode(docker) : List.<Overlay>of()) {
         if (overlay.isIngress() && overlay.canBeTested()) {
-          return new Exploration(ProbeScope.mtuOf(overlay.spec()), explore(overlay));
+          return new Exploration(overlay.spec().mtu(), explore(overlay));
         }
       }
       return Exploration.IMPOSSIBLE;
@@ -47,7 +47,7 @@ public final class KernelWire implements Wire {
 
   private static List<Leg> explore(Overlay ingress) {
     List<String> nodes = List.copyOf(ingress.endpoints().keySet());
-    // Its own place in the ring is between two of the others, and differs from node to node.
+    // Take a position in the ring that differs from node to node, to spread the probes.
     int place = Math.floorMod(ingress.address().hashCode(), nodes.size() + 1);
     List<CompletableFuture<Leg>> legs = new ArrayList<>();
     for (int peer : PeerSample.peers(place, nodes.size() + 1)) {
@@ -57,7 +57,7 @@ public final class KernelWire implements Wire {
     return legs.stream().map(CompletableFuture::join).toList();
   }
 
-  /** Of a file of the kernel's; empty if this one has no such file. */
+  /** Returns the first line of a file in /proc or /sys, or "" if it cannot be read. */
   static String firstLine(String file) {
     try {
       return Files.readAllLines(Path.of(file)).stream().findFirst().orElse("").strip();

@@ -4,9 +4,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What one node saw of its path to another.
+ * One node's test results for its path to another node.
  *
- * @param passed for each channel that was tested; whether a datagram arrived, only the peer can say
+ * @param passed the result of each tested channel; only the peer knows whether a datagram arrived
  */
 public record Leg(String to, Map<Channel, Boolean> passed, Optional<Quality> quality) {
   /**
@@ -21,5 +21,9 @@ public record Leg(String to, Map<Channel, Boolean> passed, Optional<Quality> qua
     public boolean losesPacketsOf(int size) {
       return dropsLarger && mtu < size;
     }
+  }
+
+  static Leg of(String to, Channel channel, boolean passed) {
+    return new Leg(to, Map.of(channel, passed), Optional.empty());
   }
 }

@@ -21,12 +21,12 @@ import swarmwright.platform.Namespace;
 import swarmwright.platform.Tunnels;
 
 /**
- * An overlay as this node has set it up. Docker keeps a sandbox on it for balancing, so packets can
- * cross it from one node's sandbox to another's, with no container.
+ * An overlay network on this node. Docker keeps a load balancer sandbox on it, so the probe can
+ * send from one node's sandbox to another's without starting a container.
  *
- * @param address the sandbox's, whose link takes packets up to {@code innerMtu}
- * @param endpoints all addresses behind each other node on it, by that node's data-path address
- * @param backends those that are known to be tasks'
+ * @param address the sandbox's address, on an interface with MTU {@code innerMtu}
+ * @param endpoints the overlay addresses on each other node, by that node's data-path address
+ * @param backends the addresses that are known to belong to tasks
  */
 record Overlay(
     NetworkSpec spec,
@@ -35,7 +35,7 @@ record Overlay(
     int innerMtu,
     Map<String, List<String>> endpoints,
     Set<String> backends) {
-  /** Of the plain ones, and of the encrypted ones, so many are read. */
+  /** The most overlays that are read of each kind, plain and encrypted. */
   private static final int MOST = 4;
 
   /** The ingress network comes first, as every node has it. */
@@ -92,7 +92,10 @@ record Overlay(
     return mounted.stream().filter(namespace -> test.test(namespace.name())).toList();
   }
 
-  /** 0 unless the namespace has this address. Another daemon's may have the same name. */
+  /**
+   * Returns the MTU of the interface with this address, or 0 if the namespace has none. Another
+   * daemon's namespace may have the same name.
+   */
   static int mtuOf(Namespace namespace, String address) throws IOException {
     return namespace.enter(
         () -> {
@@ -110,8 +113,8 @@ record Overlay(
   }
 
   /**
-   * Nothing marks a peer's sandbox, except that it is no backend. Nor is a task that is starting,
-   * unhealthy or stopping.
+   * Lists the node's addresses that are not backends. Its sandbox is among them, but so is any task
+   * that is starting, unhealthy or stopping.
    */
   List<String> possibleSandboxesOf(String node) {
     return endpoints.getOrDefault(node, List.of()).stream()
@@ -131,13 +134,13 @@ record Overlay(
     return spec.ingress();
   }
 
-  /** Where the kernel has no ESP, Docker sets an encrypted overlay up all the same. */
+  /** Docker creates an encrypted overlay even if the kernel has no ESP to carry its traffic. */
   boolean canBeTested() {
     return channel() != Channel.ESP || endpoints.isEmpty() || Tunnels.hasIpsec();
   }
 
   /** What the tunnel adds to each packet. */
   int overhead() {
-    return ProbeScope.mtuOf(spec) - innerMtu;
+    return spec.mtu() - innerMtu;
   }
 }

@@ -3,7 +3,6 @@ package swarmwright.probe;
 import static swarmwright.protocol.ErrorCode.PATH_BLOCKED;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,14 +14,14 @@ import swarmwright.protocol.Words;
 
 /** Checks with real packets that a member can reach others across the ingress network. */
 public record OverlayCheck(StepContext context) {
-  /** A new member and its peers hear of each other within this time. */
+  /** How long gossip may take to tell a new member and its peers about each other. */
   private static final Duration GOSSIP = Duration.ofSeconds(20);
 
   private static final String PORTS =
       " Allow 7946/tcp, 7946/udp and the data-path port, usually 4789/udp, between the nodes. The"
           + " playbook audit with swarm_audit_probe: true names the blocked path.";
 
-  /** Returns whether traffic was seen to pass. A member that can reach nobody fails. */
+  /** Returns whether traffic was seen to pass. Fails if the member can reach no other node. */
   public boolean check() {
     Info info = context.waiter().read("the daemon's state", context.node()::info);
     boolean isAlone = info.managers().keySet().stream().allMatch(info.nodeId()::equals);
@@ -49,18 +48,15 @@ public record OverlayCheck(StepContext context) {
       context.warn(
           info.hostname() + " cannot pass overlay traffic to " + Words.list(silent) + "." + PORTS);
     }
-    found
-        .lossyAbove()
-        .ifPresent(
-            mtu ->
-                context.warn(
-                    "Packets over "
-                        + mtu
-                        + " bytes are lost between "
-                        + info.hostname()
-                        + " and other nodes, so large requests will hang. Set swarm_network_mtu: "
-                        + mtu
-                        + "."));
+    if (found.lossyAbove().isPresent()) {
+      int mtu = found.lossyAbove().getAsInt();
+      String loss = "Packets over " + mtu + " bytes are lost between " + info.hostname();
+      context.warn(
+          loss
+              + " and other nodes, so large requests will hang. Set swarm_network_mtu: "
+              + mtu
+              + ".");
+    }
     return true;
   }
 
@@ -82,12 +78,9 @@ public record OverlayCheck(StepContext context) {
   }
 
   private static List<String> silent(Exploration found) {
-    List<String> silent = new ArrayList<>();
-    for (Leg leg : found.legs()) {
-      if (leg.passed().containsValue(false)) {
-        silent.add(leg.to());
-      }
-    }
-    return silent;
+    return found.legs().stream()
+        .filter(leg -> leg.passed().containsValue(false))
+        .map(Leg::to)
+        .toList();
   }
 }

@@ -15,24 +15,22 @@ import java.util.OptionalInt;
 import java.util.Set;
 import swarmwright.platform.Pinger;
 
-/** Real traffic across one overlay to one node: small, at full size, and as TCP. */
+/** Tests one overlay to one node with small pings, full-size pings and a TCP handshake. */
 final class OverlayTraffic {
   private static final int ECHOES = 20;
   private static final int TRIES = 3;
   private static final Duration FIRST_ANSWER = Duration.ofSeconds(1);
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(200);
 
-  private record Inside(int lost, Duration rtt, int largest, Optional<Boolean> carriesTcp) {}
+  private record Measurement(int lost, Duration rtt, int largest, Optional<Boolean> carriesTcp) {}
 
   private OverlayTraffic() {}
 
-  /**
-   * {@code node} is a data-path address. A leg with no channel means that it could not be tried.
-   */
+  /** Tests the path to a data-path address. The leg has no channels if no test was possible. */
   static Leg to(String node, Overlay overlay) {
     try {
       Map<Channel, Boolean> passed = new EnumMap<>(Channel.class);
-      Optional<Inside> inside = overlay.sandbox().enter(() -> inside(node, overlay));
+      Optional<Measurement> inside = overlay.sandbox().enter(() -> inside(node, overlay));
       passed.put(overlay.channel(), inside.isPresent());
       if (inside.isEmpty()) {
         return new Leg(node, passed, Optional.empty());
@@ -44,7 +42,7 @@ final class OverlayTraffic {
     }
   }
 
-  private static Optional<Inside> inside(String node, Overlay overlay) throws IOException {
+  private static Optional<Measurement> inside(String node, Overlay overlay) throws IOException {
     // On the ingress network a task answers pings, but drops TCP to any port that is not published.
     List<String> sandboxes = overlay.possibleSandboxesOf(node);
     List<String> addresses =
@@ -52,32 +50,30 @@ final class OverlayTraffic {
     for (int i = 0; i < TRIES; i++) {
       String address = addresses.get(i % addresses.size());
       try (Pinger pinger = new Pinger(InetAddress.getByName(address))) {
-        Optional<Duration> wait = reach(pinger);
-        if (wait.isPresent()) {
-          Map<Integer, Duration> answers =
-              pinger.burst(Collections.nCopies(ECHOES, Pinger.SMALL), wait.get());
-          OptionalInt largest =
-              answers.isEmpty()
-                  ? OptionalInt.empty()
-                  : largest(pinger, overlay.innerMtu(), wait.get());
-          if (largest.isPresent()) {
-            return Optional.of(
-                new Inside(
-                    ECHOES - answers.size(),
-                    Collections.min(answers.values()),
-                    largest.getAsInt(),
-                    sandboxes.isEmpty()
-                        ? Optional.empty()
-                        : Optional.of(Sockets.carriesTcpToAny(sandboxes))));
-          }
+        Duration wait = echoTimeout(pinger).orElse(null);
+        if (wait == null) {
+          continue;
+        }
+        Map<Integer, Duration> answers =
+            pinger.burst(Collections.nCopies(ECHOES, Pinger.SMALL), wait);
+        OptionalInt largest =
+            answers.isEmpty() ? OptionalInt.empty() : largest(pinger, overlay.innerMtu(), wait);
+        if (largest.isPresent()) {
+          Optional<Boolean> tcp =
+              sandboxes.isEmpty()
+                  ? Optional.empty()
+                  : Optional.of(Sockets.carriesTcpToAny(sandboxes));
+          Duration rtt = Collections.min(answers.values());
+          return Optional.of(
+              new Measurement(ECHOES - answers.size(), rtt, largest.getAsInt(), tcp));
         }
       }
     }
     return Optional.empty();
   }
 
-  /** How long to wait for an echo on this path, if any is answered. */
-  private static Optional<Duration> reach(Pinger pinger) {
+  /** Returns how long to wait for an echo on this path, or empty if no ping is answered. */
+  private static Optional<Duration> echoTimeout(Pinger pinger) {
     return pinger.burst(Collections.nCopies(TRIES, Pinger.SMALL), FIRST_ANSWER).values().stream()
         .min(Duration::compareTo)
         .map(
@@ -95,8 +91,8 @@ final class OverlayTraffic {
         });
   }
 
-  /** An overlay shows the path only up to its own MTU. Beyond that, the nodes ping each other. */
-  private static Leg.Quality quality(String node, Overlay overlay, Inside inside)
+  /** An overlay can measure the path only up to its own MTU, so larger sizes use host pings. */
+  private static Leg.Quality quality(String node, Overlay overlay, Measurement inside)
       throws IOException {
     int loss = inside.lost() * 100 / ECHOES;
     long rtt = inside.rtt().toNanos() / 1000;
@@ -108,19 +104,19 @@ final class OverlayTraffic {
     if (drops || linkMtu <= proved) {
       return new Leg.Quality(loss, rtt, Math.min(proved, linkMtu), false, drops);
     }
-    OptionalInt outside = outside(node, linkMtu);
-    return outside.orElse(0) < proved
+    OptionalInt hostMtu = hostMtu(node, linkMtu);
+    return hostMtu.orElse(0) < proved
         ? new Leg.Quality(loss, rtt, proved, true, false)
-        : new Leg.Quality(loss, rtt, outside.getAsInt(), false, outside.getAsInt() < linkMtu);
+        : new Leg.Quality(loss, rtt, hostMtu.getAsInt(), false, hostMtu.getAsInt() < linkMtu);
   }
 
-  /** Empty if the node answers no ping, which many firewalls see to. */
-  private static OptionalInt outside(String node, int linkMtu) throws IOException {
+  /** Returns empty if the node answers no ping, which is common behind a firewall. */
+  private static OptionalInt hostMtu(String node, int linkMtu) throws IOException {
     if (!(InetAddress.getByName(node) instanceof Inet4Address address)) {
       return OptionalInt.empty();
     }
     try (Pinger pinger = new Pinger(address)) {
-      Optional<Duration> wait = reach(pinger);
+      Optional<Duration> wait = echoTimeout(pinger);
       return wait.isEmpty()
           ? OptionalInt.empty()
           : largest(pinger, Math.min(linkMtu, 0xffff), wait.get());

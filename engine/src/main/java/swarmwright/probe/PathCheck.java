@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Info;
@@ -23,18 +24,18 @@ import swarmwright.swarm.Member;
 /** Tests the paths between nodes with real packets, before a change and after it. */
 record PathCheck(StepContext context) {
   /**
-   * A sole manager that has restarted is found again by gossip only at the others' next try, once a
-   * minute, and learns their addresses within 30 s more.
+   * After a sole manager restarts, the other nodes retry gossip with it once a minute, and it needs
+   * up to 30 s more to learn their addresses.
    */
   private static final Duration GOSSIP = Duration.ofSeconds(110);
 
-  /** Each round leaves lines in the peers' logs. */
+  /** Rounds are spaced out because each one adds lines to the peers' logs. */
   private static final Duration BETWEEN_ROUNDS = Duration.ofSeconds(2);
 
   /** The hops from one node that passed the probe before the change. */
   record Worked(Set<Hop> hops) {}
 
-  // Each of these goes by a node's address.
+  // These notes are keyed by node address.
   static final Notes.Topic<Sent> SENT = new Notes.Topic<>("sent", Sent.class, true);
   static final Notes.Topic<Received> RECEIVED = new Notes.Topic<>("received", Received.class, true);
   static final Notes.Topic<Worked> WORKED = new Notes.Topic<>("worked", Worked.class, true);
@@ -64,16 +65,16 @@ record PathCheck(StepContext context) {
             () -> {
               Sent sent = wire.get().send(context.node(), self.get(), scope);
               context.notes().put(SENT, self.get().address(), sent);
-              List<String> lapses = lapses(self.get(), sent, scope);
-              if (!lapses.isEmpty()) {
+              List<String> regressions = regressions(self.get(), sent, scope);
+              if (!regressions.isEmpty()) {
                 context.waiter().time().sleep(BETWEEN_ROUNDS);
               }
-              return lapses;
+              return regressions;
             });
   }
 
-  /** What this node can see by itself to have worked, and to work no more. */
-  private List<String> lapses(Member self, Sent sent, ProbeScope scope) {
+  /** Lists the paths from this node that worked before the change and fail now. */
+  private List<String> regressions(Member self, Sent sent, ProbeScope scope) {
     Set<String> peers = new HashSet<>();
     for (Hop hop : worked()) {
       if (hop.from().equals(self.address())) {
@@ -93,19 +94,11 @@ record PathCheck(StepContext context) {
     Optional<Wire> wire = context.device(Wire.class);
     Optional<Member> self = self(scope);
     if (wire.isPresent() && self.isPresent()) {
-      context
-          .notes()
-          .put(
-              RECEIVED,
-              self.get().address(),
-              context
-                  .waiter()
-                  .read(
-                      "the packets that have arrived",
-                      () ->
-                          wire.get()
-                              .collect(
-                                  context.node(), self.get(), scope, context.notes().all(SENT))));
+      Map<String, Sent> sent = context.notes().all(SENT);
+      Supplier<Received> collect =
+          () -> wire.get().collect(context.node(), self.get(), scope, sent);
+      Received received = context.waiter().read("the packets that have arrived", collect);
+      context.notes().put(RECEIVED, self.get().address(), received);
     }
   }
 
@@ -115,14 +108,14 @@ record PathCheck(StepContext context) {
     Set<Hop> causes = paths.causes();
     Obstacles obstacles = new Obstacles();
     if (causes.stream().anyMatch(required::isOn)) {
-      paths.blockages().forEach(each -> obstacles.add(PATH_BLOCKED, account(paths, each)));
+      paths.blockages().forEach(each -> obstacles.add(PATH_BLOCKED, explain(paths, each)));
     }
     paths
         .bottleneck(required.mtu())
-        .ifPresent(narrow -> obstacles.add(PATH_MTU, account(paths, narrow)));
+        .ifPresent(narrow -> obstacles.add(PATH_MTU, explain(paths, narrow)));
     obstacles.refuseIfAny(
         "use the paths that this plan needs (check_paths: false skips this check)");
-    paths.blockages().forEach(each -> context.warn(account(paths, each)));
+    paths.blockages().forEach(each -> context.warn(explain(paths, each)));
     paths.hops().entrySet().stream()
         .filter(Map.Entry::getValue)
         .map(Map.Entry::getKey)
@@ -132,16 +125,16 @@ record PathCheck(StepContext context) {
 
   void prove(ProbeScope scope, RequiredPaths required) {
     Paths paths = takePaths(scope);
-    Set<Hop> lapsed = paths.causes();
-    lapsed.retainAll(worked());
-    List<String> accounts = new ArrayList<>();
-    paths.blockagesAmong(lapsed).forEach(each -> accounts.add(account(paths, each)));
-    paths.bottleneck(required.mtu()).ifPresent(narrow -> accounts.add(account(paths, narrow)));
-    if (!accounts.isEmpty()) {
+    Set<Hop> regressed = paths.causes();
+    regressed.retainAll(worked());
+    List<String> explanations = new ArrayList<>();
+    paths.blockagesAmong(regressed).forEach(each -> explanations.add(explain(paths, each)));
+    paths.bottleneck(required.mtu()).ifPresent(narrow -> explanations.add(explain(paths, narrow)));
+    if (!explanations.isEmpty()) {
       throw new Failure(
-          lapsed.isEmpty() ? PATH_MTU : PATH_BLOCKED,
+          regressed.isEmpty() ? PATH_MTU : PATH_BLOCKED,
           "The change is made, but a path that worked before it does not now. "
-              + String.join(" ", accounts));
+              + String.join(" ", explanations));
     }
     Set<Hop> unproved = new HashSet<>(worked());
     unproved.removeAll(paths.hops().keySet());
@@ -157,13 +150,13 @@ record PathCheck(StepContext context) {
     return paths;
   }
 
-  private static String account(Paths paths, Blockage blockage) {
+  private static String explain(Paths paths, Blockage blockage) {
     return Words.sentence(blockage.describe(paths.scope()))
         + " "
         + Words.sentence(new Remedies(paths).of(blockage));
   }
 
-  private static String account(Paths paths, Bottleneck narrow) {
+  private static String explain(Paths paths, Bottleneck narrow) {
     return Words.sentence(narrow.describe(paths.scope()))
         + " "
         + Words.sentence(narrow.remedy(paths.scope()));

@@ -14,29 +14,29 @@ import java.util.TreeSet;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.Member;
 
-/** Puts both ends' evidence together, and says of each hop that was tested whether it works. */
+/** Combines the senders' and the receivers' results, to say whether each tested hop works. */
 public final class Paths {
   private final ProbeScope scope;
   private final Map<String, Sent> sent = new TreeMap<>();
   private final Map<String, Received> received = new TreeMap<>();
   private final Map<Hop, Boolean> hops = new LinkedHashMap<>();
 
-  /** Both maps go by a node's address. */
+  /** Both maps are keyed by node address. */
   public Paths(ProbeScope scope, Map<String, Sent> sent, Map<String, Received> received) {
     this.scope = scope;
     for (Member member : scope.members()) {
       String node = member.address();
-      Optional.ofNullable(sent.get(node)).ifPresent(own -> this.sent.put(node, own));
-      Optional.ofNullable(received.get(node)).ifPresent(own -> this.received.put(node, own));
+      Optional.ofNullable(sent.get(node)).ifPresent(result -> this.sent.put(node, result));
+      Optional.ofNullable(received.get(node)).ifPresent(result -> this.received.put(node, result));
     }
-    for (Received own : this.received.values()) {
-      own.arrived().forEach(hop -> hops.put(hop, true));
-      own.missing().forEach(hop -> hops.put(hop, false));
+    for (Received result : this.received.values()) {
+      result.arrived().forEach(hop -> hops.put(hop, true));
+      result.missing().forEach(hop -> hops.put(hop, false));
     }
     this.sent.forEach(this::add);
     for (Map.Entry<Hop, Boolean> entry : Map.copyOf(hops).entrySet()) {
       Hop hop = entry.getKey();
-      // Real overlay traffic is better evidence than a datagram that only looks like it.
+      // Working overlay traffic proves the data port, whatever became of the test datagram.
       if (hop.channel() == Channel.OVERLAY && entry.getValue()) {
         hops.put(new Hop(hop.from(), hop.to(), Channel.DATA), true);
         hops.put(new Hop(hop.to(), hop.from(), Channel.DATA), true);
@@ -44,11 +44,11 @@ public final class Paths {
     }
   }
 
-  private void add(String node, Sent own) {
-    for (Leg leg : own.legs()) {
+  private void add(String node, Sent result) {
+    for (Leg leg : result.legs()) {
       leg.passed().forEach((channel, passed) -> hops.put(new Hop(node, leg.to(), channel), passed));
     }
-    for (String stranger : own.strangers()) {
+    for (String stranger : result.strangers()) {
       if (origin(stranger).filter(Sent.Origin::holdsIngress).isPresent()) {
         hops.putIfAbsent(new Hop(node, stranger, Channel.OVERLAY), false);
       }
@@ -75,21 +75,16 @@ public final class Paths {
   /** The hops that fail, less those that fail only because another does. */
   public Set<Hop> causes() {
     Set<String> outOfGossip = new HashSet<>();
-    hops.forEach(
-        (hop, works) -> {
-          if (!works && hop.channel().isGossip()) {
-            outOfGossip.add(hop.from());
-            outOfGossip.add(hop.to());
-          }
-        });
-    Set<Hop> causes = new LinkedHashSet<>();
-    hops.forEach(
-        (hop, works) -> {
-          if (!works && !isSymptom(hop, outOfGossip)) {
-            causes.add(hop);
-          }
-        });
-    return causes;
+    Set<Hop> failed = new LinkedHashSet<>(hops.keySet());
+    failed.removeIf(hop -> hops.getOrDefault(hop, true));
+    for (Hop hop : failed) {
+      if (hop.channel().isGossip()) {
+        outOfGossip.add(hop.from());
+        outOfGossip.add(hop.to());
+      }
+    }
+    failed.removeIf(hop -> isSymptom(hop, outOfGossip));
+    return failed;
   }
 
   private boolean isSymptom(Hop hop, Set<String> outOfGossip) {
@@ -114,8 +109,8 @@ public final class Paths {
   public Optional<Bottleneck> bottleneck(int mtu) {
     Map<Hop, Integer> narrow = new LinkedHashMap<>();
     sent.forEach(
-        (node, own) -> {
-          for (Leg leg : own.legs()) {
+        (node, result) -> {
+          for (Leg leg : result.legs()) {
             leg.quality()
                 .filter(quality -> quality.losesPacketsOf(mtu))
                 .ifPresent(
@@ -129,10 +124,10 @@ public final class Paths {
   public List<String> untested() {
     Map<String, Set<String>> nodes = new TreeMap<>();
     for (Member member : scope.members()) {
-      Sent own = sent.get(member.address());
+      Sent result = sent.get(member.address());
       List<String> reasons =
           new ArrayList<>(
-              own == null ? List.of("nothing was sent: it took no part") : own.untested());
+              result == null ? List.of("nothing was sent: it took no part") : result.untested());
       reasons.addAll(received.getOrDefault(member.address(), Received.NOTHING).untested());
       reasons.forEach(
           why -> nodes.computeIfAbsent(why, unused -> new TreeSet<>()).add(member.address()));

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Chooses who probes whom, so that the cost of a large swarm grows with its size alone. */
+/** Chooses each node's peers, so that the cost of a probe grows linearly in a large swarm. */
 public final class PeerSample {
   /** Up to this many nodes, every pair is tested. */
   public static final int EVERY_PAIR = 20;
@@ -12,8 +12,9 @@ public final class PeerSample {
   private PeerSample() {}
 
   /**
-   * The places of a node's peers in a ring of {@code size}. The choice is mutual, since only both
-   * ends together can tell a direction. Near peers tend to share a subnet, and far ones not to.
+   * Returns the positions of a node's peers in a ring of {@code size} nodes. The choice is
+   * symmetric, because testing a direction takes both ends. It mixes near peers, which tend to
+   * share a subnet, with far ones.
    */
   public static List<Integer> peers(int place, int size) {
     Set<Integer> peers = new TreeSet<>();

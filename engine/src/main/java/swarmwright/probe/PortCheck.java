@@ -25,7 +25,7 @@ record PortCheck(StepContext context) {
     }
   }
 
-  /** Outside a play, a node goes by its hostname. */
+  /** Returns the inventory name, or the hostname if the run is not part of a play. */
   private String name() {
     return context.host().isEmpty()
         ? context.waiter().read("the node's name", context.node()::info).hostname()

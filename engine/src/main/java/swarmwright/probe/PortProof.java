@@ -24,11 +24,12 @@ public final class PortProof {
   private PortProof() {}
 
   /**
-   * Unfinished work has ports withdrawn or a node drained, and is not kept waiting for the first
-   * look. {@code engines} are the nodes that can look at their own ports.
+   * Adds the port checks to a plan. Resumed changes stay ahead of the first check, because they may
+   * have left ports unpublished or a node drained. {@code engines} are the nodes that can test
+   * their own ports.
    */
-  public static Plan around(Plan plan, Observation seen, Collection<Member> engines) {
-    ClusterState cluster = seen.cluster().orElseThrow();
+  public static Plan around(Plan plan, Observation observation, Collection<Member> engines) {
+    ClusterState cluster = observation.cluster().orElseThrow();
     List<Integer> ports = cluster.publishedPorts();
     if (ports.isEmpty()) {
       return plan;
@@ -41,8 +42,8 @@ public final class PortProof {
             .distinct()
             .sorted()
             .toList();
-    List<String> blind =
-        seen.nodes().values().stream()
+    List<String> withoutIpvs =
+        observation.nodes().values().stream()
             .filter(node -> node.seesHost() && !node.ipvs())
             .map(NodeState::hostname)
             .filter(reached::contains)
@@ -55,27 +56,22 @@ public final class PortProof {
               "that needs a task that runs there, as the role swarm_network has on each of its"
                   + " hosts."));
     }
-    if (!blind.isEmpty()) {
-      warnings.add(unchecked(blind, "the kernel has no IPVS, which the routing mesh needs."));
+    if (!withoutIpvs.isEmpty()) {
+      warnings.add(unchecked(withoutIpvs, "the kernel has no IPVS, which the routing mesh needs."));
     }
-    List<PlannedChange> parts = new ArrayList<>(plan.parts());
-    if (blind.size() < reached.size()) {
+    List<PlannedChange> changes = new ArrayList<>(plan.parts());
+    if (withoutIpvs.size() < reached.size()) {
       String where = unreached.isEmpty() ? "each node" : Words.some("node", reached);
-      parts.add(
+      Step note =
+          Step.onEveryNode(new NotePorts(ports), "Note which published ports answer on " + where);
+      Step prove =
+          Step.onEveryNode(new ProvePorts(), "Prove that each port that answered still does");
+      changes.add(
           plan.resumedParts(),
-          PlannedChange.of(
-              new Change.Checkup("note the ports"),
-              List.of(
-                  Step.onEveryNode(
-                      new NotePorts(ports), "Note which published ports answer on " + where))));
-      parts.add(
-          PlannedChange.of(
-              new Change.Checkup("prove the ports"),
-              List.of(
-                  Step.onEveryNode(
-                      new ProvePorts(), "Prove that each port that answered still does"))));
+          PlannedChange.of(new Change.Checkup("note the ports"), List.of(note)));
+      changes.add(PlannedChange.of(new Change.Checkup("prove the ports"), List.of(prove)));
     }
-    return plan.with(parts, warnings);
+    return plan.with(changes, warnings);
   }
 
   private static String unchecked(List<String> hostnames, String why) {

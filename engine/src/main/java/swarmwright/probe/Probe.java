@@ -10,11 +10,11 @@ import java.util.Set;
 import swarmwright.swarm.Member;
 
 /**
- * One node's part of a probe. It grows in three rounds: the node says who it is, it sends, and it
- * looks at what has arrived. Each round starts from every node's part of the one before.
+ * One node's results in a probe of three rounds: the node identifies itself, sends packets, and
+ * checks which have arrived. Each round takes all nodes' results from the round before.
  *
- * @param managers the IDs of those that it knows
- * @param swarm what a working manager knows of the others
+ * @param managers the IDs of the managers that the node knows
+ * @param swarm the swarm's nodes, if this node is a working manager
  */
 public record Probe(
     Member self,
@@ -30,16 +30,16 @@ public record Probe(
     return new Probe(self, managers, swarm, sent, Optional.of(received));
   }
 
-  /** The roster of this node's swarm. The play may also have hosts of another, or of none. */
-  public ProbeScope scope(List<Probe> all) {
-    List<Member> surveyed = all.stream().map(Probe::self).toList();
-    for (Probe other : all) {
+  /** The scope for this node's swarm. It leaves out the play's hosts that are not in that swarm. */
+  public ProbeScope scope(List<Probe> probes) {
+    List<Member> surveyed = probes.stream().map(Probe::self).toList();
+    for (Probe other : probes) {
       if (other.swarm.isPresent() && other.swarm.get().seenFrom().containsKey(self.id())) {
         return other.swarm.get().with(surveyed);
       }
     }
     List<Member> members = new ArrayList<>();
-    for (Probe other : all) {
+    for (Probe other : probes) {
       if (!Collections.disjoint(managers, other.managers) && !other.self.address().isEmpty()) {
         members.add(other.self);
       }
@@ -48,16 +48,17 @@ public record Probe(
   }
 
   /** By the sender's address. */
-  public static Map<String, Sent> sentBy(List<Probe> all) {
+  public static Map<String, Sent> sentBy(List<Probe> probes) {
     Map<String, Sent> sent = new HashMap<>();
-    all.forEach(probe -> probe.sent.ifPresent(own -> sent.put(probe.self.address(), own)));
+    probes.forEach(probe -> probe.sent.ifPresent(result -> sent.put(probe.self.address(), result)));
     return sent;
   }
 
-  /** What all the parts together show of this node's swarm. */
-  public Paths paths(List<Probe> all) {
+  /** Combines all nodes' results for this node's swarm. */
+  public Paths paths(List<Probe> probes) {
     Map<String, Received> received = new HashMap<>();
-    all.forEach(probe -> probe.received.ifPresent(own -> received.put(probe.self.address(), own)));
-    return new Paths(scope(all), sentBy(all), received);
+    probes.forEach(
+        probe -> probe.received.ifPresent(result -> received.put(probe.self.address(), result)));
+    return new Paths(scope(probes), sentBy(probes), received);
   }
 }

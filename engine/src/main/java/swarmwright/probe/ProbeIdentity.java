@@ -11,7 +11,7 @@ import swarmwright.observe.Observer;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Member;
 
-/** The first round of a probe, which sends nothing: a node says who it is. */
+/** The first round of a probe, in which a node reports its addresses and sends nothing. */
 public final class ProbeIdentity {
   private ProbeIdentity() {}
 

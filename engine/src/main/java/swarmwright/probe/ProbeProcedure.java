@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.plan.Change;
 import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Plan;
@@ -23,15 +24,17 @@ import swarmwright.services.NetworkChange;
 public final class ProbeProcedure {
   private ProbeProcedure() {}
 
-  /** Unfinished work has ports withdrawn or a node drained, and is not kept waiting by a probe. */
+  /**
+   * Resumed changes are not probed, because they may have left ports unpublished or a node drained.
+   */
   public static boolean appliesTo(Plan plan) {
     return plan.parts().stream()
-        .filter(part -> part.resumes().isEmpty())
-        .flatMap(part -> part.steps().stream())
+        .filter(planned -> planned.resumes().isEmpty())
+        .flatMap(planned -> planned.steps().stream())
         .anyMatch(step -> step.kind().changes());
   }
 
-  /** For an engine that is not on a node, and so cannot send from one. */
+  /** Adds the warning that no probe is possible, because the engine does not run on a node. */
   public static Plan impossible(Plan plan) {
     return plan.with(
         plan.parts(),
@@ -44,16 +47,16 @@ public final class ProbeProcedure {
     if (scope.members().size() < 2) {
       return plan;
     }
-    List<PlannedChange> parts = new ArrayList<>(plan.parts());
+    List<PlannedChange> changes = new ArrayList<>(plan.parts());
     int resumed = plan.resumedParts();
-    RequiredPaths required = required(parts.subList(resumed, parts.size()), scope);
-    parts.add(
+    RequiredPaths required = required(changes.subList(resumed, changes.size()), scope);
+    changes.add(
         resumed,
         probe(scope, new RequirePaths(scope, required), "Check the paths that this plan needs"));
-    parts.add(
+    changes.add(
         probe(
             scope, new ProvePaths(scope, required), "Prove that each path that worked still does"));
-    return plan.with(parts, List.of());
+    return plan.with(changes, List.of());
   }
 
   private static PlannedChange probe(ProbeScope scope, StepKind verdict, String description) {
@@ -65,25 +68,25 @@ public final class ProbeProcedure {
             Step.onManager(verdict, description)));
   }
 
-  private static RequiredPaths required(List<PlannedChange> parts, ProbeScope scope) {
+  private static RequiredPaths required(List<PlannedChange> changes, ProbeScope scope) {
     Set<String> nodes = new TreeSet<>();
     boolean movesTasks = false;
     int mtu = 0;
-    for (PlannedChange part : parts) {
-      if (!part.change().nodeIds().isEmpty() && part.change().disturbs()) {
+    for (PlannedChange planned : changes) {
+      if (!planned.change().nodeIds().isEmpty() && planned.change().disturbs()) {
         scope.members().stream()
-            .filter(member -> part.change().nodeIds().contains(member.id()))
+            .filter(member -> planned.change().nodeIds().contains(member.id()))
             .forEach(member -> nodes.add(member.address()));
-        movesTasks |= !part.change().running().isEmpty();
-      } else if (part.change() instanceof NetworkChange change) {
+        movesTasks |= !planned.change().running().isEmpty();
+      } else if (planned.change() instanceof NetworkChange change) {
         for (NetworkTransition transition :
             change.transitions().stream().filter(ProbeProcedure::makesOverlay).toList()) {
           if (change.isReliedOn()) {
             scope.members().forEach(member -> nodes.add(member.address()));
           }
           movesTasks |= !change.services().isEmpty();
-          int wanted = ProbeScope.mtuOf(transition.to().orElseThrow());
-          if (wanted > transition.from().map(ProbeScope::mtuOf).orElse(0)) {
+          int wanted = transition.to().orElseThrow().mtu();
+          if (wanted > transition.from().map(NetworkSpec::mtu).orElse(0)) {
             mtu = Math.max(mtu, wanted);
           }
         }

@@ -24,7 +24,7 @@ import swarmwright.swarm.Member;
  * @param seenFrom for each node record, by ID, the address that the managers see it connect from
  * @param dataPort 0 if no manager could say
  * @param overlayMtu the largest of any overlay
- * @param peers in one node's excerpt, the addresses of its peers
+ * @param peers the addresses of one node's peers, if the scope was cut down for that node
  */
 public record ProbeScope(
     List<Member> members,
@@ -45,7 +45,10 @@ public record ProbeScope(
     this(members, seenFrom, dataPort, overlayMtu, targets, Optional.empty());
   }
 
-  /** A record does not show a worker's advertised address, so it counts only if gossip agrees. */
+  /**
+   * Node records lack a worker's advertised address, so only addresses that gossip also lists are
+   * used.
+   */
   public static ProbeScope of(ClusterState cluster, int dataPort, List<Target> targets) {
     List<Member> members = new ArrayList<>();
     Map<String, String> seenFrom = new TreeMap<>();
@@ -60,14 +63,14 @@ public record ProbeScope(
     int overlayMtu = 0;
     for (Network network : cluster.networks()) {
       if (network.spec().isOverlay()) {
-        overlayMtu = Math.max(overlayMtu, mtuOf(network.spec()));
+        overlayMtu = Math.max(overlayMtu, network.spec().mtu());
       }
     }
     return new ProbeScope(
         sorted(members), seenFrom, dataPort == 0 ? USUAL_DATA_PORT : dataPort, overlayMtu, targets);
   }
 
-  /** For managers that cannot answer, which a blocked path may be the cause of. */
+  /** The scope when no manager answers, which may itself be due to a blocked path. */
   static ProbeScope withoutManager(List<Member> members) {
     return new ProbeScope(sorted(members), Map.of(), 0, USUAL_MTU, List.of());
   }
@@ -77,7 +80,7 @@ public record ProbeScope(
     return option.matches("[1-9]\\d{0,5}") ? Integer.parseInt(option) : USUAL_MTU;
   }
 
-  /** With what nodes say of themselves. One that the swarm has no record of is left out. */
+  /** Adds the addresses that nodes report themselves, ignoring nodes that are not in the swarm. */
   public ProbeScope with(Collection<Member> surveyed) {
     Map<String, Member> byId = new HashMap<>();
     members.forEach(member -> byId.put(member.id(), member));
@@ -101,7 +104,7 @@ public record ProbeScope(
     return members.stream().filter(member -> member.address().equals(address)).findFirst();
   }
 
-  /** The nodes that {@code self} tests every channel with. Each of them has it among its own. */
+  /** The nodes with which {@code self} tests every channel. The relation is symmetric. */
   public List<Member> peersOf(Member self) {
     if (peers.isPresent()) {
       return members.stream().filter(member -> peers.get().contains(member.address())).toList();
@@ -112,21 +115,23 @@ public record ProbeScope(
         .toList();
   }
 
-  /** All that {@code self} needs of it: itself, its peers and the managers. */
+  /** Cuts the scope down to what {@code self} needs: itself, its peers and the managers. */
   public ProbeScope around(Member self) {
-    Set<String> own = new TreeSet<>(peersOf(self).stream().map(Member::address).toList());
+    Set<String> peerAddresses = new TreeSet<>(peersOf(self).stream().map(Member::address).toList());
     List<Member> kept =
         members.stream()
             .filter(
                 each ->
-                    each.equals(self) || own.contains(each.address()) || each.control().isPresent())
+                    each.equals(self)
+                        || peerAddresses.contains(each.address())
+                        || each.control().isPresent())
             .toList();
-    Map<String, String> seen = new TreeMap<>(seenFrom);
-    seen.keySet().retainAll(kept.stream().map(Member::id).toList());
-    return new ProbeScope(kept, seen, dataPort, overlayMtu, targets, Optional.of(own));
+    Map<String, String> sources = new TreeMap<>(seenFrom);
+    sources.keySet().retainAll(kept.stream().map(Member::id).toList());
+    return new ProbeScope(kept, sources, dataPort, overlayMtu, targets, Optional.of(peerAddresses));
   }
 
-  /** Hostnames, in order. */
+  /** Returns the sorted hostnames of the nodes at these addresses. */
   public List<String> names(Collection<String> addresses) {
     return members.stream()
         .filter(member -> addresses.contains(member.address()))

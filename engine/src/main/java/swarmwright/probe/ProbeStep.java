@@ -28,25 +28,22 @@ public sealed interface ProbeStep extends StepKind {
     }
 
     @Override
-    public Notes notesFor(String host, Member node, Notes all) {
-      Notes own = Notes.none();
-      Optional.ofNullable(all.answered().get(host))
-          .ifPresent(ports -> own.answered().put(host, ports));
-      return own;
+    public Notes notesFor(String host, Member node, Notes notes) {
+      Notes excerpt = Notes.none();
+      Optional.ofNullable(notes.answered().get(host))
+          .ifPresent(ports -> excerpt.answered().put(host, ports));
+      return excerpt;
     }
 
     @Override
     public Optional<String> proof(Notes notes) {
       int ports = notes.answered().values().stream().mapToInt(List::size).sum();
-      return Optional.of(
-              "Verified every published port that answered before, on each node ("
-                  + ports
-                  + " in all)")
-          .filter(unused -> ports > 0);
+      String proof = "Verified every published port that answered before, on each node";
+      return ports > 0 ? Optional.of(proof + " (" + ports + " in all)") : Optional.empty();
     }
   }
 
-  /** It is urgent, as is the next, because a kernel remembers a datagram for only 30 s. */
+  /** Sending and collecting are urgent, because conntrack keeps a datagram for only 30 s. */
   record SendProbes(ProbeScope scope) implements ProbeStep, Check, Urgent {
     @Override
     public void perform(StepContext context) {
@@ -59,8 +56,8 @@ public sealed interface ProbeStep extends StepKind {
     }
 
     @Override
-    public Notes notesFor(String host, Member node, Notes all) {
-      return all.only(PathCheck.WORKED, List.of(node.address()));
+    public Notes notesFor(String host, Member node, Notes notes) {
+      return notes.only(PathCheck.WORKED, List.of(node.address()));
     }
   }
 
@@ -76,8 +73,8 @@ public sealed interface ProbeStep extends StepKind {
     }
 
     @Override
-    public Notes notesFor(String host, Member node, Notes all) {
-      return all.only(PathCheck.SENT, scope.members().stream().map(Member::address).toList());
+    public Notes notesFor(String host, Member node, Notes notes) {
+      return notes.only(PathCheck.SENT, scope.members().stream().map(Member::address).toList());
     }
   }
 

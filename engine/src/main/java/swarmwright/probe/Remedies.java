@@ -8,7 +8,7 @@ import java.util.TreeSet;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.Member;
 
-/** Names the known cause that a blockage's evidence fits, and what cures it. */
+/** Suggests the likely cause of a blockage, and how to fix it. */
 public record Remedies(Paths paths) {
   public String of(Blockage blockage) {
     Set<Channel> channels = blockage.channels();
@@ -42,23 +42,22 @@ public record Remedies(Paths paths) {
     if (blockage.extent() == Blockage.Extent.CUT_OFF) {
       guarded = Set.of(blockage.cutOff());
     }
-    boolean hasOwnPort =
-        blockage.channels().contains(Channel.DATA)
-            && scope.dataPort() != ProbeScope.USUAL_DATA_PORT;
-    return "A firewall rule is the usual cause. Allow "
-        + Words.list(ports)
-        + " between the nodes, on "
-        + (blockage.extent() == Blockage.Extent.EVERYWHERE
+    String where =
+        blockage.extent() == Blockage.Extent.EVERYWHERE
             ? "each of them"
-            : Words.list(scope.names(guarded)))
-        + " and in any security group or router on the way"
-        + (hasOwnPort
-            ? ". This swarm's data-path port is "
-                + scope.dataPort()
-                + ", so a rule for "
-                + ProbeScope.USUAL_DATA_PORT
-                + " does not cover it"
-            : "");
+            : Words.list(scope.names(guarded));
+    String remedy =
+        "A firewall rule is the usual cause. Allow "
+            + Words.list(ports)
+            + " between the nodes, on "
+            + where
+            + " and in any security group or router on the way";
+    if (blockage.channels().contains(Channel.DATA)
+        && scope.dataPort() != ProbeScope.USUAL_DATA_PORT) {
+      remedy += ". This swarm's data-path port is " + scope.dataPort();
+      remedy += ", so a rule for " + ProbeScope.USUAL_DATA_PORT + " does not cover it";
+    }
+    return remedy;
   }
 
   private Optional<String> advertisedAddress(Blockage blockage) {
@@ -118,7 +117,9 @@ public record Remedies(Paths paths) {
 
   private String offload(Blockage blockage) {
     Set<String> links = new TreeSet<>();
-    blockage.nodes().forEach(node -> paths.origin(node).ifPresent(own -> links.add(own.link())));
+    blockage
+        .nodes()
+        .forEach(node -> paths.origin(node).ifPresent(origin -> links.add(origin.link())));
     links.remove("");
     return "Try \"ethtool -K "
         + (links.size() == 1 ? links.iterator().next() : "LINK")

@@ -36,7 +36,7 @@ final class SendRound {
     List<Member> peers = scope.peersOf(self);
     for (Member other : scope.members()) {
       if (!other.address().equals(self.address())) {
-        other.control().ifPresent(own -> connect(other, Channel.CONTROL, own.host(), own.port()));
+        other.control().ifPresent(at -> connect(other, Channel.CONTROL, at.host(), at.port()));
       }
     }
     peers.forEach(peer -> connect(peer, Channel.GOSSIP_TCP, peer.address(), Channel.GOSSIP_PORT));
@@ -45,7 +45,7 @@ final class SendRound {
     Map<Target, Boolean> services = new ServiceTrials(docker, self, untested).of(scope.targets());
 
     List<Leg> pieces = new ArrayList<>(running.stream().map(CompletableFuture::join).toList());
-    // Last, since a peer's kernel remembers them only briefly.
+    // Send the datagrams last, because a peer's conntrack table keeps them only briefly.
     Sent.Datagrams datagrams = datagrams(pieces);
     return new Sent(
         new Sent.Origin(
@@ -63,12 +63,7 @@ final class SendRound {
 
   private void connect(Member peer, Channel channel, String address, int port) {
     running.add(
-        Sockets.start(
-            () ->
-                new Leg(
-                    peer.address(),
-                    Map.of(channel, Sockets.accepts(address, port)),
-                    Optional.empty())));
+        Sockets.start(() -> Leg.of(peer.address(), channel, Sockets.accepts(address, port))));
   }
 
   private List<Overlay> overlays() {
@@ -95,7 +90,7 @@ final class SendRound {
     return usable;
   }
 
-  /** One plain overlay and one encrypted one, if both nodes are on such. */
+  /** Tests one plain overlay and one encrypted overlay, where both nodes are attached to one. */
   private void cross(Member peer, List<Overlay> overlays) {
     Set<Channel> crossed = new HashSet<>();
     for (Overlay overlay : overlays) {
@@ -121,8 +116,7 @@ final class SendRound {
     try {
       Set<Hop> refused = new HashSet<>();
       Sent.Datagrams sent = Datagrams.send(self, scope, refused);
-      refused.forEach(
-          hop -> pieces.add(new Leg(hop.to(), Map.of(hop.channel(), false), Optional.empty())));
+      refused.forEach(hop -> pieces.add(Leg.of(hop.to(), hop.channel(), false)));
       return sent;
     } catch (IOException e) {
       untested.add("outgoing UDP was not tested (" + e.getMessage() + ")");
@@ -135,21 +129,20 @@ final class SendRound {
     Map<String, Map<Channel, Boolean>> passed = new TreeMap<>();
     Map<String, Leg.Quality> qualities = new HashMap<>();
     for (Leg piece : pieces) {
-      Map<Channel, Boolean> own =
+      Map<Channel, Boolean> results =
           passed.computeIfAbsent(piece.to(), unused -> new EnumMap<>(Channel.class));
-      piece.passed().forEach((channel, works) -> own.merge(channel, works, Boolean::logicalAnd));
       piece
-          .quality()
-          .ifPresent(
-              quality ->
-                  qualities.merge(
-                      piece.to(),
-                      quality,
-                      (first, next) ->
-                          next.dropsLarger() && next.mtu() < first.mtu() ? next : first));
+          .passed()
+          .forEach((channel, works) -> results.merge(channel, works, Boolean::logicalAnd));
+      piece.quality().ifPresent(quality -> qualities.merge(piece.to(), quality, SendRound::worse));
     }
     List<Leg> legs = new ArrayList<>();
-    passed.forEach((to, own) -> legs.add(new Leg(to, own, Optional.ofNullable(qualities.get(to)))));
+    passed.forEach(
+        (to, results) -> legs.add(new Leg(to, results, Optional.ofNullable(qualities.get(to)))));
     return legs;
+  }
+
+  private static Leg.Quality worse(Leg.Quality first, Leg.Quality next) {
+    return next.dropsLarger() && next.mtu() < first.mtu() ? next : first;
   }
 }

@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What one node learnt by sending.
+ * The results of one node's round of sending.
  *
  * @param strangers the peers for which gossip has given it no address on the ingress network
  * @param failed the targets that did not work, among those {@code tried}
- * @param untested what it could not test, and why, in words that fit any node
+ * @param untested what could not be tested and why, worded without the node's name
  */
 public record Sent(
     Origin origin,
@@ -19,17 +19,17 @@ public record Sent(
     List<Target> failed,
     List<String> untested) {
   /**
-   * The facts about a node that point to a cause.
+   * Facts about a node that help to find the cause of a blockage.
    *
    * @param link its interface for overlay traffic; empty if none has its address
    * @param vendor who made the machine, or its hypervisor
    */
   public record Origin(String link, String vendor, boolean ownsAddress, boolean holdsIngress) {}
 
-  /** How a peer knows this node's datagrams. {@code port} is 0 if none were sent. */
+  /** Identifies this node's datagrams to a peer. {@code port} is 0 if none were sent. */
   public record Datagrams(Set<String> sources, int port, long sentAtMillis) {}
 
-  /** Of a node that could send nothing. */
+  /** The result for a node that could send nothing. */
   public static Sent nothing(String why) {
     return new Sent(
         new Origin("", "", true, false),

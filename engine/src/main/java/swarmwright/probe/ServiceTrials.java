@@ -26,10 +26,10 @@ import swarmwright.swarm.Member;
  * is on their overlay, and by published port. No data is sent to any.
  */
 final class ServiceTrials {
-  /** A balancer takes its backends in turn, so one attempt could pass by a dead one. */
+  /** The load balancer is round-robin, so a single attempt could miss a dead backend. */
   private static final int IN_A_ROW = 3;
 
-  /** A container on an overlay, and the services that gossip has told this node of there. */
+  /** A container on an overlay, and the services that this node knows on that overlay. */
   private record Client(Namespace namespace, Set<String> known) {}
 
   private final Docker docker;
@@ -43,7 +43,7 @@ final class ServiceTrials {
     this.untested = untested;
   }
 
-  /** Whether each works. Those that this node cannot try are left out. */
+  /** Returns whether each target works, omitting those that this node cannot try. */
   Map<Target, Boolean> of(List<Target> targets) {
     Map<Target, CompletableFuture<Optional<Boolean>>> running = new LinkedHashMap<>();
     boolean hasIpvs = HostNetwork.hasIpvs();
@@ -104,11 +104,9 @@ final class ServiceTrials {
       return Optional.of(false);
     }
     try {
+      boolean isName = target.kind() == Target.Kind.NAME;
       return Optional.of(
-          client
-              .namespace()
-              .enter(
-                  () -> target.kind() == Target.Kind.NAME ? resolves(target) : balances(target)));
+          client.namespace().enter(() -> isName ? resolves(target) : balances(target)));
     } catch (IOException e) {
       return Optional.empty();
     }

@@ -9,7 +9,7 @@ import java.util.function.Function;
 
 /** Finds the largest packet that passes, in a few bursts, on a path that may also lose some. */
 public final class SizeSearch {
-  /** Of a size that would end the search by failing, so many are sent. */
+  /** How many packets of a size must be lost before that size counts as too large. */
   private static final int COPIES = 8;
 
   private static final int TRIES = 3;
@@ -19,8 +19,7 @@ public final class SizeSearch {
   private SizeSearch() {}
 
   /**
-   * Searches between two sizes. The result is empty if the peer falls silent, since that says
-   * nothing of sizes.
+   * Searches between two sizes. Returns empty if the peer stops answering altogether.
    *
    * @param passing a size that is known to pass
    * @param burst sends a packet of each size, and returns the sizes that were answered

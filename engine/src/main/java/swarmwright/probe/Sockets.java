@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import swarmwright.platform.Background;
 
 /** Small tests with ordinary sockets. Each has its own deadline, so all can run at once. */
 final class Sockets {
@@ -25,18 +26,12 @@ final class Sockets {
   /** Nothing listens here, so a kernel answers and no program sees the attempt. */
   private static final int CLOSED_PORT = 1;
 
-  private static final int LOOK_MILLIS = 100;
+  private static final int POLL_MILLIS = 100;
 
   private Sockets() {}
 
   static <T> CompletableFuture<T> start(Supplier<T> test) {
-    return CompletableFuture.supplyAsync(
-        test,
-        work -> {
-          Thread thread = new Thread(work);
-          thread.setDaemon(true);
-          thread.start();
-        });
+    return CompletableFuture.supplyAsync(test, Background::execute);
   }
 
   static boolean accepts(String address, int port) {
@@ -48,7 +43,9 @@ final class Sockets {
     }
   }
 
-  /** Whether TCP gets to one of them and back: a refusal proves that as well as a connection. */
+  /**
+   * Whether TCP reaches any of the addresses and returns. A refused connection also proves that.
+   */
   static boolean carriesTcpToAny(List<String> addresses) throws IOException {
     long deadline = System.nanoTime() + Duration.ofMillis(CONNECT_MILLIS).toNanos();
     List<SocketChannel> channels = new ArrayList<>();
@@ -63,7 +60,7 @@ final class Sockets {
         }
       }
       while (deadline - System.nanoTime() > 0) {
-        selector.select(LOOK_MILLIS);
+        selector.select(POLL_MILLIS);
         for (SelectionKey key : selector.selectedKeys()) {
           SocketChannel channel = (SocketChannel) key.channel();
           if (isAnswered(channel, channel::finishConnect)) {
@@ -93,7 +90,7 @@ final class Sockets {
     }
   }
 
-  /** The address that packets to there leave from, if there is a route. Nothing is sent. */
+  /** Returns the source address of the route to this address, if any. Nothing is sent. */
   static Optional<InetAddress> sourceFor(String address) {
     try (DatagramSocket socket = new DatagramSocket()) {
       socket.connect(new InetSocketAddress(address, CLOSED_PORT));

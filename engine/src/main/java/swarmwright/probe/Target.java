@@ -18,17 +18,17 @@ import swarmwright.swarm.Tasks;
  */
 public record Target(
     Kind kind, String service, String network, String networkId, String vip, int port) {
-  /** Of each kind, so many are tested. */
+  /** The most targets of each kind that are tested. */
   public static final int MOST = 32;
 
-  /** What a client uses. */
+  /** How a client addresses the service. */
   public enum Kind {
     NAME,
     VIP,
     PORT
   }
 
-  /** Those of the services that run and are not changing, which must all work. */
+  /** Lists the targets of the services that are running and not being updated. */
   public static List<Target> allOf(ClusterState cluster) {
     Map<String, String> overlays = new HashMap<>();
     for (Network network : cluster.networks()) {
@@ -37,7 +37,7 @@ public record Target(
       }
     }
 
-    List<Target> all = new ArrayList<>();
+    List<Target> targets = new ArrayList<>();
     for (Service service : cluster.services()) {
       if (service.isMidUpdate()
           || service.spec().isJob()
@@ -46,26 +46,26 @@ public record Target(
       }
       for (Port port : service.ports()) {
         if (port.usesIngress() && port.protocol().equals("tcp")) {
-          all.add(new Target(Kind.PORT, service.name(), "", "", "", port.published()));
+          targets.add(new Target(Kind.PORT, service.name(), "", "", "", port.published()));
         }
       }
       for (Map.Entry<String, String> entry : service.virtualIps().entrySet()) {
         String network = overlays.get(entry.getKey());
         String vip = entry.getValue().split("/", -1)[0];
         if (network != null && !vip.isEmpty()) {
-          all.add(new Target(Kind.NAME, service.name(), network, entry.getKey(), vip, 0));
-          all.add(new Target(Kind.VIP, service.name(), network, entry.getKey(), vip, 0));
+          targets.add(new Target(Kind.NAME, service.name(), network, entry.getKey(), vip, 0));
+          targets.add(new Target(Kind.VIP, service.name(), network, entry.getKey(), vip, 0));
         }
       }
     }
-    return all;
+    return targets;
   }
 
   /** At most {@link #MOST} of each kind, spread evenly over the list. */
-  public static List<Target> sample(List<Target> all) {
+  public static List<Target> sample(List<Target> targets) {
     List<Target> sample = new ArrayList<>();
     for (Kind kind : Kind.values()) {
-      List<Target> ofKind = all.stream().filter(target -> target.kind == kind).toList();
+      List<Target> ofKind = targets.stream().filter(target -> target.kind == kind).toList();
       int count = Math.min(MOST, ofKind.size());
       for (int i = 0; i < count; i++) {
         sample.add(ofKind.get(i * ofKind.size() / count));

@@ -28,11 +28,11 @@ public record TrafficProbe(Docker docker, Waiter waiter) {
   private static final int CONNECT_MILLIS = 3000;
   private static final int AT_ONCE = 32;
 
-  /** The mesh takes its backends in turn, so one connection could pass by a dead one. */
+  /** The routing mesh is round-robin, so a single connection could miss a dead backend. */
   private static final int IN_A_ROW = 3;
 
-  /** A port that is passed over goes unproved, so one lost handshake must not decide that. */
-  private static final Duration SECOND_THOUGHTS = Duration.ofSeconds(15);
+  /** How long a silent port is retried before a change. It is not checked again afterwards. */
+  private static final Duration RETRY_TIME = Duration.ofSeconds(15);
 
   enum Reply {
     ANSWERED,
@@ -44,14 +44,11 @@ public record TrafficProbe(Docker docker, Waiter waiter) {
     return !docker.connection().isLocal() || HostNetwork.hasIpvs();
   }
 
-  /**
-   * The ports that answer. If they {@code mustAnswer}, it waits for them, and fails for any that
-   * does not.
-   */
+  /** Returns the ports that answer. With {@code mustAnswer}, waits for all of them or fails. */
   public List<Integer> answering(List<Integer> ports, boolean mustAnswer) {
     Info info = docker.info();
     Set<Integer> silent = new TreeSet<>(ports);
-    (mustAnswer ? waiter : waiter.atMost(SECOND_THOUGHTS))
+    (mustAnswer ? waiter : waiter.atMost(RETRY_TIME))
         .tryUntil(
             "the ports to answer",
             () -> {
@@ -99,9 +96,9 @@ public record TrafficProbe(Docker docker, Waiter waiter) {
   }
 
   /**
-   * The mesh forwards the handshake itself, so a connection that leaves the host has reached a
-   * task. One that stays has met the socket with which dockerd reserves the port: the forwarding
-   * rule is gone.
+   * The routing mesh forwards the handshake, so a connection that leaves the host has reached a
+   * task. If the host itself accepts it, the forwarding rule is missing and the connection has
+   * reached the socket with which dockerd reserves the port.
    */
   static Reply probe(String address, int port, boolean onNode) {
     for (int i = 0; i < IN_A_ROW; i++) {

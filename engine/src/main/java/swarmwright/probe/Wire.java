@@ -7,9 +7,9 @@ import java.util.OptionalInt;
 import swarmwright.docker.Docker;
 import swarmwright.swarm.Member;
 
-/** A node's network, so that tests need no packets. */
+/** Sends and receives a probe's packets. Tests replace it with a fake. */
 public interface Wire {
-  /** Whether packets from here leave that daemon's node. If not, nothing below sends any. */
+  /** Whether this process runs on the daemon's node. If not, the other methods send nothing. */
   boolean startsAt(Docker docker);
 
   Sent send(Docker docker, Member self, ProbeScope scope);
@@ -18,13 +18,13 @@ public interface Wire {
   Received collect(Docker docker, Member self, ProbeScope scope, Map<String, Sent> sent);
 
   /**
-   * Crosses the ingress network to some of the nodes that gossip has told this one of. It needs no
-   * roster, and no help from the other end.
+   * Tests the ingress network to a sample of this node's gossip peers. It needs no scope, and
+   * nothing has to run on the peers.
    */
   Exploration explore(Docker docker);
 
   /**
-   * What came of that.
+   * The result of {@link #explore}.
    *
    * @param ingressMtu 0 if nothing could be sent
    * @param legs by data-path address

@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** A failure that is fit to show: its message gives the cause, the state and the way on. */
+/** A failure for the user. Its message gives the cause, the current state and what to do next. */
 public class Failure extends RuntimeException {
   private final Code code;
 
@@ -13,7 +13,10 @@ public class Failure extends RuntimeException {
     this.code = code;
   }
 
-  /** A defect is reported by its kind and place; its message might quote anything. */
+  /**
+   * Reports an unexpected exception by its class and location only, as its message could hold a
+   * secret.
+   */
   public static Failure of(Throwable thrown) {
     if (thrown instanceof Failure failure) {
       return failure;
@@ -32,7 +35,7 @@ public class Failure extends RuntimeException {
             + "). Please report it.");
   }
 
-  /** The cause alone, in sentences, for a message that goes on to say how things stand. */
+  /** Returns only the cause, as sentences, for a message that then describes the current state. */
   public String reason() {
     return Words.sentence(getMessage());
   }

@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Makes one warning of those that say the same thing of different services. */
+/** Merges warnings that differ only in the services that they name. */
 public final class LikeWarnings {
-  /** As {@link Words#named} writes them. After "of", no verb has to agree with their number. */
+  /** Matches the output of {@link Words#named} after "of", where no verb depends on the number. */
   private static final Pattern SERVICES =
       Pattern.compile("(?<= of )(?:service ([\\w-]+)|services ([\\w, -]+? and [\\w-]++)(?! more))");
 

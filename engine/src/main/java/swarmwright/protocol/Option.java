@@ -44,14 +44,8 @@ public final class Option<T> {
   }
 
   public static Option<Path> path(String name) {
-    return of(
-        name,
-        "path",
-        value ->
-            Path.of(
-                Values.text(value)
-                    .replaceFirst(
-                        "^~(?=/|$)", Matcher.quoteReplacement(System.getProperty("user.home")))));
+    String home = Matcher.quoteReplacement(System.getProperty("user.home"));
+    return of(name, "path", value -> Path.of(Values.text(value).replaceFirst("^~(?=/|$)", home)));
   }
 
   public static Option<Boolean> flag(String name) {
@@ -98,7 +92,7 @@ public final class Option<T> {
     return listOf(name, "str", Values::verbatim);
   }
 
-  /** {@code switches} are the keys that count by being there, even with no value. */
+  /** {@code switches} are the keys that take effect even without a value. */
   public static Option<Map<String, String>> textMap(String name, String... switches) {
     return of(name, "dict", value -> Values.textMapping(value, Set.of(switches)));
   }

@@ -65,7 +65,7 @@ public record Request(String module, Map<String, Object> args, boolean checkMode
           RequestCode.REQUEST_TOO_LARGE,
           "The request is nested more than "
               + MAX_DEPTH
-              + " levels deep, or has an endless key or number.");
+              + " levels deep, or has a key or number that is too long.");
     } catch (IOException e) {
       throw malformed(explain(String.valueOf(e.getMessage())));
     }

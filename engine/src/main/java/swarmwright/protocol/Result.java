@@ -46,7 +46,7 @@ public final class Result {
     return Boolean.TRUE.equals(keys.get("changed"));
   }
 
-  /** For a caller that passes them on by another way. */
+  /** Removes and returns the warnings, for a caller that reports them itself. */
   public List<String> takeWarnings() {
     List<String> taken = warnings.stream().map(this::redact).toList();
     warnings.clear();
@@ -64,9 +64,11 @@ public final class Result {
     keys.putAll(failure.details(this::show));
   }
 
-  /** For a caller who knows the options under other names. */
-  public void spellOptions(UnaryOperator<String> own) {
-    spelling = own;
+  /**
+   * Rewrites option names in messages, for a caller such as a role that has its own names for them.
+   */
+  public void spellOptions(UnaryOperator<String> rewrite) {
+    spelling = rewrite;
   }
 
   private String show(String message) {
@@ -87,8 +89,8 @@ public final class Result {
   }
 
   public String toJson() {
-    Map<String, @Nullable Object> all = new LinkedHashMap<>(keys);
-    all.put("warnings", LikeWarnings.merge(warnings).stream().map(this::show).toList());
-    return Documents.write(all);
+    Map<String, @Nullable Object> output = new LinkedHashMap<>(keys);
+    output.put("warnings", LikeWarnings.merge(warnings).stream().map(this::show).toList());
+    return Documents.write(output);
   }
 }

@@ -108,17 +108,17 @@ final class Values {
   /** A key without a value is unset, unless it is one of the {@code switches}. */
   static Map<String, String> textMapping(Object value, Set<String> switches) {
     Map<String, String> entries = new LinkedHashMap<>();
-    mapping(value)
-        .forEach(
-            (key, entry) -> {
-              if (entry instanceof Map || entry instanceof List) {
-                throw new IllegalArgumentException(
-                    "must have a single value for " + Suggestions.quote(key) + ".");
-              }
-              if (entry != null || switches.contains(key)) {
-                entries.put(key, Objects.toString(entry, ""));
-              }
-            });
+    for (Map.Entry<String, Object> pair : mapping(value).entrySet()) {
+      String key = pair.getKey();
+      Object entry = pair.getValue();
+      if (entry instanceof Map || entry instanceof List) {
+        throw new IllegalArgumentException(
+            "must have a single value for " + Suggestions.quote(key) + ".");
+      }
+      if (entry != null || switches.contains(key)) {
+        entries.put(key, Objects.toString(entry, ""));
+      }
+    }
     return entries;
   }
 }

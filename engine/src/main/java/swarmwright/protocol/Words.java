@@ -24,14 +24,11 @@ public final class Words {
 
   /** As {@link #named}, for a line that must stay short: "services a, b, c, d, e and 7 more". */
   public static String some(String noun, List<String> items) {
-    return items.size() <= FEW + 1
-        ? named(noun, items)
-        : noun
-            + "s "
-            + String.join(", ", items.subList(0, FEW))
-            + " and "
-            + (items.size() - FEW)
-            + " more";
+    if (items.size() <= FEW + 1) {
+      return named(noun, items);
+    }
+    String shown = String.join(", ", items.subList(0, FEW));
+    return noun + "s " + shown + " and " + (items.size() - FEW) + " more";
   }
 
   public static String sentence(String text) {

@@ -14,12 +14,12 @@ import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
 
-/** What the tasks leave free of each node: its resources, and its ports. */
+/** Works out which resources and host ports are still free on each node. */
 public final class Capacity {
   private final ClusterState cluster;
 
   /** The service of each task that a node has, by the node's ID. */
-  private final Map<String, List<Service>> tenants = new HashMap<>();
+  private final Map<String, List<Service>> occupants = new HashMap<>();
 
   public Capacity(ClusterState cluster) {
     this.cluster = cluster;
@@ -30,8 +30,8 @@ public final class Capacity {
     return !spec.reservations().isEmpty() || Placement.holdsHostPort(spec);
   }
 
-  private List<Service> tenantsOf(Node node) {
-    return tenants.computeIfAbsent(
+  private List<Service> occupantsOf(Node node) {
+    return occupants.computeIfAbsent(
         node.id(),
         id ->
             new ArrayList<>(
@@ -41,38 +41,39 @@ public final class Capacity {
                     .toList()));
   }
 
-  private static Resources free(Node node, List<Service> tenants) {
+  private static Resources free(Node node, List<Service> occupants) {
     Resources free = node.resources();
-    for (Service tenant : tenants) {
-      free = free.plus(tenant.spec().reservations(), -1);
+    for (Service occupant : occupants) {
+      free = free.plus(occupant.spec().reservations(), -1);
     }
     return free;
   }
 
-  private static boolean fits(Service service, Node node, List<Service> tenants) {
+  private static boolean fits(Service service, Node node, List<Service> occupants) {
     ServiceSpec spec = service.spec();
     return Placement.allows(spec, node)
         && (spec.maxReplicasPerNode() == 0
-            || tenants.stream().filter(service::equals).count() < spec.maxReplicasPerNode())
-        && free(node, tenants).covers(spec.reservations())
-        && tenants.stream()
-            .flatMap(tenant -> tenant.spec().hostPorts().stream())
+            || occupants.stream().filter(service::equals).count() < spec.maxReplicasPerNode())
+        && free(node, occupants).covers(spec.reservations())
+        && occupants.stream()
+            .flatMap(occupant -> occupant.spec().hostPorts().stream())
             .noneMatch(taken -> spec.hostPorts().stream().anyMatch(taken::clashesWith));
   }
 
   /**
    * Whether new tasks of the service find room beside its old ones.
    *
-   * @param spec the service's, with any hold
-   * @param surge what all the new tasks that start meanwhile reserve, which may come to one node
+   * @param spec the service's spec, including any hold
+   * @param surge the total reservations of the new tasks that start together, which may all land on
+   *     one node
    */
   public boolean hasRoomBeside(Service service, ServiceSpec spec, Resources surge) {
     Resources wanted = surge.ofKindsIn(spec.reservations());
     return spec.isGlobal()
-        ? nodesOf(service).allMatch(node -> free(node, tenantsOf(node)).covers(wanted))
+        ? nodesOf(service).allMatch(node -> free(node, occupantsOf(node)).covers(wanted))
         : cluster.nodes().stream()
             .filter(node -> node.takesTasks() && Placement.allows(spec, node))
-            .anyMatch(node -> free(node, tenantsOf(node)).covers(wanted));
+            .anyMatch(node -> free(node, occupantsOf(node)).covers(wanted));
   }
 
   private Stream<Node> nodesOf(Service service) {
@@ -86,21 +87,21 @@ public final class Capacity {
   public static List<Service> crowdedOut(ClusterState cluster, Node drained) {
     Capacity after = new Capacity(cluster);
     List<Service> moving =
-        after.tenantsOf(drained).stream()
+        after.occupantsOf(drained).stream()
             .filter(each -> matters(each.spec()) && !each.spec().isGlobal() && !each.spec().isJob())
             .toList();
     List<Service> left = new ArrayList<>();
     for (Service service : moving) {
-      // As the scheduler would choose.
+      // Like the scheduler, prefer the node with the fewest tasks of the service, then of all.
       Optional<Node> target =
           cluster.nodesBut(drained.id()).stream()
-              .filter(node -> node.takesTasks() && fits(service, node, after.tenantsOf(node)))
+              .filter(node -> node.takesTasks() && fits(service, node, after.occupantsOf(node)))
               .min(
                   Comparator.comparingLong(
                           (Node node) ->
-                              after.tenantsOf(node).stream().filter(service::equals).count())
-                      .thenComparingInt(node -> after.tenantsOf(node).size()));
-      target.ifPresentOrElse(node -> after.tenantsOf(node).add(service), () -> left.add(service));
+                              after.occupantsOf(node).stream().filter(service::equals).count())
+                      .thenComparingInt(node -> after.occupantsOf(node).size()));
+      target.ifPresentOrElse(node -> after.occupantsOf(node).add(service), () -> left.add(service));
     }
     return left;
   }
@@ -112,7 +113,7 @@ public final class Capacity {
             >= Math.max(1, Tasks.running(cluster.tasksOf(service)));
   }
 
-  /** The other services whose waiting tasks would take the room that these leave as they stop. */
+  /** Lists the services whose pending tasks would take the room that {@code stopping} frees. */
   public List<Service> rivalsOf(Collection<Service> stopping, List<Node> nodes) {
     List<Service> holders = stopping.stream().filter(each -> matters(each.spec())).toList();
     return holders.isEmpty()
@@ -128,8 +129,8 @@ public final class Capacity {
   }
 
   private boolean gainsRoom(Service rival, Node node, List<Service> holders) {
-    List<Service> staying = new ArrayList<>(tenantsOf(node));
+    List<Service> staying = new ArrayList<>(occupantsOf(node));
     staying.removeIf(each -> !each.equals(rival) && holders.contains(each));
-    return !fits(rival, node, tenantsOf(node)) && fits(rival, node, staying);
+    return !fits(rival, node, occupantsOf(node)) && fits(rival, node, staying);
   }
 }

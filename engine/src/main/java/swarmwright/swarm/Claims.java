@@ -11,13 +11,13 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Pool;
 import swarmwright.platform.Route;
 
-/** Reads from networks, routes and nodes which ranges they use. */
+/** Collects the address ranges that networks, routes and nodes use. */
 public final class Claims {
   private Claims() {}
 
   /**
-   * A swarm network's claims are the same whichever {@code node} shows it. A config-only network
-   * has none, and Docker replaces a subnet such as 0.0.0.0/24.
+   * Returns a network's ranges, which for a swarm network apply on every node. A config-only
+   * network has none. A subnet such as 0.0.0.0/24 is skipped, because Docker replaces it.
    */
   public static List<Claim> of(NetworkSpec network, String node, String hostname) {
     Claim.Kind kind =
@@ -26,51 +26,37 @@ public final class Claims {
           case "overlay" -> Claim.Kind.OVERLAY;
           default -> Claim.Kind.OTHER_NETWORK;
         };
-    boolean everywhere = network.isSwarmScoped();
+    String nodeKey = network.isSwarmScoped() ? "" : node;
+    String nodeName = network.isSwarmScoped() ? "" : hostname;
     List<Claim> claims = new ArrayList<>();
     for (Pool pool : network.pools()) {
-      Subnet.around(pool.subnet())
-          .filter(subnet -> !network.configOnly() && !subnet.isUnspecified())
-          .ifPresent(
-              subnet ->
-                  claims.add(
-                      network.isPlaceholder()
-                          ? Claim.reserved(subnet)
-                          : new Claim(
-                              subnet,
-                              kind,
-                              network.name(),
-                              everywhere ? "" : node,
-                              everywhere ? "" : hostname,
-                              kind == Claim.Kind.OVERLAY && !pool.ipRange().isEmpty())));
+      Subnet subnet = Subnet.around(pool.subnet()).orElse(null);
+      if (subnet == null || subnet.isUnspecified() || network.configOnly()) {
+        continue;
+      }
+      boolean hasRange = kind == Claim.Kind.OVERLAY && !pool.ipRange().isEmpty();
+      claims.add(
+          network.isPlaceholder()
+              ? Claim.reserved(subnet)
+              : new Claim(subnet, kind, network.name(), nodeKey, nodeName, hasRange));
     }
     return claims;
   }
 
-  /** A node's routes, but for those of its own bridges. */
+  /** Returns a node's routes, except those of its Docker bridges. */
   public static List<Claim> ofRoutes(NodeState node) {
-    Set<String> own = new HashSet<>();
-    node.networks()
-        .forEach(
-            network ->
-                network
-                    .spec()
-                    .subnets()
-                    .forEach(subnet -> own.add(subnet + " " + network.device())));
+    Set<String> bridgeRoutes = new HashSet<>();
+    for (NetworkCopy network : node.networks()) {
+      network.spec().subnets().forEach(subnet -> bridgeRoutes.add(subnet + " " + network.device()));
+    }
     List<Claim> claims = new ArrayList<>();
     for (Route route : node.routes()) {
-      Subnet.around(route.destination())
-          .filter(subnet -> !own.contains(subnet + " " + route.device()))
-          .ifPresent(
-              subnet ->
-                  claims.add(
-                      new Claim(
-                          subnet,
-                          Claim.Kind.ROUTE,
-                          route.device(),
-                          node.key(),
-                          node.hostname(),
-                          false)));
+      Subnet subnet = Subnet.around(route.destination()).orElse(null);
+      if (subnet != null && !bridgeRoutes.contains(subnet + " " + route.device())) {
+        claims.add(
+            new Claim(
+                subnet, Claim.Kind.ROUTE, route.device(), node.key(), node.hostname(), false));
+      }
     }
     return claims;
   }
@@ -79,27 +65,23 @@ public final class Claims {
   public static List<Claim> ofAddress(String address, String hostname) {
     return Subnet.around(address)
         .filter(Subnet::isRoutable)
-        .map(own -> new Claim(own, Claim.Kind.NODE_ADDRESS, hostname, "", "", false))
+        .map(subnet -> new Claim(subnet, Claim.Kind.NODE_ADDRESS, hostname, "", "", false))
         .stream()
         .toList();
   }
 
   /** Every range that the swarm and its nodes use now. */
-  public static Set<Claim> in(Observation seen) {
+  public static Set<Claim> in(Observation observation) {
     Set<Claim> claims = new LinkedHashSet<>();
-    seen.cluster()
-        .ifPresent(
-            cluster -> {
-              cluster.networks().forEach(network -> claims.addAll(of(network.spec(), "", "")));
-              cluster
-                  .nodes()
-                  .forEach(node -> claims.addAll(ofAddress(node.address(), node.name())));
-            });
-    for (NodeState node : seen.nodes().values()) {
-      // A node's copy of a swarm network is the cluster's, or a ghost, which has a guard of its
-      // own.
+    if (observation.cluster().isPresent()) {
+      ClusterState cluster = observation.cluster().get();
+      cluster.networks().forEach(network -> claims.addAll(of(network.spec(), "", "")));
+      cluster.nodes().forEach(node -> claims.addAll(ofAddress(node.address(), node.name())));
+    }
+    for (NodeState node : observation.nodes().values()) {
+      // A node's copy of a swarm network is a duplicate, or a ghost, which is checked elsewhere.
       node.networks().stream()
-          .filter(network -> seen.cluster().isEmpty() || !network.spec().isSwarmScoped())
+          .filter(network -> observation.cluster().isEmpty() || !network.spec().isSwarmScoped())
           .forEach(network -> claims.addAll(of(network.spec(), node.key(), node.hostname())));
       claims.addAll(ofRoutes(node));
       claims.addAll(ofAddress(node.address(), node.hostname()));

@@ -19,7 +19,7 @@ import swarmwright.docker.Service;
 import swarmwright.docker.Task;
 
 /**
- * What the managers know, at one moment. It is indexed, since a plan asks about each node and
+ * A snapshot of what the managers know. It is indexed, because a plan looks up each node and
  * network in turn.
  */
 public final class ClusterState {
@@ -74,7 +74,8 @@ public final class ClusterState {
   }
 
   /**
-   * With what the nodes, or the operator, say of services' ties. Their specs speak for the rest.
+   * Adds the node affinities that the nodes or the operator report. Other services' affinities are
+   * derived from their specs.
    */
   public ClusterState withAffinities(Function<Service, Optional<NodeAffinity>> known) {
     return new ClusterState(networks, peers, nodes, services, tasks, known);
@@ -91,7 +92,7 @@ public final class ClusterState {
     return Optional.ofNullable(servicesById.get(id));
   }
 
-  /** The cluster's own, without any node's ghosts. */
+  /** The networks in the managers' store. Ghost networks on nodes are not included. */
   public List<Network> networks() {
     return networks;
   }
@@ -113,7 +114,7 @@ public final class ClusterState {
     return globalJobs;
   }
 
-  /** The live ones, with those that attach standalone containers. */
+  /** The live tasks, including the attachment tasks of standalone containers. */
   public List<Task> tasks() {
     return tasks;
   }
@@ -183,7 +184,7 @@ public final class ClusterState {
         .toList();
   }
 
-  /** Whether each node holds the ingress network or, if there is none, is rid of it. */
+  /** Says whether each node has joined the ingress network or, if there is none, has removed it. */
   public List<MeshEvidence.Verdict> verdicts(Map<String, NodeState> reports) {
     return ingress()
         .map(network -> MeshEvidence.judge(network.id(), nodes, peers, reports))

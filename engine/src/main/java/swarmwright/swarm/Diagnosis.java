@@ -12,7 +12,7 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.SwarmState;
 
 /**
- * What is wrong with a node's bridge, if anything.
+ * Finds what is wrong with a node's docker_gwbridge, if anything.
  *
  * @param ingressId the cluster's ingress network; empty if it has none
  */
@@ -27,7 +27,7 @@ public record Diagnosis(NodeState node, Optional<String> ingressId) {
     UNFINISHED
   }
 
-  private static final Map<String, String> DOCKERS_OWN =
+  private static final Map<String, String> DEFAULT_OPTIONS =
       Map.of(
           "com.docker.network.bridge.name", Network.GWBRIDGE,
           "com.docker.network.bridge.enable_icc", "false",
@@ -38,7 +38,7 @@ public record Diagnosis(NodeState node, Optional<String> ingressId) {
       withDockersOwn(NetworkSpec.blank(Network.GWBRIDGE, "bridge", false));
 
   public static NetworkSpec withDockersOwn(NetworkSpec bridge) {
-    Map<String, String> options = new TreeMap<>(DOCKERS_OWN);
+    Map<String, String> options = new TreeMap<>(DEFAULT_OPTIONS);
     options.putAll(bridge.options());
     return bridge.with(bridge.name(), bridge.pools(), options, bridge.labels());
   }
@@ -53,7 +53,7 @@ public record Diagnosis(NodeState node, Optional<String> ingressId) {
       // A member that has not needed its bridge yet is healthy without one.
       if (node.id().isEmpty()
           || !withDockersOwn(wanted).pools().isEmpty()
-          || !withDockersOwn(wanted).options().equals(DOCKERS_OWN)
+          || !withDockersOwn(wanted).options().equals(DEFAULT_OPTIONS)
           || reasons.contains(Reason.BROKEN)) {
         reasons.add(Reason.MISSING);
       }
@@ -63,7 +63,7 @@ public record Diagnosis(NodeState node, Optional<String> ingressId) {
     return reasons;
   }
 
-  /** What only a restart or a rejoin cures. */
+  /** Returns the faults that only a daemon restart or a rejoin fixes. */
   public Set<Reason> faults() {
     Set<Reason> faults = EnumSet.noneOf(Reason.class);
     node.bridgeFault(ingressId).ifPresent(fault -> faults.add(Reason.BROKEN));
@@ -75,7 +75,7 @@ public record Diagnosis(NodeState node, Optional<String> ingressId) {
     return node.gwbridge().map(NetworkCopy::endpoints).orElse(List.of());
   }
 
-  /** Whether the node is a member that holds the mesh. */
+  /** Whether the node is an active member and its routing mesh has no fault. */
   public boolean serves() {
     return node.state() == SwarmState.ACTIVE && node.meshFault(ingressId).isEmpty();
   }

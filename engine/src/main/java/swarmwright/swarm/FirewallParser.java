@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -25,7 +26,7 @@ final class FirewallParser {
               + FREE_TEXT
               + "| counter(?= |$)");
   private static final Pattern DOCKERS_CHAIN = Pattern.compile("DOCKER(?!-USER).*|SWARMWRIGHT.*");
-  private static final Pattern RESTLESS =
+  private static final Pattern DYNAMIC_RULE =
       Pattern.compile("(?i).*(f2b-|fail2ban|sshguard|crowdsec|KUBE-|cali-|miniupnpd).*");
   private static final Pattern PORT = Pattern.compile("dport (\\d+)");
   private static final Pattern NFT_BLOCK =
@@ -65,7 +66,7 @@ final class FirewallParser {
                     + " (-m addrtype --src-type LOCAL )?-j (MASQUERADE|SNAT .*)",
                 "-A POSTROUTING -s (?<own>\\S+) -d \\k<own> -p .* -j (MASQUERADE|CHECKSUM.*)",
                 "-A PREROUTING -d \\S+ ! -i (lo|" + device + ") .*-j DROP",
-                // Those of an encrypted overlay.
+                // Docker's rules for an encrypted overlay.
                 "-A (INPUT|OUTPUT) -p udp .*-m (u32|bpf) .*"));
   }
 
@@ -144,18 +145,17 @@ final class FirewallParser {
   }
 
   void readIpsets(List<String> lines) {
-    lines.stream()
-        .map(line -> line.split(" ", -1))
-        .filter(words -> words[0].equals("add"))
-        .collect(
-            Collectors.groupingBy(
-                words -> words[1],
-                TreeMap::new,
-                Collectors.mapping(words -> words[2], Collectors.joining(" "))))
-        .forEach(this::addSet);
+    Map<String, StringJoiner> sets = new TreeMap<>();
+    for (String line : lines) {
+      String[] words = line.split(" ", -1);
+      if (words[0].equals("add")) {
+        sets.computeIfAbsent(words[1], unused -> new StringJoiner(" ")).add(words[2]);
+      }
+    }
+    sets.forEach((name, elements) -> addSet(name, elements.toString()));
   }
 
-  /** A block list can have half the Internet, of which only what Docker could use is kept. */
+  /** A block list can be huge, so only the ranges that Docker could use are kept. */
   private void addSet(String name, String elements) {
     Mention mention =
         Mention.in(name, elements, knownIds)
@@ -168,14 +168,15 @@ final class FirewallParser {
   private void add(String chain, String line, boolean yieldsToDocker) {
     String text = PRIVATE_WORDS.matcher(line).replaceAll("");
     Mention mention = Mention.in(chain, withoutOtherTraffic(text), knownIds);
-    boolean isSteady = !RESTLESS.matcher(chain + " " + text).matches();
+    boolean isSteady = !DYNAMIC_RULE.matcher(chain + " " + text).matches();
     if (isSteady || mention.ranges().stream().anyMatch(Subnet::isPrivate)) {
       rules.add(new Firewall.Rule(text, mention, isSteady, yieldsToDocker));
     }
   }
 
   /**
-   * A packet that comes in through eth0 is not from a container, nor one that leaves there for one.
+   * Removes the addresses that cannot be a container's: the source of traffic that comes in through
+   * an interface such as eth0, and the destination of traffic that leaves through it.
    */
   private String withoutOtherTraffic(String rule) {
     String rest = rule;

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import swarmwright.docker.Container;
+import swarmwright.docker.Network;
 import swarmwright.docker.Node;
 import swarmwright.docker.Task;
 
@@ -24,16 +25,11 @@ public final class Holders {
       List<Container> here,
       Optional<ClusterState> cluster,
       Predicate<Task> stays) {
-    if (cluster
-        .filter(
-            known -> known.networks().stream().anyMatch(network -> network.id().equals(networkId)))
-        .isEmpty()) {
+    List<Network> networks = cluster.map(ClusterState::networks).orElse(List.of());
+    if (networks.stream().noneMatch(network -> network.id().equals(networkId))) {
       return here.stream()
-          .filter(
-              container ->
-                  container.isTask()
-                      && container.isUp()
-                      && container.networks().containsValue(networkId))
+          .filter(container -> container.isTask() && container.isUp())
+          .filter(container -> container.networks().containsValue(networkId))
           .map(container -> "task " + container.name() + " on this node")
           .toList();
     }
@@ -50,21 +46,15 @@ public final class Holders {
         // A node that is down never reports that its tasks have ended.
         .filter(
             task -> task.isWanted() || swarm.node(task.nodeId()).filter(Node::isReady).isPresent())
-        .map(
-            task ->
-                (task.serviceId().isEmpty()
-                        ? "container "
-                            + Inventory.shortId(task.containerId())
-                            + " (task "
-                            + task.id()
-                            + ")"
-                        : "task "
-                            + task.id()
-                            + " of service "
-                            + services.getOrDefault(
-                                task.serviceId(), task.serviceId() + " (removed)"))
-                    + " on node "
-                    + Tasks.nodeName(task, swarm.nodes()))
+        .map(task -> describe(task, services) + " on node " + Tasks.nodeName(task, swarm.nodes()))
         .toList();
+  }
+
+  private static String describe(Task task, Map<String, String> serviceNames) {
+    if (task.serviceId().isEmpty()) {
+      return "container " + Inventory.shortId(task.containerId()) + " (task " + task.id() + ")";
+    }
+    String service = serviceNames.getOrDefault(task.serviceId(), task.serviceId() + " (removed)");
+    return "task " + task.id() + " of service " + service;
   }
 }

@@ -15,13 +15,13 @@ import swarmwright.platform.ProcNet;
 import swarmwright.platform.Route;
 
 /**
- * What a node holds besides Docker, as the script survey.sh prints it.
+ * A node's network setup outside Docker, parsed from the output of survey.sh.
  *
  * @param routes those of the main table and all of IPv6, with the default ones
- * @param addresses the node's own, of IPv4
+ * @param addresses the node's own IPv4 addresses
  * @param bridges by device
  * @param texts the addresses in its routing rules, its daemon's flags and some files
- * @param containers the sockets of each that runs, by ID
+ * @param containers the sockets of each running container, by ID
  */
 public record HostReport(
     Firewall firewall,
@@ -34,7 +34,9 @@ public record HostReport(
   public static final String FLAG = "flag/";
   public static final String DAEMON_FILE = "file/etc/docker/daemon.json";
 
-  /** The kernel's word for a MAC address that a program has set, as Docker does for its bridges. */
+  /**
+   * The addr_assign_type of a MAC address that a program has set, as Docker does for its bridges.
+   */
   private static final String SET_BY_PROGRAM = "3";
 
   /**
@@ -93,7 +95,7 @@ public record HostReport(
         containers);
   }
 
-  /** The flags that lay the bridges out have a guard of their own. */
+  /** Skips the flags that set bridge addresses and pools, which are checked elsewhere. */
   private static Map<String, String> flags(List<String> words) {
     Map<String, String> flags = new TreeMap<>();
     String flag = "";

@@ -17,7 +17,8 @@ import swarmwright.protocol.Words;
  * One daemon's networks and containers.
  *
  * @param networks as listed: on a manager that is the cluster's copy, which has every setting
- * @param choices by container ID, and then by the key of the network in the container's own list
+ * @param choices the endpoint settings, by container ID and then by the container's key for the
+ *     network
  * @param nodeIds by container ID, if the containers are those of several nodes
  */
 public record Inventory(
@@ -26,7 +27,7 @@ public record Inventory(
     List<Container> containers,
     Map<String, Map<String, Endpoints.Choices>> choices,
     Map<String, String> nodeIds) {
-  /** Docker's short ID. Anything shorter could be a name, and is only ever that. */
+  /** The length of Docker's short ID. Shorter text is treated only as a name. */
   private static final int SHORT_ID = 12;
 
   public static String shortId(String id) {
@@ -34,24 +35,28 @@ public record Inventory(
   }
 
   public static Optional<Network> network(String nameOrId, List<Network> networks) {
-    return one("network", nameOrId, networks, Network::name, Network::id);
+    return lookUp("network", nameOrId, networks, Network::name, Network::id);
   }
 
   public Endpoints.Choices choicesOf(Container container, Network network) {
-    Map<String, Endpoints.Choices> own = choices.getOrDefault(container.id(), Map.of());
-    return container.keyOf(network).map(own::get).orElse(Endpoints.Choices.NONE);
+    Map<String, Endpoints.Choices> byNetwork = choices.getOrDefault(container.id(), Map.of());
+    return container.keyOf(network).map(byNetwork::get).orElse(Endpoints.Choices.NONE);
   }
 
   public Optional<Container> container(String nameOrId) {
-    return one(
+    return lookUp(
         "container", nameOrId.replaceFirst("^/", ""), containers, Container::name, Container::id);
   }
 
-  private static <T> Optional<T> one(
-      String noun, String typed, List<T> all, Function<T, String> name, Function<T, String> id) {
-    List<T> found = all.stream().filter(each -> name.apply(each).equals(typed)).toList();
+  private static <T> Optional<T> lookUp(
+      String noun,
+      String typed,
+      List<T> candidates,
+      Function<T, String> name,
+      Function<T, String> id) {
+    List<T> found = candidates.stream().filter(each -> name.apply(each).equals(typed)).toList();
     if (found.isEmpty() && typed.length() >= SHORT_ID) {
-      found = all.stream().filter(each -> id.apply(each).startsWith(typed)).toList();
+      found = candidates.stream().filter(each -> id.apply(each).startsWith(typed)).toList();
     }
     if (found.size() > 1) {
       throw new Failure(

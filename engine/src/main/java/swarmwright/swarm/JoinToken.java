@@ -6,7 +6,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A join token: a secret, behind a digest of the swarm's root certificate. */
+/** A join token, which consists of a digest of the swarm's root certificate and a secret. */
 public record JoinToken(String secret) {
   private static final Pattern FORM = Pattern.compile("SWMTKN-(?:1|2-[01])-([0-9a-z]+)-[0-9a-z]+");
 

@@ -7,15 +7,15 @@ import swarmwright.docker.Info;
 import swarmwright.docker.Swarm;
 
 /**
- * Where a node's peers send to.
+ * The addresses at which a node's peers reach it.
  *
- * @param address the advertised one, which takes gossip
- * @param dataAddress the one that takes overlay traffic
+ * @param address the advertised address, used for gossip
+ * @param dataAddress the data-path address, used for overlay traffic
  * @param control a manager's address and port; empty for a worker
  */
 public record Member(
     String id, String hostname, String address, String dataAddress, Optional<HostPort> control) {
-  /** As its own daemon knows it. The API does not show a data-path address. */
+  /** The API does not show the data-path address, so it is taken from {@code joinedWith}. */
   public static Member of(Info info, Optional<Swarm.Addresses> joinedWith) {
     String address = Subnet.address(info.nodeAddress()).orElse(info.nodeAddress());
     return new Member(

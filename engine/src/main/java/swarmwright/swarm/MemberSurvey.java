@@ -10,11 +10,11 @@ import swarmwright.docker.Role;
 import swarmwright.docker.SwarmState;
 
 /**
- * A daemon's standing with a swarm, before a change of membership.
+ * A daemon's swarm membership, as read before a join or leave.
  *
- * @param interfaces its machine's, if the engine runs there too
+ * @param interfaces the interface names of its machine, if the engine runs there too
  * @param mayHoldSwarmState whether leaving could erase a manager's copy of a swarm
- * @param isTokensSwarm whether the join token is for the authority that it trusts, if that can be
+ * @param isTokensSwarm whether the join token matches the node's root certificate, if that can be
  *     read
  * @param granted the role that the token grants, if a manager says that it is its swarm's
  * @param resolved the IP addresses of each manager to join
@@ -36,13 +36,14 @@ public record MemberSurvey(
     return info.hostname();
   }
 
-  /** Whether the swarm has given it an identity, even if it is out of touch now. */
+  /** Whether the swarm has issued the node an ID, even if it is disconnected now. */
   public boolean wasAdmitted() {
     return info.isActive() || (info.state() == SwarmState.PENDING && !info.nodeId().isEmpty());
   }
 
   /**
-   * Whether it knows any of these nodes as its manager. That outlasts the removal of its record.
+   * Whether any of these nodes is this node or one of its managers. A daemon still lists its
+   * managers after its own node record is removed.
    */
   public boolean followsAnyOf(List<Node> nodes) {
     return nodes.stream()

@@ -1,5 +1,6 @@
 package swarmwright.swarm;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +12,7 @@ import swarmwright.json.Word;
 /** Says which nodes hold the ingress network, and on what evidence. */
 public final class MeshEvidence {
   /**
-   * One node's standing.
+   * Whether one node has joined the ingress network.
    *
    * @param direct whether its own daemon was read; if not, the evidence is a manager's list of
    *     peers
@@ -35,7 +36,7 @@ public final class MeshEvidence {
     }
   }
 
-  /** Whether a node was verified, and by whose word. */
+  /** Whether a node was verified, and whether through its own daemon or a manager. */
   public enum How implements Word {
     DIRECT,
     MANAGER,
@@ -47,7 +48,7 @@ public final class MeshEvidence {
 
   private MeshEvidence() {}
 
-  /** What a node's own daemon shows of its bridge. */
+  /** Verifies a node's docker_gwbridge from its own daemon's report. */
   public static Verified ofBridge(NodeState node, Optional<String> ingressId) {
     Optional<String> fault = node.id().isEmpty() ? Optional.empty() : node.meshFault(ingressId);
     return new Verified(
@@ -71,61 +72,45 @@ public final class MeshEvidence {
     // Behind NAT, or with a data path of its own, a node gossips from an address that its record
     // lacks.
     boolean allArePeers = Set.copyOf(peers).size() >= nodes.size();
-    return nodes.stream()
-        .map(
-            node -> {
-              NodeState report = reports.get(node.id());
-              if (!node.isReady()) {
-                return new Verdict(node, false, Optional.of(node.name() + " is " + node.state()));
-              }
-              if (report != null) {
-                return new Verdict(node, true, report.meshFault(Optional.of(ingressId)));
-              }
-              boolean isPeer =
-                  allArePeers
-                      || peers.contains(node.address())
-                      || peers.contains(node.managerAddress().replaceFirst(":\\d+$", ""));
-              return new Verdict(
-                  node,
-                  false,
-                  isPeer
-                      ? Optional.empty()
-                      : Optional.of(
-                          node.name()
-                              + " ("
-                              + node.address()
-                              + ") is not among the ingress network's peers"));
-            })
-        .toList();
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Node node : nodes) {
+      NodeState report = reports.get(node.id());
+      if (!node.isReady()) {
+        verdicts.add(new Verdict(node, false, notReady(node)));
+      } else if (report != null) {
+        verdicts.add(new Verdict(node, true, report.meshFault(Optional.of(ingressId))));
+      } else {
+        boolean isPeer =
+            allArePeers
+                || peers.contains(node.address())
+                || peers.contains(node.managerAddress().replaceFirst(":\\d+$", ""));
+        String fault =
+            node.name() + " (" + node.address() + ") is not among the ingress network's peers";
+        verdicts.add(new Verdict(node, false, isPeer ? Optional.empty() : Optional.of(fault)));
+      }
+    }
+    return verdicts;
   }
 
   /** Judges each node where there should be no ingress network. */
   public static List<Verdict> judgeAbsence(List<Node> nodes, Map<String, NodeState> reports) {
-    return nodes.stream()
-        .map(
-            node ->
-                Optional.ofNullable(reports.get(node.id()))
-                    .map(
-                        report ->
-                            new Verdict(
-                                node,
-                                true,
-                                report.ghosts(Optional.empty()).stream()
-                                    .findFirst()
-                                    .map(
-                                        ghost ->
-                                            node.name() + " still holds a deleted ingress network"),
-                                "its daemon has no ingress network"))
-                    .orElseGet(
-                        () ->
-                            new Verdict(
-                                node,
-                                false,
-                                node.isReady()
-                                    ? Optional.empty()
-                                    : Optional.of(node.name() + " is " + node.state()),
-                                "the managers have no ingress network; they cannot see this node's"
-                                    + " own copy")))
-        .toList();
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Node node : nodes) {
+      NodeState report = reports.get(node.id());
+      if (report == null) {
+        String evidence =
+            "the managers have no ingress network; they cannot see this node's own copy";
+        verdicts.add(new Verdict(node, false, notReady(node), evidence));
+      } else {
+        Optional<String> fault =
+            report.ownIngressId().map(id -> node.name() + " still holds a deleted ingress network");
+        verdicts.add(new Verdict(node, true, fault, "its daemon has no ingress network"));
+      }
+    }
+    return verdicts;
+  }
+
+  private static Optional<String> notReady(Node node) {
+    return node.isReady() ? Optional.empty() : Optional.of(node.name() + " is " + node.state());
   }
 }

@@ -5,7 +5,7 @@ import swarmwright.docker.Endpoint;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 
-/** A network as one node holds it. */
+/** One node's copy of a network. */
 public record NetworkCopy(String id, NetworkSpec spec, List<Endpoint> endpoints) {
 
   public static NetworkCopy of(Network network) {
@@ -19,7 +19,6 @@ public record NetworkCopy(String id, NetworkSpec spec, List<Endpoint> endpoints)
   /** The name of its interface, if it is a bridge. */
   public String device() {
     return spec.options()
-        .getOrDefault(
-            "com.docker.network.bridge.name", "br-" + id.substring(0, Math.min(12, id.length())));
+        .getOrDefault("com.docker.network.bridge.name", "br-" + Inventory.shortId(id));
   }
 }

@@ -3,10 +3,11 @@ package swarmwright.swarm;
 import swarmwright.docker.NetworkSpec;
 
 /**
- * Which network is meant.
+ * Identifies a network across a change that may replace it.
  *
- * @param isIngress whether it is the ingress network before or after, which is found by its flag
- * @param inSwarm whether it has swarm scope before or after
+ * @param isIngress whether it is the ingress network before or after the change, and so is found by
+ *     that flag
+ * @param inSwarm whether it has swarm scope before or after the change
  * @param hostname the node of a local network, where a run has several
  */
 public record NetworkRef(String name, boolean isIngress, boolean inSwarm, String hostname) {

@@ -1,5 +1,6 @@
 package swarmwright.swarm;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,12 +15,12 @@ import swarmwright.platform.Route;
 import swarmwright.protocol.Words;
 
 /**
- * One node's own view. A role gathers these through the inventory and hands them to a manager.
+ * What one node's daemon reports. A role gathers these from the inventory and passes them to a
+ * manager.
  *
  * @param networks outside the audit, endpoints are listed for ingress networks and the gateway
  *     bridge only
- * @param seesHost whether the engine ran on that node, without which routes, links and ipvs say
- *     nothing
+ * @param seesHost whether the engine ran on that node; if not, routes, links and ipvs were not read
  */
 public record NodeState(
     String id,
@@ -51,7 +52,7 @@ public record NodeState(
     return networks.stream().filter(network -> network.spec().isBridge()).toList();
   }
 
-  /** The starts of its own ID and its networks', by which a text can name them. */
+  /** The short IDs of the node and its networks, which configuration text may refer to. */
   public Set<String> shortIds() {
     return Stream.concat(Stream.of(id), networks.stream().map(NetworkCopy::id))
         .map(Inventory::shortId)
@@ -82,9 +83,7 @@ public record NodeState(
     return network(ingressId).filter(NetworkCopy::hasIngressSandbox).isPresent();
   }
 
-  /**
-   * Why this node does not serve as it should, given the cluster's ingress network, if it does not.
-   */
+  /** Returns what is wrong with the routing mesh on this node, if anything. */
   public Optional<String> meshFault(Optional<String> ingressId) {
     if (!ghosts(ingressId).isEmpty()) {
       return Optional.of(hostname + " still holds a deleted ingress network");
@@ -94,28 +93,23 @@ public record NodeState(
         : bridgeFault(ingressId);
   }
 
-  /** What it holds of the mesh, for a message that outlives this state. */
+  /** Describes the node's ingress network and docker_gwbridge, for an error message. */
   public String evidence() {
-    List<String> held =
-        networks.stream()
-            .filter(
-                network ->
-                    network.spec().ingress() || network.spec().name().equals(Network.GWBRIDGE))
-            .map(
-                network ->
-                    network.spec().brief()
-                        + " as "
-                        + Inventory.shortId(network.id())
-                        + " with "
-                        + (network.endpoints().isEmpty()
-                            ? "no endpoint"
-                            : Words.list(
-                                network.endpoints().stream().map(Endpoint::name).toList())))
-            .toList();
-    return "its swarm state is "
-        + state
-        + ", and it has "
-        + (held.isEmpty() ? "neither network" : String.join("; ", held));
+    List<String> held = new ArrayList<>();
+    for (NetworkCopy network : networks) {
+      if (network.spec().ingress() || network.spec().name().equals(Network.GWBRIDGE)) {
+        List<String> names = network.endpoints().stream().map(Endpoint::name).toList();
+        String endpoints = names.isEmpty() ? "no endpoint" : Words.list(names);
+        held.add(
+            network.spec().brief()
+                + " as "
+                + Inventory.shortId(network.id())
+                + " with "
+                + endpoints);
+      }
+    }
+    String summary = held.isEmpty() ? "neither network" : String.join("; ", held);
+    return "its swarm state is " + state + ", and it has " + summary;
   }
 
   /**
@@ -141,13 +135,14 @@ public record NodeState(
     return Optional.empty();
   }
 
-  /** A worker that cannot ask a manager must take its own ingress network for the cluster's. */
+  /** Returns the node's own ingress network, for a worker that cannot ask a manager. */
   public Optional<String> ownIngressId() {
     return ghosts(Optional.empty()).stream().map(NetworkCopy::id).findFirst();
   }
 
   /**
-   * What is wrong with its bridge, if anything. Until it joins, only the interface can be at fault.
+   * Returns what is wrong with docker_gwbridge, if anything. Until the node has joined the ingress
+   * network, only the bridge's interface is checked.
    */
   public Optional<String> bridgeFault(Optional<String> ingressId) {
     if (ingressId.filter(this::hasJoined).isEmpty()) {
@@ -161,21 +156,21 @@ public record NodeState(
         : Optional.of(hostname + " has lost the ingress sandbox's endpoint on " + Network.GWBRIDGE);
   }
 
-  /**
-   * Docker goes on showing a bridge whose interface has been deleted or flushed behind its back.
-   */
+  /** Docker still lists a bridge after another program has deleted or flushed its interface. */
   public Optional<String> deviceFault() {
-    return gwbridge()
-        .filter(
-            bridge ->
-                uplink().isPresent()
-                    && links.stream().noneMatch(link -> link.name().equals(bridge.device())))
-        .map(
-            bridge ->
-                hostname + " has lost the interface of " + Network.GWBRIDGE + ", or its address");
+    Optional<String> device = gwbridge().map(NetworkCopy::device);
+    if (device.isEmpty()
+        || uplink().isEmpty()
+        || links.stream().anyMatch(link -> link.name().equals(device.get()))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        hostname + " has lost the interface of " + Network.GWBRIDGE + ", or its address");
   }
 
-  /** The link with the node's swarm address, which also proves that the links are that node's. */
+  /**
+   * Returns the link that has the node's swarm address. If there is one, the links are this node's.
+   */
   public Optional<Link> uplink() {
     return links.stream().filter(link -> link.addresses().contains(address)).findFirst();
   }

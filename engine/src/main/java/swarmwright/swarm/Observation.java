@@ -6,13 +6,13 @@ import swarmwright.docker.Info;
 import swarmwright.docker.NodeSpec;
 
 /**
- * All that a plan for networks is made from.
+ * The state from which a plan for networks is made.
  *
- * @param info of the daemon through which the cluster is reached
+ * @param info the info of the daemon through which the cluster is reached
  * @param silence why its managers gave no answer, if it is a manager and there is no {@code
  *     cluster}
- * @param nodes those that are seen directly, by key; that of the daemon at {@code docker_host}
- *     first
+ * @param nodes the nodes that were read directly, by key, starting with the one at {@code
+ *     docker_host}
  */
 public record Observation(
     Info info,
@@ -33,7 +33,7 @@ public record Observation(
     return cluster.map(ClusterState::usableIngressId).orElseGet(() -> own().ownIngressId());
   }
 
-  /** With a node back in service that unfinished work has taken out. */
+  /** Returns the state as it will be once an unfinished run has restored the node's spec. */
   public Observation withRestored(String nodeId, NodeSpec spec) {
     return with(
         cluster.map(

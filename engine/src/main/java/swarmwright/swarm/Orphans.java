@@ -31,7 +31,8 @@ public final class Orphans {
   }
 
   /**
-   * An endpoint that is being attached looks the same for a moment, so look twice before acting.
+   * An endpoint that is being attached also matches for a moment, so check twice before removing
+   * it.
    */
   public boolean includes(NetworkCopy network, Endpoint endpoint) {
     if (endpoint.isContainer()) {
@@ -42,7 +43,10 @@ public final class Orphans {
         && !namesInUse.contains(endpoint.name());
   }
 
-  /** A container that Docker would disconnect in its place, as it goes by name or ID prefix. */
+  /**
+   * Returns the container, if any, that Docker would disconnect instead of the endpoint, because it
+   * resolves the name to a container name or ID prefix first.
+   */
   public Optional<String> namesake(Endpoint endpoint) {
     return containers.stream()
         .filter(
@@ -53,7 +57,7 @@ public final class Orphans {
         .findFirst();
   }
 
-  /** Judged by name, since an endpoint that has lost its sandbox has nothing else to show. */
+  /** An endpoint that has lost its sandbox can be recognised only by its name. */
   private static boolean isSystem(NetworkCopy network, Endpoint endpoint) {
     return endpoint.name().equals(network.spec().name() + "-endpoint")
         || endpoint.name().startsWith("gateway_ingress");

@@ -43,7 +43,7 @@ public final class Placement {
         : Integer.MAX_VALUE;
   }
 
-  /** As many as ran before, unless the service has been scaled down or has lost nodes since. */
+  /** Expects as many tasks as ran before, unless the service was scaled down or has lost nodes. */
   public static int expectedTasks(ServiceSpec service, int ranBefore, List<Node> nodes) {
     return Math.min(
         Math.min(ranBefore, room(service, nodes)),

@@ -1,6 +1,7 @@
 package swarmwright.swarm;
 
 import java.util.List;
+import java.util.stream.Stream;
 import swarmwright.docker.Node;
 
 /** The managers' raft group. */
@@ -14,34 +15,26 @@ public record Quorum(List<Node> managers) {
   }
 
   /**
-   * A manager that lost its state and joined again answers at its old record's address, so that
-   * record looks reachable for good.
+   * Whether the manager is really up. One that lost its state and rejoined answers at its old
+   * record's address, so the old record looks reachable forever.
    */
   public boolean isAlive(Node manager) {
     return manager.isReachable()
-        && (manager.isReady()
-            || managers.stream()
-                .noneMatch(
-                    other ->
-                        other.isReady()
-                            && other.managerAddress().equals(manager.managerAddress())));
+        && (manager.isReady() || atAddressOf(manager).noneMatch(Node::isReady));
   }
 
   /** The other records with that manager's raft address. Only one daemon can be there. */
   public List<Node> predecessorsOf(String nodeId) {
     return managers.stream()
-        .filter(own -> own.id().equals(nodeId))
-        .flatMap(
-            own ->
-                managers.stream()
-                    .filter(
-                        other ->
-                            !other.equals(own)
-                                && other.managerAddress().equals(own.managerAddress())))
+        .filter(manager -> manager.id().equals(nodeId))
+        .flatMap(this::atAddressOf)
+        .filter(other -> !other.id().equals(nodeId))
         .toList();
   }
 
-  /** Whether it votes though its machine has since joined as another manager. */
+  /**
+   * Whether the record still counts as a voter although its machine has rejoined under a new ID.
+   */
   public boolean isDisplaced(Node manager) {
     return manager.isReachable() && !isAlive(manager);
   }
@@ -50,13 +43,13 @@ public record Quorum(List<Node> managers) {
     return managers.stream().filter(this::isAlive).count();
   }
 
-  /** Whether it holds while that node is down. */
+  /** Whether the quorum survives while that node is down. */
   public boolean survivesOutageOf(String nodeId) {
     return managers.stream().filter(node -> isAlive(node) && !node.id().equals(nodeId)).count()
         >= needed();
   }
 
-  /** Whether it holds once that node is no manager any more. */
+  /** Whether the quorum survives the demotion of that node. */
   public boolean survivesDemotionOf(String nodeId) {
     Quorum rest = new Quorum(managers.stream().filter(node -> !node.id().equals(nodeId)).toList());
     return rest.reachable() >= rest.needed();
@@ -70,5 +63,10 @@ public record Quorum(List<Node> managers) {
         + " managers are reachable, and "
         + needed()
         + " are needed";
+  }
+
+  private Stream<Node> atAddressOf(Node manager) {
+    return managers.stream()
+        .filter(other -> other.managerAddress().equals(manager.managerAddress()));
   }
 }

@@ -9,10 +9,10 @@ import swarmwright.docker.ImageName;
 import swarmwright.docker.Volumes;
 
 /**
- * What a node's daemon holds that a change could take something from.
+ * The containers, images and settings on a node that a change could affect.
  *
- * @param containers the standalone ones, running or not
- * @param images the short ID of each, by each of its tags and by that ID
+ * @param containers the standalone containers, running or not
+ * @param images each image's short ID, by each of its tags and by that ID
  */
 public record ServerSurvey(
     String hostname,
@@ -24,8 +24,8 @@ public record ServerSurvey(
   /**
    * A task's container.
    *
-   * @param imageId the short one
-   * @param digests by which registries know its image
+   * @param imageId the image's short ID
+   * @param digests the image's registry digests
    */
   public record RunningTask(
       String serviceId, String imageId, List<String> digests, Volumes.OfTask volumes) {}

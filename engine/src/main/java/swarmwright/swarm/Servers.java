@@ -7,11 +7,11 @@ import swarmwright.docker.ImageName;
 import swarmwright.docker.RegistryAnswer;
 
 /**
- * What can be learnt of the nodes beyond their networks. Reading it is costly, so it is asked for
- * only by a plan that changes something. A question always gets the same answer.
+ * Facts about the nodes other than their networks. They are costly to read, so only a plan that
+ * changes something asks for them. Answers are cached.
  */
 public interface Servers {
-  /** No node is in reach. */
+  /** Used where no node can be reached. */
   Servers NONE =
       new Servers() {
         @Override

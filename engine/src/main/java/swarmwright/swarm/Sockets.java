@@ -23,7 +23,7 @@ public record Sockets(List<Listener> listeners, Set<String> peers) {
       return address.equals("0.0.0.0") || address.equals("::");
     }
 
-    /** Whether others could know of it: it is not on loopback, and the kernel did not pick it. */
+    /** Whether clients could rely on it: it is not on loopback, and its port is not ephemeral. */
     public boolean isOffered() {
       return port < FIRST_EPHEMERAL_PORT
           && (isOnEveryAddress() || Subnet.around(address).filter(Subnet::isRoutable).isPresent());

@@ -1,5 +1,6 @@
 package swarmwright.swarm;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -15,11 +16,11 @@ import swarmwright.docker.Service;
 import swarmwright.docker.Task;
 import swarmwright.docker.TaskState;
 
-/** Reads from a service's tasks how far it has got. */
+/** Works out a service's progress from its tasks. */
 public final class Tasks {
   /**
-   * Docker's own words for a task that the network keeps from starting. They open its error, where
-   * no name or path of the user's can stand.
+   * Matches Docker's errors for a task that cannot start because of its network. It is applied at
+   * the start of the error, so a user's names and paths cannot match.
    */
   private static final Pattern NETWORK_FAULT =
       Pattern.compile(
@@ -34,23 +35,23 @@ public final class Tasks {
     return tasks.stream().collect(Collectors.groupingBy(Task::serviceId));
   }
 
-  /** The live ones, each with its restarts as far as Docker's short history shows them. */
+  /** Returns the live tasks, each with the restart count that Docker's short task history shows. */
   public static List<Task> live(List<Task> all) {
     Map<String, List<Task>> ended =
         all.stream()
             .filter(task -> !task.isLive())
             .sorted(Comparator.comparing(Task::updatedAt).reversed())
             .collect(Collectors.groupingBy(Task::place));
-    return all.stream()
-        .filter(Task::isLive)
-        .map(
-            task ->
-                task.after(
-                    (int)
-                        ended.getOrDefault(task.place(), List.of()).stream()
-                            .takeWhile(earlier -> earlier.template() == task.template())
-                            .count()))
-        .toList();
+    List<Task> live = new ArrayList<>();
+    for (Task task : all) {
+      if (task.isLive()) {
+        List<Task> history = ended.getOrDefault(task.place(), List.of());
+        long restarts =
+            history.stream().takeWhile(earlier -> earlier.template() == task.template()).count();
+        live.add(task.after((int) restarts));
+      }
+    }
+    return List.copyOf(live);
   }
 
   /** How many wanted tasks each node has, by its ID. */
