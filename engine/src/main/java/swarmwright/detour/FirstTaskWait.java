@@ -23,31 +23,29 @@ final class FirstTaskWait {
     String ingressId =
         context.observer().require(context.change(NetworkChange.class).first().network()).id();
     ServiceUpdates updates = new ServiceUpdates(context);
-    context
-        .waiter()
-        .tryUntil(
-            "a task of each service to be back",
-            () -> {
-              List<Service> held =
-                  updates.saved(updates.all()).values().stream()
-                      .filter(service -> FirstTask.isHeld(service.spec()))
-                      .toList();
-              TaskSnapshot snapshot = TaskSnapshot.take(context.manager());
-              List<String> outstanding = new ArrayList<>();
-              for (Service service : held) {
-                List<Task> tasks = snapshot.of(service);
-                boolean isBack =
-                    tasks.stream()
-                        .anyMatch(
-                            task -> task.isRunning() && Tasks.isCurrent(task, service, ingressId));
-                boolean hasFailed =
-                    service.updateState() == UpdateState.PAUSED
-                        || (service.updateState() == UpdateState.UPDATING && Tasks.areStuck(tasks));
-                if (!isBack && !hasFailed) {
-                  outstanding.add("service " + service.name() + " has none" + Tasks.trouble(tasks));
-                }
-              }
-              return outstanding;
-            });
+    context.tryUntil(
+        "a task of each service to be back",
+        () -> {
+          List<Service> held =
+              updates.saved(updates.all()).values().stream()
+                  .filter(service -> FirstTask.isHeld(service.spec()))
+                  .toList();
+          TaskSnapshot snapshot = TaskSnapshot.take(context.manager());
+          List<String> outstanding = new ArrayList<>();
+          for (Service service : held) {
+            List<Task> tasks = snapshot.of(service);
+            boolean isBack =
+                tasks.stream()
+                    .anyMatch(
+                        task -> task.isRunning() && Tasks.isCurrent(task, service, ingressId));
+            boolean hasFailed =
+                service.updateState() == UpdateState.PAUSED
+                    || (service.updateState() == UpdateState.UPDATING && Tasks.areStuck(tasks));
+            if (!isBack && !hasFailed) {
+              outstanding.add("service " + service.name() + " has none" + Tasks.trouble(tasks));
+            }
+          }
+          return outstanding;
+        });
   }
 }

@@ -73,7 +73,7 @@ record PortRedirectSteps(StepContext context) {
   }
 
   private boolean hasMarker() {
-    return context.waiter().read("the containers", context.node().containers()::list).stream()
+    return context.read("the containers", context.node().containers()::list).stream()
         .anyMatch(container -> container.name().equals(Detour.MARKER));
   }
 
@@ -102,18 +102,12 @@ record PortRedirectSteps(StepContext context) {
                 });
     left.forEach(
         why ->
-            context
-                .notes()
-                .shortfalls()
-                .add(
-                    "The image "
-                        + Script.IMAGE
-                        + " may be left on a node. "
-                        + Words.sentence(why)));
+            context.shortfall(
+                "The image " + Script.IMAGE + " may be left on a node. " + Words.sentence(why)));
   }
 
   private void run(Verb verb, String goal, Consumer<RedirectJob> afterwards) {
-    context.waiter().until(goal, jobs(verb, afterwards));
+    context.until(goal, jobs(verb, afterwards));
   }
 
   /** All nodes work at once. */

@@ -37,24 +37,22 @@ record RelaySteps(StepContext context) {
   void start() {
     Docker manager = context.manager();
     List<String> peers = new ArrayList<>();
-    context
-        .waiter()
-        .until(
-            "the relay to run",
-            () -> {
-              List<Service> services = manager.services().list();
-              ServiceSpec wanted = spec(services);
-              Optional<Service> relay = relayAmong(services);
-              if (relay.isEmpty()) {
-                manager.services().create(wanted);
-              } else if (!Set.copyOf(routesOf(relay.get().spec())).containsAll(routesOf(wanted))) {
-                remove(relay.get());
-              } else {
-                peers.clear();
-                return lacking(relay.get(), peers);
-              }
-              return List.of("it has yet to start");
-            });
+    context.until(
+        "the relay to run",
+        () -> {
+          List<Service> services = manager.services().list();
+          ServiceSpec wanted = spec(services);
+          Optional<Service> relay = relayAmong(services);
+          if (relay.isEmpty()) {
+            manager.services().create(wanted);
+          } else if (!Set.copyOf(routesOf(relay.get().spec())).containsAll(routesOf(wanted))) {
+            remove(relay.get());
+          } else {
+            peers.clear();
+            return lacking(relay.get(), peers);
+          }
+          return List.of("it has yet to start");
+        });
     context.amend(context.change(NetworkChange.class).withDetour(detour().withPeers(peers)));
   }
 
@@ -121,7 +119,7 @@ record RelaySteps(StepContext context) {
   /** A node that has not given its ports back needs the relay, if only a peer's. */
   void remove() {
     List<String> redirect = new ArrayList<>();
-    for (Node node : context.waiter().read("the list of nodes", context.manager().nodes()::list)) {
+    for (Node node : context.listNodes()) {
       if (!detour().peers().isEmpty()
           && context.notes().find(PortRedirectSteps.CLEARED, node.id()).isEmpty()) {
         redirect.add(node.name());
@@ -134,24 +132,20 @@ record RelaySteps(StepContext context) {
               + Words.list(redirect)
               + " may still send published ports to it and could not be asked");
     }
-    context
-        .waiter()
-        .persist(
-            "the relay to be removed",
-            () -> relayAmong(context.manager().services().list()).ifPresent(this::remove));
+    context.persist(
+        "the relay to be removed",
+        () -> relayAmong(context.manager().services().list()).ifPresent(this::remove));
   }
 
   private void remove(Service relay) {
     context.manager().services().remove(relay.id());
-    context
-        .waiter()
-        .until(
-            "the relay to stop",
-            () ->
-                TaskSnapshot.take(context.manager()).onReadyNodes(relay).stream()
-                    .filter(Task::isLive)
-                    .map(task -> "a task is " + task.state())
-                    .toList());
+    context.until(
+        "the relay to stop",
+        () ->
+            TaskSnapshot.take(context.manager()).onReadyNodes(relay).stream()
+                .filter(Task::isLive)
+                .map(task -> "a task is " + task.state())
+                .toList());
   }
 
   private static Optional<Service> relayAmong(List<Service> services) {

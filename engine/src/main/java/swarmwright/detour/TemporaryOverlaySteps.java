@@ -82,7 +82,7 @@ record TemporaryOverlaySteps(StepContext context) {
 
   void join() {
     HeldStart.of(context).recover();
-    Map<String, Network> present = context.waiter().read("the temporary overlays", this::present);
+    Map<String, Network> present = context.read("the temporary overlays", this::present);
     Map<String, List<Attachment>> wanted = new HashMap<>();
     for (Detour.Transit transit : transits()) {
       String id = Objects.requireNonNull(present.get(transit.network().name())).id();
@@ -98,17 +98,14 @@ record TemporaryOverlaySteps(StepContext context) {
         task ->
             wanted.getOrDefault(task.serviceId(), List.of()).stream()
                 .allMatch(each -> task.isOn(each.target()));
-    context
-        .waiter()
-        .until(
-            "the services to run on the temporary overlays",
-            () ->
-                roll(
-                    wanted.keySet(),
-                    (saved, spec) ->
-                        adding(wanted.getOrDefault(saved.id(), List.of()), saved, spec),
-                    hasJoined,
-                    true));
+    context.until(
+        "the services to run on the temporary overlays",
+        () ->
+            roll(
+                wanted.keySet(),
+                (saved, spec) -> adding(wanted.getOrDefault(saved.id(), List.of()), saved, spec),
+                hasJoined,
+                true));
   }
 
   private Optional<ServiceSpec> adding(
@@ -123,7 +120,7 @@ record TemporaryOverlaySteps(StepContext context) {
   /** A task that does not come back is named by the last step. */
   void leave(List<String> serviceIds) {
     Set<String> ids =
-        context.waiter().read("the temporary overlays", this::present).values().stream()
+        context.read("the temporary overlays", this::present).values().stream()
             .map(Network::id)
             .collect(Collectors.toSet());
     Predicate<ServiceSpec> isOn = spec -> ids.stream().anyMatch(id -> spec.uses(id, false));
@@ -141,45 +138,37 @@ record TemporaryOverlaySteps(StepContext context) {
                         && isOn.test(service.spec())
                         && service.restartsInOneRound())
             .collect(Collectors.toMap(HeldService::id, service -> off)));
-    context
-        .waiter()
-        .until(
-            "the services to leave the temporary overlays",
-            () ->
-                roll(
-                    Set.copyOf(serviceIds),
-                    (saved, spec) -> Optional.of(spec).filter(isOn).map(off),
-                    task -> ids.stream().noneMatch(task::isOn),
-                    false));
-    context
-        .waiter()
-        .tryUntil(
-            "their tasks to run",
-            () ->
-                roll(
-                    Set.copyOf(serviceIds), (saved, spec) -> Optional.empty(), task -> true, true));
+    context.until(
+        "the services to leave the temporary overlays",
+        () ->
+            roll(
+                Set.copyOf(serviceIds),
+                (saved, spec) -> Optional.of(spec).filter(isOn).map(off),
+                task -> ids.stream().noneMatch(task::isOn),
+                false));
+    context.tryUntil(
+        "their tasks to run",
+        () -> roll(Set.copyOf(serviceIds), (saved, spec) -> Optional.empty(), task -> true, true));
   }
 
   void remove() {
-    context
-        .waiter()
-        .until(
-            "the temporary overlays to go",
-            () -> {
-              List<String> outstanding = new ArrayList<>();
-              for (Network network : present().values()) {
-                try {
-                  context.manager().networks().remove(network.id());
-                  outstanding.add(network.name() + " has yet to be checked");
-                } catch (DockerException e) {
-                  if (!e.isInUse()) {
-                    throw e;
-                  }
-                  outstanding.add(e.getMessage());
-                }
+    context.until(
+        "the temporary overlays to go",
+        () -> {
+          List<String> outstanding = new ArrayList<>();
+          for (Network network : present().values()) {
+            try {
+              context.manager().networks().remove(network.id());
+              outstanding.add(network.name() + " has yet to be checked");
+            } catch (DockerException e) {
+              if (!e.isInUse()) {
+                throw e;
               }
-              return outstanding;
-            });
+              outstanding.add(e.getMessage());
+            }
+          }
+          return outstanding;
+        });
   }
 
   /**

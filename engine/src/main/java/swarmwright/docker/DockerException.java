@@ -77,4 +77,9 @@ public final class DockerException extends Failure {
   public boolean names(String thing) {
     return getMessage().contains(thing);
   }
+
+  /** A worker passes on the managers' "not found" as text, with any status. */
+  public boolean isNotFoundOnManager() {
+    return isNotFound() || getMessage().endsWith("not found");
+  }
 }

@@ -34,7 +34,6 @@ public sealed interface BridgeStep extends StepKind {
       obstacles.addIf(
           !context.change(Rebuild.class).isDisruptive()
               && context
-                  .waiter()
                   .read("the node's state", context.observer()::own)
                   .gwbridge()
                   .filter(bridge -> !bridge.endpoints().isEmpty())

@@ -32,7 +32,7 @@ record BridgeSwap(StepContext context) {
   void replace() {
     new StandaloneContainers(context).switchPoliciesOff();
     Set<String> createdIds = new HashSet<>();
-    context.waiter().until("the bridge to be rebuilt", () -> tryReplace(createdIds));
+    context.until("the bridge to be rebuilt", () -> tryReplace(createdIds));
   }
 
   private List<String> tryReplace(Set<String> createdIds) {
@@ -72,7 +72,7 @@ record BridgeSwap(StepContext context) {
 
   private void verifyDaemon(DaemonEdit edit, NodeState node) {
     List<AddressPool> pools =
-        context.waiter().read("the daemon's settings", context.node()::info).addressPools();
+        context.read("the daemon's settings", context.node()::info).addressPools();
     boolean changesPools = !edit.after().addressPools().equals(edit.before().addressPools());
     if (!edit.isLoadedBy(node) || (changesPools && !pools.equals(edit.after().addressPools()))) {
       throw new Failure(
@@ -94,10 +94,8 @@ record BridgeSwap(StepContext context) {
     if (new DaemonRestart(context).hasGivenUpMesh()) {
       return;
     }
-    context
-        .waiter()
-        .until(rebuild.hostname() + " to serve the routing mesh", () -> faults(rebuild));
-    NodeState node = context.waiter().read("the node's state", context.observer()::own);
+    context.until(rebuild.hostname() + " to serve the routing mesh", () -> faults(rebuild));
+    NodeState node = context.read("the node's state", context.observer()::own);
     rebuild.daemon().ifPresent(edit -> verifyDaemon(edit, node));
     context.notes().nodes().remove(rebuild.firstId());
     context.notes().verified(MeshEvidence.ofBridge(node, context.ingressId()));
@@ -120,7 +118,7 @@ record BridgeSwap(StepContext context) {
   void adopt() {
     Rebuild rebuild = context.change(Rebuild.class);
     String goal = rebuild.hostname() + " to have its role and labels";
-    context.waiter().persist(goal, () -> copySpec(rebuild));
+    context.persist(goal, () -> copySpec(rebuild));
     rebuild.ids().stream()
         .filter(id -> !id.equals(rebuild.currentId()))
         .forEach(id -> new NodeRecords(context).remove(id, true));

@@ -70,14 +70,11 @@ record DaemonRestart(StepContext context) {
     }
     if (context.observer().own().meshFault(context.ingressId()).isPresent()) {
       context.notes().put(OUT_OF_MESH, context.change().hostname(), true);
-      context
-          .notes()
-          .shortfalls()
-          .add(
-              "Published ports do not answer on "
-                  + context.change().hostname()
-                  + " until its daemon restarts. Restart it by hand, or run this again with a"
-                  + " restart_command that works.");
+      context.shortfall(
+          "Published ports do not answer on "
+              + context.change().hostname()
+              + " until its daemon restarts. Restart it by hand, or run this again with a"
+              + " restart_command that works.");
     }
   }
 

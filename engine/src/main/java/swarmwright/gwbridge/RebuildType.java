@@ -76,21 +76,15 @@ public final class RebuildType implements ChangeType {
         || !(kind instanceof StepKind.TakesApart || kind instanceof BridgeStep.StopContainers)) {
       return;
     }
-    NodeState node = context.waiter().read("the node's state", context.observer()::own);
+    NodeState node = context.read("the node's state", context.observer()::own);
     if (node.manager() && !rebuild.leavesSwarm()) {
       NodeGuards.checkQuorum(
-          context.waiter().read("the list of nodes", context.manager().nodes()::list),
-          node.id(),
-          false,
-          ErrorCode.QUORUM_AT_RISK,
-          obstacles);
+          context.listNodes(), node.id(), false, ErrorCode.QUORUM_AT_RISK, obstacles);
     }
     if (!planned.isTakenApart()) {
       BridgeGuards.checkContainers(
           rebuild,
-          context
-              .waiter()
-              .read("the containers", () -> BridgeSurveyor.containers(context.node(), node)),
+          context.read("the containers", () -> BridgeSurveyor.containers(context.node(), node)),
           obstacles);
     }
   }

@@ -52,20 +52,18 @@ record StandaloneContainers(StepContext context) {
 
   void stop(Set<String> ids) {
     switchPoliciesOff();
-    context
-        .waiter()
-        .until(
-            "the containers to stop",
-            () -> {
-              List<ContainerDetail> running = new ArrayList<>(inStartOrder(ids));
-              running.removeIf(each -> !each.isUp() || each.isOnHostNetwork());
-              Collections.reverse(running);
-              return onEach(running, containers()::stop);
-            });
+    context.until(
+        "the containers to stop",
+        () -> {
+          List<ContainerDetail> running = new ArrayList<>(inStartOrder(ids));
+          running.removeIf(each -> !each.isUp() || each.isOnHostNetwork());
+          Collections.reverse(running);
+          return onEach(running, containers()::stop);
+        });
   }
 
   void start(Set<String> ids) {
-    context.waiter().until("the containers to start", () -> startIf(ids, each -> true));
+    context.until("the containers to start", () -> startIf(ids, each -> true));
     restorePolicies();
   }
 
@@ -91,14 +89,12 @@ record StandaloneContainers(StepContext context) {
    * Every step that changes the node calls this first, because the daemon may crash and restart.
    */
   void switchPoliciesOff() {
-    context
-        .waiter()
-        .persist(
-            "the restart policies to be switched off",
-            () ->
-                inStartOrder(bridge().policies().keySet()).stream()
-                    .filter(each -> each.ignoresAStop() && !(each.isUp() && each.isOnHostNetwork()))
-                    .forEach(each -> containers().setRestartPolicy(each.id(), NO_POLICY)));
+    context.persist(
+        "the restart policies to be switched off",
+        () ->
+            inStartOrder(bridge().policies().keySet()).stream()
+                .filter(each -> each.ignoresAStop() && !(each.isUp() && each.isOnHostNetwork()))
+                .forEach(each -> containers().setRestartPolicy(each.id(), NO_POLICY)));
   }
 
   /**
@@ -131,17 +127,13 @@ record StandaloneContainers(StepContext context) {
 
   private void restorePolicies() {
     Map<String, String> policies = bridge().policies();
-    context
-        .waiter()
-        .persist(
-            "the restart policies to be back",
-            () ->
-                inStartOrder(policies.keySet()).stream()
-                    .filter(each -> each.restartPolicy().equals(NO_POLICY))
-                    .map(ContainerDetail::id)
-                    .forEach(
-                        id ->
-                            containers()
-                                .setRestartPolicy(id, policies.getOrDefault(id, NO_POLICY))));
+    context.persist(
+        "the restart policies to be back",
+        () ->
+            inStartOrder(policies.keySet()).stream()
+                .filter(each -> each.restartPolicy().equals(NO_POLICY))
+                .map(ContainerDetail::id)
+                .forEach(
+                    id -> containers().setRestartPolicy(id, policies.getOrDefault(id, NO_POLICY))));
   }
 }

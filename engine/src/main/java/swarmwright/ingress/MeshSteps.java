@@ -9,8 +9,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import swarmwright.docker.Docker;
+import swarmwright.docker.Node;
 import swarmwright.docker.Nodes;
 import swarmwright.observe.Observer;
 import swarmwright.observe.Waiter;
@@ -30,38 +31,40 @@ public record MeshSteps(StepContext context) {
   private static final String NUDGE = "swarmwright.nudge";
   private static final Duration ROUND = Duration.ofSeconds(1);
 
-  /** The services are down while an undo waits, perhaps for the very node that caused it. */
+  /** An undo waits less, since the services are down and the awaited node may be the cause. */
   private static final Duration IN_UNDO = Duration.ofSeconds(30);
 
-  /** A node that is down is not waited for: the services come first, and the last step names it. */
+  /** A node that is down is not waited for. The final verification reports it. */
   void join() {
     String id =
         context.observer().require(context.change(NetworkChange.class).first().network()).id();
-    Docker manager = context.manager();
     try {
       nudge(
           context.isUndoing() ? context.waiter().atMost(IN_UNDO) : context.waiter(),
           "every node to join the ingress network",
-          () -> {
-            Map<String, String> faults = new LinkedHashMap<>();
-            MeshEvidence.judge(
-                    id,
-                    manager.nodes().listSettled(),
-                    Observer.peers(manager, id),
-                    context.observer().nodes(false))
-                .stream()
-                .filter(verdict -> verdict.node().isReady())
-                .forEach(
-                    verdict ->
-                        verdict.fault().ifPresent(fault -> faults.put(verdict.node().id(), fault)));
-            return faults;
-          });
+          () -> faultsOfReadyNodes(id));
     } catch (Failure e) {
       if (!context.isUndoing() || e.code() != TIMEOUT) {
         throw e;
       }
-      context.notes().shortfalls().add(e.getMessage());
+      context.shortfall(e.getMessage());
     }
+  }
+
+  private Map<String, String> faultsOfReadyNodes(String ingressId) {
+    List<Node> nodes = context.manager().nodes().listSettled();
+    Map<String, String> faults = new LinkedHashMap<>();
+    for (MeshEvidence.Verdict verdict :
+        MeshEvidence.judge(
+            ingressId,
+            nodes,
+            Observer.peers(context.manager(), ingressId),
+            context.observer().nodes(false))) {
+      if (verdict.node().isReady()) {
+        verdict.fault().ifPresent(fault -> faults.put(verdict.node().id(), fault));
+      }
+    }
+    return faults;
   }
 
   /**
@@ -69,7 +72,6 @@ public record MeshSteps(StepContext context) {
    * {@code faults} names, by ID, until it names none.
    */
   public void nudge(Waiter waiter, String goal, Supplier<Map<String, String>> faults) {
-    Nodes nodes = context.manager().nodes();
     AtomicReference<Duration> lastRound =
         new AtomicReference<>(waiter.time().uptime().minus(ROUND));
     try {
@@ -80,56 +82,44 @@ public record MeshSteps(StepContext context) {
             if (!lacking.isEmpty()
                 && waiter.time().hasPassed(ROUND, Objects.requireNonNull(lastRound.get()))) {
               lastRound.set(waiter.time().uptime());
-              nodes.list().stream()
-                  .filter(node -> lacking.containsKey(node.id()))
-                  .forEach(
-                      node ->
-                          nodes.update(
-                              node,
-                              node.spec()
-                                  .withLabel(
-                                      NUDGE,
-                                      node.spec().labels().containsKey(NUDGE) ? null : "true")));
+              toggleLabel(node -> lacking.containsKey(node.id()));
             }
             return List.copyOf(lacking.values());
           });
     } finally {
-      context
-          .waiter()
-          .persist(
-              "the label " + NUDGE + " to be removed",
-              () ->
-                  nodes.list().stream()
-                      .filter(node -> node.spec().labels().containsKey(NUDGE))
-                      .forEach(node -> nodes.update(node, node.spec().withLabel(NUDGE, null))));
+      context.persist(
+          "the label " + NUDGE + " to be removed",
+          () -> toggleLabel(node -> node.spec().labels().containsKey(NUDGE)));
     }
   }
 
-  /** After an undo, the last step names a node that is at fault. */
+  private void toggleLabel(Predicate<Node> which) {
+    Nodes nodes = context.manager().nodes();
+    for (Node node : nodes.list().stream().filter(which).toList()) {
+      boolean isSet = node.spec().labels().containsKey(NUDGE);
+      nodes.update(node, node.spec().withLabel(NUDGE, isSet ? null : "true"));
+    }
+  }
+
+  /** An undo does not wait here. The final verification reports a node that has a fault. */
   void awaitMesh() {
     NodeState node = context.observer().own();
     Optional<String> ingressId = context.ingressId();
     if (!context.isUndoing() && node.meshFault(ingressId).isPresent()) {
-      node = awaitMesh(context.observer(), ingressId);
+      String goal = ingressId.isPresent() ? "hold" : "let go of";
+      context
+          .observer()
+          .waiter()
+          .until("the node to " + goal + " the ingress network", () -> faults(ingressId));
+      node = context.observer().own();
     }
     context.notes().put(REPORTS, node.id(), node);
   }
 
-  private static NodeState awaitMesh(Observer observer, Optional<String> ingressId) {
-    observer
-        .waiter()
-        .until(
-            ingressId.isPresent()
-                ? "the node to hold the ingress network"
-                : "the node to let go of the ingress network",
-            () -> {
-              NodeState node = observer.own();
-              return node
-                  .meshFault(ingressId)
-                  .map(fault -> fault + " (" + node.evidence() + ")")
-                  .stream()
-                  .toList();
-            });
-    return observer.own();
+  private List<String> faults(Optional<String> ingressId) {
+    NodeState node = context.observer().own();
+    return node.meshFault(ingressId).stream()
+        .map(fault -> fault + " (" + node.evidence() + ")")
+        .toList();
   }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import swarmwright.docker.Service;
 import swarmwright.docker.Services;
 import swarmwright.docker.Task;
@@ -15,9 +14,9 @@ import swarmwright.docker.TaskState;
 import swarmwright.plan.StepContext;
 
 /**
- * Learns through the managers alone that a node has its ingress sandbox. A node sets up a task's
- * networks before it looks for the image. So a task that is rejected only for want of an image has
- * proved the sandbox, or made it, and has run nothing.
+ * Checks through the managers alone that a node has its ingress sandbox, with a witness service
+ * whose image does not exist. A node sets up a task's networks before it looks for the image, so a
+ * task that is rejected only for the missing image proves the sandbox and runs nothing.
  */
 public record SandboxCheck(StepContext context) {
   private static final String NAME = "swarmwright-witness";
@@ -25,34 +24,34 @@ public record SandboxCheck(StepContext context) {
   private static final int TRIES = 3;
 
   /** Removes a witness that a killed run has left, and returns the other services. */
-  public List<Service> dismiss(List<Service> all) {
-    Map<Boolean, List<Service>> sorted =
-        all.stream()
-            .collect(
-                Collectors.partitioningBy(service -> service.spec().labels().containsKey(NAME)));
-    sorted
-        .getOrDefault(true, List.of())
+  public List<Service> dismiss(List<Service> services) {
+    services.stream()
+        .filter(SandboxCheck::isWitness)
         .forEach(service -> context.manager().services().remove(service.id()));
-    return sorted.getOrDefault(false, List.of());
+    return services.stream().filter(service -> !isWitness(service)).toList();
   }
 
-  /** For each of these nodes that gave an answer, by ID: why it has no sandbox, or else nothing. */
+  private static boolean isWitness(Service service) {
+    return service.spec().labels().containsKey(NAME);
+  }
+
+  /** Returns an entry for each node that answered, by ID. It holds the error, if there was one. */
   public Map<String, Optional<String>> ask(String ingressId, Set<String> nodeIds) {
     Services services = context.manager().services();
     Map<String, Optional<String>> answers = new HashMap<>();
-    context.waiter().persist("the last witness to go", () -> dismiss(services.list()));
+    context.persist("the last witness to go", () -> dismiss(services.list()));
     for (Task task :
-        nodeIds.isEmpty() ? List.<Task>of() : context.waiter().read("the tasks", services::tasks)) {
+        nodeIds.isEmpty() ? List.<Task>of() : context.read("the tasks", services::tasks)) {
       if (task.isRunning() && task.isOn(ingressId) && nodeIds.contains(task.nodeId())) {
         answers.put(task.nodeId(), Optional.empty());
       }
     }
-    Set<String> open = new HashSet<>(nodeIds);
-    open.removeAll(answers.keySet());
-    for (int i = 0; i < TRIES && !open.isEmpty(); i++) {
-      Map<String, Optional<String>> round = round(open);
+    Set<String> undecided = new HashSet<>(nodeIds);
+    undecided.removeAll(answers.keySet());
+    for (int i = 0; i < TRIES && !undecided.isEmpty(); i++) {
+      Map<String, Optional<String>> round = round(undecided);
       answers.putAll(round);
-      open.removeIf(id -> round.getOrDefault(id, Optional.empty()).isEmpty());
+      undecided.removeIf(id -> round.getOrDefault(id, Optional.empty()).isEmpty());
     }
     return answers;
   }
@@ -64,33 +63,28 @@ public record SandboxCheck(StepContext context) {
       context
           .waiter()
           .atMost(ANSWER)
-          .tryUntil(
-              "the nodes to answer for their sandboxes",
-              () -> {
-                Optional<Service> witness =
-                    services.list().stream()
-                        .filter(service -> service.spec().labels().containsKey(NAME))
-                        .findFirst();
-                if (witness.isEmpty()) {
-                  services.createWitness(NAME);
-                }
-                for (Task task : services.tasks()) {
-                  if (witness.filter(own -> own.id().equals(task.serviceId())).isPresent()
-                      && task.state() == TaskState.REJECTED
-                      && nodeIds.contains(task.nodeId())) {
-                    answers.put(
-                        task.nodeId(),
-                        Optional.of(task.error()).filter(unused -> !task.lacksImage()));
-                  }
-                }
-                return nodeIds.stream()
-                    .filter(id -> !answers.containsKey(id))
-                    .map(id -> "node " + id)
-                    .toList();
-              });
+          .tryUntil("the nodes to answer for their sandboxes", () -> collect(nodeIds, answers));
     } finally {
-      context.waiter().persist("the witness to go", () -> dismiss(services.list()));
+      context.persist("the witness to go", () -> dismiss(services.list()));
     }
     return answers;
+  }
+
+  /** Adds the answers that have arrived, and lists the nodes that have given none. */
+  private List<String> collect(Set<String> nodeIds, Map<String, Optional<String>> answers) {
+    Services services = context.manager().services();
+    Optional<Service> witness =
+        services.list().stream().filter(SandboxCheck::isWitness).findFirst();
+    if (witness.isEmpty()) {
+      services.createWitness(NAME);
+    }
+    for (Task task : services.tasks()) {
+      if (witness.filter(service -> service.id().equals(task.serviceId())).isPresent()
+          && task.state() == TaskState.REJECTED
+          && nodeIds.contains(task.nodeId())) {
+        answers.put(task.nodeId(), Optional.of(task.error()).filter(unused -> !task.lacksImage()));
+      }
+    }
+    return nodeIds.stream().filter(id -> !answers.containsKey(id)).map(id -> "node " + id).toList();
   }
 }

@@ -21,13 +21,14 @@ import swarmwright.plan.Obstacles;
 import swarmwright.protocol.Suggestions;
 import swarmwright.protocol.Words;
 
-/**
- * Checks what Docker accepts without a word and then fails on: addresses, overlap, room and MTU.
- */
+/** Checks settings that Docker accepts and later fails on: addresses, overlap, size and MTU. */
 public final class AddressGuards {
   private static final int LEAST_MTU = 576;
   public static final int LEAST_IPV6_MTU = 1280;
   private static final int GREATEST_MTU = 65535;
+
+  private static final String UNROUTABLE =
+      " has loopback, link-local, multicast or reserved addresses";
 
   private AddressGuards() {}
 
@@ -50,14 +51,9 @@ public final class AddressGuards {
   public static List<Subnet> pool(List<String> typed, Obstacles obstacles) {
     List<Subnet> pool =
         typed.stream().flatMap(each -> parse(each, "In pool, ", obstacles).stream()).toList();
-    pool.forEach(
-        range ->
-            obstacles.addIf(
-                !range.isRoutable(),
-                INVALID_SUBNET,
-                "The pool "
-                    + range
-                    + " has loopback, link-local, multicast or reserved addresses"));
+    for (Subnet range : pool) {
+      obstacles.addIf(!range.isRoutable(), INVALID_SUBNET, "The pool " + range + UNROUTABLE);
+    }
     return pool;
   }
 
@@ -86,29 +82,25 @@ public final class AddressGuards {
           .ifPresent(mtu -> checkMtu(mtu, obstacles));
       for (Pool pool : wanted.pools()) {
         Subnet.around(pool.subnet())
-            .ifPresent(
-                subnet -> {
-                  obstacles.addIf(
-                      !subnet.isRoutable() && !isKept(subnet, transition),
-                      INVALID_SUBNET,
-                      "The subnet "
-                          + subnet
-                          + " has loopback, link-local, multicast or reserved addresses");
-                  obstacles.addIf(
-                      !pool.gateway().isEmpty() && !subnet.hasHost(pool.gateway()),
-                      INVALID_GATEWAY,
-                      "The gateway "
-                          + Suggestions.quote(pool.gateway())
-                          + " is not a host address in "
-                          + subnet
-                          + ", such as "
-                          + subnet.firstHost());
-                });
+            .ifPresent(subnet -> checkPool(pool, subnet, transition, obstacles));
       }
     }
   }
 
-  /** The kernel takes IPv6 off a link with a smaller MTU. */
+  private static void checkPool(
+      Pool pool, Subnet subnet, NetworkTransition transition, Obstacles obstacles) {
+    if (!subnet.isRoutable() && !isKept(subnet, transition)) {
+      obstacles.add(INVALID_SUBNET, "The subnet " + subnet + UNROUTABLE);
+    }
+    if (!pool.gateway().isEmpty() && !subnet.hasHost(pool.gateway())) {
+      obstacles.add(
+          INVALID_GATEWAY,
+          "The gateway %s is not a host address in %s, such as %s"
+              .formatted(Suggestions.quote(pool.gateway()), subnet, subnet.firstHost()));
+    }
+  }
+
+  /** The kernel disables IPv6 on a link with a smaller MTU. */
   public static void checkIpv6Mtu(NetworkSpec wanted, Obstacles obstacles) {
     obstacles.addIf(
         wanted.isBridge() && wanted.enableIpv6() && wanted.mtu() < LEAST_IPV6_MTU,
@@ -126,9 +118,9 @@ public final class AddressGuards {
   }
 
   /**
-   * Refuses an overlap in the intended {@code space}. One that both sides have already is only a
-   * warning, unless it is with a reserved range: it must not block a change of, say, the MTU.
-   * Macvlan and its like share a subnet on purpose.
+   * Refuses an overlap in the intended {@code space}. An overlap that exists already is only a
+   * warning, so that it does not block a change of the MTU, unless it is with a reserved range.
+   * Drivers such as macvlan share a subnet on purpose.
    */
   public static void checkOverlap(
       AddressMove move, AddressSpace space, List<Claim> reserved, Obstacles obstacles) {
@@ -140,16 +132,13 @@ public final class AddressGuards {
       if (hits.isEmpty() || claim.kind() == Claim.Kind.OTHER_NETWORK) {
         continue;
       }
+      String hint =
+          space
+              .nextFree(claim, reserved)
+              .map(free -> " The next free /" + free.prefixLength() + " is " + free + ".")
+              .orElse("");
       String message =
-          "The subnet "
-              + claim.subnet()
-              + " overlaps "
-              + Words.list(hits)
-              + "."
-              + space
-                  .nextFree(claim, reserved)
-                  .map(free -> " The next free /" + free.prefixLength() + " is " + free + ".")
-                  .orElse("");
+          "The subnet " + claim.subnet() + " overlaps " + Words.list(hits) + "." + hint;
       if (isKept(claim.subnet(), move.transition()) && Collections.disjoint(hits, reserved)) {
         obstacles.warn(message);
       } else {

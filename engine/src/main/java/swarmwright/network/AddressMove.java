@@ -16,7 +16,8 @@ import swarmwright.swarm.Observation;
  * What one change does to the address space.
  *
  * @param node the key of the node that a local network is on
- * @param freed the ranges of the network that goes, and {@code taken} those of the one that comes
+ * @param freed the ranges of the old network
+ * @param taken the ranges of the new network
  */
 public record AddressMove(
     NetworkTransition transition, String node, List<Claim> freed, List<Claim> taken) {
@@ -33,48 +34,40 @@ public record AddressMove(
         replaces ? claims.apply(transition.to()) : List.of());
   }
 
-  /**
-   * The state that a whole run intends: what there is, less what its moves free, with what they
-   * take.
-   */
-  public static AddressSpace intended(Observation seen, List<AddressMove> moves) {
-    Set<Claim> claims = Claims.in(seen);
+  /** The address space after all of these moves. */
+  public static AddressSpace intended(Observation observed, List<AddressMove> moves) {
+    Set<Claim> claims = Claims.in(observed);
     moves.forEach(move -> move.freed.forEach(claims::remove));
     moves.forEach(move -> claims.addAll(move.taken));
     return new AddressSpace(claims);
   }
 
   /**
-   * Whether {@code other} must come first: it frees addresses, the ingress slot or a configuration,
-   * or provides one.
+   * Whether {@code other} must come first, because it frees or provides something that this needs.
    */
   public boolean needs(AddressMove other) {
-    Optional<NetworkSpec> gone =
+    Optional<NetworkSpec> created = transition.to();
+    Optional<NetworkSpec> removed =
         other.transition.from().filter(unused -> other.transition.removes());
-    return taken.stream()
-            .anyMatch(
-                claim ->
-                    other.freed.stream()
-                        .anyMatch(old -> claim.collidesWith(old) && !other.taken.contains(old)))
-        || transition
-            .to()
-            .filter(
-                spec ->
-                    other
-                            .transition
-                            .to()
-                            .filter(made -> spec.configFrom().equals(made.name()))
-                            .isPresent()
-                        || (spec.ingress() && gone.filter(NetworkSpec::ingress).isPresent()))
-            .isPresent()
-        || (transition.removes()
+    boolean needsAddresses =
+        other.freed.stream()
+            .filter(old -> !other.taken.contains(old))
+            .anyMatch(old -> taken.stream().anyMatch(claim -> claim.collidesWith(old)));
+    boolean needsIngressSlot =
+        created.filter(NetworkSpec::ingress).isPresent()
+            && removed.filter(NetworkSpec::ingress).isPresent();
+    boolean removesConfigInUse =
+        transition.removes()
             && other.transition.to().isEmpty()
-            && gone.filter(
-                    old ->
-                        transition
-                            .from()
-                            .filter(own -> old.configFrom().equals(own.name()))
-                            .isPresent())
-                .isPresent());
+            && isConfiguredBy(removed, transition.from());
+    return needsAddresses
+        || needsIngressSlot
+        || removesConfigInUse
+        || isConfiguredBy(created, other.transition.to());
+  }
+
+  private static boolean isConfiguredBy(Optional<NetworkSpec> user, Optional<NetworkSpec> config) {
+    return user.isPresent()
+        && user.map(NetworkSpec::configFrom).equals(config.map(NetworkSpec::name));
   }
 }

@@ -54,8 +54,8 @@ record AttachSteps(StepContext context) {
 
   void attach() {
     Map<String, String> ids = new HashMap<>();
-    for (Replacement one : change().networks()) {
-      ids.put(one.network().name(), context.observer().require(one.network()).id());
+    for (Replacement replacement : change().networks()) {
+      ids.put(replacement.network().name(), context.observer().require(replacement.network()).id());
     }
     HeldStart held = HeldStart.of(context);
     held.recover();
@@ -64,52 +64,33 @@ record AttachSteps(StepContext context) {
     change().detour().ifPresent(detour -> first.removeIf(detour::hasOnTransit));
     if (!first.isEmpty()) {
       Map<String, UnaryOperator<ServiceSpec>> edits = new HashMap<>();
-      context
-          .waiter()
-          .tryUntil(
-              "the held services to have their ports",
-              () ->
-                  advance(
-                      first::contains,
-                      ids,
-                      (service, edit) -> {
-                        edits.put(service.id(), edit);
-                        return Optional.empty();
-                      }));
+      Attach collect =
+          (service, edit) -> {
+            edits.put(service.id(), edit);
+            return Optional.empty();
+          };
+      context.tryUntil(
+          "the held services to have their ports", () -> advance(first::contains, ids, collect));
       held.restart(edits);
     }
     Optional<TaskSnapshot> snapshot =
         change()
             .redirect()
-            .map(
-                unused ->
-                    context.waiter().read("the tasks", () -> TaskSnapshot.take(context.manager())));
+            .map(unused -> context.read("the tasks", () -> TaskSnapshot.take(context.manager())));
     Map<String, SavedService> saved = savedById();
-    context
-        .waiter()
-        .until(
-            "the services to be attached",
-            () ->
-                advance(
-                    id -> true,
-                    ids,
-                    (service, edit) -> {
-                      ServiceSpec spec = edit.apply(service.spec());
-                      int running =
-                          snapshot.map(now -> Tasks.running(now.onReadyNodes(service))).orElse(0);
-                      return new ServiceUpdates(context)
-                          .update(
-                              service,
-                              FirstTask.goesAhead(
-                                      change(),
-                                      Objects.requireNonNull(saved.get(service.id())),
-                                      running)
-                                  ? FirstTask.hold(spec)
-                                  : spec);
-                    }));
+    Attach update =
+        (service, edit) -> {
+          ServiceSpec spec = edit.apply(service.spec());
+          int running = snapshot.map(now -> Tasks.running(now.onReadyNodes(service))).orElse(0);
+          SavedService before = Objects.requireNonNull(saved.get(service.id()));
+          boolean oneFirst = FirstTask.goesAhead(change(), before, running);
+          return new ServiceUpdates(context)
+              .update(service, oneFirst ? FirstTask.hold(spec) : spec);
+        };
+    context.until("the services to be attached", () -> advance(id -> true, ids, update));
   }
 
-  /** Takes the edit that attaches a service, and returns what went wrong. */
+  /** Receives the edit that attaches a service, and returns an error if it fails. */
   private interface Attach {
     Optional<String> apply(Service service, UnaryOperator<ServiceSpec> edit);
   }
@@ -117,30 +98,24 @@ record AttachSteps(StepContext context) {
   private List<String> advance(
       Predicate<String> serviceIds, Map<String, String> ids, Attach attach) {
     ServiceUpdates updates = new ServiceUpdates(context);
-    List<Service> all = updates.all();
+    List<Service> services = updates.all();
     Map<String, Set<String>> holders = new HashMap<>();
-    all.forEach(
-        service ->
-            portsOf(service)
-                .forEach(
-                    port ->
-                        holders
-                            .computeIfAbsent(port.toString(), unused -> new HashSet<>())
-                            .add(service.id())));
+    for (Service service : services) {
+      for (Port port : portsOf(service).toList()) {
+        holders.computeIfAbsent(port.toString(), unused -> new HashSet<>()).add(service.id());
+      }
+    }
     List<String> outstanding = new ArrayList<>();
-    updates
-        .saved(all.stream().filter(service -> serviceIds.test(service.id())).toList())
-        .forEach(
-            (saved, service) -> {
-              List<Port> taken =
-                  saved.published().stream()
-                      .filter(
-                          port ->
-                              holders.getOrDefault(port.toString(), Set.of()).stream()
-                                  .anyMatch(other -> !other.equals(service.id())))
-                      .toList();
-              advance(saved, service, ids, taken, attach).ifPresent(outstanding::add);
-            });
+    List<Service> chosen =
+        services.stream().filter(service -> serviceIds.test(service.id())).toList();
+    for (Map.Entry<SavedService, Service> entry : updates.saved(chosen).entrySet()) {
+      Set<String> self = Set.of(entry.getValue().id());
+      List<Port> taken =
+          entry.getKey().published().stream()
+              .filter(port -> !self.containsAll(holders.getOrDefault(port.toString(), self)))
+              .toList();
+      advance(entry.getKey(), entry.getValue(), ids, taken, attach).ifPresent(outstanding::add);
+    }
     return outstanding;
   }
 
@@ -162,28 +137,22 @@ record AttachSteps(StepContext context) {
       return Optional.empty();
     }
     ServiceUpdates updates = new ServiceUpdates(context);
-    ServiceAttachments binding = new ServiceAttachments(saved);
-    List<Port> fixable = binding.fixablePorts(taken);
+    ServiceAttachments attachments = new ServiceAttachments(saved);
+    List<Port> fixable = attachments.fixablePorts(taken);
     if (!service.ports().containsAll(fixable)) {
+      String ports = Words.named("port", fixable);
       Optional<String> waiting =
-          Optional.of(
-              "service "
-                  + service.name()
-                  + " does not have "
-                  + Words.named("port", fixable)
-                  + " yet");
+          Optional.of("service " + service.name() + " does not have " + ports + " yet");
       return mark == ServiceMark.PINNED
           ? waiting
-          : updates.update(service, binding.fixPorts(service.spec(), taken)).or(() -> waiting);
+          : updates.update(service, attachments.fixPorts(service.spec(), taken)).or(() -> waiting);
     }
     RestartMethod restart = RestartMethod.of(change().strategy());
-    return attach.apply(service, spec -> restart.enter(binding.attach(spec, ids, taken), saved));
+    return attach.apply(
+        service, spec -> restart.enter(attachments.attach(spec, ids, taken), saved));
   }
 
-  /**
-   * A service that cannot start is no reason to interrupt the others again, unless the network is
-   * why.
-   */
+  /** A service that cannot start causes an undo only if the new network is the reason. */
   void awaitTasks() {
     String ingressId = ingressId();
     List<Gap> gaps = new ArrayList<>();
@@ -211,80 +180,60 @@ record AttachSteps(StepContext context) {
     return change.hasIngress() ? context.observer().require(change.first().network()).id() : "";
   }
 
-  /** If it {@code heals}, updates that are held, or have paused for nothing, go on. */
-  List<Gap> gaps(String ingressId, boolean heals) {
+  /** Lists the missing tasks. It can also resume updates that are held or needlessly paused. */
+  List<Gap> gaps(String ingressId, boolean resumesUpdates) {
     ServiceUpdates updates = new ServiceUpdates(context);
     List<Service> services = updates.all();
     TaskSnapshot snapshot = TaskSnapshot.take(context.manager());
 
     List<Gap> gaps = new ArrayList<>();
-    updates
-        .saved(services)
-        .forEach(
-            (saved, service) -> {
-              List<Task> tasks = snapshot.of(service);
-              int expected = snapshot.expected(service, saved);
-              if (heals && FirstTask.isHeld(service.spec())) {
-                updates.update(service, FirstTask.release(service.spec(), saved));
-              } else if (heals) {
-                updates.moveOn(saved, service, tasks, expected);
-                updates.noteIfDown(saved, tasks);
-              }
-              List<Task> running =
-                  snapshot.onReadyNodes(service).stream()
-                      .filter(task -> task.state() == TaskState.RUNNING)
-                      .toList();
-              long moved =
-                  running.stream()
-                      .filter(task -> task.isWanted() && Tasks.isCurrent(task, service, ingressId))
-                      .count();
-              long behind =
-                  running.stream()
-                      .filter(task -> !Tasks.isCurrent(task, service, ingressId))
-                      .count();
-              gaps.addAll(
-                  Collections.nCopies(
-                      (int) Math.max(expected - moved, behind),
-                      new Gap(
-                          "service "
-                              + service.name()
-                              + " runs "
-                              + moved
-                              + " of "
-                              + expected
-                              + " tasks on the network"
-                              + Tasks.trouble(tasks),
-                          Tasks.areHeldUpByNetwork(tasks),
-                          behind == 0 && Tasks.areStuck(tasks))));
-              if (heals) {
-                change()
-                    .holdOf(saved.id())
-                    .filter(hold -> !hold.isHome(service.spec(), tasks, saved.running()))
-                    .flatMap(unused -> snapshot.absentNodeFor(service))
-                    .map(
-                        node ->
-                            "service " + service.name() + " waits for its volume on " + node.name())
-                    .ifPresent(words -> gaps.add(new Gap(words, false, false)));
-              }
-              if (service.spec().ports().size() != service.ports().size()) {
-                gaps.add(
-                    new Gap(
-                        "service " + service.name() + " has not been given its ports",
-                        false,
-                        false));
-              }
-            });
+    for (Map.Entry<SavedService, Service> entry : updates.saved(services).entrySet()) {
+      SavedService saved = entry.getKey();
+      Service service = entry.getValue();
+      String title = "service " + service.name();
+      List<Task> tasks = snapshot.of(service);
+      int expected = snapshot.expected(service, saved);
+      if (resumesUpdates && FirstTask.isHeld(service.spec())) {
+        updates.update(service, FirstTask.release(service.spec(), saved));
+      } else if (resumesUpdates) {
+        updates.moveOn(saved, service, tasks, expected);
+        updates.noteIfDown(saved, tasks);
+      }
+      List<Task> running =
+          snapshot.onReadyNodes(service).stream()
+              .filter(task -> task.state() == TaskState.RUNNING)
+              .toList();
+      long moved =
+          running.stream()
+              .filter(task -> task.isWanted() && Tasks.isCurrent(task, service, ingressId))
+              .count();
+      long behind =
+          running.stream().filter(task -> !Tasks.isCurrent(task, service, ingressId)).count();
+      String progress = title + " runs " + moved + " of " + expected + " tasks on the network";
+      boolean isStuck = behind == 0 && Tasks.areStuck(tasks);
+      Gap gap = new Gap(progress + Tasks.trouble(tasks), Tasks.areHeldUpByNetwork(tasks), isStuck);
+      gaps.addAll(Collections.nCopies((int) Math.max(expected - moved, behind), gap));
+      if (resumesUpdates) {
+        change()
+            .holdOf(saved.id())
+            .filter(hold -> !hold.isHome(service.spec(), tasks, saved.running()))
+            .flatMap(unused -> snapshot.absentNodeFor(service))
+            .map(node -> title + " waits for its volume on " + node.name())
+            .ifPresent(words -> gaps.add(new Gap(words, false, false)));
+      }
+      if (service.spec().ports().size() != service.ports().size()) {
+        gaps.add(new Gap(title + " has not been given its ports", false, false));
+      }
+    }
     return gaps;
   }
 
   void settle() {
     NetworkChange change = change();
     Map<String, SavedService> saved = savedById();
+    RestartMethod restart = RestartMethod.of(change.strategy());
     new ServiceRestore(context, change.running(), change.holds())
-        .settle(
-            (id, spec) ->
-                RestartMethod.of(change.strategy())
-                    .settle(spec, Objects.requireNonNull(saved.get(id))));
+        .settle((id, spec) -> restart.settle(spec, Objects.requireNonNull(saved.get(id))));
   }
 
   private NetworkChange change() {

@@ -23,10 +23,10 @@ import swarmwright.swarm.Servers;
 public final class ContainerMoves {
   private ContainerMoves() {}
 
-  static List<SavedContainer> members(NetworkIntent asked, Optional<Network> network) {
+  static List<SavedContainer> members(NetworkIntent intent, Optional<Network> network) {
     List<SavedContainer> members = new ArrayList<>();
-    if (asked.inventory().isPresent() && network.isPresent()) {
-      Inventory inventory = asked.inventory().get();
+    if (intent.inventory().isPresent() && network.isPresent()) {
+      Inventory inventory = intent.inventory().get();
       for (Container container : inventory.containers()) {
         if (!container.isTask() && container.isOn(network.get())) {
           members.add(
@@ -40,36 +40,32 @@ public final class ContainerMoves {
   }
 
   /**
-   * Those that are to be on the network. A stopped one holds no endpoint, and is always carried
-   * over so that it can start.
+   * The containers that are to be on the network. A stopped one has no endpoint, and is always
+   * included so that it can start later.
    */
   static List<SavedContainer> wanted(
-      NetworkIntent asked, List<SavedContainer> members, Obstacles obstacles) {
-    if (!(asked.desired() instanceof DeclaredNetwork task)) {
+      NetworkIntent intent, List<SavedContainer> members, Obstacles obstacles) {
+    if (!(intent.desired() instanceof DeclaredNetwork task)) {
       return members;
     }
     if (!task.isPresent()) {
       return List.of();
     }
-    Inventory inventory = asked.inventory().orElseThrow();
+    Inventory inventory = intent.inventory().orElseThrow();
     List<String> names = task.args().get(NetworkOptions.CONNECTED);
     List<SavedContainer> listed = new ArrayList<>();
     for (String name : names) {
-      inventory
-          .container(name)
-          .filter(
-              container ->
-                  !container.isTask()
-                      || container.networks().keySet().stream().noneMatch(task.name()::equals))
-          .ifPresentOrElse(
-              container -> listed.add(saved(container, inventory, task.name())),
-              () ->
-                  obstacles.warn(
-                      "There is no standalone container "
-                          + Suggestions.quote(name)
-                          + " to connect to "
-                          + task.name()
-                          + "."));
+      Optional<Container> found =
+          inventory
+              .container(name)
+              .filter(each -> !each.isTask() || !each.networks().containsKey(task.name()));
+      if (found.isPresent()) {
+        listed.add(saved(found.get(), inventory, task.name()));
+      } else {
+        String quoted = Suggestions.quote(name);
+        obstacles.warn(
+            "There is no standalone container " + quoted + " to connect to " + task.name() + ".");
+      }
     }
     boolean keepsOthers = names.isEmpty() || task.args().get(NetworkOptions.APPENDS);
     return Stream.concat(
@@ -79,9 +75,7 @@ public final class ContainerMoves {
         .toList();
   }
 
-  /**
-   * Those to disconnect. A network that goes for good leaves its stopped containers as they are.
-   */
+  /** The containers to disconnect. Stopped ones are left alone if the network is only removed. */
   public static List<SavedContainer> leaving(Replacement change, boolean isMidway) {
     return Stream.concat(
             change.before().stream(),
@@ -94,7 +88,7 @@ public final class ContainerMoves {
         .toList();
   }
 
-  /** A program that listens on its container's address there goes deaf when that changes. */
+  /** A program that listens on its container's address must restart when that address changes. */
   static SavedContainer restartingIfBound(
       SavedContainer container, Network network, NodeState home, Servers servers) {
     if (!container.isUp()) {

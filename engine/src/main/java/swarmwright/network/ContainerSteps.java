@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import swarmwright.docker.Container;
 import swarmwright.docker.ContainerDetail;
@@ -23,6 +24,7 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.network.NetworkStep.ConnectContainers;
 import swarmwright.network.NetworkStep.DisconnectContainers;
 import swarmwright.network.NetworkStep.TryOverlay;
+import swarmwright.observe.Daemons;
 import swarmwright.observe.ServerSurveyor;
 import swarmwright.plan.Notes;
 import swarmwright.plan.StepContext;
@@ -71,12 +73,11 @@ record ContainerSteps(StepContext context) {
         });
   }
 
-  /** Those that share its network stay in the old one unless they restart too. */
+  /** Containers that share its network namespace keep the old one unless they restart too. */
   private void restart(Docker docker, SavedContainer container) {
     Set<String> sharing = Set.of("container:" + container.id(), "container:" + container.name());
     List<String> ids =
         context
-            .waiter()
             .read(
                 "the containers",
                 () -> ServerSurveyor.standalone(docker, Optional.empty(), Set.of()))
@@ -90,30 +91,28 @@ record ContainerSteps(StepContext context) {
             .toList();
     for (String id : ids) {
       // Now and then Docker fails to start one that is on two overlays, and a second try helps.
-      context
-          .waiter()
-          .until(
-              "container " + container.name() + " to restart",
-              () -> {
-                try {
-                  docker.containers().restart(id);
-                  return List.of();
-                } catch (DockerException e) {
-                  return List.of(e.getMessage());
-                }
-              });
+      context.until("container " + container.name() + " to restart", () -> tryRestart(docker, id));
+    }
+  }
+
+  private static List<String> tryRestart(Docker docker, String id) {
+    try {
+      docker.containers().restart(id);
+      return List.of();
+    } catch (DockerException e) {
+      return List.of(e.getMessage());
     }
   }
 
   private void connect(Docker docker, Network network, List<SavedContainer> containers) {
     Endpoints endpoints = new Endpoints(docker);
     Set<String> existing =
-        context.waiter().read("the containers", docker.containers()::list).stream()
+        context.read("the containers", docker.containers()::list).stream()
             .map(Container::id)
             .collect(Collectors.toSet());
     // Fixed addresses first, or Docker might hand one to another container.
     List<SavedContainer> inOrder = new ArrayList<>(containers);
-    inOrder.sort(Comparator.comparing(one -> one.choices().fixedAddresses().isEmpty()));
+    inOrder.sort(Comparator.comparing(each -> each.choices().fixedAddresses().isEmpty()));
     for (SavedContainer each : inOrder) {
       if (existing.contains(each.id())) {
         // On an overlay, Docker also shows an address that it has picked.
@@ -136,35 +135,31 @@ record ContainerSteps(StepContext context) {
     }
   }
 
-  /** Gives each daemon that can be reached from here the containers that are its own. */
-  private void onEachNode(List<SavedContainer> all, BiConsumer<Docker, List<SavedContainer>> work) {
-    if (all.get(0).nodeId().isEmpty()) {
-      work.accept(context.node(), all);
+  /** Calls {@code work} for each reachable daemon, with the containers on that daemon's node. */
+  private void onEachNode(
+      List<SavedContainer> containers, BiConsumer<Docker, List<SavedContainer>> work) {
+    if (containers.get(0).nodeId().isEmpty()) {
+      work.accept(context.node(), containers);
       return;
     }
+    Function<Docker, Map.Entry<String, Docker>> identify =
+        docker -> Map.entry(docker.info().nodeId(), docker);
+    Daemons reachable = context.observer().daemons();
     Map<String, Docker> daemons = new HashMap<>();
     context
-        .waiter()
-        .read(
-            "the nodes",
-            () ->
-                context
-                    .observer()
-                    .daemons()
-                    .readEach(
-                        !context.isUndoing(), docker -> Map.entry(docker.info().nodeId(), docker)))
+        .read("the nodes", () -> reachable.readEach(!context.isUndoing(), identify))
         .forEach(entry -> daemons.put(entry.getKey(), entry.getValue()));
     daemons.forEach(
         (nodeId, docker) -> {
-          List<SavedContainer> own =
-              all.stream().filter(each -> each.nodeId().equals(nodeId)).toList();
-          if (!own.isEmpty()) {
-            work.accept(docker, own);
+          List<SavedContainer> onNode =
+              containers.stream().filter(each -> each.nodeId().equals(nodeId)).toList();
+          if (!onNode.isEmpty()) {
+            work.accept(docker, onNode);
           }
         });
   }
 
-  /** A worker knows an overlay only while it has a container there, but it can always name one. */
+  /** A worker lists an overlay only while it has a container there, but can always use its name. */
   private Optional<Network> find(NetworkRef network, List<SavedContainer> containers) {
     return containers.get(0).nodeId().isEmpty()
         ? context.observer().read(network)
@@ -177,27 +172,27 @@ record ContainerSteps(StepContext context) {
     context
         .waiter()
         .atMost(Holders.RELEASE)
-        .persist(
-            "the managers' answer",
-            () -> {
-              try {
-                if (endpoints.find(step.containerId(), network).isEmpty()) {
-                  endpoints.connect(step.containerId(), network, Endpoints.Choices.NONE);
-                }
-              } catch (DockerException e) {
-                if (e.isNotAttachable()) {
-                  throw new Failure(
-                      CANNOT_CONNECT,
-                      "The swarm has a network "
-                          + step.name()
-                          + ", which is not attachable, and a local one would hide it. Nothing was"
-                          + " changed.");
-                }
-                if (!e.isNotFound() && !e.getMessage().endsWith("not found")) {
-                  throw e;
-                }
-              }
-            });
+        .persist("the managers' answer", () -> tryConnect(step, endpoints, network));
+  }
+
+  private static void tryConnect(TryOverlay step, Endpoints endpoints, Network network) {
+    try {
+      if (endpoints.find(step.containerId(), network).isEmpty()) {
+        endpoints.connect(step.containerId(), network, Endpoints.Choices.NONE);
+      }
+    } catch (DockerException e) {
+      if (e.isNotAttachable()) {
+        throw new Failure(
+            CANNOT_CONNECT,
+            "The swarm has a network "
+                + step.name()
+                + ", which is not attachable, and a local one would hide it. Nothing was"
+                + " changed.");
+      }
+      if (!e.isNotFoundOnManager()) {
+        throw e;
+      }
+    }
   }
 
   private void ensure(BooleanSupplier isDone, Runnable write, String complaint) {
@@ -215,7 +210,7 @@ record ContainerSteps(StepContext context) {
     } catch (DockerException e) {
       throw new Failure(e.code(), complaint + " " + e.getMessage());
     }
-    if (!context.waiter().read("the container", isDone::getAsBoolean)) {
+    if (!context.read("the container", isDone::getAsBoolean)) {
       throw new Failure(NOT_AS_REQUESTED, complaint);
     }
   }

@@ -73,7 +73,9 @@ public record DeclaredNetwork(Args args, List<Pool> pools, Addressing addressing
     return options().containsKey(NetworkSpec.MTU);
   }
 
-  /** What the daemon itself shows needs no parsing, which is a tenth of an unchanged run. */
+  /**
+   * Pools that the daemon already reports are not parsed, which saves a tenth of an unchanged run.
+   */
   public void checkSyntax(Optional<NetworkSpec> existing) {
     pools.stream()
         .filter(pool -> existing.filter(network -> Pools.isShownBy(pool, network)).isEmpty())
@@ -110,15 +112,12 @@ public record DeclaredNetwork(Args args, List<Pool> pools, Addressing addressing
         kind.name().equals(Network.GWBRIDGE) && (kind.isSwarmScoped() || !kind.isBridge()),
         INVALID_SETTING,
         "A swarm needs it to be a local bridge");
-    return Optional.of(
-        over(
-            current
-                .map(
-                    old ->
-                        isUsed || (old.ingress() && kind.ingress())
-                            ? old.definition()
-                            : reset(old.definition(), kind, !arriving.isEmpty()))
-                .orElse(kind)));
+    if (current.isEmpty()) {
+      return Optional.of(applyTo(kind));
+    }
+    NetworkSpec old = current.get().definition();
+    boolean keepsAll = isUsed || (old.ingress() && kind.ingress());
+    return Optional.of(applyTo(keepsAll ? old : reset(old, kind, !arriving.isEmpty())));
   }
 
   public String name() {
@@ -172,7 +171,9 @@ public record DeclaredNetwork(Args args, List<Pool> pools, Addressing addressing
     return scope.equals(SWARM) ? pools.stream().map(Pools::withoutAuxAddresses).toList() : pools;
   }
 
-  /** Moving a network, or taking its protection away, is never a side effect. */
+  /**
+   * Returns to the defaults, but keeps the subnets and protective options unless told otherwise.
+   */
   private NetworkSpec reset(NetworkSpec old, NetworkSpec kind, boolean hasContainers) {
     boolean isAlike = old.driver().equals(kind.driver()) && args.find(CONFIG_FROM).isEmpty();
     boolean keepsPools =
@@ -227,7 +228,7 @@ public record DeclaredNetwork(Args args, List<Pool> pools, Addressing addressing
         old.map(NetworkSpec::name).orElse(name()), driver, scope, ingress, configOnly);
   }
 
-  private NetworkSpec over(NetworkSpec base) {
+  private NetworkSpec applyTo(NetworkSpec base) {
     String driver = driver().orElse(base.driver());
     String scope = scope(driver).orElse(base.scope());
     boolean ipv4 = args.find(ENABLE_IPV4).orElse(base.enableIpv4());

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import swarmwright.docker.DockerCode;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Node;
 import swarmwright.docker.Pool;
 import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Obstacles;
@@ -31,9 +32,9 @@ import swarmwright.swarm.Observation;
 record DeclaredNetworkGuards(
     Optional<DeclaredNetwork> task,
     NetworkChange change,
-    boolean transitions,
+    boolean replaces,
     Inventory inventory,
-    Observation seen,
+    Observation observed,
     Obstacles obstacles) {
   private static final Set<String> PREDEFINED = Set.of("bridge", "host", "none");
   private static final int API_WITH_IPV4_SWITCH = 47;
@@ -41,12 +42,12 @@ record DeclaredNetworkGuards(
   private static final int API_THAT_HIDES_CONFIG_POOLS = 52;
   private static final int LEAST_MTU = 68;
 
-  void check(Optional<Network> present, IntendedState all) {
-    if (!transitions && !ContainerMoves.differ(change.first())) {
+  void check(Optional<Network> present, IntendedState intended) {
+    if (!replaces && !ContainerMoves.differ(change.first())) {
       return;
     }
     obstacles.addIf(
-        task.flatMap(own -> own.args().find(NetworkOptions.ENABLE_IPV4)).isPresent()
+        task.flatMap(declared -> declared.args().find(NetworkOptions.ENABLE_IPV4)).isPresent()
             && inventory.apiMinor() < API_WITH_IPV4_SWITCH,
         DockerCode.UNSUPPORTED_API_VERSION,
         "Docker API version is 1."
@@ -54,54 +55,49 @@ record DeclaredNetworkGuards(
             + ". Minimum version required is 1."
             + API_WITH_IPV4_SWITCH
             + " to set enable_ipv4 option");
-    if (transitions && PREDEFINED.contains(change.first().network().name())) {
+    if (replaces && PREDEFINED.contains(change.first().network().name())) {
       obstacles.add(
           PREDEFINED_NETWORK,
           "Docker makes that network itself, and lets nobody change or remove it");
       return;
     }
-    List<NetworkTransition> run = all.transitions();
+    List<NetworkTransition> run = intended.transitions();
     List<NetworkSpec> others =
         Stream.concat(
                 inventory.networks().stream()
-                    .filter(network -> !all.going().contains(network.id()))
+                    .filter(network -> !intended.going().contains(network.id()))
                     .map(Network::spec),
                 run.stream().flatMap(transition -> transition.to().stream()))
             .filter(other -> !other.name().equals(change.first().network().name()))
             .toList();
     present
-        .filter(unused -> transitions && change.first().transition().removes())
+        .filter(unused -> replaces && change.first().transition().removes())
         .ifPresent(old -> checkRemoval(old, run));
-    change
-        .first()
-        .transition()
-        .to()
-        .ifPresent(
-            spec -> {
-              Optional<NetworkSpec> config =
-                  others.stream()
-                      .filter(other -> other.configOnly() && other.name().equals(spec.configFrom()))
-                      .findFirst();
-              if (transitions) {
-                Pools.check(
-                    spec.pools(),
-                    change.first().transition().removes()
-                        && inventory.apiMinor() >= API_THAT_CHECKS_POOLS,
-                    obstacles);
-                checkKind(spec, others);
-                checkConfig(spec, config.isPresent());
-                task.ifPresent(own -> warnOfLosses(own, spec, present));
-                refuseIf(
-                    spec.configOnly()
-                        && spec.pools().isEmpty()
-                        && inventory.apiMinor() >= API_THAT_HIDES_CONFIG_POOLS
-                        && present.filter(old -> old.spec().configOnly()).isPresent()
-                        && task.filter(DeclaredNetwork::isForced).isEmpty(),
-                    "This Docker does not show the pools of a config-only network, so they cannot"
-                        + " be kept. Give ipam_config, or set force: true if it has none");
-              }
-              checkArrivals(spec, config.orElse(spec).pools());
-            });
+    if (change.first().transition().to().isPresent()) {
+      NetworkSpec spec = change.first().transition().to().get();
+      Optional<NetworkSpec> config =
+          others.stream()
+              .filter(other -> other.configOnly() && other.name().equals(spec.configFrom()))
+              .findFirst();
+      if (replaces) {
+        Pools.check(
+            spec.pools(),
+            change.first().transition().removes() && inventory.apiMinor() >= API_THAT_CHECKS_POOLS,
+            obstacles);
+        checkKind(spec, others);
+        checkConfig(spec, config.isPresent());
+        task.ifPresent(declared -> warnOfLosses(declared, spec, present));
+        refuseIf(
+            spec.configOnly()
+                && spec.pools().isEmpty()
+                && inventory.apiMinor() >= API_THAT_HIDES_CONFIG_POOLS
+                && present.filter(old -> old.spec().configOnly()).isPresent()
+                && task.filter(DeclaredNetwork::isForced).isEmpty(),
+            "This Docker does not show the pools of a config-only network, so they cannot"
+                + " be kept. Give ipam_config, or set force: true if it has none");
+      }
+      checkArrivals(spec, config.orElse(spec).pools());
+    }
   }
 
   private void checkRemoval(Network old, List<NetworkTransition> run) {
@@ -111,7 +107,7 @@ record DeclaredNetworkGuards(
         Holders.of(
             old.id(),
             inventory.containers(),
-            seen.cluster(),
+            observed.cluster(),
             each ->
                 !users.contains(each.serviceId())
                     && (each.serviceId().isEmpty() || !change.isReliedOn()));
@@ -119,19 +115,13 @@ record DeclaredNetworkGuards(
         !holders.isEmpty(),
         NETWORK_IN_USE,
         "It is held by " + Words.list(holders) + ". Stop or disconnect each first");
+    List<String> removedIds =
+        run.stream().filter(each -> each.to().isEmpty()).map(NetworkTransition::oldId).toList();
     List<String> dependents =
         inventory.networks().stream()
-            .filter(
-                other ->
-                    other.spec().configFrom().equals(old.name())
-                        && (!other.isSwarmScoped()
-                            || inventory.containers().stream()
-                                .anyMatch(each -> each.isUp() && each.isOn(other)))
-                        && run.stream()
-                            .noneMatch(
-                                transition ->
-                                    transition.oldId().equals(other.id())
-                                        && transition.to().isEmpty()))
+            .filter(other -> other.spec().configFrom().equals(old.name()))
+            .filter(other -> !removedIds.contains(other.id()))
+            .filter(other -> !other.isSwarmScoped() || hasRunningContainer(other))
             .map(Network::name)
             .toList();
     obstacles.addIf(
@@ -140,6 +130,10 @@ record DeclaredNetworkGuards(
         "It holds the configuration of "
             + Words.named("network", dependents)
             + ". Remove each first");
+  }
+
+  private boolean hasRunningContainer(Network network) {
+    return inventory.containers().stream().anyMatch(each -> each.isUp() && each.isOn(network));
   }
 
   private void checkKind(NetworkSpec spec, List<NetworkSpec> others) {
@@ -165,14 +159,11 @@ record DeclaredNetworkGuards(
     refuseIf(
         spec.isBridge() && spec.pools().stream().filter(pool -> !pool.isIpv6()).count() > 1,
         "A bridge takes one IPv4 subnet");
-    // Where nothing is removed, Docker may judge: it also finds plugins that it has not loaded yet.
-    List<String> drivers = seen.info().networkDrivers();
-    if (change
-            .first()
-            .transition()
-            .from()
-            .filter(old -> !old.driver().equals(spec.driver()))
-            .isPresent()
+    // If nothing is removed, Docker can check the driver. It also finds plugins not yet loaded.
+    List<String> drivers = observed.info().networkDrivers();
+    Optional<NetworkSpec> old = change.first().transition().from();
+    if (old.isPresent()
+        && !old.get().driver().equals(spec.driver())
         && !drivers.contains(spec.driver())
         && !drivers.contains(spec.driver() + ":latest")) {
       obstacles.add(
@@ -185,15 +176,14 @@ record DeclaredNetworkGuards(
     Optional.ofNullable(spec.options().get(NetworkSpec.MTU))
         .filter(mtu -> !mtu.equals("0") && !change.isReliedOn())
         .ifPresent(mtu -> AddressGuards.checkMtu(mtu, LEAST_MTU, obstacles));
-    others.stream()
-        .filter(other -> spec.ingress() && other.ingress())
-        .forEach(
-            other ->
-                obstacles.add(
-                    INGRESS_EXISTS,
-                    "The swarm's one ingress network is "
-                        + other.name()
-                        + ". Use that name, or rename it with swarm_ingress"));
+    for (NetworkSpec other : others) {
+      obstacles.addIf(
+          spec.ingress() && other.ingress(),
+          INGRESS_EXISTS,
+          "The swarm's one ingress network is "
+              + other.name()
+              + ". Use that name, or rename it with swarm_ingress");
+    }
   }
 
   private void checkConfig(NetworkSpec spec, boolean hasConfig) {
@@ -219,22 +209,18 @@ record DeclaredNetworkGuards(
   }
 
   private void warnOfLosses(DeclaredNetwork task, NetworkSpec spec, Optional<Network> present) {
-    present
-        .map(old -> Differences.dropped(task, old.spec(), spec))
-        .filter(dropped -> !dropped.isEmpty())
-        .ifPresent(
-            dropped ->
-                obstacles.warn(
-                    "Recreating "
-                        + spec.name()
-                        + " drops what the task leaves out: "
-                        + Words.list(dropped.stream().map(Differences.Difference::name).toList())
-                        + "."));
+    List<Differences.Difference> dropped =
+        present.map(old -> Differences.dropped(task, old.spec(), spec)).orElse(List.of());
+    if (!dropped.isEmpty()) {
+      String names = Words.list(dropped.stream().map(Differences.Difference::name).toList());
+      obstacles.warn(
+          "Recreating " + spec.name() + " drops what the task leaves out: " + names + ".");
+    }
     if (present.isEmpty()
         && task.driver().isEmpty()
         && !spec.isSwarmScoped()
-        && seen.info().isActive()
-        && !seen.info().isManager()) {
+        && observed.info().isActive()
+        && !observed.info().isManager()) {
       obstacles.warn(
           "A worker cannot see the swarm's networks. If there is one named "
               + spec.name()
@@ -247,11 +233,11 @@ record DeclaredNetworkGuards(
     }
   }
 
-  /** Checks that every arrival can be connected to {@code network}, which has these pools. */
+  /** Checks that each container can be connected to {@code network}, which has these pools. */
   private void checkArrivals(NetworkSpec network, List<Pool> pools) {
     List<SavedContainer> arriving =
         change.first().after().stream()
-            .filter(each -> transitions || !each.isAmong(change.first().before()))
+            .filter(each -> replaces || !each.isAmong(change.first().before()))
             .toList();
     if (arriving.isEmpty()) {
       return;
@@ -268,32 +254,27 @@ record DeclaredNetworkGuards(
           "A swarm network needs attachable: true to take " + who);
     }
     for (SavedContainer each : arriving) {
+      Set<String> networks =
+          inventory.container(each.id()).map(found -> found.networks().keySet()).orElse(Set.of());
       obstacles.addIf(
-          inventory
-              .container(each.id())
-              .filter(
-                  found ->
-                      found.networks().containsKey("host") || found.networks().containsKey("none"))
-              .isPresent(),
+          networks.contains("host") || networks.contains("none"),
           CANNOT_CONNECT,
           "Container "
               + each.name()
               + " uses the network mode host or none, which excludes other networks");
-      String nodeId = each.nodeId().isEmpty() ? seen.own().id() : each.nodeId();
-      seen.cluster()
-          .flatMap(cluster -> cluster.node(nodeId))
-          .filter(node -> network.isSwarmScoped() && each.isUp() && !node.takesTasks())
-          .ifPresent(
-              node ->
-                  obstacles.add(
-                      CANNOT_CONNECT,
-                      "The availability of "
-                          + node.name()
-                          + " is "
-                          + node.spec().availability()
-                          + ", so container "
-                          + each.name()
-                          + " could not attach to an overlay. Make the node active first"));
+      String nodeId = each.nodeId().isEmpty() ? observed.own().id() : each.nodeId();
+      Optional<Node> node = observed.cluster().flatMap(cluster -> cluster.node(nodeId));
+      if (network.isSwarmScoped() && each.isUp() && node.isPresent() && !node.get().takesTasks()) {
+        obstacles.add(
+            CANNOT_CONNECT,
+            "The availability of "
+                + node.get().name()
+                + " is "
+                + node.get().spec().availability()
+                + ", so container "
+                + each.name()
+                + " could not attach to an overlay. Make the node active first");
+      }
       for (String address : each.choices().fixedAddresses()) {
         // The pools that a network gets from a config-only one may be hidden.
         obstacles.addIf(

@@ -19,7 +19,7 @@ public interface DesiredNetwork {
 
   Addressing addressing();
 
-  /** The same wish, once its subnets have been picked. */
+  /** The same desired network, with the subnets that were picked for it. */
   default DesiredNetwork at(NetworkSpec target) {
     return new ExactNetwork(Optional.of(target), Addressing.NAMED);
   }
@@ -29,7 +29,7 @@ public interface DesiredNetwork {
   /** The network that is to take the place of {@code current}. */
   Optional<NetworkSpec> target(Optional<NetworkSpec> current, Obstacles obstacles);
 
-  /** Where unfinished work is to end: as it was meant to, as it began, or at what is wished now. */
+  /** The target for unfinished work: its own target, the old network, or what is desired now. */
   default Optional<NetworkSpec> aimOf(NetworkTransition unfinished, Obstacles obstacles) {
     if (isMetBy(unfinished.to())) {
       return unfinished.to();

@@ -34,14 +34,14 @@ public record DesiredSettings(
     public static final Edit NONE = new Edit(Map.of(), List.of());
 
     Map<String, String> applyTo(Map<String, String> old) {
-      Map<String, String> all = new TreeMap<>(old);
-      remove.forEach(all::remove);
-      all.putAll(set);
-      return all;
+      Map<String, String> entries = new TreeMap<>(old);
+      remove.forEach(entries::remove);
+      entries.putAll(set);
+      return entries;
     }
   }
 
-  /** A wish that changes nothing in a network that exists. */
+  /** Settings that change nothing in an existing network. */
   public static DesiredSettings keeping(NetworkSpec blank) {
     return bare(Optional.of(blank));
   }
@@ -88,19 +88,20 @@ public record DesiredSettings(
 
   @Override
   public Optional<NetworkSpec> target(Optional<NetworkSpec> current, Obstacles obstacles) {
-    return blank
-        .map(none -> current.map(NetworkSpec::definition).orElse(none))
-        .map(
-            base ->
-                base.with(
-                    name.orElse(base.name()),
-                    pools(base, obstacles),
-                    options(base, obstacles),
-                    labels.applyTo(base.labels())));
+    if (blank.isEmpty()) {
+      return Optional.empty();
+    }
+    NetworkSpec base = current.map(NetworkSpec::definition).orElse(blank.get());
+    return Optional.of(
+        base.with(
+            name.orElse(base.name()),
+            pools(base, obstacles),
+            options(base, obstacles),
+            labels.applyTo(base.labels())));
   }
 
   private Map<String, String> options(NetworkSpec base, Obstacles obstacles) {
-    Map<String, String> all = options.applyTo(base.options());
+    Map<String, String> entries = options.applyTo(base.options());
     mtu.map(String::valueOf)
         .ifPresent(
             number -> {
@@ -108,22 +109,22 @@ public record DesiredSettings(
                   !options.set().getOrDefault(NetworkSpec.MTU, number).equals(number),
                   INVALID_MTU,
                   "mtu and driver_options give different MTUs. Keep one");
-              all.put(NetworkSpec.MTU, number);
+              entries.put(NetworkSpec.MTU, number);
             });
     if (base.ingress()) {
       // Docker encrypts whenever the key is there, even with the value "false".
-      String typed = all.get(NetworkSpec.ENCRYPTED);
+      String typed = entries.get(NetworkSpec.ENCRYPTED);
       boolean typedOff =
           typed != null
               && typed.matches("(?i)false|no|off|0")
               && !typed.equals(base.options().get(NetworkSpec.ENCRYPTED));
       if (encrypted.orElse(typed != null && !typedOff)) {
-        all.putIfAbsent(NetworkSpec.ENCRYPTED, "");
+        entries.putIfAbsent(NetworkSpec.ENCRYPTED, "");
       } else {
-        all.remove(NetworkSpec.ENCRYPTED);
+        entries.remove(NetworkSpec.ENCRYPTED);
       }
     }
-    return all;
+    return entries;
   }
 
   private List<Pool> pools(NetworkSpec base, Obstacles obstacles) {
@@ -137,36 +138,27 @@ public record DesiredSettings(
           "The subnet " + wanted.get() + " is IPv6, and the routing mesh is IPv4 only");
       return base.pools();
     }
-    Optional<Pool> pool =
-        wanted
-            .filter(each -> !wanted.equals(present.flatMap(old -> Subnet.around(old.subnet()))))
-            .map(
-                each ->
-                    new Pool(
-                        each.toString(),
-                        "",
-                        present.map(Pool::gateway).filter(each::hasHost).orElse(""),
-                        Map.of()))
-            .or(() -> present);
+    Optional<Pool> pool = present;
+    if (wanted.isPresent() && !wanted.equals(present.flatMap(old -> Subnet.around(old.subnet())))) {
+      String kept = present.map(Pool::gateway).filter(wanted.get()::hasHost).orElse("");
+      pool = Optional.of(new Pool(wanted.get().toString(), "", kept, Map.of()));
+    }
     obstacles.addIf(
         gateway.isPresent() && pool.isEmpty(),
         INVALID_GATEWAY,
         "A gateway needs a subnet. Set subnet too");
-    Optional<Pool> first =
-        pool.map(
-            each ->
-                new Pool(
-                    each.subnet(),
-                    each.ipRange(),
-                    gateway
-                        .map(typed -> Subnet.address(typed).orElse(typed))
-                        .orElse(each.gateway()),
-                    each.auxAddresses()));
+    Optional<Pool> first = pool.map(this::withGateway);
     return first.equals(present) || wanted.isPresent() != named.isPresent()
         ? base.pools()
         : Stream.concat(
                 first.stream(),
                 base.pools().stream().filter(other -> !present.equals(Optional.of(other))))
             .toList();
+  }
+
+  private Pool withGateway(Pool pool) {
+    String address =
+        gateway.map(typed -> Subnet.address(typed).orElse(typed)).orElse(pool.gateway());
+    return new Pool(pool.subnet(), pool.ipRange(), address, pool.auxAddresses());
   }
 }

@@ -40,131 +40,103 @@ record DetachSteps(StepContext context) {
             .filter(SavedService::isSlow)
             .map(SavedService::id)
             .collect(Collectors.toSet());
-    context
-        .waiter()
-        .until(
-            "the slow services to stop",
-            () -> {
-              List<Service> services =
-                  updates.all().stream().filter(service -> slow.contains(service.id())).toList();
-              List<String> outstanding = new ArrayList<>(unbind(services, id -> true));
-              List<Task> tasks = context.manager().services().tasks();
-              services.forEach(
-                  service ->
-                      tasks.stream()
-                          .filter(task -> task.isLive() && task.serviceId().equals(service.id()))
-                          .forEach(
-                              task ->
-                                  outstanding.add(
-                                      "a task of " + service.name() + " is " + task.state())));
-              return outstanding;
-            });
+    context.until(
+        "the slow services to stop",
+        () -> {
+          List<Service> services =
+              updates.all().stream().filter(service -> slow.contains(service.id())).toList();
+          List<String> outstanding = new ArrayList<>(detachUsers(services, id -> true));
+          List<Task> tasks = context.manager().services().tasks();
+          for (Service service : services) {
+            tasks.stream()
+                .filter(task -> task.isLive() && task.serviceId().equals(service.id()))
+                .forEach(
+                    task -> outstanding.add("a task of " + service.name() + " is " + task.state()));
+          }
+          return outstanding;
+        });
   }
 
   void detach() {
     HeldStart.of(context).recover();
-    context
-        .waiter()
-        .until(
-            "the services to be detached",
-            () -> unbind(new ServiceUpdates(context).all(), id -> true));
+    context.until(
+        "the services to be detached",
+        () -> detachUsers(new ServiceUpdates(context).all(), id -> true));
   }
 
-  /**
-   * Moves each service on as far as it can go. A service may also be deployed, or deployed again,
-   * at any moment.
-   */
+  /** Repeats the detaching as it waits, because a service may be deployed again at any moment. */
   void awaitDetached() {
-    List<String> old = change().oldIds();
-    Predicate<Task> isOnOld = task -> old.stream().anyMatch(task::isOn);
-    ServiceUpdates updates = new ServiceUpdates(context);
-    // The others' ports stay withdrawn for as long as this waits.
+
+    // This gives up early if it is stuck, because all ports stay unpublished while it waits.
     AtomicBoolean stuck = new AtomicBoolean();
     context
         .waiter()
         .unless(stuck::get)
-        .until(
-            "the old network to be released",
-            () -> {
-              List<Service> services = updates.all();
-              List<Task> tasks = context.manager().services().tasks();
-              List<Node> nodes = context.manager().nodes().list();
-              // An undo cannot wait for a node that is down.
-              List<Task> attached =
-                  tasks.stream()
-                      .filter(task -> task.isLive() && isOnOld.test(task))
-                      .filter(
-                          task ->
-                              !context.isUndoing()
-                                  || nodes.stream()
-                                      .anyMatch(
-                                          node ->
-                                              node.id().equals(task.nodeId()) && node.isReady()))
-                      .toList();
-              List<String> outstanding =
-                  new ArrayList<>(unbind(services, Tasks.byService(attached)::containsKey));
-              Map<String, String> names =
-                  services.stream().collect(Collectors.toMap(Service::id, Service::name));
-              Map<String, List<Task>> byService = Tasks.byService(tasks);
-              services.stream()
-                  .filter(
-                      service ->
-                          old.stream().anyMatch(service.virtualIps()::containsKey)
-                              || mustLeave(service))
-                  .forEach(
-                      service -> outstanding.add("service " + service.name() + " is still on it"));
-              Set<String> down =
-                  nodes.stream()
-                      .filter(node -> node.state() == NodeStatus.DOWN)
-                      .map(Node::id)
-                      .collect(Collectors.toSet());
-              stuck.set(false);
-              for (Task task : attached) {
-                List<Task> successors =
-                    byService.getOrDefault(task.serviceId(), List.of()).stream()
-                        .filter(isOnOld.negate())
-                        .toList();
-                boolean hasNoPlace =
-                    task.isRunning()
-                        // A task that is stopping may yet make room.
-                        && Tasks.areStuck(byService.getOrDefault(task.serviceId(), List.of()))
-                        && successors.stream()
-                            .anyMatch(other -> other.isWanted() && !other.isRunning());
-                if (!context.isUndoing() && (down.contains(task.nodeId()) || hasNoPlace)) {
-                  stuck.set(true);
-                }
-                outstanding.add(
-                    "a task of "
-                        + names.getOrDefault(task.serviceId(), "a removed service")
-                        + " is "
-                        + task.state()
-                        + " on "
-                        + Tasks.nodeName(task, nodes)
-                        + Tasks.trouble(successors));
-              }
-              updates
-                  .saved(services)
-                  .forEach(
-                      (saved, service) -> {
-                        List<Task> own = byService.getOrDefault(service.id(), List.of());
-                        updates.moveOn(
-                            saved,
-                            service,
-                            own,
-                            Placement.expectedTasks(service.spec(), saved.running(), nodes));
-                        updates.noteIfDown(saved, own);
-                      });
-              return outstanding;
+        .until("the old network to be released", () -> tryDetach(stuck));
+  }
+
+  /** Lists what is still on the old networks, and sets {@code stuck} if waiting cannot help. */
+  private List<String> tryDetach(AtomicBoolean stuck) {
+    List<String> old = change().oldIds();
+    Predicate<Task> isOnOld = task -> old.stream().anyMatch(task::isOn);
+    ServiceUpdates updates = new ServiceUpdates(context);
+    List<Service> services = updates.all();
+    List<Task> tasks = context.manager().services().tasks();
+    List<Node> nodes = context.manager().nodes().list();
+    // An undo cannot wait for a node that is down.
+    List<String> ready = nodes.stream().filter(Node::isReady).map(Node::id).toList();
+    List<Task> attached =
+        tasks.stream()
+            .filter(task -> task.isLive() && isOnOld.test(task))
+            .filter(task -> !context.isUndoing() || ready.contains(task.nodeId()))
+            .toList();
+    List<String> outstanding =
+        new ArrayList<>(detachUsers(services, Tasks.byService(attached)::containsKey));
+    Map<String, String> names =
+        services.stream().collect(Collectors.toMap(Service::id, Service::name));
+    Map<String, List<Task>> byService = Tasks.byService(tasks);
+    for (Service service : services) {
+      if (old.stream().anyMatch(service.virtualIps()::containsKey) || mustLeave(service)) {
+        outstanding.add("service " + service.name() + " is still on it");
+      }
+    }
+    List<String> down =
+        nodes.stream().filter(node -> node.state() == NodeStatus.DOWN).map(Node::id).toList();
+    stuck.set(false);
+    for (Task task : attached) {
+      List<Task> siblings = byService.getOrDefault(task.serviceId(), List.of());
+      List<Task> successors = siblings.stream().filter(isOnOld.negate()).toList();
+      boolean hasNoPlace =
+          task.isRunning()
+              // A task that is stopping may yet make room.
+              && Tasks.areStuck(siblings)
+              && successors.stream().anyMatch(other -> other.isWanted() && !other.isRunning());
+      if (!context.isUndoing() && (down.contains(task.nodeId()) || hasNoPlace)) {
+        stuck.set(true);
+      }
+      String service = names.getOrDefault(task.serviceId(), "a removed service");
+      String state = task.state() + " on " + Tasks.nodeName(task, nodes);
+      outstanding.add("a task of " + service + " is " + state + Tasks.trouble(successors));
+    }
+    updates
+        .saved(services)
+        .forEach(
+            (saved, service) -> {
+              List<Task> ofService = byService.getOrDefault(service.id(), List.of());
+              int expected = Placement.expectedTasks(service.spec(), saved.running(), nodes);
+              updates.moveOn(saved, service, ofService, expected);
+              updates.noteIfDown(saved, ofService);
             });
+    return outstanding;
   }
 
   private boolean mustLeave(Service service) {
-    return change().networks().stream().anyMatch(one -> one.evicts(service.spec()));
+    return change().networks().stream().anyMatch(each -> each.evicts(service.spec()));
   }
 
-  private List<String> unbind(List<Service> all, Predicate<String> hasLiveTasks) {
+  private List<String> detachUsers(List<Service> services, Predicate<String> hasLiveTasks) {
     List<Service> users =
-        new SandboxCheck(context).dismiss(all).stream().filter(this::mustLeave).toList();
+        new SandboxCheck(context).dismiss(services).stream().filter(this::mustLeave).toList();
     Map<String, SavedService> saved = new LinkedHashMap<>();
     change().services().forEach(each -> saved.put(each.id(), each));
     users.forEach(service -> saved.put(service.id(), save(service, saved.get(service.id()))));
@@ -174,19 +146,17 @@ record DetachSteps(StepContext context) {
     ServiceUpdates updates = new ServiceUpdates(context);
     List<String> outstanding = new ArrayList<>();
     for (Service service : users) {
-      SavedService own = Objects.requireNonNull(saved.get(service.id()));
-      ServiceSpec spec =
-          change()
-              .holdOf(service.id())
-              .map(hold -> hold.setOn(service.spec()))
-              .orElse(service.spec());
+      SavedService before = Objects.requireNonNull(saved.get(service.id()));
+      ServiceSpec spec = change().held(service.id(), service.spec());
       if (restart.mayDetach(spec, hasLiveTasks.test(service.id()))) {
         updates
-            .update(service, restart.leave(new ServiceAttachments(own).detach(spec, change()), own))
+            .update(
+                service,
+                restart.leave(new ServiceAttachments(before).detach(spec, change()), before))
             .ifPresent(outstanding::add);
       } else if (!restart.mayDetach(spec, false)) {
         updates
-            .update(service, restart.leave(spec, own).with(ServiceMark.STOPPING))
+            .update(service, restart.leave(spec, before).with(ServiceMark.STOPPING))
             .ifPresent(outstanding::add);
       }
     }

@@ -36,26 +36,26 @@ public final class Differences {
 
   public static List<Difference> between(DeclaredNetwork desired, NetworkSpec actual) {
     Args args = desired.args();
-    Differences all = new Differences();
-    all.compare(CONFIG_ONLY, args, actual.configOnly());
-    all.compare(CONFIG_FROM, args, actual.configFrom());
-    all.compare(
+    Differences differences = new Differences();
+    differences.compare(CONFIG_ONLY, args, actual.configOnly());
+    differences.compare(CONFIG_FROM, args, actual.configFrom());
+    differences.compare(
         "driver",
         actual.driver().isEmpty()
             ? desired.driver().or(() -> Optional.of(DeclaredNetwork.OVERLAY))
             : desired.driver(),
         actual.driver());
     if (!actual.hidesSettings()) {
-      all.settings(desired, actual);
+      differences.settings(desired, actual);
     }
-    all.compare(ENABLE_IPV4, args, actual.enableIpv4());
-    all.compare(ENABLE_IPV6, args, actual.enableIpv6());
-    all.compare(INTERNAL, args, actual.internal());
-    all.compare("scope", desired.scope(actual.driver()), actual.scope());
-    all.compare(ATTACHABLE, args, actual.attachable());
-    all.compare("ingress", desired.ingress(), actual.ingress());
-    all.subset("labels", args.get(LABELS), actual.labels(), actual);
-    return all.found;
+    differences.compare(ENABLE_IPV4, args, actual.enableIpv4());
+    differences.compare(ENABLE_IPV6, args, actual.enableIpv6());
+    differences.compare(INTERNAL, args, actual.internal());
+    differences.compare("scope", desired.scope(actual.driver()), actual.scope());
+    differences.compare(ATTACHABLE, args, actual.attachable());
+    differences.compare("ingress", desired.ingress(), actual.ingress());
+    differences.subset("labels", args.get(LABELS), actual.labels(), actual);
+    return differences.found;
   }
 
   private void settings(DeclaredNetwork desired, NetworkSpec actual) {
@@ -128,10 +128,7 @@ public final class Differences {
         });
   }
 
-  /**
-   * Pools have no order, so one that matches none differs in every field, from the pool in its
-   * place.
-   */
+  /** Pools have no order. One that matches none is compared with the pool at the same index. */
   private void pools(List<Pool> given, List<Pool> actual) {
     if (actual.isEmpty() && !given.isEmpty()) {
       found.add(new Difference("ipam_config", actual, given.stream().map(Pools::fields).toList()));

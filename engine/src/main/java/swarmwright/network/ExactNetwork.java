@@ -4,20 +4,17 @@ import java.util.Optional;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.plan.Obstacles;
 
-/**
- * A whole definition. Containers follow it, each fixed address to the same place in the new subnet.
- */
+/** A complete definition. Each fixed container address keeps its offset in the new subnet. */
 public record ExactNetwork(Optional<NetworkSpec> spec, Addressing addressing)
     implements DesiredNetwork {
-  /** No MTU is as good as the usual one spelled out. */
+  /** A network with no MTU option counts as one that names the default MTU. */
   @Override
   public boolean isMetBy(Optional<NetworkSpec> current) {
-    return current
-        .map(
-            actual ->
-                spec.filter(own -> own.isMetBy(actual) || own.isMetBy(actual.withMtu(actual.mtu())))
-                    .isPresent())
-        .orElse(spec.isEmpty());
+    if (spec.isEmpty() || current.isEmpty()) {
+      return spec.isEmpty() && current.isEmpty();
+    }
+    NetworkSpec actual = current.get();
+    return spec.get().isMetBy(actual) || spec.get().isMetBy(actual.withMtu(actual.mtu()));
   }
 
   @Override

@@ -8,17 +8,17 @@ import swarmwright.address.AddressSpace;
 import swarmwright.plan.NetworkTransition;
 import swarmwright.swarm.Observation;
 
-/** What all the drafts of a run intend together, against which each is judged. */
+/** The state that all proposals of a run produce together. Each is checked against it. */
 public final class IntendedState {
-  private final Observation seen;
+  private final Observation observed;
   private final List<AddressMove> moves;
   private final List<NetworkTransition> transitions;
   private final Set<String> going;
   private final Set<String> cured;
   private @Nullable AddressSpace space;
 
-  public IntendedState(List<Proposal> proposals, Observation seen) {
-    this.seen = seen;
+  public IntendedState(List<Proposal> proposals, Observation observed) {
+    this.observed = observed;
     moves = proposals.stream().flatMap(proposal -> proposal.moves().stream()).toList();
     transitions = moves.stream().map(AddressMove::transition).toList();
     going = transitions.stream().map(NetworkTransition::oldId).collect(Collectors.toSet());
@@ -37,7 +37,7 @@ public final class IntendedState {
     return going;
   }
 
-  /** The IDs of the nodes that will have been put in order. */
+  /** The IDs of the broken nodes that the run repairs. */
   Set<String> cured() {
     return cured;
   }
@@ -45,7 +45,7 @@ public final class IntendedState {
   /** Made once, and not at all for a run that takes no address. */
   public AddressSpace space() {
     if (space == null) {
-      space = AddressMove.intended(seen, moves);
+      space = AddressMove.intended(observed, moves);
     }
     return space;
   }

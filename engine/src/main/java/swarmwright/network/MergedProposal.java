@@ -43,14 +43,9 @@ public final class MergedProposal {
         merged.add(proposal);
       }
     }
-    groups
-        .values()
-        .forEach(
-            group ->
-                merged.add(
-                    group.size() == 1
-                        ? group.get(0)
-                        : of(group, observed.cluster().orElseThrow())));
+    for (List<Proposal> group : groups.values()) {
+      merged.add(group.size() == 1 ? group.get(0) : of(group, observed.cluster().orElseThrow()));
+    }
     return merged;
   }
 

@@ -30,17 +30,17 @@ public final class NetworkChangeType implements ChangeType {
 
   @Override
   public PlannedChange review(
-      PlannedChange part, Observer observer, Duration patience, Obstacles obstacles) {
-    ClusterState cluster = part.safety().applyTo(observer.cluster(Observer.Depth.EVERYTHING));
-    NetworkChange planned = (NetworkChange) part.change();
-    PlannedChange reviewed = part;
-    if (!planned.oldIds().isEmpty()) {
-      NetworkChange change = DetourLayout.review(ServiceGuards.save(planned, cluster), cluster);
+      PlannedChange planned, Observer observer, Duration patience, Obstacles obstacles) {
+    ClusterState cluster = planned.safety().applyTo(observer.cluster(Observer.Depth.EVERYTHING));
+    NetworkChange unreviewed = (NetworkChange) planned.change();
+    PlannedChange reviewed = planned;
+    if (!unreviewed.oldIds().isEmpty()) {
+      NetworkChange change = DetourLayout.review(ServiceGuards.save(unreviewed, cluster), cluster);
       if (change.isReliedOn()) {
         NodeGuards.checkReady(cluster, Set.of(), obstacles);
         ServiceGuards.check(change, cluster, patience, obstacles);
       }
-      reviewed = part.with(change, NetworkProcedure.of(change, network -> true, false));
+      reviewed = planned.with(change, NetworkProcedure.of(change, network -> true, false));
     }
     SafetyChecks.checkServices(reviewed, cluster, patience, obstacles);
     return reviewed;
@@ -48,16 +48,16 @@ public final class NetworkChangeType implements ChangeType {
 
   /** Only its own node knows of a local network. */
   @Override
-  public boolean needsDiagnosis(PlannedChange part) {
-    return !((NetworkChange) part.change()).first().network().inSwarm();
+  public boolean needsDiagnosis(PlannedChange planned) {
+    return !((NetworkChange) planned.change()).first().network().inSwarm();
   }
 
   @Override
   public Optional<PlannedChange> undo(
-      PlannedChange part, Observer observer, Optional<Diagnosis> node) {
+      PlannedChange planned, Observer observer, Optional<Diagnosis> node) {
     return NetworkProcedure.undo(
-        part,
-        (NetworkChange) part.change(),
+        planned,
+        (NetworkChange) planned.change(),
         network ->
             node.isEmpty()
                 ? observer.read(network).map(NetworkCopy::of)
@@ -69,14 +69,17 @@ public final class NetworkChangeType implements ChangeType {
   @Override
   public Optional<PlannedChange> remainder(Change journalled, Observer observer) {
     NetworkChange begun = (NetworkChange) journalled;
-    List<Replacement> aims = new ArrayList<>();
+    List<Replacement> targets = new ArrayList<>();
     Set<NetworkRef> existing = new HashSet<>();
-    for (Replacement one : begun.networks()) {
-      Optional<NetworkCopy> present = observer.read(one.network()).map(NetworkCopy::of);
-      present.ifPresent(unused -> existing.add(one.network()));
-      aims.add(one.with(one.transition().aimedAt(one.transition().to(), present), one.after()));
+    for (Replacement replacement : begun.networks()) {
+      Optional<NetworkCopy> present = observer.read(replacement.network()).map(NetworkCopy::of);
+      present.ifPresent(unused -> existing.add(replacement.network()));
+      targets.add(
+          replacement.with(
+              replacement.transition().aimedAt(replacement.transition().to(), present),
+              replacement.after()));
     }
-    NetworkChange change = begun.with(aims);
+    NetworkChange change = begun.with(targets);
     return Optional.of(
         new PlannedChange(
             change,

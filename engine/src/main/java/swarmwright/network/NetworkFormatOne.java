@@ -36,7 +36,7 @@ final class NetworkFormatOne {
       int running) {
     SavedService on(String network) {
       List<SavedService.SavedAttachment> attachments =
-          attachment.map(own -> new SavedService.SavedAttachment(network, own, position)).stream()
+          attachment.map(each -> new SavedService.SavedAttachment(network, each, position)).stream()
               .toList();
       return new SavedService(
           id,
@@ -62,7 +62,7 @@ final class NetworkFormatOne {
       List<Saved> services) {
     Change change() {
       String name = subject.overlayName();
-      Replacement one =
+      Replacement replacement =
           new Replacement(
               new NetworkRef(name, name.isEmpty(), true),
               !oldId.isEmpty() && to.isPresent(),
@@ -70,7 +70,10 @@ final class NetworkFormatOne {
               List.of(),
               List.of());
       return new NetworkChange(
-          List.of(one), strategy, services.stream().map(each -> each.on(name)).toList(), List.of());
+          List.of(replacement),
+          strategy,
+          services.stream().map(each -> each.on(name)).toList(),
+          List.of());
     }
   }
 

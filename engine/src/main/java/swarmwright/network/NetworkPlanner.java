@@ -140,13 +140,13 @@ public final class NetworkPlanner {
         intent.inventory().stream()
             .flatMap(inventory -> inventory.networks().stream())
             .filter(each -> !each.isSwarmScoped() || observed.cluster().isEmpty());
-    List<Network> all =
+    List<Network> networks =
         Stream.concat(
                 observed.cluster().stream().flatMap(cluster -> cluster.networks().stream()), listed)
             .toList();
     return intent.desired() instanceof DeclaredNetwork task && unfinished.isEmpty()
-        ? Inventory.network(task.name(), all)
-        : all.stream().filter(each -> network.is(each.spec())).findFirst();
+        ? Inventory.network(task.name(), networks)
+        : networks.stream().filter(each -> network.is(each.spec())).findFirst();
   }
 
   private NetworkChange fresh(Obstacles obstacles) {
@@ -155,20 +155,16 @@ public final class NetworkPlanner {
     boolean replaces =
         !intent.desired().isMetBy(current) || (intent.force() && present.isPresent());
     List<Service> users =
-        present
-            .filter(unused -> replaces)
-            .flatMap(network -> observed.cluster().map(cluster -> cluster.usersOf(network)))
-            .orElse(List.of());
+        replaces && present.isPresent() && observed.cluster().isPresent()
+            ? observed.cluster().get().usersOf(present.get())
+            : List.of();
     boolean recreates = replaces && intent.desired().target(current, new Obstacles()).isPresent();
-    List<SavedContainer> before =
-        ContainerMoves.members(intent, present).stream()
-            .map(
-                each ->
-                    recreates
-                        ? ContainerMoves.restartingIfBound(
-                            each, present.orElseThrow(), node(), observed.servers())
-                        : each)
-            .toList();
+    List<SavedContainer> before = ContainerMoves.members(intent, present);
+    if (recreates && present.isPresent()) {
+      before.replaceAll(
+          each ->
+              ContainerMoves.restartingIfBound(each, present.get(), node(), observed.servers()));
+    }
     List<SavedContainer> after = ContainerMoves.wanted(intent, before, obstacles);
     Optional<NetworkSpec> target =
         !replaces
@@ -204,14 +200,14 @@ public final class NetworkPlanner {
             transition,
             before,
             keepsDriver ? carried(after, transition) : ContainerMoves.withoutMacAddresses(after));
-    NetworkChange proposal =
+    NetworkChange change =
         new NetworkChange(
             List.of(replacement),
             replaces ? intent.strategy() : Strategy.REFUSE,
             List.of(),
             List.of());
     return DetourLayout.plan(
-        observed.cluster().map(cluster -> ServiceGuards.save(proposal, cluster)).orElse(proposal),
+        observed.cluster().map(cluster -> ServiceGuards.save(change, cluster)).orElse(change),
         observed,
         intent.reserved());
   }

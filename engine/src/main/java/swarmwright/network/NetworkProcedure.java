@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import swarmwright.detour.DetourProcedure;
 import swarmwright.docker.NetworkSpec;
-import swarmwright.ingress.IngressStep;
+import swarmwright.ingress.IngressProcedure;
 import swarmwright.network.NetworkStep.AttachServices;
 import swarmwright.network.NetworkStep.AwaitDetached;
 import swarmwright.network.NetworkStep.AwaitReleased;
@@ -41,8 +41,21 @@ import swarmwright.swarm.NetworkCopy;
 import swarmwright.swarm.NetworkRef;
 
 /**
- * The steps that take networks from where they stand to their change's aim. Starting, resuming and
- * undoing are this one computation.
+ * Creates, replaces or removes networks. Docker cannot edit a network, or remove one that is in
+ * use, so the procedure is:
+ *
+ * <ol>
+ *   <li>Build the detour, if one was asked for.
+ *   <li>Disconnect the containers, detach the services, and wait until no node has anything
+ *       attached.
+ *   <li>Remove the old networks, and create the new ones.
+ *   <li>Connect the containers, attach the services, and wait until their tasks run.
+ *   <li>Take the detour down, restore the services' own settings, and verify the result.
+ * </ol>
+ *
+ * <p>A service leaves all the networks together, and returns to them together. The steps depend
+ * only on the present state and the target, so the same procedure starts, resumes and undoes a
+ * change.
  */
 public final class NetworkProcedure {
   private final NetworkChange change;
@@ -64,74 +77,89 @@ public final class NetworkProcedure {
    */
   public static List<Step> of(
       NetworkChange change, Predicate<NetworkRef> exists, boolean isMidway) {
-    NetworkProcedure plan = new NetworkProcedure(change, exists, isMidway);
-    if (!change.oldIds().isEmpty()) {
-      plan.steps.addAll(DetourProcedure.build(change));
+    return new NetworkProcedure(change, exists, isMidway).steps();
+  }
+
+  private List<Step> steps() {
+    boolean removes = !change.oldIds().isEmpty();
+    List<Replacement> networks = change.networks();
+    if (removes) {
+      steps.addAll(DetourProcedure.build(change));
     }
-    change.networks().forEach(plan::disconnect);
-    if (!change.oldIds().isEmpty()) {
-      plan.vacate();
+    networks.forEach(this::disconnect);
+    if (removes) {
+      detachServices();
     }
-    change.networks().forEach(plan::remove);
-    change.networks().forEach(plan::create);
-    // Before any task, which might be given a container's fixed address.
-    plan.connect();
-    plan.finish();
-    return plan.steps;
+    networks.forEach(this::remove);
+    create(change.first());
+    steps.addAll(IngressProcedure.join(change));
+    networks.stream().skip(1).forEach(this::create);
+    // Containers go before tasks, since a task might be given a container's fixed address.
+    connect();
+    attachServices();
+    steps.addAll(IngressProcedure.check(change));
+    steps.addAll(DetourProcedure.dismantle(change));
+    restoreServices();
+    verify();
+    return steps;
   }
 
   /**
-   * The same procedure, aimed at the old networks. Empty if those and their containers are as they
-   * were. {@code now} gives each as it is.
+   * Runs the procedure towards the old networks. Returns empty if they and their containers are
+   * unchanged. {@code now} reads a network's present state.
    */
   static Optional<PlannedChange> undo(
-      PlannedChange part, NetworkChange change, Function<NetworkRef, Optional<NetworkCopy>> now) {
-    List<Replacement> aims = new ArrayList<>();
-    List<Replacement> ways = new ArrayList<>();
+      PlannedChange planned,
+      NetworkChange change,
+      Function<NetworkRef, Optional<NetworkCopy>> now) {
+    List<Replacement> targets = new ArrayList<>();
+    List<Replacement> reversals = new ArrayList<>();
     Set<NetworkRef> existing = new HashSet<>();
-    // A journal on another host goes only when that host takes a step.
-    boolean isIntact = part.resumes().isEmpty() && part.host().isEmpty() && !change.isReliedOn();
-    for (Replacement one : change.networks()) {
-      Optional<NetworkCopy> present = now.apply(one.network());
-      present.ifPresent(unused -> existing.add(one.network()));
-      NetworkTransition back = one.transition().turnedBack(present);
-      // For the steps, those that were to arrive are the ones to send away.
-      List<SavedContainer> known = new ArrayList<>(one.before());
-      one.after().stream().filter(each -> !each.isAmong(one.before())).forEach(known::add);
+    // A journal on another host is removed only when that host runs a step.
+    boolean isIntact =
+        planned.resumes().isEmpty() && planned.host().isEmpty() && !change.isReliedOn();
+    for (Replacement replacement : change.networks()) {
+      Optional<NetworkCopy> present = now.apply(replacement.network());
+      present.ifPresent(unused -> existing.add(replacement.network()));
+      NetworkTransition back = replacement.transition().turnedBack(present);
+      // The undo must also disconnect the containers that the change was to connect.
+      List<SavedContainer> known = new ArrayList<>(replacement.before());
+      replacement.after().stream()
+          .filter(each -> !each.isAmong(replacement.before()))
+          .forEach(known::add);
       isIntact &=
           known.isEmpty()
-              && present.map(NetworkCopy::id).orElse("").equals(one.transition().oldId());
-      aims.add(one.with(back, one.before()));
-      ways.add(new Replacement(one.network(), one.recreates(), back, known, one.before()));
+              && present.map(NetworkCopy::id).orElse("").equals(replacement.transition().oldId());
+      targets.add(replacement.with(back, replacement.before()));
+      reversals.add(
+          new Replacement(
+              replacement.network(), replacement.recreates(), back, known, replacement.before()));
     }
-    List<Step> steps = new ArrayList<>(of(change.with(ways), existing::contains, true));
+    List<Step> steps = new ArrayList<>(of(change.with(reversals), existing::contains, true));
     steps.removeIf(step -> step.kind() instanceof StepKind.Preparation);
-    return isIntact ? Optional.empty() : Optional.of(part.with(change.with(aims), steps));
+    return isIntact ? Optional.empty() : Optional.of(planned.with(change.with(targets), steps));
   }
 
-  private void disconnect(Replacement one) {
-    List<SavedContainer> leaving = ContainerMoves.leaving(one, isMidway);
-    if (exists.test(one.network()) && !leaving.isEmpty()) {
-      steps.add(
-          new Step(
-              new DisconnectContainers(one.network(), leaving),
-              locationOf(leaving),
-              "Disconnect "
-                  + Words.named("container", SavedContainer.names(leaving))
-                  + " from "
-                  + one.network(),
-              SavedContainer.names(leaving.stream().filter(SavedContainer::isUp).toList())));
+  private void disconnect(Replacement replacement) {
+    List<SavedContainer> leaving = ContainerMoves.leaving(replacement, isMidway);
+    if (exists.test(replacement.network()) && !leaving.isEmpty()) {
+      String names = Words.named("container", SavedContainer.names(leaving));
+      String text = "Disconnect " + names + " from " + replacement.network();
+      List<String> running =
+          SavedContainer.names(leaving.stream().filter(SavedContainer::isUp).toList());
+      StepKind kind = new DisconnectContainers(replacement.network(), leaving);
+      steps.add(new Step(kind, locationOf(leaving), text, running));
     }
   }
 
-  private void vacate() {
+  private void detachServices() {
     if (!change.services().isEmpty()) {
       List<String> slow =
           change.services().stream().filter(SavedService::isSlow).map(SavedService::name).toList();
       if (change.strategy() == Strategy.STOP
           && !slow.isEmpty()
           && slow.size() < change.services().size()) {
-        here(
+        add(
             new StopSlowServices(),
             "Stop "
                 + Words.named("service", slow)
@@ -140,13 +168,13 @@ public final class NetworkProcedure {
       }
       String loss =
           isIngressAlone() ? "withdraw their published ports" : "take them off " + change.title();
-      here(
+      add(
           new DetachServices(),
           RestartMethod.of(change.strategy()).describeLeaving(services(), loss),
           change.serviceNames());
     }
     if (change.isReliedOn()) {
-      here(new AwaitDetached(), "Wait until no task is left on " + change.title(), List.of());
+      add(new AwaitDetached(), "Wait until no task is left on " + change.title(), List.of());
       // A node tries its teardown only once, so nothing may still be attached.
       steps.add(
           Step.onEveryNode(
@@ -154,37 +182,29 @@ public final class NetworkProcedure {
     }
   }
 
-  private void remove(Replacement one) {
-    if (one.transition().removes()) {
-      here(
-          new RemoveNetwork(one.network(), one.transition().oldId()),
-          "Remove " + one.network(),
+  private void remove(Replacement replacement) {
+    if (replacement.transition().removes()) {
+      add(
+          new RemoveNetwork(replacement.network(), replacement.transition().oldId()),
+          "Remove " + replacement.network(),
           List.of());
     }
   }
 
-  private boolean creates(Replacement one) {
-    return one.transition().removes() || !exists.test(one.network());
+  private boolean creates(Replacement replacement) {
+    return replacement.transition().removes() || !exists.test(replacement.network());
   }
 
-  private void create(Replacement one) {
-    for (NetworkSpec wanted : one.transition().to().stream().toList()) {
-      String place = one.network().hostname().isEmpty() ? "" : " on " + one.network().hostname();
-      if (creates(one)) {
-        here(
-            new CreateNetwork(one.network(), wanted),
-            "Create "
-                + (wanted.ingress() ? "the ingress " : "")
-                + "network "
-                + wanted.brief()
-                + " with driver "
-                + wanted.driver()
-                + place,
-            List.of());
-      }
-      if (wanted.ingress() && one.network().isIngress()) {
-        steps.add(IngressStep.join());
-      }
+  private void create(Replacement replacement) {
+    if (replacement.transition().to().isPresent() && creates(replacement)) {
+      NetworkSpec wanted = replacement.transition().to().get();
+      String kind = wanted.ingress() ? "the ingress network " : "network ";
+      String place =
+          replacement.network().hostname().isEmpty()
+              ? ""
+              : " on " + replacement.network().hostname();
+      String text = "Create " + kind + wanted.brief() + " with driver " + wanted.driver() + place;
+      add(new CreateNetwork(replacement.network(), wanted), text, List.of());
     }
   }
 
@@ -195,52 +215,46 @@ public final class NetworkProcedure {
   private void connect() {
     Set<String> onEarlier = new HashSet<>();
     Map<Replacement, List<SavedContainer>> rest = new LinkedHashMap<>();
-    for (Replacement one : change.networks()) {
+    for (Replacement replacement : change.networks()) {
       Map<Boolean, List<SavedContainer>> goFirst =
-          one.after().stream()
-              .filter(each -> creates(one) || isMidway || !each.isAmong(one.before()))
+          replacement.after().stream()
+              .filter(
+                  each -> creates(replacement) || isMidway || !each.isAmong(replacement.before()))
               .collect(
                   Collectors.partitioningBy(
                       each -> each.wasCreatedOnIt() && onEarlier.contains(each.id())));
-      connect(one, goFirst.getOrDefault(true, List.of()));
-      rest.put(one, goFirst.getOrDefault(false, List.of()));
-      one.after().forEach(each -> onEarlier.add(each.id()));
+      connect(replacement, goFirst.getOrDefault(true, List.of()));
+      rest.put(replacement, goFirst.getOrDefault(false, List.of()));
+      replacement.after().forEach(each -> onEarlier.add(each.id()));
     }
     rest.forEach(this::connect);
   }
 
-  private void connect(Replacement one, List<SavedContainer> arriving) {
-    if (one.transition().to().isPresent() && !arriving.isEmpty()) {
-      steps.add(
-          new Step(
-              new ConnectContainers(one.network(), arriving),
-              locationOf(arriving),
-              "Connect "
-                  + Words.named("container", SavedContainer.names(arriving))
-                  + " to "
-                  + one.network(),
-              List.of()));
+  private void connect(Replacement replacement, List<SavedContainer> arriving) {
+    if (replacement.transition().to().isPresent() && !arriving.isEmpty()) {
+      String names = Words.named("container", SavedContainer.names(arriving));
+      String text = "Connect " + names + " to " + replacement.network();
+      StepKind kind = new ConnectContainers(replacement.network(), arriving);
+      steps.add(new Step(kind, locationOf(arriving), text, List.of()));
     }
   }
 
-  private void finish() {
-    Optional<NetworkSpec> first = change.first().transition().to();
-    if (!change.services().isEmpty() && first.isPresent()) {
+  private void attachServices() {
+    if (!change.services().isEmpty() && change.first().transition().to().isPresent()) {
       String gain =
           isIngressAlone()
               ? "published ports"
               : change.hasIngress() ? "ports and aliases" : "aliases";
-      here(
+      add(
           new AttachServices(),
           RestartMethod.of(change.strategy()).describeEntering(services(), "with the same " + gain),
           change.strategy() == Strategy.STOP ? List.of() : change.serviceNames());
       steps.addAll(DetourProcedure.firstTasks(change));
-      here(new AwaitTasks(), "Wait until their tasks run", List.of());
+      add(new AwaitTasks(), "Wait until their tasks run", List.of());
     }
-    if (change.hasIngress()) {
-      steps.add(IngressStep.check(first.filter(NetworkSpec::ingress).isPresent()));
-    }
-    steps.addAll(DetourProcedure.dismantle(change));
+  }
+
+  private void restoreServices() {
     if (!change.services().isEmpty()) {
       List<String> renewed =
           change.holds().stream()
@@ -252,7 +266,7 @@ public final class NetworkProcedure {
                           && change.running().getOrDefault(hold.serviceId(), 0) > 1)
               .map(PlacementHold::service)
               .toList();
-      here(
+      add(
           new SettleServices(),
           renewed.isEmpty()
               ? "Give the services their own settings back, and make \"docker service rollback\""
@@ -264,11 +278,14 @@ public final class NetworkProcedure {
                   + " harmless",
           renewed);
     }
+  }
+
+  private void verify() {
     boolean isElsewhere =
         !change.first().network().hostname().isEmpty()
             || locationOf(change.first().after()) == Step.Location.EVERY_NODE;
     if (change.isReliedOn() || isMidway || (isElsewhere && !steps.isEmpty())) {
-      here(
+      add(
           new VerifyNetwork(),
           isIngressAlone() ? "Verify every node" : "Verify " + change.title() + " and what uses it",
           List.of());
@@ -290,7 +307,7 @@ public final class NetworkProcedure {
     return change.takesLock() ? Step.Location.MANAGER : Step.Location.NODE;
   }
 
-  private void here(StepKind kind, String description, List<String> interrupts) {
+  private void add(StepKind kind, String description, List<String> interrupts) {
     steps.add(new Step(kind, locationOf(List.of()), description, interrupts));
   }
 }

@@ -37,7 +37,7 @@ public sealed interface NetworkStep extends StepKind {
 
     @Override
     public Optional<StepKind> shareOf(Member node, Supplier<ClusterState> swarm) {
-      return on(node, containers).map(own -> new DisconnectContainers(network, own));
+      return on(node, containers).map(onNode -> new DisconnectContainers(network, onNode));
     }
   }
 
@@ -104,7 +104,7 @@ public sealed interface NetworkStep extends StepKind {
 
     @Override
     public Optional<StepKind> shareOf(Member node, Supplier<ClusterState> swarm) {
-      return on(node, containers).map(own -> new ConnectContainers(network, own));
+      return on(node, containers).map(onNode -> new ConnectContainers(network, onNode));
     }
   }
 
@@ -136,8 +136,8 @@ public sealed interface NetworkStep extends StepKind {
     }
   }
 
-  private static Optional<List<SavedContainer>> on(Member node, List<SavedContainer> all) {
-    return Optional.of(all.stream().filter(each -> each.nodeId().equals(node.id())).toList())
-        .filter(own -> !own.isEmpty());
+  private static Optional<List<SavedContainer>> on(Member node, List<SavedContainer> containers) {
+    return Optional.of(containers.stream().filter(each -> each.nodeId().equals(node.id())).toList())
+        .filter(onNode -> !onNode.isEmpty());
   }
 }

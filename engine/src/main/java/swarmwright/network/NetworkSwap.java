@@ -7,8 +7,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+import swarmwright.docker.Container;
+import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
+import swarmwright.docker.Endpoint;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Networks;
@@ -19,6 +22,7 @@ import swarmwright.plan.StepContext;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
 import swarmwright.services.NetworkChange;
+import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Holders;
 import swarmwright.swarm.NetworkRef;
 
@@ -29,7 +33,7 @@ public record NetworkSwap(StepContext context) {
 
   private static final Duration USUAL_ALLOCATION = Duration.ofMillis(4);
 
-  /** An old network that nothing relies on is given up on sooner. */
+  /** The wait is shorter for a network that no service or node relies on. */
   private Waiter waiter() {
     return isReliedOn() ? context.waiter() : context.waiter().atMost(Holders.RELEASE);
   }
@@ -39,67 +43,10 @@ public record NetworkSwap(StepContext context) {
   }
 
   public void remove(NetworkRef network, String id) {
-    Networks networks = context.node().networks();
     List<String> refusal =
-        waiter()
-            .tryUntil(
-                "the removal of " + network,
-                () -> {
-                  try {
-                    // A node's own copy may outlive the cluster's, and cannot be deleted.
-                    if (!network.inSwarm()
-                        || context
-                            .observer()
-                            .find(network)
-                            .filter(found -> found.id().equals(id))
-                            .isPresent()) {
-                      networks.remove(id);
-                    }
-                  } catch (DockerException e) {
-                    if (!e.isInUse()) {
-                      throw e;
-                    }
-                    new DeadEndpoints(context.node())
-                        .removable(id)
-                        .forEach(endpoint -> networks.forceDisconnect(id, endpoint.name()));
-                    return List.of(e.getMessage());
-                  }
-                  return context
-                      .observer()
-                      .daemons()
-                      .readEach(
-                          false,
-                          docker ->
-                              docker
-                                  .networks()
-                                  .inspect(id)
-                                  .map(
-                                      copy ->
-                                          docker.info().hostname()
-                                              + " has yet to let go of its copy"))
-                      .stream()
-                      .flatMap(Optional::stream)
-                      .toList();
-                });
+        waiter().tryUntil("the removal of " + network, () -> tryRemove(network, id));
     if (!refusal.isEmpty()) {
-      List<String> holders =
-          Stream.concat(
-                  Holders.of(
-                      id,
-                      context.node().containers().list(),
-                      network.inSwarm()
-                          ? Optional.of(context.observer().cluster(Observer.Depth.EVERYTHING))
-                          : Optional.empty(),
-                      task -> true)
-                      .stream(),
-                  networks.inspect(id).stream()
-                      .flatMap(copy -> copy.endpoints().stream())
-                      .map(
-                          each ->
-                              (each.isContainer() ? "container " : "endpoint ")
-                                  + each.name()
-                                  + " on this node"))
-              .toList();
+      List<String> holders = holders(network, id);
       throw new Failure(
           NETWORK_IN_USE,
           "Docker did not remove "
@@ -113,56 +60,91 @@ public record NetworkSwap(StepContext context) {
     }
   }
 
-  public void create(NetworkRef network, NetworkSpec wanted) {
+  private List<String> tryRemove(NetworkRef network, String id) {
     Networks networks = context.node().networks();
+    try {
+      // A node's own copy may outlive the cluster's, and cannot be deleted.
+      if (!network.inSwarm()
+          || context.observer().find(network).filter(found -> found.id().equals(id)).isPresent()) {
+        networks.remove(id);
+      }
+    } catch (DockerException e) {
+      if (!e.isInUse()) {
+        throw e;
+      }
+      new DeadEndpoints(context.node())
+          .removable(id)
+          .forEach(endpoint -> networks.forceDisconnect(id, endpoint.name()));
+      return List.of(e.getMessage());
+    }
+    return context.observer().daemons().readEach(false, docker -> copyOn(docker, id)).stream()
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private static Optional<String> copyOn(Docker docker, String id) {
+    return docker
+        .networks()
+        .inspect(id)
+        .map(copy -> docker.info().hostname() + " has yet to let go of its copy");
+  }
+
+  private List<String> holders(NetworkRef network, String id) {
+    List<Container> containers = context.node().containers().list();
+    Optional<ClusterState> cluster =
+        network.inSwarm()
+            ? Optional.of(context.observer().cluster(Observer.Depth.EVERYTHING))
+            : Optional.empty();
+    List<String> holders = new ArrayList<>(Holders.of(id, containers, cluster, task -> true));
+    for (Endpoint each :
+        context.node().networks().inspect(id).map(Network::endpoints).orElse(List.of())) {
+      holders.add(
+          (each.isContainer() ? "container " : "endpoint ") + each.name() + " on this node");
+    }
+    return holders;
+  }
+
+  public void create(NetworkRef network, NetworkSpec wanted) {
     List<String> made = new ArrayList<>();
-    waiter()
-        .until(
-            "the network to be created",
-            () -> {
-              try {
-                made.add(networks.create(wanted));
-                return List.of();
-              } catch (DockerException e) {
-                if (!e.isConflict()) {
-                  throw e;
-                }
-                // A reply was lost, or the same task on another manager was quicker. Or else the
-                // name stays taken until the manager's own copy of the old network is gone.
-                Optional<Network> found = context.observer().find(network);
-                if (found
-                    .filter(other -> other.isAllocated() && !wanted.isMetBy(other.spec()))
-                    .isPresent()) {
-                  throw e;
-                }
-                found.map(Network::id).ifPresent(made::add);
-                return found.isPresent() ? List.of() : List.of(e.getMessage());
-              }
-            });
+    waiter().until("the network to be created", () -> tryCreate(network, wanted, made));
     if (wanted.isSwarmScoped()) {
       awaitAllocation(wanted, made.get(0));
+    }
+  }
+
+  /** Adds the ID of the network to {@code made} once it exists. */
+  private List<String> tryCreate(NetworkRef network, NetworkSpec wanted, List<String> made) {
+    try {
+      made.add(context.node().networks().create(wanted));
+      return List.of();
+    } catch (DockerException e) {
+      if (!e.isConflict()) {
+        throw e;
+      }
+      // A reply was lost, or the same task on another manager was quicker. Or else the
+      // name stays taken until the manager's own copy of the old network is gone.
+      Optional<Network> found = context.observer().find(network);
+      if (found.filter(other -> other.isAllocated() && !wanted.isMetBy(other.spec())).isPresent()) {
+        throw e;
+      }
+      found.map(Network::id).ifPresent(made::add);
+      return found.isPresent() ? List.of() : List.of(e.getMessage());
     }
   }
 
   private void awaitAllocation(NetworkSpec wanted, String id) {
     Networks networks = context.node().networks();
     context.waiter().time().sleep(USUAL_ALLOCATION);
-    List<String> lack =
-        context
-            .waiter()
-            .atMost(ALLOCATION)
-            .tryUntil(
-                "the swarm to allocate " + wanted.name(),
-                () ->
-                    context
-                            .waiter()
-                            .read("the new network", () -> networks.inspect(id))
-                            .filter(Network::isAllocated)
-                            .isPresent()
-                        ? List.of()
-                        : List.of("no driver yet"));
-    if (!lack.isEmpty()) {
-      // The undo of a network that is relied on removes it, with the care that that needs.
+    Supplier<List<String>> attempt =
+        () -> {
+          Optional<Network> found = context.read("the new network", () -> networks.inspect(id));
+          return found.filter(Network::isAllocated).isPresent()
+              ? List.of()
+              : List.of("no driver yet");
+        };
+    String goal = "the swarm to allocate " + wanted.name();
+    if (!context.waiter().atMost(ALLOCATION).tryUntil(goal, attempt).isEmpty()) {
+      // If services or nodes rely on the network, the undo removes it safely instead.
       if (!isReliedOn()) {
         networks.remove(id);
       }

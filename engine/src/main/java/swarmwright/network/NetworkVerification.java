@@ -43,33 +43,30 @@ record NetworkVerification(StepContext context) {
     }
   }
 
-  private void checkNetwork(Replacement one) {
-    if (!one.transition().isMetBy(context.observer().read(one.network()).map(NetworkCopy::of))) {
+  private void checkNetwork(Replacement replacement) {
+    if (!replacement
+        .transition()
+        .isMetBy(context.observer().read(replacement.network()).map(NetworkCopy::of))) {
       throw new Failure(
           INCOMPLETE,
           "Somebody else has changed "
-              + one.network()
+              + replacement.network()
               + " during the run, or Docker has ignored a setting");
     }
-    for (SavedContainer each : one.after()) {
+    for (SavedContainer each : replacement.after()) {
+      String key = replacement.network().name() + " " + each.id();
       if (!each.nodeId().isEmpty()
-          && context
-              .notes()
-              .find(ContainerSteps.CONNECTED, one.network().name() + " " + each.id())
-              .isEmpty()) {
-        context
-            .notes()
-            .shortfalls()
-            .add(
-                "Node "
-                    + each.nodeId()
-                    + " was not reached, so connect its container "
-                    + each.name()
-                    + " to "
-                    + one.network()
-                    + " by hand, with the settings "
-                    + each.choices().json()
-                    + ".");
+          && context.notes().find(ContainerSteps.CONNECTED, key).isEmpty()) {
+        context.shortfall(
+            "Node "
+                + each.nodeId()
+                + " was not reached, so connect its container "
+                + each.name()
+                + " to "
+                + replacement.network()
+                + " by hand, with the settings "
+                + each.choices().json()
+                + ".");
       }
     }
   }
@@ -77,43 +74,34 @@ record NetworkVerification(StepContext context) {
   private void checkNodes(Replacement change) {
     Docker manager = context.manager();
     Map<String, NodeState> reports = context.notes().all(MeshSteps.REPORTS);
-    reports.putAll(context.waiter().read("the nodes", () -> context.observer().nodes(false)));
+    reports.putAll(context.read("the nodes", () -> context.observer().nodes(false)));
     ClusterState cluster =
-        context
-            .waiter()
-            .read(
-                "the swarm's state",
-                () ->
-                    Observer.cluster(
-                        manager, Observer.Depth.NETWORKS_AND_NODES, manager.nodes().listSettled()));
+        context.read(
+            "the swarm's state",
+            () ->
+                Observer.cluster(
+                    manager, Observer.Depth.NETWORKS_AND_NODES, manager.nodes().listSettled()));
     context.notes().nodes().clear();
     for (MeshEvidence.Verdict verdict : witnessed(cluster.verdicts(reports), cluster)) {
       context.notes().verified(verdict.describe());
-      verdict
-          .fault()
-          .ifPresent(
-              fault -> {
-                if (verdict.node().isReady()
-                    || change.recreates()
-                    || change.transition().removes()) {
-                  context
-                      .notes()
-                      .shortfalls()
-                      .add(
-                          "Node "
-                              + fault
-                              + ". Once it is up, run swarm_ingress again: it repairs nodes without"
-                              + " a restart, or says that one is needed.");
-                } else {
-                  context.warn("Node " + fault + ", so it was not verified.");
-                }
-              });
+      if (verdict.fault().isPresent()) {
+        String fault = verdict.fault().get();
+        if (verdict.node().isReady() || change.recreates() || change.transition().removes()) {
+          context.shortfall(
+              "Node "
+                  + fault
+                  + ". Once it is up, run swarm_ingress again: it repairs nodes without"
+                  + " a restart, or says that one is needed.");
+        } else {
+          context.warn("Node " + fault + ", so it was not verified.");
+        }
+      }
     }
   }
 
   /**
-   * A node can be a peer before it has its sandbox. One that takes no tasks can give no better
-   * evidence.
+   * A node can be a gossip peer before it has its sandbox, so a witness task checks it. That is not
+   * possible on a node that takes no tasks.
    */
   private List<MeshEvidence.Verdict> witnessed(
       List<MeshEvidence.Verdict> verdicts, ClusterState cluster) {
@@ -147,22 +135,15 @@ record NetworkVerification(StepContext context) {
   }
 
   private void checkServices() {
-    AttachSteps attaching = new AttachSteps(context);
-    context
-        .waiter()
-        .read("the tasks", () -> attaching.gaps(attaching.ingressId(), false))
-        .forEach(
-            gap ->
-                context
-                    .notes()
-                    .shortfalls()
-                    .add(
-                        "The "
-                            + gap.words()
-                            + ". Its spec is restored; see \"docker service ps --no-trunc\"."));
+    AttachSteps attachSteps = new AttachSteps(context);
+    for (AttachSteps.Gap gap :
+        context.read("the tasks", () -> attachSteps.gaps(attachSteps.ingressId(), false))) {
+      context.shortfall(
+          "The " + gap.words() + ". Its spec is restored; see \"docker service ps --no-trunc\".");
+    }
     ServiceUpdates updates = new ServiceUpdates(context);
-    List<Service> all = context.waiter().read("the services", updates::all);
-    Map<SavedService, Service> found = updates.saved(all);
+    List<Service> services = context.read("the services", updates::all);
+    Map<SavedService, Service> found = updates.saved(services);
     for (SavedService saved : context.change(NetworkChange.class).services()) {
       Service service = found.get(saved);
       if (service == null) {
@@ -170,36 +151,28 @@ record NetworkVerification(StepContext context) {
       } else {
         saved.published().stream()
             .filter(port -> service.ports().stream().noneMatch(port::clashesWith))
-            .forEach(port -> reportLost(saved.name(), port, all));
+            .forEach(port -> reportLost(saved.name(), port, services));
       }
     }
   }
 
-  private void reportLost(String service, Port port, List<Service> all) {
-    all.stream()
-        .filter(other -> AttachSteps.portsOf(other).anyMatch(port::clashesWith))
-        .findFirst()
-        .ifPresentOrElse(
-            taker ->
-                context
-                    .notes()
-                    .shortfalls()
-                    .add(
-                        "Service %s is back without port %s, which service %s took meanwhile. Free the port, then run \"docker service update --publish-add %s:%s/%s %s\"."
-                            .formatted(
-                                service,
-                                port,
-                                taker.name(),
-                                port.published(),
-                                port.target(),
-                                port.protocol(),
-                                service)),
-            () ->
-                context.warn(
-                    "Service "
-                        + service
-                        + " was changed by somebody else during the run, and no longer publishes "
-                        + port
-                        + "."));
+  private void reportLost(String service, Port port, List<Service> services) {
+    Optional<Service> taker =
+        services.stream()
+            .filter(other -> AttachSteps.portsOf(other).anyMatch(port::clashesWith))
+            .findFirst();
+    if (taker.isPresent()) {
+      String mapping = port.published() + ":" + port.target() + "/" + port.protocol();
+      context.shortfall(
+          "Service %s is back without port %s, which service %s took meanwhile. Free the port, then run \"docker service update --publish-add %s %s\"."
+              .formatted(service, port, taker.get().name(), mapping, service));
+    } else {
+      context.warn(
+          "Service "
+              + service
+              + " was changed by somebody else during the run, and no longer publishes "
+              + port
+              + ".");
+    }
   }
 }

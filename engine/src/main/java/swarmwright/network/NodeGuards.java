@@ -34,15 +34,15 @@ public final class NodeGuards {
   private NodeGuards() {}
 
   /** Says why a daemon cannot read or change the cluster. */
-  public static void explainNoCluster(Observation seen, Obstacles obstacles) {
-    Info info = seen.info();
+  public static void explainNoCluster(Observation observed, Obstacles obstacles) {
+    Info info = observed.info();
     if (info.isManager()) {
       obstacles.add(
           NO_QUORUM,
           "The managers have no quorum, as "
               + info.hostname()
               + " sees it. Bring more than half of them back. "
-              + seen.silence());
+              + observed.silence());
       return;
     }
     obstacles.add(
@@ -77,19 +77,20 @@ public final class NodeGuards {
   }
 
   /**
-   * A play promises to check every node directly. If {@code allWereRead}, one that is not seen is
-   * not in it.
+   * A play must check every node directly. If {@code allWereRead}, a node that was not observed is
+   * missing from the play.
    */
   public static void checkAllInPlay(
       ClusterState cluster,
-      Set<String> seen,
+      Set<String> observed,
       Set<String> cured,
       boolean allWereRead,
       Obstacles obstacles) {
     List<String> lacking =
         cluster.nodes().stream()
             .filter(
-                node -> node.isReady() && !seen.contains(node.id()) && !cured.contains(node.id()))
+                node ->
+                    node.isReady() && !observed.contains(node.id()) && !cured.contains(node.id()))
             .map(node -> node.name() + " (" + node.address() + ")")
             .toList();
     obstacles.addIf(
@@ -101,18 +102,16 @@ public final class NodeGuards {
             + " in nodes");
   }
 
-  /**
-   * Judges the nodes' own reports, but for those of the nodes that will have been {@code cured}.
-   */
+  /** Checks each node's own report, except for the nodes that the run repairs. */
   static void checkReports(
       NetworkChange change,
-      boolean transitions,
+      boolean replaces,
       ClusterState cluster,
       Collection<NodeState> reports,
       Set<String> cured,
       Obstacles obstacles) {
     Optional<String> ingressId = cluster.ingress().map(Network::id);
-    List<String> haunted = new ArrayList<>();
+    List<String> withDeletedIngress = new ArrayList<>();
     for (NodeState node : reports.stream().filter(each -> !cured.contains(each.id())).toList()) {
       if (cluster.node(node.id()).isEmpty()) {
         obstacles.add(
@@ -122,15 +121,15 @@ public final class NodeGuards {
                 + node.state()
                 + "\")");
       } else if (change.hasIngress() && !node.ghosts(ingressId).isEmpty()) {
-        haunted.add(node.hostname());
+        withDeletedIngress.add(node.hostname());
       } else if (change.first().transition().to().filter(NetworkSpec::ingress).isPresent()) {
-        // A new ingress network brings a new endpoint and, if need be, a new bridge, but no
+        // A new ingress network repairs a missing endpoint or bridge network, but not a missing
         // interface.
-        if (!transitions && ingressId.filter(node::hasJoined).isEmpty()) {
+        if (!replaces && ingressId.filter(node::hasJoined).isEmpty()) {
           node.clashWith(change.first().transition().to().orElseThrow().subnets())
               .ifPresent(why -> obstacles.add(SUBNET_OVERLAP, why + ". Give it another subnet"));
         }
-        (transitions ? node.deviceFault() : node.bridgeFault(ingressId))
+        (replaces ? node.deviceFault() : node.bridgeFault(ingressId))
             .ifPresent(
                 why ->
                     obstacles.add(
@@ -139,10 +138,10 @@ public final class NodeGuards {
       }
     }
     obstacles.addIf(
-        !haunted.isEmpty(),
+        !withDeletedIngress.isEmpty(),
         GHOST_INGRESS,
         "A deleted ingress network lives on in the daemon of "
-            + Words.list(haunted)
+            + Words.list(withDeletedIngress)
             + ". Only a daemon restart clears it: run swarm_gwbridge there, or the role"
             + " swarm_network, one node at a time");
   }
@@ -154,42 +153,35 @@ public final class NodeGuards {
   public static void checkQuorum(
       List<Node> nodes, String nodeId, boolean leaves, Code code, Obstacles obstacles) {
     Quorum quorum = Quorum.of(nodes);
-    quorum.managers().stream()
-        .filter(node -> node.id().equals(nodeId))
-        .forEach(
-            node -> {
-              if (quorum.managers().size() > 1) {
-                obstacles.addIf(
-                    !(leaves ? quorum.survivesDemotionOf(nodeId) : quorum.survivesOutageOf(nodeId)),
-                    code,
-                    "The managers would lose quorum without "
-                        + node.name()
-                        + ": "
-                        + quorum
-                        + ". "
-                        + Optional.of(
-                                quorum.managers().stream()
-                                    .filter(other -> !quorum.isAlive(other))
-                                    .map(Node::name)
-                                    .toList())
-                            .filter(away -> !away.isEmpty())
-                            .map(away -> "First bring back or prune " + Words.list(away))
-                            .orElse("Add a manager"));
-              } else if (leaves) {
-                obstacles.add(
-                    LAST_MANAGER,
-                    node.name()
-                        + " is the last manager, and the swarm would end with it. Promote another"
-                        + " node first"
-                        + (code == NO_QUORUM
-                            ? ", or use state: left with force: true on it to erase the swarm"
-                            : ", or use strategy: restart"));
-              } else {
-                obstacles.warn(
-                    node.name()
-                        + " is the only manager, so the swarm cannot be managed while its daemon"
-                        + " restarts, and its overlay traffic may take 90 s more to return.");
-              }
-            });
+    Optional<Node> manager =
+        quorum.managers().stream().filter(node -> node.id().equals(nodeId)).findFirst();
+    if (manager.isEmpty()) {
+      return;
+    }
+    String name = manager.get().name();
+    if (quorum.managers().size() > 1) {
+      List<String> away =
+          quorum.managers().stream().filter(node -> !quorum.isAlive(node)).map(Node::name).toList();
+      String remedy =
+          away.isEmpty() ? "Add a manager" : "First bring back or prune " + Words.list(away);
+      obstacles.addIf(
+          !(leaves ? quorum.survivesDemotionOf(nodeId) : quorum.survivesOutageOf(nodeId)),
+          code,
+          "The managers would lose quorum without " + name + ": " + quorum + ". " + remedy);
+    } else if (leaves) {
+      obstacles.add(
+          LAST_MANAGER,
+          name
+              + " is the last manager, and the swarm would end with it. Promote another"
+              + " node first"
+              + (code == NO_QUORUM
+                  ? ", or use state: left with force: true on it to erase the swarm"
+                  : ", or use strategy: restart"));
+    } else {
+      obstacles.warn(
+          name
+              + " is the only manager, so the swarm cannot be managed while its daemon"
+              + " restarts, and its overlay traffic may take 90 s more to return.");
+    }
   }
 }

@@ -2,6 +2,7 @@ package swarmwright.network;
 
 import java.util.List;
 import java.util.Optional;
+import swarmwright.docker.Container;
 import swarmwright.network.NetworkStep.TryOverlay;
 import swarmwright.plan.Change;
 import swarmwright.plan.Plan;
@@ -22,17 +23,14 @@ public final class OverlayTrial {
         .flatMap(name -> inventory.container(name).stream())
         .filter(container -> container.isUp() && !container.isTask())
         .findFirst()
-        .map(
-            container -> {
-              Step step =
-                  Step.onNode(
-                      new TryOverlay(task.name(), container.id()),
-                      "Connect container "
-                          + container.name()
-                          + " to the swarm's network "
-                          + task.name()
-                          + ", if it has one");
-              return Plan.of(new Change.Checkup("look for network " + task.name()), List.of(step));
-            });
+        .map(container -> attempt(task.name(), container));
+  }
+
+  private static Plan attempt(String network, Container container) {
+    String text =
+        "Connect container %s to the swarm's network %s, if it has one"
+            .formatted(container.name(), network);
+    Step step = Step.onNode(new TryOverlay(network, container.id()), text);
+    return Plan.of(new Change.Checkup("look for network " + network), List.of(step));
   }
 }

@@ -76,31 +76,24 @@ public final class Pools {
   }
 
   /**
-   * The pools of a network that is made again. If all that are given are there already, none
-   * changes. Otherwise a subnet that stays keeps what is left out.
+   * The pools for a recreated network. If it has all the given ones already, nothing changes.
+   * Otherwise a subnet that stays keeps the fields that the task leaves out.
    */
   static List<Pool> over(List<Pool> given, List<Pool> old) {
     if (given.stream().allMatch(pool -> old.stream().anyMatch(each -> isMetBy(pool, each)))) {
       return old;
     }
-    return given.stream()
-        .map(Pools::inLowerCase)
-        .map(
-            pool ->
-                old.stream()
-                    .filter(each -> isSame(pool.subnet(), each.subnet()))
-                    .findFirst()
-                    .map(
-                        was ->
-                            new Pool(
-                                pool.subnet(),
-                                pool.ipRange().isEmpty() ? was.ipRange() : pool.ipRange(),
-                                pool.gateway().isEmpty() ? was.gateway() : pool.gateway(),
-                                pool.auxAddresses().isEmpty()
-                                    ? was.auxAddresses()
-                                    : pool.auxAddresses()))
-                    .orElse(pool))
-        .toList();
+    return given.stream().map(Pools::inLowerCase).map(pool -> completed(pool, old)).toList();
+  }
+
+  private static Pool completed(Pool pool, List<Pool> old) {
+    Pool was =
+        old.stream().filter(each -> isSame(pool.subnet(), each.subnet())).findFirst().orElse(pool);
+    return new Pool(
+        pool.subnet(),
+        pool.ipRange().isEmpty() ? was.ipRange() : pool.ipRange(),
+        pool.gateway().isEmpty() ? was.gateway() : pool.gateway(),
+        pool.auxAddresses().isEmpty() ? was.auxAddresses() : pool.auxAddresses());
   }
 
   /** Docker stores an address as it is sent. */
@@ -163,12 +156,12 @@ public final class Pools {
     List<Subnet> earlier = new ArrayList<>();
     for (Pool pool : pools) {
       Subnet subnet = Subnet.around(pool.subnet()).orElseThrow();
-      earlier.forEach(
-          other ->
-              obstacles.addIf(
-                  subnet.overlaps(other),
-                  SUBNET_OVERLAP,
-                  "Subnets " + other + " and " + subnet + " overlap"));
+      for (Subnet other : earlier) {
+        obstacles.addIf(
+            subnet.overlaps(other),
+            SUBNET_OVERLAP,
+            "Subnets " + other + " and " + subnet + " overlap");
+      }
       earlier.add(subnet);
       Predicate<String> isOutside =
           address ->
@@ -186,18 +179,11 @@ public final class Pools {
           isOutside.test(pool.gateway()),
           INVALID_GATEWAY,
           "The gateway " + pool.gateway() + " is not inside " + subnet);
-      pool.auxAddresses()
-          .forEach(
-              (host, address) ->
-                  obstacles.addIf(
-                      isOutside.test(address),
-                      INVALID_SETTING,
-                      "The auxiliary address "
-                          + address
-                          + " of "
-                          + host
-                          + " is not inside "
-                          + subnet));
+      for (Map.Entry<String, String> aux : pool.auxAddresses().entrySet()) {
+        String title = "The auxiliary address " + aux.getValue() + " of " + aux.getKey();
+        obstacles.addIf(
+            isOutside.test(aux.getValue()), INVALID_SETTING, title + " is not inside " + subnet);
+      }
     }
   }
 }

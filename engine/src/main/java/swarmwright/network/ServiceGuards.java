@@ -39,16 +39,16 @@ import swarmwright.swarm.Placement;
 import swarmwright.swarm.Tasks;
 
 /**
- * The services on a network that is to go: what to keep of each, and which would make the work fail
- * half way.
+ * Saves the services on a network that will be removed, and refuses those that would make the
+ * change fail halfway.
  */
 public final class ServiceGuards {
   private ServiceGuards() {}
 
   private static List<Service> users(NetworkChange change, ClusterState cluster) {
-    Set<String> doomed = Set.copyOf(change.oldIds());
+    Set<String> oldIds = Set.copyOf(change.oldIds());
     return cluster.networks().stream()
-        .filter(network -> doomed.contains(network.id()))
+        .filter(network -> oldIds.contains(network.id()))
         .flatMap(network -> cluster.usersOf(network).stream())
         .distinct()
         .sorted(Comparator.comparing(Service::name))
@@ -57,18 +57,13 @@ public final class ServiceGuards {
 
   /** The change with the services as they are now. */
   static NetworkChange save(NetworkChange change, ClusterState cluster) {
-    List<Service> users = users(change, cluster);
-
-    NetworkChange saved =
-        change.withServices(
-            users.stream()
-                .map(
-                    service ->
-                        SavedService.of(service, change, Tasks.running(cluster.tasksOf(service))))
-                .toList(),
-            users.stream()
-                .flatMap(service -> HoldPlanner.hold(service, cluster, false).stream())
-                .toList());
+    List<SavedService> services = new ArrayList<>();
+    List<PlacementHold> holds = new ArrayList<>();
+    for (Service service : users(change, cluster)) {
+      services.add(SavedService.of(service, change, Tasks.running(cluster.tasksOf(service))));
+      HoldPlanner.hold(service, cluster, false).ifPresent(holds::add);
+    }
+    NetworkChange saved = change.withServices(services, holds);
     return change.strategy().rolls() ? withSpareRoom(saved, cluster) : saved;
   }
 
@@ -88,16 +83,10 @@ public final class ServiceGuards {
       judged.add(
           service.spec().reservations().isEmpty()
               ? saved
-              : saved.withSpareRoom(capacity.hasRoomBeside(service, held(service, change), surge)));
+              : saved.withSpareRoom(
+                  capacity.hasRoomBeside(service, change.held(saved.id(), service.spec()), surge)));
     }
     return change.withServices(judged, change.holds());
-  }
-
-  private static ServiceSpec held(Service service, NetworkChange change) {
-    return change
-        .holdOf(service.id())
-        .map(hold -> hold.setOn(service.spec()))
-        .orElse(service.spec());
   }
 
   public static void check(
@@ -164,37 +153,39 @@ public final class ServiceGuards {
             + " keep them");
   }
 
-  /** A start that only may take long is waited for. One that must would lengthen the outage. */
+  /**
+   * Refuses a start that is certain to outlast the wait. One that is only possibly slow is waited
+   * for.
+   */
   public static void checkStart(Service service, Duration patience, Obstacles obstacles) {
-    service
-        .spec()
-        .healthCheck()
-        .map(HealthCheck::shortestStart)
-        .filter(first -> first.compareTo(patience) >= 0 && service.spec().hasHealthCheck())
-        .ifPresent(
-            first ->
-                obstacles.add(
-                    SLOW_TO_START,
-                    "A new task of service "
-                        + service.name()
-                        + " gets its first health check after "
-                        + first.toSeconds()
-                        + " s, and wait_timeout is "
-                        + patience.toSeconds()
-                        + " s. Set it above that, or give the check a start period"));
+    Optional<Duration> first = service.spec().healthCheck().map(HealthCheck::shortestStart);
+    if (first.isPresent()
+        && first.get().compareTo(patience) >= 0
+        && service.spec().hasHealthCheck()) {
+      obstacles.add(
+          SLOW_TO_START,
+          "A new task of service "
+              + service.name()
+              + " gets its first health check after "
+              + first.get().toSeconds()
+              + " s, and wait_timeout is "
+              + patience.toSeconds()
+              + " s. Set it above that, or give the check a start period");
+    }
   }
 
-  /** The services whose tasks give up their places before their successors have any. */
+  /** The services whose old tasks stop before the new ones are scheduled. */
   private static List<Service> stoppingFirst(NetworkChange change, ClusterState cluster) {
-    return change.services().stream()
-        .flatMap(
-            saved ->
-                cluster.service(saved.id()).stream()
-                    .filter(
-                        service ->
-                            !change.strategy().rolls()
-                                || !RollingRestart.canOverlap(held(service, change), saved)))
-        .toList();
+    List<Service> stopping = new ArrayList<>();
+    for (SavedService saved : change.services()) {
+      Predicate<Service> overlaps =
+          service -> RollingRestart.canOverlap(change.held(saved.id(), service.spec()), saved);
+      cluster
+          .service(saved.id())
+          .filter(service -> !change.strategy().rolls() || !overlaps.test(service))
+          .ifPresent(stopping::add);
+    }
+    return stopping;
   }
 
   /** The scheduler gives free room to whichever task it tries first. */
@@ -235,12 +226,10 @@ public final class ServiceGuards {
         Placement.room(
             hold.map(held -> held.setOn(service.spec())).orElse(service.spec()), cluster.nodes());
     if (Tasks.running(tasks) > room) {
+      List<String> busy = tasks.stream().map(Task::nodeId).toList();
       List<String> paused =
           cluster.nodes().stream()
-              .filter(
-                  node ->
-                      !node.takesTasks()
-                          && tasks.stream().anyMatch(task -> task.nodeId().equals(node.id())))
+              .filter(node -> !node.takesTasks() && busy.contains(node.id()))
               .map(Node::name)
               .toList();
       obstacles.add(

@@ -64,9 +64,7 @@ public final class SubnetRequests {
     return () -> Objects.requireNonNull(picked.get(name));
   }
 
-  /**
-   * A block for networks to come. It shrinks only after the bridges, which lose nothing by that.
-   */
+  /** A block for future networks. If the pool is tight, the bridges shrink before this does. */
   public Supplier<Subnet> needRoom(String name, String node, int prefix, int tightPrefix) {
     forLater.add(name);
     return need(name, 0, node, true, prefix, tightPrefix);
@@ -99,8 +97,8 @@ public final class SubnetRequests {
                   taken,
                   forLater.contains(group.network())));
         });
-    Optional<Map<String, Subnet>> all = SubnetPicker.pick(needs, pool);
-    if (all.isEmpty()) {
+    Optional<Map<String, Subnet>> subnets = SubnetPicker.pick(needs, pool);
+    if (subnets.isEmpty()) {
       obstacles.add(
           POOL_TOO_SMALL,
           pool.isEmpty()
@@ -112,7 +110,7 @@ public final class SubnetRequests {
                   + " is too small. "
                   + SubnetPicker.arithmetic(needs, pool));
     }
-    picked = all.orElse(Map.of());
-    return all.isPresent();
+    picked = subnets.orElse(Map.of());
+    return subnets.isPresent();
   }
 }

@@ -10,7 +10,6 @@ import swarmwright.address.Demand;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Pool;
-import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Obstacles;
 import swarmwright.protocol.Suggestions;
 import swarmwright.protocol.Words;
@@ -23,7 +22,7 @@ import swarmwright.swarm.Observation;
 public final class SwarmNetworkGuards {
   private SwarmNetworkGuards() {}
 
-  static void checkTarget(NetworkChange change, Observation seen, Obstacles obstacles) {
+  static void checkTarget(NetworkChange change, Observation observed, Obstacles obstacles) {
     NetworkSpec wanted = change.first().transition().to().orElseThrow();
     obstacles.addIf(
         !wanted.hasSwarmName() || wanted.name().equals("default"),
@@ -40,17 +39,13 @@ public final class SwarmNetworkGuards {
           !id.matches("\\d{1,8}") || Integer.parseInt(id) >= 1 << 24,
           INVALID_SETTING,
           Suggestions.quote(id) + " is not a VXLAN ID");
-      seen.cluster().stream()
-          .flatMap(cluster -> cluster.networks().stream())
-          .filter(
-              other ->
-                  !change.first().network().is(other.spec()) && vxlanIds(other.spec()).contains(id))
-          .forEach(
-              other ->
-                  obstacles.add(
-                      INVALID_SETTING, "The network " + other.name() + " has VXLAN ID " + id));
+      for (Network other : observed.cluster().map(ClusterState::networks).orElse(List.of())) {
+        if (!change.first().network().is(other.spec()) && vxlanIds(other.spec()).contains(id)) {
+          obstacles.add(INVALID_SETTING, "The network " + other.name() + " has VXLAN ID " + id);
+        }
+      }
     }
-    int nodes = seen.cluster().map(cluster -> cluster.nodes().size()).orElse(1);
+    int nodes = observed.cluster().map(cluster -> cluster.nodes().size()).orElse(1);
     int tasks =
         change.services().stream()
             .mapToInt(saved -> Math.max(saved.replicas(), saved.running()))
@@ -65,8 +60,8 @@ public final class SwarmNetworkGuards {
   }
 
   /**
-   * An overlay that was never allocated hides its subnet, and takes it as soon as it is free. If
-   * that is the old one, there is no way back.
+   * An unallocated overlay hides its subnet, and takes it as soon as it is free. If that is the old
+   * network's subnet, an undo could not recreate the old network.
    */
   public static void checkWayBack(
       NetworkChange change, ClusterState cluster, Set<String> going, Obstacles obstacles) {
@@ -75,16 +70,11 @@ public final class SwarmNetworkGuards {
             .filter(network -> !network.isAllocated() && !going.contains(network.id()))
             .map(Network::name)
             .toList();
-    boolean freesSubnet = false;
-    for (NetworkTransition transition : change.transitions()) {
-      freesSubnet |=
-          transition.removes()
-              && transition.to().isPresent()
-              && transition
-                  .from()
-                  .filter(old -> old.isSwarmScoped() && !old.pools().isEmpty())
-                  .isPresent();
-    }
+    boolean freesSubnet =
+        change.transitions().stream()
+            .filter(transition -> transition.removes() && transition.to().isPresent())
+            .flatMap(transition -> transition.from().stream())
+            .anyMatch(old -> old.isSwarmScoped() && !old.pools().isEmpty());
     obstacles.addIf(
         freesSubnet && !waiting.isEmpty(),
         NOT_ALLOCATED,
@@ -94,9 +84,9 @@ public final class SwarmNetworkGuards {
   }
 
   /** A node's own network would hide one of the swarm's with its name. */
-  static void checkName(NetworkChange change, Observation seen, Obstacles obstacles) {
+  static void checkName(NetworkChange change, Observation observed, Obstacles obstacles) {
     String name = change.first().transition().to().orElseThrow().name();
-    for (NodeState node : seen.nodes().values()) {
+    for (NodeState node : observed.nodes().values()) {
       if (node.networks().stream()
           .anyMatch(
               other ->

@@ -12,7 +12,7 @@ public final class DeadNodes {
   /** A node that is joining now also has a record with no hostname. */
   private static final Duration JOIN_ALLOWANCE = Duration.ofMinutes(1);
 
-  /** What to think of one record, and why. */
+  /** Whether one node record is dead, and why. */
   public record Verdict(Node node, boolean isDead, String reason) {}
 
   private DeadNodes() {}

@@ -12,9 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.docker.Availability;
 import swarmwright.docker.Node;
@@ -36,7 +34,7 @@ import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Placement;
 import swarmwright.swarm.Tasks;
 
-/** What a drain must keep of a node, and what stands in its way. */
+/** Plans a drain: saves what must be restored afterwards, and finds the obstacles. */
 public final class DrainGuards {
   /** {@code patience} is how long a wait may go without progress. */
   public record Rules(boolean rejoins, boolean allowsDowntime, Duration patience) {}
@@ -48,7 +46,7 @@ public final class DrainGuards {
         .interrupting(cluster.servicesOn(nodeId).stream().map(Service::name).toList());
   }
 
-  static List<String> homeless(ClusterState cluster, String nodeId) {
+  static List<String> servicesWithNoOtherNode(ClusterState cluster, String nodeId) {
     List<Node> others = cluster.nodesBut(nodeId);
     Node node = cluster.node(nodeId).orElseThrow();
     return cluster.servicesOn(nodeId).stream()
@@ -103,15 +101,14 @@ public final class DrainGuards {
 
     Map<String, Integer> running = new TreeMap<>();
     List<PlacementHold> holds = new ArrayList<>();
-    List<Service> pinned = new ArrayList<>();
+    List<Service> heldServices = new ArrayList<>();
     for (Service service : displaced) {
       List<Task> tasks = cluster.tasksOf(service);
-      HoldPlanner.hold(service, cluster, rejoins)
-          .ifPresent(
-              hold -> {
-                holds.add(hold);
-                pinned.add(service);
-              });
+      Optional<PlacementHold> hold = HoldPlanner.hold(service, cluster, rejoins);
+      if (hold.isPresent()) {
+        holds.add(hold.get());
+        heldServices.add(service);
+      }
       UpdateGuards.checkGrace(service, rules.patience(), obstacles);
       if (!service.spec().isJob()) {
         ServiceGuards.checkStart(service, rules.patience(), obstacles);
@@ -122,19 +119,16 @@ public final class DrainGuards {
         }
       }
     }
-    // A pin is an update like any other.
-    pinned.stream()
+    // Setting a hold is a service update, so the checks for updates apply.
+    heldServices.stream()
         .filter(Service::isMidUpdate)
         .forEach(service -> UpdateGuards.refuseMidUpdate(service, obstacles));
     UpdateGuards.warnOfRollbacks(
-        pinned.stream().filter(service -> !service.isMarked()).toList(), obstacles);
+        heldServices.stream().filter(service -> !service.isMarked()).toList(), obstacles);
     return new Drain(node.id(), node.spec(), running, holds, rules.allowsDowntime());
   }
 
-  /**
-   * The drain of unfinished work. Unless the node is drained by now, other tasks may have come to
-   * it.
-   */
+  /** Continues an unfinished drain. If the node is not drained yet, it may have gained tasks. */
   public static Drain resumed(
       Drain begun, ClusterState cluster, String nodeId, Rules rules, Obstacles obstacles) {
     Optional<Node> node =
@@ -145,20 +139,11 @@ public final class DrainGuards {
       NodeGuards.checkQuorum(cluster.nodes(), nodeId, rules.rejoins(), QUORUM_AT_RISK, obstacles);
       return begun;
     }
-    Drain now =
-        forRebuild(
-            cluster,
-            node.get(),
-            new Rules(
-                rules.rejoins(),
-                rules.allowsDowntime() || begun.allowsDowntime(),
-                rules.patience()),
-            obstacles);
-    Set<String> held =
-        cluster.services().stream()
-            .filter(service -> service.isMarked())
-            .map(Service::id)
-            .collect(Collectors.toSet());
+    boolean allowsDowntime = rules.allowsDowntime() || begun.allowsDowntime();
+    Rules combined = new Rules(rules.rejoins(), allowsDowntime, rules.patience());
+    Drain now = forRebuild(cluster, node.get(), combined, obstacles);
+    List<String> held =
+        cluster.services().stream().filter(Service::isMarked).map(Service::id).toList();
     Map<String, Integer> running = new TreeMap<>(now.running());
     running.putAll(begun.running());
     List<PlacementHold> holds =
@@ -190,15 +175,11 @@ public final class DrainGuards {
 
   /** A replicated job's task is left to end, and the drain waits for it. */
   private static void checkJobs(ClusterState cluster, Node node, Obstacles obstacles) {
-    cluster.globalJobs().stream()
-        .filter(
-            job -> cluster.tasksOf(job).stream().anyMatch(task -> task.nodeId().equals(node.id())))
-        .forEach(
-            job ->
-                obstacles.add(
-                    JOB_ATTACHED,
-                    "The job "
-                        + job.name()
-                        + " runs there, and a drain would cut it short. Let it end"));
+    for (Service job : cluster.globalJobs()) {
+      obstacles.addIf(
+          cluster.tasksOf(job).stream().anyMatch(task -> task.nodeId().equals(node.id())),
+          JOB_ATTACHED,
+          "The job " + job.name() + " runs there, and a drain would cut it short. Let it end");
+    }
   }
 }

@@ -2,20 +2,25 @@ package swarmwright.nodes;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 import swarmwright.docker.Availability;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Node;
+import swarmwright.docker.NodeSpec;
 import swarmwright.docker.NodeStatus;
 import swarmwright.docker.Nodes;
 import swarmwright.docker.Role;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceMark;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Services;
 import swarmwright.docker.Task;
 import swarmwright.observe.Observer;
 import swarmwright.plan.StepContext;
@@ -49,44 +54,31 @@ record DrainSteps(StepContext context) {
     hold();
     moveHeldTasks(held, id);
     AtomicBoolean stuck = new AtomicBoolean();
-    context
-        .waiter()
-        .unless(stuck::get)
-        .until(
-            "the node to be drained",
-            () -> {
-              // A node that is Down, or has left, reports nothing, so its tasks are not waited for.
-              if (context
-                  .manager()
-                  .nodes()
-                  .edit(id, spec -> spec.withAvailability(Availability.DRAIN))
-                  .filter(Node::isReady)
-                  .isEmpty()) {
-                return List.of();
-              }
-              List<String> outstanding =
-                  new ArrayList<>(saved().allowsDowntime() ? List.of() : shortOfTasks(id, stuck));
-              context.manager().services().tasksOn(id).stream()
-                  .filter(Task::isLive)
-                  .forEach(
-                      task ->
-                          outstanding.add("task " + task.id() + " is " + task.state() + " there"));
-              return outstanding;
-            });
+    context.waiter().unless(stuck::get).until("the node to be drained", () -> tryDrain(id, stuck));
+  }
+
+  private List<String> tryDrain(String id, AtomicBoolean stuck) {
+    // A node that is Down, or has left, reports nothing, so its tasks are not waited for.
+    if (setDrained(id).filter(Node::isReady).isEmpty()) {
+      return List.of();
+    }
+    List<String> outstanding =
+        new ArrayList<>(saved().allowsDowntime() ? List.of() : shortOfTasks(id, stuck));
+    context.manager().services().tasksOn(id).stream()
+        .filter(Task::isLive)
+        .forEach(task -> outstanding.add("task " + task.id() + " is " + task.state() + " there"));
+    return outstanding;
   }
 
   /**
-   * Tasks that are tied to several nodes, and have no data, go to another of those. Until it is
-   * chosen they wait behind a gate.
+   * Moves held tasks that have no local data to another node that their hold allows. A {@link
+   * PlacementGate} keeps them pending until that node is chosen.
    */
   private void moveHeldTasks(HeldStart held, String id) {
     if (saved().holds().stream().allMatch(hold -> hold.homes() > 0)) {
       return;
     }
-    List<Node> others =
-        context.waiter().read("the list of nodes", context.manager().nodes()::list).stream()
-            .filter(node -> !node.id().equals(id))
-            .toList();
+    List<Node> others = context.listNodes().stream().filter(node -> !node.id().equals(id)).toList();
     Predicate<HeldService> moves =
         service ->
             service.hold().homes() == 0
@@ -95,111 +87,84 @@ record DrainSteps(StepContext context) {
     if (held.read().stream().noneMatch(moves)) {
       return;
     }
-    context
-        .waiter()
-        .persist(
-            "the held tasks to wait for their next node",
-            () ->
-                held.read().stream()
-                    .filter(
-                        service -> moves.test(service) && !PlacementGate.isClosed(service.spec()))
-                    .forEach(
-                        service ->
-                            context
-                                .manager()
-                                .services()
-                                .update(service.service(), PlacementGate.close(service.spec()))));
-    context
-        .waiter()
-        .until(
-            "the held tasks to leave the node",
-            () -> {
-              context.manager().nodes().edit(id, spec -> spec.withAvailability(Availability.DRAIN));
-              return held.read().stream()
-                  .filter(moves)
-                  .map(service -> "service " + service.name() + " has a task there")
-                  .toList();
-            });
+    Services services = context.manager().services();
+    context.persist(
+        "the held tasks to wait for their next node",
+        () ->
+            held.read().stream()
+                .filter(moves)
+                .filter(each -> !PlacementGate.isClosed(each.spec()))
+                .forEach(
+                    each -> services.update(each.service(), PlacementGate.close(each.spec()))));
+    context.until(
+        "the held tasks to leave the node",
+        () -> {
+          setDrained(id);
+          return held.read().stream()
+              .filter(moves)
+              .map(service -> "service " + service.name() + " has a task there")
+              .toList();
+        });
     held.placeWaitingTasks((service, node) -> PlacementGate.isClosed(service.spec()));
   }
 
+  private Optional<Node> setDrained(String id) {
+    return context.manager().nodes().edit(id, spec -> spec.withAvailability(Availability.DRAIN));
+  }
+
   private void hold() {
-    ServiceUpdates updates = new ServiceUpdates(context);
     for (PlacementHold hold : saved().holds()) {
-      context
-          .waiter()
-          .until(
-              "service " + hold.service() + " to be held with its data",
-              () ->
-                  context.manager().services().list(Set.of(hold.serviceId())).stream()
-                      .filter(service -> service.mark() != ServiceMark.HELD)
-                      .flatMap(
-                          service ->
-                              updates
-                                  .update(
-                                      service, hold.setOn(service.spec()).with(ServiceMark.HELD))
-                                  .stream())
-                      .toList());
+      context.until("service " + hold.service() + " to be held with its data", () -> trySet(hold));
     }
   }
 
+  private List<String> trySet(PlacementHold hold) {
+    List<String> errors = new ArrayList<>();
+    for (Service service : context.manager().services().list(Set.of(hold.serviceId()))) {
+      if (service.mark() != ServiceMark.HELD) {
+        ServiceSpec held = hold.setOn(service.spec()).with(ServiceMark.HELD);
+        new ServiceUpdates(context).update(service, held).ifPresent(errors::add);
+      }
+    }
+    return errors;
+  }
+
   /**
-   * A service that does not come back is named, and does not keep the journal: another run could do
-   * no more for it.
+   * Restores the node's availability. A service that does not recover is reported, but the journal
+   * is not kept for it, because another run could do no more.
    */
   void reopen(boolean awaitsNode) {
     String id = nodeId();
     Nodes nodes = context.manager().nodes();
     if (awaitsNode) {
-      context
-          .waiter()
-          .until(
-              "the node to be ready",
-              () ->
-                  nodes
-                          .find(id)
-                          .filter(
-                              node ->
-                                  node.isReady()
-                                      && (node.isReachable() || node.spec().role() != Role.MANAGER))
-                          .isPresent()
-                      ? List.of()
-                      : List.of("the managers do not see it as a ready " + saved().spec().role()));
+      Predicate<Node> isBack =
+          node -> node.isReady() && (node.isReachable() || node.spec().role() != Role.MANAGER);
+      List<String> notYet =
+          List.of("the managers do not see it as a ready " + saved().spec().role());
+      context.until(
+          "the node to be ready",
+          () -> nodes.find(id).filter(isBack).isPresent() ? List.of() : notYet);
       awaitGossip(id);
     }
     HeldStart held = HeldStart.of(context);
     held.recover();
-    if (saved().spec().availability() == Availability.ACTIVE
+    Availability before = saved().spec().availability();
+    if (before == Availability.ACTIVE
         && held.read().stream().anyMatch(service -> !service.unplaced().isEmpty())) {
-      // Paused, the node takes none of the tasks that were created under a hold.
-      context
-          .waiter()
-          .persist(
-              "the node to be paused",
-              () ->
-                  nodes
-                      .find(id)
-                      .filter(node -> node.spec().availability() == Availability.DRAIN)
-                      .ifPresent(nodes::pause));
+      // While the node is paused, the tasks that were created under a hold cannot start on it.
+      Predicate<Node> isDrained = node -> node.spec().availability() == Availability.DRAIN;
+      context.persist(
+          "the node to be paused", () -> nodes.find(id).filter(isDrained).ifPresent(nodes::pause));
       held.placeWaitingTasks((service, node) -> node.equals(id));
     }
-    context
-        .waiter()
-        .persist(
-            "the node to be " + saved().spec().availability(),
-            () ->
-                nodes.edit(
-                    id,
-                    spec ->
-                        spec.availability() == Availability.DRAIN
-                            ? spec.withAvailability(saved().spec().availability())
-                            : spec));
+    UnaryOperator<NodeSpec> restore =
+        spec -> spec.availability() == Availability.DRAIN ? spec.withAvailability(before) : spec;
+    context.persist("the node to be " + before, () -> nodes.edit(id, restore));
     if (!saved().holds().isEmpty()) {
-      Map<String, Integer> ran =
-          saved().holds().stream()
-              .map(PlacementHold::serviceId)
-              .collect(
-                  Collectors.toMap(each -> each, each -> saved().running().getOrDefault(each, 0)));
+      Map<String, Integer> ran = new HashMap<>();
+      for (PlacementHold hold : saved().holds()) {
+        ran.put(hold.serviceId(), saved().running().getOrDefault(hold.serviceId(), 0));
+      }
       new ServiceRestore(context, ran, saved().holds()).settle((service, spec) -> spec);
     }
     AtomicBoolean stuck = new AtomicBoolean();
@@ -208,39 +173,32 @@ record DrainSteps(StepContext context) {
         .unless(stuck::get)
         .tryUntil("the services to be whole", () -> shortOfTasks("", stuck))
         .forEach(
-            lack ->
-                context
-                    .notes()
-                    .shortfalls()
-                    .add("Now " + lack + "; see \"docker service ps --no-trunc\"."));
+            lack -> context.shortfall("Now " + lack + "; see \"docker service ps --no-trunc\"."));
   }
 
   /**
-   * A sole manager that has restarted knows no peer, and is found again only at the others' next
-   * try. Its tasks could reach no others until then. This only delays: the probe judges the paths.
+   * A sole manager knows no peers after a restart, so its tasks reach no others until the other
+   * nodes reconnect. A timeout is no failure here, because the probe checks the paths later.
    */
   private void awaitGossip(String id) {
-    Docker manager = context.manager();
+    List<String> notYet = List.of("the others look for it once a minute");
     context
         .waiter()
         .atMost(GOSSIP)
-        .tryUntil(
-            "the node to be back in gossip",
-            () ->
-                manager.info().nodeId().equals(id)
-                        && manager.nodes().list().stream()
-                                .filter(node -> node.state() != NodeStatus.DOWN)
-                                .count()
-                            > 1
-                        && context
-                            .ingressId()
-                            .filter(ingress -> Observer.peers(manager, ingress).size() < 2)
-                            .isPresent()
-                    ? List.of("the others look for it once a minute")
-                    : List.of());
+        .tryUntil("the node to be back in gossip", () -> lacksPeers(id) ? notYet : List.of());
   }
 
-  /** Sets {@code stuck} if waiting can help none of them. */
+  private boolean lacksPeers(String id) {
+    Docker manager = context.manager();
+    return manager.info().nodeId().equals(id)
+        && manager.nodes().list().stream().filter(n -> n.state() != NodeStatus.DOWN).count() > 1
+        && context
+            .ingressId()
+            .filter(ingress -> Observer.peers(manager, ingress).size() < 2)
+            .isPresent();
+  }
+
+  /** Lists the services that lack tasks, and sets {@code stuck} if waiting helps none of them. */
   private List<String> shortOfTasks(String withoutNode, AtomicBoolean stuck) {
     List<Service> services = context.manager().services().list(saved().running().keySet());
     List<Task> tasks = context.manager().services().tasksOf(services);
@@ -257,29 +215,30 @@ record DrainSteps(StepContext context) {
                 .toList());
     List<String> outstanding = new ArrayList<>();
     for (Service service : services) {
-      List<Task> own = elsewhere.getOrDefault(service.id(), List.of());
+      List<Task> remaining = elsewhere.getOrDefault(service.id(), List.of());
       int expected =
           Placement.expectedTasks(
               service.spec(), saved().running().getOrDefault(service.id(), 0), nodes);
       // While the node is away, a task that the others have no room for waits for it.
-      long crowdedOut = withoutNode.isEmpty() ? 0 : own.stream().filter(Task::isCrowdedOut).count();
-      if (crowdedOut >= expected && expected > 0 && Tasks.running(own) == 0) {
+      long crowdedOut =
+          withoutNode.isEmpty() ? 0 : remaining.stream().filter(Task::isCrowdedOut).count();
+      int running = Tasks.running(remaining);
+      String name = service.name();
+      if (crowdedOut >= expected && expected > 0 && running == 0) {
         context.warn(
-            "Service "
-                + service.name()
-                + " was down during a drain, as no other node had room for it.");
+            "Service " + name + " was down during a drain, as no other node had room for it.");
       }
-      if (Tasks.running(own) + crowdedOut < expected) {
+      if (running + crowdedOut < expected) {
         areAllStuck &= Tasks.areStuck(everywhere.getOrDefault(service.id(), List.of()));
         outstanding.add(
             "service "
-                + service.name()
+                + name
                 + " runs "
-                + Tasks.running(own)
+                + running
                 + " of "
                 + expected
                 + " tasks"
-                + Tasks.trouble(own));
+                + Tasks.trouble(remaining));
       }
     }
     stuck.set(areAllStuck && !outstanding.isEmpty());

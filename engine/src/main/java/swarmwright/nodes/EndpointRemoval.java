@@ -19,22 +19,17 @@ final class EndpointRemoval {
         NETWORK_IN_USE,
         "It is not dead any more");
     obstacles.refuseIfAny(context.change().summary());
-    context
-        .waiter()
-        .until(
-            "endpoint " + step.endpoint().name() + " to go",
-            () -> {
-              if (new DeadEndpoints(docker).removable(step.networkId()).contains(step.endpoint())) {
-                docker.networks().forceDisconnect(step.networkId(), step.endpoint().name());
-              }
-              return docker.networks().inspect(step.networkId()).stream()
-                  .filter(network -> network.endpoints().contains(step.endpoint()))
-                  .map(
-                      network ->
-                          "it is still on "
-                              + network.name()
-                              + ", and only a restart of the daemon will clear it")
-                  .toList();
-            });
+    context.until(
+        "endpoint " + step.endpoint().name() + " to go",
+        () -> {
+          if (new DeadEndpoints(docker).removable(step.networkId()).contains(step.endpoint())) {
+            docker.networks().forceDisconnect(step.networkId(), step.endpoint().name());
+          }
+          String advice = ", and only a restart of the daemon will clear it";
+          return docker.networks().inspect(step.networkId()).stream()
+              .filter(network -> network.endpoints().contains(step.endpoint()))
+              .map(network -> "it is still on " + network.name() + advice)
+              .toList();
+        });
   }
 }

@@ -18,7 +18,6 @@ import swarmwright.network.AddressGuards;
 import swarmwright.nodes.NodeStep.InitSwarm;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
-import swarmwright.plan.Step;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.MemberSurvey;
@@ -31,105 +30,100 @@ public final class InitPlanner {
   private InitPlanner() {}
 
   /** {@code actual} is what the node's swarm was made with, if it manages one. */
-  public static Plan plan(MembershipProcedure proposal, Optional<Swarm.Settings> actual) {
-    MemberSurvey node = proposal.node;
-    Swarm.Settings desired = settings(proposal.args, proposal.obstacles);
+  public static Plan plan(MembershipProcedure procedure, Optional<Swarm.Settings> actual) {
+    MemberSurvey node = procedure.node;
+    Swarm.Settings desired = settings(procedure.args, procedure.obstacles);
     if (actual.isPresent()) {
-      Swarm.Settings has = actual.get();
-      fixed(
+      Swarm.Settings existing = actual.get();
+      refuseChange(
           !desired.addressPools().isEmpty()
-              && !Set.copyOf(desired.addressPools()).equals(Set.copyOf(has.addressPools())),
-          "default_addr_pool " + Words.list(has.addressPools()),
-          proposal);
-      fixed(
-          proposal.args.find(MemberOptions.SUBNET_SIZE).isPresent()
-              && desired.subnetSize() != has.subnetSize(),
-          "subnet_size " + has.subnetSize(),
-          proposal);
-      fixed(
-          desired.dataPathPort() != 0 && desired.dataPathPort() != has.dataPathPort(),
-          "data_path_port " + has.dataPathPort(),
-          proposal);
+              && !Set.copyOf(desired.addressPools()).equals(Set.copyOf(existing.addressPools())),
+          "default_addr_pool " + Words.list(existing.addressPools()),
+          procedure);
+      refuseChange(
+          procedure.args.find(MemberOptions.SUBNET_SIZE).isPresent()
+              && desired.subnetSize() != existing.subnetSize(),
+          "subnet_size " + existing.subnetSize(),
+          procedure);
+      refuseChange(
+          desired.dataPathPort() != 0 && desired.dataPathPort() != existing.dataPathPort(),
+          "data_path_port " + existing.dataPathPort(),
+          procedure);
     } else {
       if (!node.wasAdmitted()) {
-        proposal.clearFailedAttempt();
-      } else if (node.info().isActive() && proposal.isForced()) {
-        proposal.leave("Leave the present swarm");
+        procedure.clearFailedAttempt();
+      } else if (node.info().isActive() && procedure.isForced()) {
+        procedure.leave("Leave the present swarm");
       } else {
-        proposal.obstacles.add(
+        procedure.obstacles.add(
             OTHER_SWARM,
             node.name()
                 + " already belongs to the swarm at "
                 + Words.list(node.info().managers().values())
                 + ". Use state: left first");
       }
-      proposal.checkOwnAddresses();
-      proposal.checkFirewall();
+      procedure.checkOwnAddresses();
+      procedure.checkFirewall();
       // The first subnet of the pool goes to the ingress network.
       Subnet pool =
           Subnet.parse(desired.addressPools().stream().findFirst().orElse(Swarm.USUAL_POOL));
-      if (proposal.obstacles.isEmpty()) {
-        proposal.checkClash(
+      if (procedure.obstacles.isEmpty()) {
+        procedure.checkClash(
             pool.firstFree(desired.subnetSize(), List.of()).stream().toList(),
             "Set default_addr_pool, or swarm_network_ingress for the playbook create_swarm");
       }
-      proposal.steps.add(
-          Step.onNode(
-              new InitSwarm(
-                  MemberOptions.addresses(proposal.args),
-                  desired,
-                  proposal.args.get(MemberOptions.AVAILABILITY)),
-              "Make a new swarm with " + node.name() + " as its manager"));
+      Swarm.Addresses addresses = MemberOptions.addresses(procedure.args);
+      InitSwarm init =
+          new InitSwarm(addresses, desired, procedure.args.get(MemberOptions.AVAILABILITY));
+      procedure.enter(init, "Make a new swarm with " + node.name() + " as its manager");
     }
-    proposal.verify(Optional.of(Role.MANAGER), actual.isEmpty());
-    return proposal.plan(
+    procedure.verify(Optional.of(Role.MANAGER), actual.isEmpty());
+    return procedure.plan(
         "make " + node.name() + " the manager of such a swarm", actual.isPresent());
   }
 
   /**
-   * Given a pool and no size, Docker makes a swarm that can never allocate a network, so there is
-   * always a size.
+   * Always sets a subnet size. With a pool but no size, Docker creates a swarm that can never
+   * allocate a network.
    */
   private static Swarm.Settings settings(Args args, Obstacles obstacles) {
     int size = args.find(MemberOptions.SUBNET_SIZE).orElse(DEFAULT_SUBNET_SIZE);
     List<Subnet> pools = new ArrayList<>();
     for (String text : args.get(MemberOptions.ADDRESS_POOL)) {
-      AddressGuards.parse(text, "In default_addr_pool, ", obstacles)
-          .ifPresent(
-              pool -> {
-                obstacles.addIf(
-                    !pool.isIpv4() || !pool.isRoutable(),
-                    INVALID_SUBNET,
-                    "The pool " + pool + " is not a range of IPv4 host addresses");
-                obstacles.addIf(
-                    pool.isIpv4() && pool.prefixLength() > size,
-                    SUBNET_TOO_SMALL,
-                    "The pool " + pool + " cannot hold one /" + size + " (subnet_size)");
-                pools.forEach(
-                    other ->
-                        obstacles.addIf(
-                            pool.overlaps(other),
-                            SUBNET_OVERLAP,
-                            "The pools " + other + " and " + pool + " overlap"));
-                pools.add(pool);
-              });
+      Optional<Subnet> parsed = AddressGuards.parse(text, "In default_addr_pool, ", obstacles);
+      if (parsed.isPresent()) {
+        Subnet pool = parsed.get();
+        obstacles.addIf(
+            !pool.isIpv4() || !pool.isRoutable(),
+            INVALID_SUBNET,
+            "The pool " + pool + " is not a range of IPv4 host addresses");
+        obstacles.addIf(
+            pool.isIpv4() && pool.prefixLength() > size,
+            SUBNET_TOO_SMALL,
+            "The pool " + pool + " cannot hold one /" + size + " (subnet_size)");
+        for (Subnet other : pools) {
+          obstacles.addIf(
+              pool.overlaps(other),
+              SUBNET_OVERLAP,
+              "The pools " + other + " and " + pool + " overlap");
+        }
+        pools.add(pool);
+      }
     }
     obstacles.addIf(
         size < 8 || size > LONGEST_SUBNET_SIZE,
         INVALID_SETTING,
         "subnet_size is a prefix length from 8 to " + LONGEST_SUBNET_SIZE + ", not " + size);
     Optional<Integer> port = args.find(MemberOptions.DATA_PATH_PORT);
-    port.ifPresent(
-        number ->
-            obstacles.addIf(
-                number < 1024 || number > 49151,
-                INVALID_SETTING,
-                "data_path_port must be from 1024 to 49151, not " + number));
+    if (port.isPresent() && (port.get() < 1024 || port.get() > 49151)) {
+      obstacles.add(
+          INVALID_SETTING, "data_path_port must be from 1024 to 49151, not " + port.get());
+    }
     return new Swarm.Settings(pools.stream().map(Subnet::toString).toList(), size, port.orElse(0));
   }
 
-  private static void fixed(boolean differs, String setting, MembershipProcedure proposal) {
-    proposal.obstacles.addIf(
+  private static void refuseChange(boolean differs, String setting, MembershipProcedure procedure) {
+    procedure.obstacles.addIf(
         differs,
         SETTING_FIXED,
         "Its swarm was made with "

@@ -4,7 +4,7 @@ import swarmwright.docker.Role;
 import swarmwright.docker.SwarmState;
 
 /**
- * A host of the inventory that was read: how its daemon stands, and what its variables ask for.
+ * An inventory host that was reached: its daemon's state, and what its variables ask for.
  *
  * @param id empty outside a swarm
  * @param setsBridge whether its variables have settings for {@code docker_gwbridge}

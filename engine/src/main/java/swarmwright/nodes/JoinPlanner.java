@@ -14,12 +14,11 @@ import swarmwright.address.HostPort;
 import swarmwright.docker.Info;
 import swarmwright.docker.Node;
 import swarmwright.docker.Role;
+import swarmwright.docker.Swarm;
 import swarmwright.docker.SwarmState;
 import swarmwright.nodes.NodeStep.JoinSwarm;
-import swarmwright.nodes.NodeStep.PromoteNode;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
-import swarmwright.plan.Step;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Suggestions;
 import swarmwright.protocol.Words;
@@ -28,18 +27,18 @@ import swarmwright.swarm.MemberSurvey;
 
 /** Plans {@code state: joined}, from whatever state the node is in. */
 public final class JoinPlanner {
-  private final MembershipProcedure proposal;
+  private final MembershipProcedure procedure;
   private final MemberSurvey node;
   private final Info info;
   private final Obstacles obstacles;
-  private final Optional<Role> asked;
+  private final Optional<Role> requestedRole;
 
-  public JoinPlanner(MembershipProcedure proposal) {
-    this.proposal = proposal;
-    this.node = proposal.node;
+  public JoinPlanner(MembershipProcedure procedure) {
+    this.procedure = procedure;
+    this.node = procedure.node;
     this.info = node.info();
-    this.obstacles = proposal.obstacles;
-    this.asked = proposal.args.find(MemberOptions.ROLE);
+    this.obstacles = procedure.obstacles;
+    this.requestedRole = procedure.args.find(MemberOptions.ROLE);
   }
 
   /** The managers to try: those that are given, or else those that {@code manager_host} knows. */
@@ -53,16 +52,13 @@ public final class JoinPlanner {
 
   public Plan plan() {
     String summary = "join " + node.name() + " to the swarm";
-    proposal
-        .args
-        .get(MemberOptions.REMOTE_ADDRS)
-        .forEach(
-            text ->
-                obstacles.addIf(
-                    HostPort.parse(text).isEmpty(),
-                    INVALID_ADDRESS,
-                    Suggestions.quote(text) + " in remote_addrs is not HOST or HOST:PORT"));
-    Optional<JoinToken> token = proposal.args.find(MemberOptions.JOIN_TOKEN).map(JoinToken::new);
+    for (String text : procedure.args.get(MemberOptions.REMOTE_ADDRS)) {
+      obstacles.addIf(
+          HostPort.parse(text).isEmpty(),
+          INVALID_ADDRESS,
+          Suggestions.quote(text) + " in remote_addrs is not HOST or HOST:PORT");
+    }
+    Optional<JoinToken> token = procedure.args.find(MemberOptions.JOIN_TOKEN).map(JoinToken::new);
     obstacles.addIf(
         token.filter(each -> !each.isWellFormed()).isPresent(),
         INVALID_TOKEN,
@@ -72,57 +68,49 @@ public final class JoinPlanner {
     boolean belongs = node.wasAdmitted() && isInWantedSwarm();
     boolean stays =
         belongs
-            && (!proposal.hasManagerHost
-                || proposal.nodes().stream().anyMatch(each -> each.id().equals(info.nodeId())));
-    Optional<Role> role = asked.or(node::granted);
+            && (!procedure.hasManagerHost
+                || procedure.nodes().stream().anyMatch(each -> each.id().equals(info.nodeId())));
+    Optional<Role> role = requestedRole.or(node::granted);
     if (stays) {
       role.filter(wanted -> info.isActive() && wanted != Role.of(info)).ifPresent(this::changeRole);
     } else {
-      makeWay(belongs);
+      leaveFirst(belongs);
       obstacles.addIf(
-          proposal.hasManagerHost && token.isPresent() && node.granted().isEmpty(),
+          procedure.hasManagerHost && token.isPresent() && node.granted().isEmpty(),
           INVALID_TOKEN,
           "join_token is not a current token of the swarm at manager_host");
-      node.granted()
-          .filter(granted -> !role.equals(node.granted()))
-          .ifPresent(
-              granted ->
-                  obstacles.add(
-                      WRONG_ROLE,
-                      "join_token admits a "
-                          + granted
-                          + ", and role asks for a "
-                          + role.orElseThrow()));
+      Optional<Role> granted = node.granted();
+      if (granted.isPresent() && !granted.equals(role)) {
+        obstacles.add(
+            WRONG_ROLE,
+            "join_token admits a " + granted.get() + ", and role asks for a " + role.orElseThrow());
+      }
       join(role.orElse(Role.WORKER));
     }
-    proposal.verify(role, !stays);
-    return proposal.plan(summary, stays || proposal.hasManagerHost);
+    procedure.verify(role, !stays);
+    return procedure.plan(summary, stays || procedure.hasManagerHost);
   }
 
   /**
-   * By the best evidence there is: a swarm that was made anew may have the old one's addresses. A
-   * member that is given no other means its own.
+   * Compares addresses only as a last resort, since a new swarm may reuse an old one's. With no
+   * manager_host and no join_token, the node's present swarm is the one that is wanted.
    */
   private boolean isInWantedSwarm() {
-    if (proposal.hasManagerHost) {
-      return node.followsAnyOf(proposal.nodes());
+    if (procedure.hasManagerHost) {
+      return node.followsAnyOf(procedure.nodes());
     }
-    if (proposal.args.find(MemberOptions.JOIN_TOKEN).isEmpty()) {
+    if (procedure.args.find(MemberOptions.JOIN_TOKEN).isEmpty()) {
       return true;
     }
+    List<String> remotes = node.resolved().values().stream().flatMap(Collection::stream).toList();
+    List<HostPort> known = HostPort.parseAll(info.managers().values());
     return node.isTokensSwarm()
-        .orElseGet(
-            () ->
-                HostPort.parseAll(info.managers().values()).stream()
-                    .anyMatch(
-                        known ->
-                            node.resolved().values().stream()
-                                .anyMatch(addresses -> addresses.contains(known.host()))));
+        .orElse(known.stream().map(HostPort::host).anyMatch(remotes::contains));
   }
 
   private void changeRole(Role wanted) {
-    Optional<Node> record = proposal.cluster.flatMap(cluster -> cluster.node(info.nodeId()));
-    if (asked.isEmpty() || record.isEmpty()) {
+    Optional<Node> record = procedure.cluster.flatMap(cluster -> cluster.node(info.nodeId()));
+    if (requestedRole.isEmpty() || record.isEmpty()) {
       obstacles.add(
           WRONG_ROLE,
           node.name()
@@ -135,20 +123,20 @@ public final class JoinPlanner {
               + info.nodeId()
               + " on a manager");
     } else if (wanted == Role.MANAGER) {
-      proposal.steps.add(Step.onManager(new PromoteNode(info.nodeId()), "Promote " + node.name()));
+      procedure.promote(info.nodeId(), node.name());
     } else {
-      proposal.demote(record.get());
+      procedure.demote(record.get());
     }
   }
 
-  private void makeWay(boolean wasRemoved) {
+  private void leaveFirst(boolean wasRemoved) {
     if (!node.wasAdmitted()) {
-      proposal.clearFailedAttempt();
+      procedure.clearFailedAttempt();
     } else if (wasRemoved) {
-      proposal.leave(
+      procedure.leave(
           "Drop the identity of " + node.name() + ", whose record the swarm has removed");
-    } else if (proposal.isForced() && (!info.isManager() || info.managers().size() <= 1)) {
-      proposal.leave("Leave the other swarm");
+    } else if (procedure.isForced() && (!info.isManager() || info.managers().size() <= 1)) {
+      procedure.leave("Leave the other swarm");
     } else {
       obstacles.add(
           OTHER_SWARM,
@@ -157,7 +145,7 @@ public final class JoinPlanner {
               + Role.of(info)
               + " of another swarm, at "
               + Words.list(info.managers().values())
-              + (proposal.hasManagerHost
+              + (procedure.hasManagerHost
                   ? ""
                   : " (or join_token dates from before a rotation of the swarm's CA)")
               + ". Use state: left first. A worker or a sole manager can also be moved with force:"
@@ -166,10 +154,10 @@ public final class JoinPlanner {
   }
 
   private void join(Role role) {
-    proposal.checkOwnAddresses();
-    proposal.checkFirewall();
-    proposal.advertised().ifPresent(address -> checkNotTaken(address, role));
-    // An address that takes no connection would cost Docker 20 s.
+    procedure.checkOwnAddresses();
+    procedure.checkFirewall();
+    procedure.advertised().ifPresent(address -> checkNotTaken(address, role));
+    // Docker would wait 20 s for each address that accepts no connection.
     List<HostPort> remotes =
         node.resolved().keySet().stream()
             .filter(remote -> !node.unreachable().containsKey(remote))
@@ -184,54 +172,42 @@ public final class JoinPlanner {
     node.unreachable()
         .values()
         .forEach(why -> obstacles.warn("Could not join through " + Words.sentence(why)));
-    proposal.steps.add(
-        Step.onNode(
-            new JoinSwarm(
-                remotes,
-                MemberOptions.addresses(proposal.args),
-                proposal.args.get(MemberOptions.AVAILABILITY),
-                role),
-            "Join " + node.name() + " to the swarm at " + Words.list(remotes)));
+    Swarm.Addresses addresses = MemberOptions.addresses(procedure.args);
+    procedure.enter(
+        new JoinSwarm(remotes, addresses, procedure.args.get(MemberOptions.AVAILABILITY), role),
+        "Join " + node.name() + " to the swarm at " + Words.list(remotes));
   }
 
   /**
    * A second raft member at one address is sent the first one's messages, which can cost quorum.
    */
   private void checkNotTaken(String address, Role role) {
-    proposal.nodes().stream()
-        .filter(
-            each ->
-                proposal.hasManagerHost
-                    && (each.isReachable()
-                        || (role == Role.MANAGER && !each.hostname().equals(node.name()))))
-        .filter(
-            each ->
-                HostPort.parse(each.managerAddress())
-                    .filter(own -> own.host().equals(address))
-                    .isPresent())
-        .map(
-            each ->
-                "manager "
-                    + each.name()
-                    + (each.isReachable()
-                        ? ""
-                        : ", which is gone (swarm_prune removes its record)"))
-        .findFirst()
-        .or(
-            () ->
-                node.resolved().entrySet().stream()
-                    .filter(remote -> remote.getValue().contains(address))
-                    .map(remote -> "the manager to be joined, " + remote.getKey())
-                    .findFirst())
-        .ifPresent(
-            owner ->
-                obstacles.add(
-                    ADDRESS_TAKEN,
-                    "advertise_addr "
-                        + address
-                        + " is the address of "
-                        + owner
-                        + ". Give this node's own address"));
+    Optional<String> owner = ownerOf(address, role);
+    if (owner.isPresent()) {
+      obstacles.add(
+          ADDRESS_TAKEN,
+          "advertise_addr "
+              + address
+              + " is the address of "
+              + owner.get()
+              + ". Give this node's own address");
+    }
+  }
+
+  private Optional<String> ownerOf(String address, Role role) {
+    for (Node other : procedure.nodes()) {
+      boolean clashes =
+          other.isReachable() || (role == Role.MANAGER && !other.hostname().equals(node.name()));
+      Optional<String> host = HostPort.parse(other.managerAddress()).map(HostPort::host);
+      if (procedure.hasManagerHost && clashes && host.equals(Optional.of(address))) {
+        String note = other.isReachable() ? "" : ", which is gone (swarm_prune removes its record)";
+        return Optional.of("manager " + other.name() + note);
+      }
+    }
+    return node.resolved().entrySet().stream()
+        .filter(remote -> remote.getValue().contains(address))
+        .map(remote -> "the manager to be joined, " + remote.getKey())
+        .findFirst();
   }
 
   public static String account(Collection<String> failures, String hostname) {

@@ -7,16 +7,13 @@ import static swarmwright.protocol.ErrorCode.NO_QUORUM;
 import static swarmwright.protocol.ErrorCode.OTHER_SWARM;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import swarmwright.docker.Info;
+import swarmwright.docker.Node;
 import swarmwright.docker.Role;
 import swarmwright.docker.Service;
-import swarmwright.nodes.NodeStep.RemoveNode;
 import swarmwright.plan.Plan;
-import swarmwright.plan.Step;
 import swarmwright.protocol.Words;
-import swarmwright.services.Drain;
 import swarmwright.services.UpdateGuards;
 import swarmwright.swarm.ClusterState;
 
@@ -27,114 +24,101 @@ import swarmwright.swarm.ClusterState;
 public final class LeavePlanner {
   private LeavePlanner() {}
 
-  public static Plan plan(MembershipProcedure proposal) {
+  public static Plan plan(MembershipProcedure procedure) {
     Optional<String> other =
-        proposal
+        procedure
             .args
             .find(MemberOptions.NODE_ID)
-            .filter(id -> !id.equals(proposal.node.info().nodeId()));
-    other.ifPresentOrElse(id -> ofOther(proposal, id), () -> ofOwn(proposal));
-    return proposal.plan(
-        "take " + other.map(id -> "node " + id).orElse(proposal.node.name()) + " out of the swarm",
-        proposal.drain.isPresent());
+            .filter(id -> !id.equals(procedure.node.info().nodeId()));
+    other.ifPresentOrElse(id -> removeOtherNode(procedure, id), () -> removeThisNode(procedure));
+    return procedure.plan(
+        "take " + other.map(id -> "node " + id).orElse(procedure.node.name()) + " out of the swarm",
+        procedure.drains());
   }
 
-  private static void ofOther(MembershipProcedure proposal, String id) {
-    proposal.obstacles.addIf(
-        proposal.cluster.isEmpty(),
+  private static void removeOtherNode(MembershipProcedure procedure, String id) {
+    procedure.obstacles.addIf(
+        procedure.cluster.isEmpty(),
         NOT_A_MANAGER,
-        "node_id needs a working manager, and " + proposal.node.name() + " is not one");
-    proposal.nodes().stream()
-        .filter(
-            node ->
-                !node.id().equals(id) && (node.hostname().equals(id) || node.id().startsWith(id)))
-        .forEach(
-            node ->
-                proposal.obstacles.add(
-                    INVALID_SETTING,
-                    "node_id takes a full ID. That of " + node.name() + " is " + node.id()));
-    proposal.cluster.ifPresent(cluster -> retire(proposal, cluster, id, true));
+        "node_id needs a working manager, and " + procedure.node.name() + " is not one");
+    for (Node node : procedure.nodes()) {
+      procedure.obstacles.addIf(
+          !node.id().equals(id) && (node.hostname().equals(id) || node.id().startsWith(id)),
+          INVALID_SETTING,
+          "node_id takes a full ID. That of " + node.name() + " is " + node.id());
+    }
+    procedure.cluster.ifPresent(cluster -> retire(procedure, cluster, id, true));
   }
 
-  private static void ofOwn(MembershipProcedure proposal) {
-    Info info = proposal.node.info();
+  private static void removeThisNode(MembershipProcedure procedure) {
+    Info info = procedure.node.info();
     String name = info.hostname();
-    boolean isAlone = !proposal.hasManagerHost;
-    if (!proposal.node.wasAdmitted() || (!info.isActive() && isAlone)) {
-      proposal.clearFailedAttempt();
-    } else if (isAlone && info.isManager() && proposal.isForced() && info.managers().size() <= 1) {
-      proposal.leave("Erase the swarm, of which " + name + " is the last manager");
-    } else if (isAlone && info.isManager() && proposal.cluster.isEmpty()) {
-      proposal.obstacles.addIf(
-          !proposal.isForced(),
+    boolean isAlone = !procedure.hasManagerHost;
+    if (!procedure.node.wasAdmitted() || (!info.isActive() && isAlone)) {
+      procedure.clearFailedAttempt();
+    } else if (isAlone && info.isManager() && procedure.isForced() && info.managers().size() <= 1) {
+      procedure.leave("Erase the swarm, of which " + name + " is the last manager");
+    } else if (isAlone && info.isManager() && procedure.cluster.isEmpty()) {
+      procedure.obstacles.addIf(
+          !procedure.isForced(),
           NO_QUORUM,
           name
               + " cannot be demoted: "
               + Words.sentence(info.error())
               + " With force: true it leaves anyway, and its copy of the swarm is erased");
-      proposal.leave("Make " + name + " leave, erasing its copy of the swarm");
+      procedure.leave("Make " + name + " leave, erasing its copy of the swarm");
     } else {
-      proposal.cluster.ifPresent(
+      procedure.cluster.ifPresent(
           cluster -> {
-            proposal.obstacles.addIf(
-                !proposal.node.followsAnyOf(cluster.nodes()),
+            procedure.obstacles.addIf(
+                !procedure.node.followsAnyOf(cluster.nodes()),
                 OTHER_SWARM,
                 name + " is not in the swarm at manager_host");
-            retire(proposal, cluster, info.nodeId(), !isAlone);
+            retire(procedure, cluster, info.nodeId(), !isAlone);
           });
-      checkData(proposal, proposal.node.withData(), name);
+      checkData(procedure, procedure.node.withData(), name);
       if (isAlone) {
-        proposal.obstacles.warn(
+        procedure.obstacles.warn(
             "Without manager_host, "
                 + name
-                + (proposal.cluster.isEmpty() ? " cannot be drained and" : "")
+                + (procedure.cluster.isEmpty() ? " cannot be drained and" : "")
                 + " cannot remove its record. If that is still listed, swarm_prune removes it once"
                 + " it is Down.");
       }
-      proposal.leave("Make " + name + " leave");
+      procedure.leave("Make " + name + " leave");
     }
   }
 
   private static void retire(
-      MembershipProcedure proposal, ClusterState cluster, String id, boolean canRemove) {
-    cluster
-        .node(id)
-        .ifPresent(
-            node -> {
-              proposal.drain = Optional.of(new Drain(id, node.spec(), Map.of(), List.of(), true));
-              proposal.steps.add(DrainGuards.step(cluster, id, "Drain " + node.name()));
-              if (node.isManager() || node.spec().role() == Role.MANAGER) {
-                proposal.demote(node);
-              }
-              if (canRemove) {
-                proposal.steps.add(
-                    Step.onManager(
-                        new RemoveNode(id, true),
-                        "Remove the record of " + node.name() + " (" + id + ")"));
-              }
-              DrainGuards.homeless(cluster, id)
-                  .forEach(
-                      service ->
-                          proposal.obstacles.warn(
-                              "Service "
-                                  + service
-                                  + " can run on no node but "
-                                  + node.name()
-                                  + "."));
-              for (Service service : cluster.servicesOn(id)) {
-                if (!service.spec().isGlobal() && !service.spec().isJob() && !proposal.isForced()) {
-                  DrainGuards.checkRestart(cluster, service, node, proposal.obstacles);
-                }
-                if (node.isReady()) {
-                  UpdateGuards.checkGrace(service, proposal.patience, proposal.obstacles);
-                }
-              }
-            });
+      MembershipProcedure procedure, ClusterState cluster, String id, boolean canRemove) {
+    if (cluster.node(id).isEmpty()) {
+      return;
+    }
+    Node node = cluster.node(id).get();
+    procedure.drain(node);
+    if (node.isManager() || node.spec().role() == Role.MANAGER) {
+      procedure.demote(node);
+    }
+    if (canRemove) {
+      procedure.removeRecord(node);
+    }
+    for (String service : DrainGuards.servicesWithNoOtherNode(cluster, id)) {
+      procedure.obstacles.warn(
+          "Service " + service + " can run on no node but " + node.name() + ".");
+    }
+    for (Service service : cluster.servicesOn(id)) {
+      if (!service.spec().isGlobal() && !service.spec().isJob() && !procedure.isForced()) {
+        DrainGuards.checkRestart(cluster, service, node, procedure.obstacles);
+      }
+      if (node.isReady()) {
+        UpdateGuards.checkGrace(service, procedure.patience, procedure.obstacles);
+      }
+    }
   }
 
-  private static void checkData(MembershipProcedure proposal, List<String> withData, String name) {
-    proposal.obstacles.addIf(
-        !withData.isEmpty() && !proposal.isForced(),
+  private static void checkData(MembershipProcedure procedure, List<String> withData, String name) {
+    procedure.obstacles.addIf(
+        !withData.isEmpty() && !procedure.isForced(),
         LOCAL_DATA,
         "The data of "
             + Words.named("service", withData)

@@ -14,6 +14,7 @@ import swarmwright.docker.Node;
 import swarmwright.docker.Role;
 import swarmwright.ingress.MeshSteps;
 import swarmwright.observe.Machine;
+import swarmwright.observe.Waiter;
 import swarmwright.plan.StepContext;
 import swarmwright.probe.OverlayCheck;
 import swarmwright.protocol.Failure;
@@ -21,13 +22,13 @@ import swarmwright.protocol.Words;
 import swarmwright.swarm.MeshEvidence;
 import swarmwright.swarm.NodeState;
 
-/** Waits until a node is a member in full: in the right role, Ready and holding the mesh. */
+/** Waits until a node has the right role, is Ready, and has joined the routing mesh. */
 record MemberCheck(StepContext context) {
   /** A new member sets the mesh up by itself within this time. */
   private static final Duration UNAIDED = Duration.ofSeconds(3);
 
   void verifyMember(Optional<Role> role) {
-    require(context.waiter().tryUntil("the node to be a member", () -> faults(role)));
+    require(context.tryUntil("the node to be a member", () -> faults(role)));
     note("its mesh was not checked");
   }
 
@@ -46,7 +47,7 @@ record MemberCheck(StepContext context) {
       return List.of("it is a " + Role.of(info) + ", not a " + role.get());
     }
     if (!context.observer().hasManager()) {
-      // A daemon stays active when it is cut off, so without a manager's word the path is tried.
+      // A daemon stays active when it is cut off. With no manager to ask, test the connection.
       Machine machine = new Machine(context.node(), info);
       List<HostPort> known = HostPort.parseAll(info.managers().values());
       List<String> silent =
@@ -79,72 +80,47 @@ record MemberCheck(StepContext context) {
               ? Map.of()
               : Map.of(node.id(), "it has not; swarm_network_info may say why");
         };
-    if (!context
-        .waiter()
-        .atMost(UNAIDED)
-        .tryUntil("the mesh", () -> List.copyOf(lacking.get().values()))
-        .isEmpty()) {
-      new MeshSteps(context)
-          .nudge(
-              context.waiter(),
-              "the node, which is a member, to join the ingress network",
-              lacking);
+    Waiter briefly = context.waiter().atMost(UNAIDED);
+    if (!briefly.tryUntil("the mesh", () -> List.copyOf(lacking.get().values())).isEmpty()) {
+      String goal = "the node, which is a member, to join the ingress network";
+      new MeshSteps(context).nudge(context.waiter(), goal, lacking);
     }
   }
 
   void verifyMesh() {
     boolean hasManager = context.observer().hasManager();
-    if (hasManager
-        && context
-            .waiter()
-            .read(
-                "the ingress network",
-                () -> context.manager().networks().inCluster(Network::isIngress))
-            .isEmpty()) {
+    Supplier<List<Network>> ingress =
+        () -> context.manager().networks().inCluster(Network::isIngress);
+    if (hasManager && context.read("the ingress network", ingress).isEmpty()) {
       note("the swarm has no ingress network");
       return;
     }
-    require(
-        context
-            .waiter()
-            .tryUntil(
-                "the node to hold the mesh",
-                () ->
-                    context
-                        .observer()
-                        .own()
-                        .meshFault(context.ingressId().or(() -> Optional.of("")))
-                        .stream()
-                        .toList())
-            .stream()
-            .map(
-                fault ->
-                    fault
-                        + ". The playbook audit names the remedy"
-                        + (hasManager
-                            ? ""
-                            : ". Set require_mesh: false if the swarm has no ingress network"))
-            .toList());
+    String advice =
+        ". The playbook audit names the remedy"
+            + (hasManager ? "" : ". Set require_mesh: false if the swarm has no ingress network");
+    List<String> faults = context.tryUntil("the node to hold the mesh", this::meshFaults);
+    require(faults.stream().map(fault -> fault + advice).toList());
     note(
         "it holds the ingress network"
             + (new OverlayCheck(context).check() ? ", and packets cross it to other nodes" : ""));
   }
 
+  private List<String> meshFaults() {
+    NodeState node = context.observer().own();
+    return node.meshFault(context.ingressId().or(() -> Optional.of(""))).stream().toList();
+  }
+
   private void note(String mesh) {
-    Info info = context.waiter().read("the daemon's state", context.node()::info);
+    Info info = context.read("the daemon's state", context.node()::info);
+    String source =
+        context.observer().hasManager()
+            ? "a manager lists it as a Ready "
+            : "no manager was asked; its daemon is an active ";
+    String evidence = source + Role.of(info) + ", and " + mesh;
+    MeshEvidence.How how = MeshEvidence.How.DIRECT;
     context
         .notes()
-        .verified(
-            new MeshEvidence.Verified(
-                info.nodeId(),
-                info.hostname(),
-                MeshEvidence.How.DIRECT,
-                (context.observer().hasManager()
-                        ? "a manager lists it as a Ready "
-                        : "no manager was asked; its daemon is an active ")
-                    + Role.of(info)
-                    + ", and "
-                    + mesh));
+        .verified(new MeshEvidence.Verified(info.nodeId(), info.hostname(), how, evidence));
   }
 
   private void require(List<String> faults) {

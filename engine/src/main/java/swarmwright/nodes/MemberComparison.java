@@ -9,9 +9,9 @@ import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
 
 /**
- * Compares an inventory with the managers' list of nodes, by node ID, since hostnames may repeat.
+ * Compares an inventory with the managers' list of nodes, by ID, since hostnames may repeat.
  *
- * @param nodeIds by host, the ID that its founding or its join returned
+ * @param nodeIds by host, the node ID that its init or join returned
  * @param errors by host, why its join failed
  */
 public record MemberComparison(

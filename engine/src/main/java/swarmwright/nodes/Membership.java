@@ -9,17 +9,14 @@ import swarmwright.services.Drain;
 import swarmwright.services.NodeChange;
 import swarmwright.swarm.NodeState;
 
-/** A node comes, goes or takes another role. */
+/** A node joins, leaves or changes its role. */
 public record Membership(String summary, boolean takesLock, Optional<Drain> drain)
     implements NodeChange, Disruptive {
   @Override
   public String restored() {
     return drain
-        .map(
-            was ->
-                "The node is still a member, and its availability is "
-                    + was.spec().availability()
-                    + " again.")
+        .map(saved -> saved.spec().availability())
+        .map(before -> "The node is still a member, and its availability is " + before + " again.")
         .orElse("");
   }
 
@@ -29,10 +26,10 @@ public record Membership(String summary, boolean takesLock, Optional<Drain> drai
   }
 
   @Override
-  public void addRemovals(PlannedChange part, NodeState own, Removals removals) {
-    if (own.state() == SwarmState.ACTIVE
-        && part.steps().stream().anyMatch(step -> step.kind() instanceof NodeStep.LeaveSwarm)) {
-      removals.on(own.key(), own.hostname()).leavesForGood = true;
+  public void addRemovals(PlannedChange planned, NodeState state, Removals removals) {
+    if (state.state() == SwarmState.ACTIVE
+        && planned.steps().stream().anyMatch(step -> step.kind() instanceof NodeStep.LeaveSwarm)) {
+      removals.on(state.key(), state.hostname()).leavesForGood = true;
     }
   }
 }

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import swarmwright.address.Claim;
 import swarmwright.address.HostPort;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Info;
@@ -44,8 +44,21 @@ import swarmwright.swarm.Quorum;
 import swarmwright.swarm.Servers;
 
 /**
- * The steps and obstacles of a change of membership, as they are gathered, and those that several
- * share.
+ * Changes a node's membership. {@link InitPlanner}, {@link JoinPlanner}, {@link RolePlanner} and
+ * {@link LeavePlanner} choose which of these steps are needed, and {@link #steps} orders them:
+ *
+ * <ol>
+ *   <li>Drain a node that is to leave.
+ *   <li>Promote or demote it.
+ *   <li>Remove its record, before its daemon leaves and forgets the node ID.
+ *   <li>Leave the swarm, or clear a failed join.
+ *   <li>Create a swarm, or join one.
+ *   <li>Verify the membership, remove earlier manager records at the same address, and verify the
+ *       routing mesh.
+ * </ol>
+ *
+ * <p>A demotion that would cost the quorum is refused. A manager's copy of a swarm is erased only
+ * with {@code force}. A node counts as a member only after it has been verified.
  */
 public final class MembershipProcedure {
   final Args args;
@@ -57,12 +70,16 @@ public final class MembershipProcedure {
    */
   final Optional<ClusterState> cluster;
 
-  private final Observation seen;
+  private final Observation observed;
   final boolean hasManagerHost;
   final Duration patience;
   final Obstacles obstacles = new Obstacles();
-  final List<Step> steps = new ArrayList<>();
-  Optional<Drain> drain = Optional.empty();
+  private Optional<Drain> drain = Optional.empty();
+  private Optional<Step> roleChange = Optional.empty();
+  private Optional<Step> recordRemoval = Optional.empty();
+  private Optional<Step> departure = Optional.empty();
+  private Optional<Step> entry = Optional.empty();
+  private final List<Step> checks = new ArrayList<>();
 
   public MembershipProcedure(
       Args args,
@@ -71,7 +88,7 @@ public final class MembershipProcedure {
       Servers servers,
       boolean hasManagerHost,
       Duration patience) {
-    this.seen =
+    this.observed =
         NodeAffinities.in(
             new Observation(
                 node.info(), "", cluster, Map.of(node.node().key(), node.node()), servers),
@@ -83,6 +100,43 @@ public final class MembershipProcedure {
     this.hasManagerHost = hasManagerHost;
   }
 
+  private List<Step> steps() {
+    List<Step> steps = new ArrayList<>();
+    drain.map(this::drainStep).ifPresent(steps::add);
+    roleChange.ifPresent(steps::add);
+    recordRemoval.ifPresent(steps::add);
+    departure.ifPresent(steps::add);
+    entry.ifPresent(steps::add);
+    steps.addAll(checks);
+    return steps;
+  }
+
+  private Step drainStep(Drain saved) {
+    String name = cluster.orElseThrow().node(saved.nodeId()).orElseThrow().name();
+    return DrainGuards.step(cluster.orElseThrow(), saved.nodeId(), "Drain " + name);
+  }
+
+  void drain(Node record) {
+    drain = Optional.of(new Drain(record.id(), record.spec(), Map.of(), List.of(), true));
+  }
+
+  boolean drains() {
+    return drain.isPresent();
+  }
+
+  void promote(String id, String name) {
+    roleChange = Optional.of(Step.onManager(new PromoteNode(id), "Promote " + name));
+  }
+
+  void removeRecord(Node record) {
+    String text = "Remove the record of " + record.name() + " (" + record.id() + ")";
+    recordRemoval = Optional.of(Step.onManager(new NodeStep.RemoveNode(record.id(), true), text));
+  }
+
+  void enter(NodeStep kind, String description) {
+    entry = Optional.of(Step.onNode(kind, description));
+  }
+
   boolean isForced() {
     return args.get(MemberOptions.FORCE);
   }
@@ -92,10 +146,10 @@ public final class MembershipProcedure {
   }
 
   void leave(String description) {
-    steps.add(Step.onNode(new LeaveSwarm(true), description));
+    departure = Optional.of(Step.onNode(new LeaveSwarm(true), description));
   }
 
-  /** What it takes to start afresh from a join that is pending or has failed. */
+  /** Clears a join that is pending or has failed. */
   void clearFailedAttempt() {
     Info info = node.info();
     if (!info.isOutsideSwarm()) {
@@ -117,36 +171,34 @@ public final class MembershipProcedure {
 
   void demote(Node record) {
     NodeGuards.checkQuorum(nodes(), record.id(), true, NO_QUORUM, obstacles);
-    steps.add(Step.onManager(new DemoteNode(record.id()), "Demote " + record.name()));
+    roleChange =
+        Optional.of(Step.onManager(new DemoteNode(record.id()), "Demote " + record.name()));
   }
 
-  /** Docker drops a bad address without a word. */
+  /** Docker silently ignores an invalid address. */
   void checkOwnAddresses() {
     for (Option<String> option :
         List.of(
             MemberOptions.ADVERTISE_ADDR,
             MemberOptions.LISTEN_ADDR,
             MemberOptions.DATA_PATH_ADDR)) {
-      args.find(option)
-          .ifPresent(
-              text ->
-                  obstacles.addIf(
-                      HostPort.parse(text)
-                          .filter(
-                              address ->
-                                  address.isIp()
-                                      || node.interfaces()
-                                          .map(names -> names.contains(address.host()))
-                                          .orElse(true))
-                          .isEmpty(),
-                      INVALID_ADDRESS,
-                      option.name()
-                          + " "
-                          + Suggestions.quote(text)
-                          + " is neither an IP address nor an interface of "
-                          + node.name()
-                          + ". Docker takes no host name or prefix length here"));
+      Optional<String> text = args.find(option);
+      if (text.isPresent() && HostPort.parse(text.get()).filter(this::isIpOrInterface).isEmpty()) {
+        obstacles.add(
+            INVALID_ADDRESS,
+            option.name()
+                + " "
+                + Suggestions.quote(text.get())
+                + " is neither an IP address nor an interface of "
+                + node.name()
+                + ". Docker takes no host name or prefix length here");
+      }
     }
+  }
+
+  private boolean isIpOrInterface(HostPort address) {
+    return address.isIp()
+        || node.interfaces().map(names -> names.contains(address.host())).orElse(true);
   }
 
   /** The IP address that the node is to advertise, if it was given as one. */
@@ -157,78 +209,64 @@ public final class MembershipProcedure {
         .map(HostPort::host);
   }
 
-  /**
-   * A member that {@code isNew} sets the mesh up by itself. An idle one that missed it never does.
-   */
+  /** A new member sets the mesh up by itself. An idle member that has missed it needs a nudge. */
   void verify(Optional<Role> role, boolean isNew) {
-    advertised()
-        .filter(
-            wanted ->
-                !isNew && !Subnet.address(node.info().nodeAddress()).equals(Optional.of(wanted)))
-        .ifPresent(
-            wanted ->
-                obstacles.warn(
-                    node.name()
-                        + " advertises "
-                        + node.info().nodeAddress()
-                        + ", not "
-                        + wanted
-                        + ". Only leaving and joining again changes that."));
-    steps.add(Step.onNode(new VerifyMember(role), "Verify that " + node.name() + " is a member"));
-    if (role.equals(Optional.of(Role.MANAGER))
-        && (isNew
-            ? args.get(MemberOptions.STATE) == MemberOptions.State.JOINED
-            : steps.stream().anyMatch(step -> step.kind() instanceof PromoteNode)
-                || !Quorum.of(nodes()).predecessorsOf(node.info().nodeId()).isEmpty())) {
-      steps.add(
-          Step.onManager(
-              new RetirePredecessors(),
-              "Demote and remove any earlier manager record at the address of " + node.name()));
+    String name = node.name();
+    String actual = node.info().nodeAddress();
+    if (!isNew && advertised().isPresent() && !advertised().equals(Subnet.address(actual))) {
+      obstacles.warn(
+          name
+              + " advertises "
+              + actual
+              + ", not "
+              + advertised().get()
+              + ". Only leaving and joining again changes that.");
+    }
+    checks.add(Step.onNode(new VerifyMember(role), "Verify that " + name + " is a member"));
+    if (role.equals(Optional.of(Role.MANAGER)) && mayHavePredecessors(isNew)) {
+      String text = "Demote and remove any earlier manager record at the address of " + name;
+      checks.add(Step.onManager(new RetirePredecessors(), text));
     }
     if (args.get(MemberOptions.REQUIRE_MESH)) {
       cluster
           .flatMap(ClusterState::ingress)
           .filter(ingress -> !node.node().hasJoined(ingress.id()))
           .ifPresent(ingress -> checkClash(ingress.spec().subnets(), "Move it with swarm_ingress"));
-      if (isNew
-          || cluster
-              .flatMap(ClusterState::usableIngressId)
-              .filter(id -> !node.node().hasJoined(id))
-              .isPresent()) {
-        steps.add(
-            Step.onNode(
-                new MeshMember(),
-                "Bring " + node.name() + " into the routing mesh, if it has not joined by itself"));
+      Optional<String> ingressId = cluster.flatMap(ClusterState::usableIngressId);
+      if (isNew || ingressId.filter(id -> !node.node().hasJoined(id)).isPresent()) {
+        String text = "Bring " + name + " into the routing mesh, if it has not joined by itself";
+        checks.add(Step.onNode(new MeshMember(), text));
       }
-      steps.add(Step.onNode(new VerifyMesh(), "Verify the routing mesh on " + node.name()));
+      checks.add(Step.onNode(new VerifyMesh(), "Verify the routing mesh on " + name));
     }
   }
 
+  private boolean mayHavePredecessors(boolean isNew) {
+    return isNew
+        ? args.get(MemberOptions.STATE) == MemberOptions.State.JOINED
+        : roleChange.filter(step -> step.kind() instanceof PromoteNode).isPresent()
+            || !Quorum.of(nodes()).predecessorsOf(node.info().nodeId()).isEmpty();
+  }
+
   void checkClash(List<Subnet> ingress, String remedy) {
+    if (!args.get(MemberOptions.REQUIRE_MESH)) {
+      return;
+    }
     node.node()
         .clashWith(ingress)
-        .filter(unused -> args.get(MemberOptions.REQUIRE_MESH))
         .ifPresent(why -> obstacles.add(SUBNET_OVERLAP, why + ". " + remedy));
-    // Docker forms such a swarm, and its ingress network can be moved afterwards.
-    Stream.concat(
-            Claims.ofRoutes(node.node()).stream(),
-            advertised().stream()
-                .flatMap(address -> Claims.ofAddress(address, node.name()).stream()))
-        .filter(unused -> args.get(MemberOptions.REQUIRE_MESH))
-        .forEach(
-            claim ->
-                ingress.stream()
-                    .filter(claim.subnet()::overlaps)
-                    .forEach(
-                        subnet ->
-                            obstacles.warn(
-                                "The ingress subnet "
-                                    + subnet
-                                    + " overlaps "
-                                    + claim
-                                    + ", so published ports will not answer clients there. "
-                                    + remedy
-                                    + ".")));
+    // These overlaps only get a warning: the swarm works, and its ingress network can be moved.
+    List<Claim> claims = new ArrayList<>(Claims.ofRoutes(node.node()));
+    advertised().stream()
+        .flatMap(address -> Claims.ofAddress(address, node.name()).stream())
+        .forEach(claims::add);
+    for (Claim claim : claims) {
+      for (Subnet subnet : ingress.stream().filter(claim.subnet()::overlaps).toList()) {
+        obstacles.warn(
+            "The ingress subnet %s overlaps %s, so published ports will not answer clients there. %s."
+                .formatted(subnet, claim, remedy));
+      }
+    }
   }
 
   /** Docker starts no swarm under nftables unless a feature is set, which the API does not show. */
@@ -241,23 +279,26 @@ public final class MembershipProcedure {
     }
   }
 
-  /**
-   * The swarm's lock is taken only if a manager of that swarm, which {@code staysManaged}, can be
-   * asked.
-   */
+  /** Takes the swarm's lock only if a manager can be asked, and the swarm {@code staysManaged}. */
   Plan plan(String summary, boolean staysManaged) {
-
+    List<Step> steps = steps();
     boolean takesLock =
         staysManaged
             && cluster.isPresent()
             && steps.stream().anyMatch(step -> step.kind().changes());
-    List<PlannedChange> parts =
+    List<PlannedChange> changes =
         List.of(PlannedChange.of(new Membership(summary, takesLock, drain), steps));
     if (!isForced()) {
       SafetyChecks.check(
-          parts, seen, part -> seen.own(), List.of(), Accept.in(args), patience, obstacles);
+          changes,
+          observed,
+          planned -> observed.own(),
+          List.of(),
+          Accept.in(args),
+          patience,
+          obstacles);
     }
     obstacles.refuseIfAny(summary);
-    return new Plan(Fingerprint.NONE, parts, obstacles.warnings(), obstacles.verdicts());
+    return new Plan(Fingerprint.NONE, changes, obstacles.warnings(), obstacles.verdicts());
   }
 }

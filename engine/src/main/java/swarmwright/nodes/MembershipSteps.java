@@ -22,7 +22,7 @@ import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
 import swarmwright.run.RunOptions;
 
-/** Makes a daemon found, join, leave or unlock a swarm. */
+/** Makes a daemon create, join, leave or unlock a swarm. */
 record MembershipSteps(StepContext context) {
   /** Managers that join at once, or an election, can keep the raft group busy. */
   private static final Duration BUSY = Duration.ofSeconds(30);
@@ -42,22 +42,12 @@ record MembershipSteps(StepContext context) {
   /** Tries each manager in turn. Docker tries only the first, and may go on trying for ever. */
   void join(JoinSwarm step) {
     Docker docker = context.node();
-    Machine machine =
-        new Machine(docker, context.waiter().read("the daemon's state", docker::info));
+    Machine machine = new Machine(docker, context.read("the daemon's state", docker::info));
     String token =
         context
             .joinToken()
             .or(() -> context.args().find(MemberOptions.JOIN_TOKEN))
-            .orElseGet(
-                () ->
-                    context
-                        .waiter()
-                        .read(
-                            "the join token",
-                            () ->
-                                step.role() == Role.MANAGER
-                                    ? context.manager().swarm().managerToken()
-                                    : context.manager().swarm().workerToken()));
+            .orElseGet(() -> context.read("the join token", () -> tokenFor(step.role())));
     List<String> failures = new ArrayList<>();
     for (HostPort remote : step.remotes()) {
       Optional<String> failure =
@@ -79,7 +69,13 @@ record MembershipSteps(StepContext context) {
             + " It is in no swarm, and no join is left pending.");
   }
 
-  /** Why it did not work, if it did not. */
+  private String tokenFor(Role role) {
+    return role == Role.MANAGER
+        ? context.manager().swarm().managerToken()
+        : context.manager().swarm().workerToken();
+  }
+
+  /** Returns the reason if the join failed. */
   private Optional<String> attempt(JoinSwarm step, HostPort remote, String token) {
     List<String> refusals = new ArrayList<>();
     List<String> busy =
@@ -87,75 +83,67 @@ record MembershipSteps(StepContext context) {
             .waiter()
             .atMost(BUSY)
             .tryUntil(
-                "the managers to admit the node",
-                () -> {
-                  if (context.node().info().isActive()) {
-                    return List.of();
-                  }
-                  leave(true);
-                  try {
-                    context
-                        .node()
-                        .swarm()
-                        .join(remote.toString(), token, step.addresses(), step.availability());
-                  } catch (DockerException e) {
-                    Info now =
-                        context.waiter().read("the outcome of the join", context.node()::info);
-                    if (!now.isActive()) {
-                      leave(true);
-                      if (e.concernsQuorum()) {
-                        return List.of(e.getMessage());
-                      }
-                      refusals.add(
-                          now.state() == SwarmState.PENDING
-                              ? "no answer, and the join stayed pending"
-                              : e.getMessage());
-                    }
-                  }
-                  return List.of();
-                });
+                "the managers to admit the node", () -> tryJoin(step, remote, token, refusals));
     return Stream.concat(refusals.stream(), busy.stream()).findFirst();
   }
 
+  /** Returns an error that is worth another try, and adds a final one to {@code refusals}. */
+  private List<String> tryJoin(
+      JoinSwarm step, HostPort remote, String token, List<String> refusals) {
+    if (context.node().info().isActive()) {
+      return List.of();
+    }
+    leave(true);
+    try {
+      context.node().swarm().join(remote.toString(), token, step.addresses(), step.availability());
+    } catch (DockerException e) {
+      Info now = context.read("the outcome of the join", context.node()::info);
+      if (!now.isActive()) {
+        leave(true);
+        if (e.concernsQuorum()) {
+          return List.of(e.getMessage());
+        }
+        refusals.add(
+            now.state() == SwarmState.PENDING
+                ? "no answer, and the join stayed pending"
+                : e.getMessage());
+      }
+    }
+    return List.of();
+  }
+
   void leave(boolean erases) {
-    context
-        .waiter()
-        .until(
-            "the node to leave",
-            () -> {
-              Info info = context.node().info();
-              if (info.isManager() && !erases) {
-                return List.of("it is still a manager");
-              }
-              if (!info.isOutsideSwarm()) {
-                context.node().swarm().leave(erases || !info.isActive());
-              }
-              Info now = context.node().info();
-              return now.isOutsideSwarm() ? List.of() : List.of("its state is " + now.state());
-            });
+    context.until("the node to leave", () -> tryLeave(erases));
+  }
+
+  private List<String> tryLeave(boolean erases) {
+    Info info = context.node().info();
+    if (info.isManager() && !erases) {
+      return List.of("it is still a manager");
+    }
+    if (!info.isOutsideSwarm()) {
+      context.node().swarm().leave(erases || !info.isActive());
+    }
+    Info now = context.node().info();
+    return now.isOutsideSwarm() ? List.of() : List.of("its state is " + now.state());
   }
 
   void unlock() {
-    context
-        .waiter()
-        .persist(
-            "the daemon to be unlocked",
-            () -> {
-              Info info = context.node().info();
-              try {
-                if (info.state() == SwarmState.LOCKED) {
-                  context
-                      .node()
-                      .swarm()
-                      .unlock(context.args().find(RunOptions.UNLOCK_KEY).orElseThrow());
-                }
-              } catch (DockerException e) {
-                throw e.isTransient()
-                    ? e
-                    : new Failure(
-                        SWARM_LOCKED,
-                        info.hostname() + " is still locked. " + e.reason() + " Check unlock_key.");
-              }
-            });
+    context.persist("the daemon to be unlocked", this::tryUnlock);
+  }
+
+  private void tryUnlock() {
+    Info info = context.node().info();
+    try {
+      if (info.state() == SwarmState.LOCKED) {
+        context.node().swarm().unlock(context.args().find(RunOptions.UNLOCK_KEY).orElseThrow());
+      }
+    } catch (DockerException e) {
+      throw e.isTransient()
+          ? e
+          : new Failure(
+              SWARM_LOCKED,
+              info.hostname() + " is still locked. " + e.reason() + " Check unlock_key.");
+    }
   }
 }

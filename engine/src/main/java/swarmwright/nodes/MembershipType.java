@@ -7,11 +7,12 @@ import swarmwright.plan.Change;
 import swarmwright.plan.ChangeType;
 import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Step;
+import swarmwright.services.Drain;
 import swarmwright.swarm.Diagnosis;
 
 /**
- * How the runner undoes a change of membership. Only a drain can be taken back; a join or a leave
- * that fails says itself how things stand.
+ * Undoes a change of membership. Only a drain can be undone. A failed join or leave describes the
+ * node's state in its own error.
  */
 public final class MembershipType implements ChangeType {
   @Override
@@ -21,15 +22,13 @@ public final class MembershipType implements ChangeType {
 
   @Override
   public Optional<PlannedChange> undo(
-      PlannedChange part, Observer observer, Optional<Diagnosis> node) {
-    return ((Membership) part.change())
-        .drain()
-        .filter(unused -> !part.isTakenApart())
-        .map(
-            drain ->
-                Step.onManager(
-                    new NodeStep.ReopenNode(false),
-                    "Set the node back to " + drain.spec().availability()))
-        .map(step -> part.with(part.change(), List.of(step)));
+      PlannedChange planned, Observer observer, Optional<Diagnosis> node) {
+    Optional<Drain> drain = ((Membership) planned.change()).drain();
+    if (drain.isEmpty() || planned.isTakenApart()) {
+      return Optional.empty();
+    }
+    String text = "Set the node back to " + drain.get().spec().availability();
+    Step reopen = Step.onManager(new NodeStep.ReopenNode(false), text);
+    return Optional.of(planned.with(planned.change(), List.of(reopen)));
   }
 }

@@ -19,26 +19,22 @@ public record NodeRecords(StepContext context) {
   }
 
   void promote(String id) {
-    context
-        .waiter()
-        .persist("the promotion", () -> nodes().edit(id, spec -> spec.withRole(Role.MANAGER)));
+    context.persist("the promotion", () -> nodes().edit(id, spec -> spec.withRole(Role.MANAGER)));
     // A node that promotes itself is verified by a step of its own.
-    if (!context.waiter().read("the daemon's state", context.node()::info).nodeId().equals(id)) {
-      context
-          .waiter()
-          .until(
-              "the new manager",
-              () ->
-                  nodes().find(id).filter(Node::isReachable).isPresent()
-                      ? List.of()
-                      : List.of("it has not joined the raft group"));
+    if (!context.read("the daemon's state", context.node()::info).nodeId().equals(id)) {
+      context.until(
+          "the new manager",
+          () ->
+              nodes().find(id).filter(Node::isReachable).isPresent()
+                  ? List.of()
+                  : List.of("it has not joined the raft group"));
       retirePredecessors(id);
     }
   }
 
   /** A manager that demotes itself could not give the lock back afterwards. */
   void demoteWithoutLock(String id) {
-    if (id.equals(context.waiter().read("the manager's ID", context.manager()::info).nodeId())) {
+    if (id.equals(context.read("the manager's ID", context.manager()::info).nodeId())) {
       context.releaseLock();
     }
     demote(id);
@@ -49,28 +45,28 @@ public record NodeRecords(StepContext context) {
    * proof.
    */
   private void demote(String id) {
-    context
-        .waiter()
-        .until(
-            "the demotion",
-            () ->
-                context.manager().info().isManager()
-                        && nodes()
-                            .edit(id, spec -> spec.withRole(Role.WORKER))
-                            .filter(Node::isManager)
-                            .isPresent()
-                    ? List.of("it is still in the raft group")
-                    : List.of());
+    context.until(
+        "the demotion",
+        () ->
+            context.manager().info().isManager()
+                    && nodes()
+                        .edit(id, spec -> spec.withRole(Role.WORKER))
+                        .filter(Node::isManager)
+                        .isPresent()
+                ? List.of("it is still in the raft group")
+                : List.of());
   }
 
-  /** Such a record goes on voting, and looks reachable because its successor answers. */
+  /**
+   * An earlier record at this address still counts towards quorum, and looks reachable because its
+   * successor answers.
+   */
   void retirePredecessors() {
-    retirePredecessors(context.waiter().read("the node's ID", context.node()::info).nodeId());
+    retirePredecessors(context.read("the node's ID", context.node()::info).nodeId());
   }
 
-  private void retirePredecessors(String own) {
-    for (Node old :
-        Quorum.of(context.waiter().read("the list of nodes", nodes()::list)).predecessorsOf(own)) {
+  private void retirePredecessors(String successorId) {
+    for (Node old : Quorum.of(context.listNodes()).predecessorsOf(successorId)) {
       demote(old.id());
       remove(old.id(), true);
       context.warn("The earlier record " + old.id() + " of this manager was demoted and removed.");
@@ -79,12 +75,9 @@ public record NodeRecords(StepContext context) {
 
   void confirmDead(ConfirmDead step) {
     Obstacles obstacles = new Obstacles();
+    Duration minAge = Duration.ofSeconds(step.minAgeSeconds());
     obstacles.addIf(
-        DeadNodes.judge(
-                context.waiter().read("the list of nodes", nodes()::list),
-                context.waiter().time().now(),
-                Duration.ofSeconds(step.minAgeSeconds()))
-            .stream()
+        DeadNodes.judge(context.listNodes(), context.waiter().time().now(), minAge).stream()
             .noneMatch(verdict -> verdict.isDead() && verdict.node().id().equals(step.nodeId())),
         NODE_NOT_READY,
         "It is not dead any more");
@@ -93,15 +86,13 @@ public record NodeRecords(StepContext context) {
 
   /** Without {@code force}, Docker refuses if the node has come back. */
   public void remove(String id, boolean force) {
-    context
-        .waiter()
-        .until(
-            "the record to go",
-            () -> {
-              if (nodes().find(id).isPresent()) {
-                nodes().remove(id, force);
-              }
-              return nodes().find(id).map(node -> "it is still listed").stream().toList();
-            });
+    context.until(
+        "the record to go",
+        () -> {
+          if (nodes().find(id).isPresent()) {
+            nodes().remove(id, force);
+          }
+          return nodes().find(id).map(node -> "it is still listed").stream().toList();
+        });
   }
 }

@@ -19,10 +19,7 @@ import swarmwright.protocol.ErrorCode;
  * left.
  */
 public sealed interface NodeStep extends StepKind {
-  /**
-   * A node that has been taken apart must be drained before it is put together either way, so an
-   * undo would fail here too.
-   */
+  /** Once the node has been changed, an undo needs this same drain, and would fail too. */
   record DrainNode() implements NodeStep, Drains {
     @Override
     public void perform(StepContext context) {
@@ -59,7 +56,7 @@ public sealed interface NodeStep extends StepKind {
     public void guard(StepContext context, Obstacles obstacles) {
       if (context.observer().hasManager()) {
         NodeGuards.checkQuorum(
-            context.waiter().read("the list of nodes", context.manager().nodes()::list),
+            context.listNodes(),
             nodeId,
             true,
             context.change().nodeIds().isEmpty() ? ErrorCode.NO_QUORUM : ErrorCode.QUORUM_AT_RISK,

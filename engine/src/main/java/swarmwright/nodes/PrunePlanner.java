@@ -28,7 +28,7 @@ public final class PrunePlanner {
   private final boolean takesLock;
   private final Map<String, Map<String, String>> dead = new LinkedHashMap<>();
   private final List<Map<String, String>> kept = new ArrayList<>();
-  private final List<PlannedChange> parts = new ArrayList<>();
+  private final List<PlannedChange> changes = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
 
   /** Only a working manager can take the swarm's lock. */
@@ -39,38 +39,22 @@ public final class PrunePlanner {
   public void judgeNodes(List<Node> nodes, Instant now, Duration minAge) {
     for (DeadNodes.Verdict verdict : DeadNodes.judge(nodes, now, minAge)) {
       Node node = verdict.node();
-      Map<String, String> entry =
-          new TreeMap<>(
-              Map.of(
-                  "kind",
-                  "node",
-                  "id",
-                  node.id(),
-                  "name",
-                  node.hostname().isEmpty() ? node.id() : node.hostname(),
-                  "reason",
-                  verdict.reason()));
+      String name = node.hostname().isEmpty() ? node.id() : node.hostname();
+      Map<String, String> entry = entry("node", node.id(), name, verdict.reason());
       if (!verdict.isDead()) {
         kept.add(entry);
         continue;
       }
+      String title = "node " + node.name() + " (" + node.id() + ")";
       List<Step> steps = new ArrayList<>();
       steps.add(
           Step.onManager(
               new ConfirmDead(node.id(), minAge.toSeconds()),
-              "Confirm that node "
-                  + node.name()
-                  + " ("
-                  + node.id()
-                  + ") is dead: "
-                  + verdict.reason()));
+              "Confirm that " + title + " is dead: " + verdict.reason()));
       if (node.isManager() || node.spec().role() == Role.MANAGER) {
         steps.add(Step.onManager(new DemoteNode(node.id()), "Demote " + node.name()));
       }
-      steps.add(
-          Step.onManager(
-              new RemoveNode(node.id(), false),
-              "Remove node " + node.name() + " (" + node.id() + ")"));
+      steps.add(Step.onManager(new RemoveNode(node.id(), false), "Remove " + title));
       remove(node.id(), "remove node " + node.name(), entry, steps);
     }
   }
@@ -78,59 +62,42 @@ public final class PrunePlanner {
   public void judgeEndpoint(String dockerHost, String hostname, Orphans.Orphan orphan) {
     Endpoint endpoint = orphan.endpoint();
     String reason =
-        orphan
-            .namesake()
-            .map(
-                name ->
-                    "Docker would disconnect container "
-                        + name
-                        + " instead; rename that container and run this again")
-            .orElse(
-                "it is on network "
-                    + orphan.network()
-                    + " of "
-                    + hostname
-                    + ", and its container is gone");
-    Map<String, String> entry =
-        new TreeMap<>(
-            Map.of(
-                "kind",
-                "endpoint",
-                "id",
-                endpoint.id(),
-                "name",
-                endpoint.name(),
-                "network",
-                orphan.network(),
-                "node",
-                hostname,
-                "reason",
-                reason));
+        orphan.namesake().isPresent()
+            ? "Docker would disconnect container "
+                + orphan.namesake().get()
+                + " instead; rename that container and run this again"
+            : "it is on network "
+                + orphan.network()
+                + " of "
+                + hostname
+                + ", and its container is gone";
+    Map<String, String> entry = entry("endpoint", endpoint.id(), endpoint.name(), reason);
+    entry.put("network", orphan.network());
+    entry.put("node", hostname);
     if (orphan.namesake().isPresent()) {
       kept.add(entry);
       warnings.add(
           "Endpoint " + endpoint.name() + " on " + hostname + " was kept: " + reason + ".");
     } else {
-      remove(
-          endpoint.id(),
-          "remove endpoint " + endpoint.name(),
-          entry,
-          List.of(
-              Step.onNode(
-                  new RemoveEndpoint(dockerHost, orphan.networkId(), endpoint),
-                  "Remove endpoint " + endpoint.name() + " (" + endpoint.id() + "): " + reason)));
+      String text = "Remove endpoint " + endpoint.name() + " (" + endpoint.id() + "): " + reason;
+      Step step = Step.onNode(new RemoveEndpoint(dockerHost, orphan.networkId(), endpoint), text);
+      remove(endpoint.id(), "remove endpoint " + endpoint.name(), entry, List.of(step));
     }
   }
 
-  /** One daemon may be listed under two addresses. */
+  private static Map<String, String> entry(String kind, String id, String name, String reason) {
+    return new TreeMap<>(Map.of("kind", kind, "id", id, "name", name, "reason", reason));
+  }
+
+  /** Skips a duplicate, since one daemon may be listed under two addresses. */
   private void remove(String id, String summary, Map<String, String> entry, List<Step> steps) {
     if (dead.putIfAbsent(id, entry) == null) {
-      parts.add(PlannedChange.of(new Prune(summary, takesLock, id), steps));
+      changes.add(PlannedChange.of(new Prune(summary, takesLock, id), steps));
     }
   }
 
   public Plan plan() {
-    return new Plan(Fingerprint.NONE, parts, warnings);
+    return new Plan(Fingerprint.NONE, changes, warnings);
   }
 
   public List<Map<String, String>> dead(Predicate<String> ids) {
@@ -140,7 +107,7 @@ public final class PrunePlanner {
         .toList();
   }
 
-  /** Moves those whose proof lapsed to the kept ones. */
+  /** Reports these entries as kept, because they were no longer dead when their turn came. */
   public void spare(Predicate<String> ids) {
     for (Map<String, String> entry : dead(ids)) {
       Map<String, String> spared = new TreeMap<>(entry);

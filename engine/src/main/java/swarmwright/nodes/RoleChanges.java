@@ -33,7 +33,7 @@ public final class RoleChanges {
     }
     InventoryHost promoter = staying.isEmpty() ? demoted.get(0) : staying.get(0);
     InventoryHost demoter = staying.isEmpty() && !promoted.isEmpty() ? promoted.get(0) : promoter;
-    // In a forecast the promotions have not happened, so quorum cannot be judged after them.
+    // In check mode the promotions have not happened, so quorum cannot be checked after them.
     List<String> demotions =
         isForecast && !promoted.isEmpty()
             ? List.of()

@@ -71,7 +71,7 @@ public record SwarmLayout(List<String> play, List<String> managers, List<Invento
     return seed.get().name();
   }
 
-  /** In a forecast, a swarm that has yet to be made or unlocked cannot be worked on. */
+  /** In check mode, a swarm that has yet to be created or unlocked cannot be worked on. */
   public Map<String, Duty> duties(boolean isForecast) {
     InventoryHost seed = host(seed()).orElseThrow();
     boolean hasSwarm = !isForecast || seed.isActive();

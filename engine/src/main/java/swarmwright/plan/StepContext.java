@@ -1,7 +1,10 @@
 package swarmwright.plan;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import swarmwright.docker.Docker;
+import swarmwright.docker.Node;
 import swarmwright.observe.Observer;
 import swarmwright.observe.Waiter;
 import swarmwright.protocol.Args;
@@ -53,6 +56,31 @@ public interface StepContext {
 
   default Waiter waiter() {
     return observer().waiter().allowing(new StartAllowance(this)::allowance);
+  }
+
+  default void until(String goal, Supplier<List<String>> attempt) {
+    waiter().until(goal, attempt);
+  }
+
+  default List<String> tryUntil(String goal, Supplier<List<String>> attempt) {
+    return waiter().tryUntil(goal, attempt);
+  }
+
+  default void persist(String goal, Runnable work) {
+    waiter().persist(goal, work);
+  }
+
+  default <T> T read(String what, Supplier<T> reading) {
+    return waiter().read(what, reading);
+  }
+
+  default List<Node> listNodes() {
+    return read("the list of nodes", manager().nodes()::list);
+  }
+
+  /** Records something that the run could not achieve. The run goes on, and fails at its end. */
+  default void shortfall(String message) {
+    notes().shortfalls().add(message);
   }
 
   default Docker node() {

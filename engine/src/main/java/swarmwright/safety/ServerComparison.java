@@ -53,7 +53,7 @@ record ServerComparison(StepContext context) {
                     .put(
                         BEFORE,
                         name,
-                        context.waiter().read("the node's state", () -> look(observer, touched))));
+                        context.read("the node's state", () -> look(observer, touched))));
   }
 
   /** A node that the plan leaves alone is not worth a container. */
@@ -72,25 +72,22 @@ record ServerComparison(StepContext context) {
     Map<String, Observer> open = nodes();
     open.keySet().retainAll(context.notes().all(BEFORE).keySet());
     List<String> differences =
-        context
-            .waiter()
-            .tryUntil(
-                "the nodes to be as they were",
-                () -> {
-                  List<String> found = new ArrayList<>();
-                  for (Map.Entry<String, Observer> node : Map.copyOf(open).entrySet()) {
-                    List<String> own =
-                        differences(node.getKey(), node.getValue(), touched, expected);
-                    found.addAll(own);
-                    if (own.isEmpty()) {
-                      open.remove(node.getKey());
-                    }
-                  }
-                  if (!found.isEmpty()) {
-                    context.waiter().time().sleep(BETWEEN_LOOKS);
-                  }
-                  return found;
-                });
+        context.tryUntil(
+            "the nodes to be as they were",
+            () -> {
+              List<String> found = new ArrayList<>();
+              for (Map.Entry<String, Observer> node : Map.copyOf(open).entrySet()) {
+                List<String> own = differences(node.getKey(), node.getValue(), touched, expected);
+                found.addAll(own);
+                if (own.isEmpty()) {
+                  open.remove(node.getKey());
+                }
+              }
+              if (!found.isEmpty()) {
+                context.waiter().time().sleep(BETWEEN_LOOKS);
+              }
+              return found;
+            });
     if (!differences.isEmpty()) {
       throw new Failure(
           SERVER_CHANGED,
@@ -108,7 +105,7 @@ record ServerComparison(StepContext context) {
             (name, observer) -> {
               Optional<ServerState> before = context.notes().find(BEFORE, name);
               if (before.isPresent() && !expected.reserved().isEmpty()) {
-                NodeState now = context.waiter().read("the node's state", observer::own);
+                NodeState now = context.read("the node's state", observer::own);
                 intruders.addAll(before.get().intruders(now, expected));
               }
             });

@@ -209,18 +209,16 @@ public record HeldStart(
    * could go there.
    */
   private void holdAgain() {
-    context
-        .waiter()
-        .until(
-            "the services to be held again",
-            () ->
-                each(
-                    held ->
-                        held.isEvicting()
-                            ? List.of("a task of service " + held.name() + " is still stopping")
-                            : held.heldAgain()
-                                .map(spec -> update(held, spec))
-                                .orElseGet(() -> replaceOutdatedTasks(held))));
+    context.until(
+        "the services to be held again",
+        () ->
+            each(
+                held ->
+                    held.isEvicting()
+                        ? List.of("a task of service " + held.name() + " is still stopping")
+                        : held.heldAgain()
+                            .map(spec -> update(held, spec))
+                            .orElseGet(() -> replaceOutdatedTasks(held))));
   }
 
   /** At its own pace, Docker would wait without end for the first of them to run. */
@@ -260,28 +258,25 @@ public record HeldStart(
    * for that.
    */
   private void evict(Map<String, String> homes) {
-    context
-        .waiter()
-        .until(
-            "the tasks that started under a hold to stop",
-            () ->
-                each(
-                    held -> {
-                      String node = Objects.requireNonNull(homes.get(held.id()));
-                      if (!PlacementGate.isClosed(held.spec())) {
-                        return update(
-                            held,
-                            PlacementGate.closeAndEvict(held.hold().setOn(held.spec()), node));
-                      }
-                      return held.tasks().stream()
-                          .filter(
-                              task ->
-                                  task.nodeId().equals(node)
-                                      ? task.isLive()
-                                      : task.isWanted() && task.state() == TaskState.NEW)
-                          .map(task -> "a task of service " + held.name() + " is " + task.state())
-                          .toList();
-                    }));
+    context.until(
+        "the tasks that started under a hold to stop",
+        () ->
+            each(
+                held -> {
+                  String node = Objects.requireNonNull(homes.get(held.id()));
+                  if (!PlacementGate.isClosed(held.spec())) {
+                    return update(
+                        held, PlacementGate.closeAndEvict(held.hold().setOn(held.spec()), node));
+                  }
+                  return held.tasks().stream()
+                      .filter(
+                          task ->
+                              task.nodeId().equals(node)
+                                  ? task.isLive()
+                                  : task.isWanted() && task.state() == TaskState.NEW)
+                      .map(task -> "a task of service " + held.name() + " is " + task.state())
+                      .toList();
+                }));
   }
 
   private static List<String> outdatedTasks(HeldService held) {
@@ -309,7 +304,7 @@ public record HeldStart(
   }
 
   public List<HeldService> read() {
-    return context.waiter().read("the held services", this::look);
+    return context.read("the held services", this::look);
   }
 
   /**
@@ -337,6 +332,6 @@ public record HeldStart(
   }
 
   private List<Node> nodes() {
-    return context.waiter().read("the list of nodes", context.manager().nodes()::listSettled);
+    return context.read("the list of nodes", context.manager().nodes()::listSettled);
   }
 }

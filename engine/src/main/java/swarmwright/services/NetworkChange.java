@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import swarmwright.docker.ServiceSpec;
 import swarmwright.json.StoredAs;
 import swarmwright.plan.Change;
 import swarmwright.plan.NetworkTransition;
@@ -75,6 +76,11 @@ public record NetworkChange(
   @Override
   public Map<String, Integer> running() {
     return services.stream().collect(Collectors.toMap(SavedService::id, SavedService::running));
+  }
+
+  /** The spec with the service's hold set, if it has one. */
+  public ServiceSpec held(String serviceId, ServiceSpec spec) {
+    return holdOf(serviceId).map(hold -> hold.setOn(spec)).orElse(spec);
   }
 
   public Optional<PlacementHold> holdOf(String serviceId) {

@@ -29,9 +29,7 @@ record NodePause(StepContext context) {
   }
 
   private void update(String goal, Predicate<Node> which, Consumer<Node> write) {
-    context
-        .waiter()
-        .persist(
-            goal, () -> context.manager().nodes().list().stream().filter(which).forEach(write));
+    context.persist(
+        goal, () -> context.manager().nodes().list().stream().filter(which).forEach(write));
   }
 }

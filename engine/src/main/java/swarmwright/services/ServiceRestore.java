@@ -81,22 +81,17 @@ public record ServiceRestore(
 
   static void liftKeptHolds(StepContext context, List<String> serviceIds) {
     Map<String, KeptHold> holds = new HashMap<>();
-    context
-        .waiter()
-        .persist(
-            "the held services to be marked",
-            () -> {
-              for (Service service : context.manager().services().list(Set.copyOf(serviceIds))) {
-                Optional<KeptHold> kept = KeptHold.of(service);
-                kept.ifPresent(hold -> holds.put(service.id(), hold));
-                if (kept.isPresent() && !service.isMarked()) {
-                  context
-                      .manager()
-                      .services()
-                      .update(service, service.spec().with(ServiceMark.HELD));
-                }
-              }
-            });
+    context.persist(
+        "the held services to be marked",
+        () -> {
+          for (Service service : context.manager().services().list(Set.copyOf(serviceIds))) {
+            Optional<KeptHold> kept = KeptHold.of(service);
+            kept.ifPresent(hold -> holds.put(service.id(), hold));
+            if (kept.isPresent() && !service.isMarked()) {
+              context.manager().services().update(service, service.spec().with(ServiceMark.HELD));
+            }
+          }
+        });
     new ServiceRestore(
             context,
             holds.entrySet().stream()
@@ -114,41 +109,38 @@ public record ServiceRestore(
   private Set<String> restore(BiFunction<String, ServiceSpec, ServiceSpec> own) {
     Set<String> updated = new HashSet<>();
     ServiceUpdates updates = new ServiceUpdates(context);
-    context
-        .waiter()
-        .until(
-            "the services' own settings to be back",
-            () -> {
-              List<String> outstanding = new ArrayList<>();
-              for (Service service : services()) {
-                if (service.isMarked()
-                    || service.previousMark() != ServiceMark.NONE
-                    || Requeue.hasBegun(service.spec())) {
-                  ServiceSpec spec =
-                      own.apply(service.id(), Requeue.restorePolicy(service.spec()))
-                          .with(ServiceMark.NONE);
-                  Optional<PlacementHold> hold = holdOn(service);
-                  List<Task> tasks =
-                      context
-                          .manager()
-                          .services()
-                          .tasksOf(hold.isPresent() ? List.of(service) : List.of());
-                  if (hold.isPresent() && !isAway(service, tasks)) {
-                    spec = hold.get().liftFrom(spec, tasks).withoutLabel(KeptHold.LABEL);
-                  } else if (hold.isPresent()) {
-                    spec =
-                        new KeptHold(hold.get(), mustRun(service)).recordOn(hold.get().setOn(spec));
-                    context.notes().shortfalls().add(stillHeld(service));
-                  }
-                  updated.add(service.id());
-                  outstanding.add(
-                      updates
-                          .update(service, service.isMarked() ? spec : Requeue.end(spec))
-                          .orElse("service " + service.name() + " has yet to be checked"));
-                }
+    context.until(
+        "the services' own settings to be back",
+        () -> {
+          List<String> outstanding = new ArrayList<>();
+          for (Service service : services()) {
+            if (service.isMarked()
+                || service.previousMark() != ServiceMark.NONE
+                || Requeue.hasBegun(service.spec())) {
+              ServiceSpec spec =
+                  own.apply(service.id(), Requeue.restorePolicy(service.spec()))
+                      .with(ServiceMark.NONE);
+              Optional<PlacementHold> hold = holdOn(service);
+              List<Task> tasks =
+                  context
+                      .manager()
+                      .services()
+                      .tasksOf(hold.isPresent() ? List.of(service) : List.of());
+              if (hold.isPresent() && !isAway(service, tasks)) {
+                spec = hold.get().liftFrom(spec, tasks).withoutLabel(KeptHold.LABEL);
+              } else if (hold.isPresent()) {
+                spec = new KeptHold(hold.get(), mustRun(service)).recordOn(hold.get().setOn(spec));
+                context.shortfall(stillHeld(service));
               }
-              return outstanding;
-            });
+              updated.add(service.id());
+              outstanding.add(
+                  updates
+                      .update(service, service.isMarked() ? spec : Requeue.end(spec))
+                      .orElse("service " + service.name() + " has yet to be checked"));
+            }
+          }
+          return outstanding;
+        });
     return updated;
   }
 
