@@ -20,11 +20,11 @@ options:
       - If left out, an existing network keeps its driver, a new ingress is an overlay, and any other is a bridge.
   driver_options:
     description:
-      - Options for the driver. Others that the network has are no difference.
+      - Options for the driver. Other options on the network do not cause a recreate.
   connected:
     description:
       - Names or IDs of the standalone containers that are to be connected. Other running ones are disconnected.
-      - An empty list leaves every container as it is. One that does not exist gives a warning.
+      - An empty list leaves every container as it is. A container that does not exist gives a warning.
   appends:
     description:
       - Connect the listed containers, and disconnect none.
@@ -60,7 +60,7 @@ options:
       - Whether the network exists on this node or across the swarm. For an overlay, V(global) means V(swarm).
   labels:
     description:
-      - Labels for the network. Others that it has are no difference.
+      - Labels for the network. Other labels on the network do not cause a recreate.
   config_only:
     description:
       - Whether the network only holds settings for others to use.
@@ -72,7 +72,7 @@ options:
       - What to do when services use a network that must be recreated.
       - V(refuse) fails and names them. V(stop) stops and starts each once. V(rolling) keeps them running, at the
         cost of two rolling restarts.
-      - V(detour) also keeps them in reach of each other, over a temporary overlay, at the cost of four.
+      - V(detour) also lets them reach each other, over a temporary overlay, at the cost of four restarts.
 """
 
     IPAM_CONFIG = r"""

@@ -10,9 +10,9 @@ options:
   check_traffic:
     description:
       - Whether to connect to the published TCP ports before and after a change that could break one.
-      - That is done on each node where a task runs. A warning names the other nodes.
+      - That is done on each node where an Ansible task runs. A warning names the other nodes.
   check_paths:
     description:
       - Whether to probe the paths between the nodes with real packets, before and after a change that could break one.
-      - Packets are sent from each node where a task runs. A warning names the other nodes.
+      - Packets are sent from each node where an Ansible task runs. A warning names the other nodes.
 """

@@ -21,7 +21,7 @@ options:
   remove_driver_options:
     description: The keys of driver options to remove.
   force:
-    description: Make the network anew even if it matches.
+    description: Recreate the network even if it matches.
   wait_timeout:
     description: How many seconds a wait may go without progress.
 """

@@ -9,8 +9,8 @@ short_description: Manage a Docker network, also one that a swarm relies on
 version_added: 0.1.0
 description:
   - Takes the options of C(community.docker.docker_network), and gives its return values.
-  - Checks everything before it removes anything, and brings the old network back if the new one cannot be made.
-  - Containers keep their fixed addresses and aliases over a recreate.
+  - Checks everything before it removes anything, and restores the old network if the new one cannot be created.
+  - Containers keep their fixed addresses and aliases when the network is recreated.
   - Every recreate is journalled, so the same task finishes one that was killed.
   - The ingress network, C(docker_gwbridge) and overlays that services use keep every setting that is left out. Other
     networks keep their driver and subnets and, unless O(force) is set, whatever decides who can reach them, such as
@@ -65,8 +65,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 verdicts:
-  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
-    C(verdict), which is C(carried), C(accepted) or C(refused).
+  description: Each dependency that the change affects, with its C(id), C(msg), C(nodes) and C(verdict). The verdict
+    is C(carried), C(accepted) or C(refused).
   returned: if a plan was made or refused
   type: list
   elements: dict
@@ -84,7 +84,7 @@ actions:
 diff:
   description:
     - The options that differ, as C(differences), and in diff mode their values C(before) and C(after).
-    - Those two also have the settings that a recreate drops because the task leaves them out.
+    - C(before) and C(after) also show the settings that a recreate drops because the task leaves them out.
   returned: in check mode, in diff mode, and with O(debug=true)
   type: dict
   sample: {differences: [labels.tier, "ipam_config[0].subnet"]}
@@ -119,7 +119,7 @@ interruptions:
   type: list
   elements: dict
 obstacles:
-  description: Everything that stands in the way, each with C(code) and C(msg).
+  description: Every reason for a refusal, each with C(code) and C(msg).
   returned: refusal
   type: list
   elements: dict

@@ -11,7 +11,7 @@ description:
   - Does the work of a loop over M(swarmwright.docker.docker_network), in one run of the engine.
   - Every entry is checked, also against the others, before any network changes.
   - Entries are applied in the order that they need, such as freeing a subnet before it is used again.
-  - If one fails, it is put back and the task stops. Those before it stay done.
+  - If one fails, that network is restored and the task stops. Earlier changes stay.
 options:
   networks:
     description:
@@ -58,8 +58,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 verdicts:
-  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
-    C(verdict), which is C(carried), C(accepted) or C(refused).
+  description: Each dependency that the change affects, with its C(id), C(msg), C(nodes) and C(verdict). The verdict
+    is C(carried), C(accepted) or C(refused).
   returned: if a plan was made or refused
   type: list
   elements: dict
@@ -93,7 +93,7 @@ interruptions:
   type: list
   elements: dict
 obstacles:
-  description: Everything that stands in the way, each with C(code) and C(msg).
+  description: Every reason for a refusal, each with C(code) and C(msg).
   returned: refusal
   type: list
   elements: dict

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: swarm_audit_plan
-short_description: Choose the host that judges an audit, and weigh its findings
+short_description: Choose the host that evaluates an audit, and decide which findings count
 description:
   - The role C(swarm_audit) calls this module. Use the role, unless you are writing one like it.
   - It reads no daemon, and changes nothing.
@@ -19,11 +19,11 @@ options:
   fail_on:
     description: The least severity that fails the audit.
   settle_time:
-    description: Seconds before a second look. With 0 there is none.
+    description: Seconds to wait before a second check. With 0 there is no second check.
   findings:
     description: What M(swarmwright.docker.swarm_network_info) has found on the RV(judge).
   earlier:
-    description: In a second look, what was RV(doubtful) in the first.
+    description: For the second check, the value of RV(doubtful) from the first.
 version_added: 0.3.0
 author:
   - Swarmwright contributors
@@ -58,7 +58,7 @@ witnesses:
   type: list
   elements: str
 findings:
-  description: One for each host that was not read, and then those of O(findings) that count.
+  description: A finding for each host that was not read, followed by the entries of O(findings) that count.
   returned: success
   type: list
   elements: dict
@@ -68,7 +68,7 @@ failures:
   type: list
   elements: str
 doubtful:
-  description: The IDs of the findings that may pass, and that a second look is to confirm.
+  description: The IDs of the findings that may be transient, and that a second check must confirm.
   returned: success
   type: list
   elements: str

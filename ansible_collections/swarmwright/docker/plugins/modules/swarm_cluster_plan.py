@@ -13,7 +13,8 @@ options:
   ask:
     description:
       - V(roles) plans the promotions and demotions that make the members match O(managers).
-      - V(duties) plans who makes the swarm and its networks, and who joins. It never plans a second swarm.
+      - V(duties) plans which host creates the swarm and its networks, and which hosts join. It never plans a second
+        swarm.
       - V(invitation), on a manager, returns what a join needs. That includes the join tokens, so set C(no_log).
       - V(comparison) fails unless each host in O(play) is among O(members), Ready and in its role.
   play:
@@ -25,7 +26,7 @@ options:
   forecast:
     description: Whether the plan is for check mode, in which no task can build on an earlier one.
   founders:
-    description: The node ID that the host which made the swarm returned, under its name.
+    description: The node ID of the host that created the swarm, by that host's name.
   joiners:
     description: The node ID that each host's join returned.
   errors:
@@ -64,7 +65,7 @@ duties:
   returned: O(ask=roles) or O(ask=duties)
   type: dict
 goes_on:
-  description: False if the rest cannot be planned, because the changes of role are only a forecast.
+  description: False if the rest cannot be planned, because check mode does not make the role changes.
   returned: O(ask=roles)
   type: bool
 seed:

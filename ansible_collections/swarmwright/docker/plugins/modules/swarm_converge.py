@@ -10,7 +10,7 @@ description:
   - The role C(swarm_network) calls this module. Use the role, unless you are writing one like it.
   - With O(survey), it reads this node, after starting a daemon that an unfinished rebuild has left down.
   - With none of O(survey), O(handover) and O(work), a manager plans every network of the swarm from the hosts' surveys.
-  - With O(handover), a manager leads the run to its end. Through O(mailbox) it has the nodes given O(work).
+  - With O(handover), a manager leads the run to its end. It sends O(work) to the nodes through O(mailbox).
 options:
   host:
     description: This host's name in the play.
@@ -18,11 +18,11 @@ options:
     description: A random secret of the leader and the nodes. A join token passes between hosts only under this key.
   survey:
     description:
-      - Options of M(swarmwright.docker.swarm_gwbridge), which say what is to become of this node's bridge.
+      - Options of M(swarmwright.docker.swarm_gwbridge), with the settings for this node's bridge.
       - It may also have C(swarm_mtu), the MTU that is asked of the whole swarm. V(auto) measures the paths.
     version_added: 0.3.0
   role:
-    description: Those variables of the role C(swarm_network) that imply options or files, without their prefix.
+    description: The variables of the role C(swarm_network) that set options or name files, without their prefix.
     version_added: 0.3.0
   handover:
     description: The last RV(handover) that was returned.
@@ -32,7 +32,8 @@ options:
   mailbox:
     description:
       - A folder that does not exist yet, in which the engine leaves its progress and its calls while it runs.
-      - A leader needs one, and stops if the caller does not visit it. The page on the protocol describes its files.
+      - A leader needs one, and stops if the caller does not keep writing the file C(visit) there. The page on the
+        protocol describes its files.
     version_added: 0.3.0
   way_back:
     description: The file that reverses the run, which the message of a failure then names.
@@ -103,7 +104,7 @@ to_save:
   type: dict
   version_added: 0.3.0
 overview:
-  description: The lines of two short tables, of the ranges that change and of the services that notice.
+  description: The lines of two short tables, of the ranges that change and of the services that are affected.
   returned: a plan, if there is work
   type: list
   elements: str
@@ -125,7 +126,7 @@ interruptions:
 next:
   description:
     - The managers to give the RV(handover) to, in order, until one returns a RV(next) of its own.
-    - Empty when the run has ended. The survey of a manager has its own O(host), which could plan the run.
+    - Empty when the run has ended. A manager's survey returns its own O(host) here, since it can plan the run.
   returned: a survey, a plan or a leader, unless the manager's daemon does not answer
   type: list
   elements: str
@@ -147,7 +148,7 @@ answered:
   returned: the last leader
   type: dict
 obstacles:
-  description: Everything that stands in the way, each with C(code) and C(msg).
+  description: Every reason for a refusal, each with C(code) and C(msg).
   returned: refusal
   type: list
   elements: dict

@@ -61,8 +61,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 verdicts:
-  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
-    C(verdict), which is C(carried), C(accepted) or C(refused).
+  description: Each dependency that the change affects, with its C(id), C(msg), C(nodes) and C(verdict). The verdict
+    is C(carried), C(accepted) or C(refused).
   returned: if a plan was made or refused
   type: list
   elements: dict
@@ -88,7 +88,7 @@ disruptive:
   returned: once the node was read
   type: bool
 strategy:
-  description: The strategy in use. Unfinished work keeps its own.
+  description: The strategy in use. Unfinished work keeps the strategy that it began with.
   returned: when there is work
   type: str
 node_id:
@@ -110,7 +110,7 @@ unfinished:
   returned: when the node has a journal
   type: str
 obstacles:
-  description: Everything that stands in the way, each with C(code) and C(msg).
+  description: Every reason for a refusal, each with C(code) and C(msg).
   returned: refusal
   type: list
   elements: dict

@@ -68,8 +68,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 verdicts:
-  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
-    C(verdict), which is C(carried), C(accepted) or C(refused).
+  description: Each dependency that the change affects, with its C(id), C(msg), C(nodes) and C(verdict). The verdict
+    is C(carried), C(accepted) or C(refused).
   returned: if a plan was made or refused
   type: list
   elements: dict
@@ -111,7 +111,7 @@ unfinished:
   returned: when the swarm has a journal
   type: str
 obstacles:
-  description: Everything that stands in the way, each with C(code) and C(msg).
+  description: Every reason for a refusal, each with C(code) and C(msg).
   returned: refusal
   type: list
   elements: dict

@@ -5,9 +5,9 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: swarm_member
-short_description: Make, join or leave a swarm, and check that it happened
+short_description: Create, join or leave a swarm, and verify the result
 description:
-  - A join succeeds only when the node is in the right swarm, in the right role, Ready and holding the routing mesh.
+  - A join succeeds only when the node is in the right swarm, in the right role, Ready and in the routing mesh.
   - Every address in O(remote_addrs) is tried. A join that is pending or has failed is cleared and made again.
   - Leaving drains the node, demotes it if quorum allows, and removes its record.
   - No result or message holds a join token.
@@ -54,7 +54,7 @@ options:
   subnet_size:
     description: The prefix length of those subnets. Docker's default is 24.
   availability:
-    description: The availability that the node starts with. That of a member is not changed.
+    description: The availability that the node starts with. The availability of an existing member is not changed.
   manager_host:
     description:
       - The daemon of another node that is a manager, in the form of O(docker_host).
@@ -62,16 +62,18 @@ options:
   node_id:
     description:
       - With O(state=left) on a manager, the full ID of another node to drain, demote and remove.
-      - Follow it with O(state=left) on that node. This serves where no node can reach a manager's daemon.
+      - Follow it with O(state=left) on that node. Use this where no node can reach a manager's daemon.
       - With O(state=joined) and O(role) on a manager, the full ID of a node to promote or demote.
   unlock_key:
     description: The key of a swarm with autolock, used if the node is locked.
   require_mesh:
-    description: V(false) skips the checks that the node holds the routing mesh and that its overlay traffic passes. A
+    description: V(false) skips the checks that the node has joined the routing mesh and that its overlay traffic
+      passes. A
       worker needs that to join a swarm with no ingress network, unless it has O(manager_host).
   force:
     description:
-      - Allows what loses state. A worker or a sole manager leaves another swarm, the last manager erases its swarm,
+      - Allows actions that lose state. A worker or a sole manager leaves another swarm, the last manager erases its
+        swarm,
         and a locked or broken manager gives up its copy of the swarm.
       - It also lets a node leave although a service has data there, or a task that would not be restarted.
       - It never overrides the quorum guard of a working manager.
@@ -100,8 +102,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 verdicts:
-  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
-    C(verdict), which is C(carried), C(accepted) or C(refused).
+  description: Each dependency that the change affects, with its C(id), C(msg), C(nodes) and C(verdict). The verdict
+    is C(carried), C(accepted) or C(refused).
   returned: if a plan was made or refused
   type: list
   elements: dict
@@ -130,7 +132,7 @@ code:
   type: str
   sample: join_failed
 obstacles:
-  description: Everything that stands in the way, each with C(code) and C(msg).
+  description: Every reason for a refusal, each with C(code) and C(msg).
   returned: refusal
   type: list
   elements: dict

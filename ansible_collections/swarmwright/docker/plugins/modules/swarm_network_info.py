@@ -34,7 +34,7 @@ options:
       with O(survey_only) too.
     version_added: 0.3.0
   allow_downtime:
-    description: As that renumbering would have it.
+    description: The value of C(allow_downtime) for that renumbering.
     version_added: 0.3.0
   daemon_config:
     description: The path of C(daemon.json), for the verdicts.
@@ -55,10 +55,10 @@ options:
   surveys:
     description: The RV(survey) of other nodes. Unlike O(nodes), these need no exposed daemon, and include routes.
   start_probe:
-    description: Also take the first round of M(swarmwright.docker.swarm_network_probe), to save a task.
+    description: Also run the first round of M(swarmwright.docker.swarm_network_probe), to save a task.
     version_added: 0.2.0
   probes:
-    description: The last C(probe) of each node, from M(swarmwright.docker.swarm_network_probe), to be judged too.
+    description: The last C(probe) of each node, from M(swarmwright.docker.swarm_network_probe), to turn into findings.
     version_added: 0.2.0
 """
 
@@ -73,8 +73,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 verdicts:
-  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
-    C(verdict), which is C(carried), C(accepted) or C(refused).
+  description: Each dependency that the change affects, with its C(id), C(msg), C(nodes) and C(verdict). The verdict
+    is C(carried), C(accepted) or C(refused).
   returned: unless O(survey_only=true)
   type: list
   elements: dict
@@ -103,7 +103,7 @@ findings:
       type: list
       elements: str
     id:
-      description: The same for the same fault, from one audit to the next.
+      description: An ID that stays the same for the same fault from one audit to the next.
       type: str
     may_pass:
       description: Whether a healthy swarm can show this briefly as it changes.
@@ -117,7 +117,7 @@ findings:
       type: list
       elements: str
     both_ways:
-      description: For V(path_blocked), whether the way back is blocked too.
+      description: For V(path_blocked), whether the reverse direction is blocked too.
       type: bool
     port:
       description: For V(path_blocked), each port, with commas between them.
@@ -147,7 +147,7 @@ probe:
 nodes:
   description:
     - Each node's C(id), C(hostname), C(address), C(role), C(state) and C(availability), and whether it was C(surveyed).
-    - C(verified) is V(direct), V(manager) or V(no), and says with C(evidence) whether it holds the mesh.
+    - C(verified) is V(direct), V(manager) or V(no), and says with C(evidence) whether it is in the routing mesh.
   returned: unless O(survey_only=true)
   type: list
   elements: dict
@@ -170,7 +170,7 @@ address_map:
   type: list
   elements: dict
 survey:
-  description: This node's own view.
+  description: What this node reports, for O(surveys) on a manager.
   returned: when O(survey_only=true)
   type: dict
 """

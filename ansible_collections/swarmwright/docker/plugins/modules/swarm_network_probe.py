@@ -7,9 +7,9 @@ DOCUMENTATION = r"""
 module: swarm_network_probe
 short_description: Test one node's paths to the others with real packets
 description:
-  - One node's part of a probe. The role C(swarm_audit) runs it for you with C(swarm_audit_probe=true).
+  - Runs one node's share of a probe. The role C(swarm_audit) runs it for you with C(swarm_audit_probe=true).
   - A probe has three rounds, each run on every node with the results of the one before.
-    A node first says who it is, then sends to its peers, and then looks at what has arrived from them.
+    A node first reports its addresses, then sends to its peers, and then looks at what has arrived from them.
     M(swarmwright.docker.swarm_network_info) turns the last round's results into findings.
   - It creates no container, network or rule, and sends only to the swarm's own nodes. In check mode it sends nothing.
   - Run it as root on the node itself. Otherwise it tests what it can, and names the rest.
@@ -55,7 +55,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 probe:
-  description: This node's part so far, to be passed on unchanged.
+  description: This node's results so far, to be passed on unchanged.
   returned: success
   type: str
 round:

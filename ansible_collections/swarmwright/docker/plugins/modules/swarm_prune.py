@@ -7,11 +7,11 @@ DOCUMENTATION = r"""
 module: swarm_prune
 short_description: Remove node records and endpoints that are provably dead
 description:
-  - Removes, by ID, node records that have been Down for O(min_age). A shared hostname proves nothing.
+  - Removes, by ID, node records that have been Down for O(min_age). A duplicate hostname is no reason for removal.
   - Removes endpoints whose container is gone.
   - Removes a dead manager's record at any age if another manager now has its address.
   - Never touches a live node, a manager that still answers, or one of Docker's own endpoints.
-  - Check mode lists what would go, and why.
+  - Check mode lists what would be removed, and why.
 version_added: 0.1.0
 author:
   - Swarmwright contributors
@@ -54,7 +54,7 @@ removed:
   type: list
   elements: dict
 kept:
-  description: What looked dead and was spared, in the same form.
+  description: What looked dead but was kept, in the same form.
   returned: success
   type: list
   elements: dict
@@ -64,7 +64,7 @@ plan:
   type: list
   elements: dict
 obstacles:
-  description: Everything that stands in the way, each with C(code) and C(msg).
+  description: Every reason for a refusal, each with C(code) and C(msg).
   returned: refusal
   type: list
   elements: dict

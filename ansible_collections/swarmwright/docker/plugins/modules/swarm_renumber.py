@@ -16,7 +16,8 @@ options:
     description: The MTU for every network and for the daemons' defaults. V(auto) takes that of the narrowest link,
       which cannot be read on a remote node.
   networks:
-    description: Overlays to choose for, each with options of M(swarmwright.docker.docker_network). An entry keeps
+    description: Overlays whose settings you choose, each with options of M(swarmwright.docker.docker_network). An
+      entry keeps
       what it leaves out.
   strategy:
     description: What to do about the services on the networks that change, as in M(swarmwright.docker.swarm_ingress).
@@ -26,10 +27,11 @@ options:
   nodes:
     description: The addresses of all other nodes' daemons, written like O(docker_host).
   restart_command:
-    description: The program and arguments that restart a node's daemon. C({hostname}) stands for the node's, and must
-      be there if other nodes restart. No shell reads them.
+    description: The program and arguments that restart a node's daemon. C({hostname}) stands for the node's hostname,
+      and is required if other nodes restart. No shell reads them.
   daemon_config:
-    description: The path of C(daemon.json). For other nodes it must have C({hostname}), and lead to their files.
+    description: The path of C(daemon.json). For other nodes it must contain C({hostname}), and be a path to their
+      files.
   unlock_key:
     description: The swarm's unlock key, which a manager of an autolocked swarm needs after its restart.
   restart_containers:
@@ -67,8 +69,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 verdicts:
-  description: Each thing that depends on what the plan takes away, with its C(id), its C(msg), its C(nodes) and its
-    C(verdict), which is C(carried), C(accepted) or C(refused).
+  description: Each dependency that the change affects, with its C(id), C(msg), C(nodes) and C(verdict). The verdict
+    is C(carried), C(accepted) or C(refused).
   returned: if a plan was made or refused
   type: list
   elements: dict
@@ -84,7 +86,7 @@ saved_plan:
   returned: unless refused
   type: dict
 way_back:
-  description: A plan that reverses this one, from any point of it.
+  description: A plan that reverses this one, even if this one was only partly applied.
   returned: if there is work, in check mode too
   type: dict
 to_update:
@@ -98,7 +100,7 @@ nodes:
   type: list
   elements: dict
 obstacles:
-  description: Everything that stands in the way, each with C(code) and C(msg).
+  description: Every reason for a refusal, each with C(code) and C(msg).
   returned: refusal
   type: list
   elements: dict

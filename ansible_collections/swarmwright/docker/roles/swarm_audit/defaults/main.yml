@@ -1,7 +1,8 @@
 ---
 # Each comment gives the type and the description that dev/generate puts into meta/argument_specs.yml.
 
-# (str) Where the page goes on the controller. A relative path starts where ansible-playbook was run. Leave it empty for no page.
+# (str) The path of the HTML report on the controller. A relative path starts where ansible-playbook was run. Leave it
+# empty for no report.
 swarm_audit_report: swarm-audit.html
 # (str) The least severity that fails the run: V(never), V(error) or V(warning).
 swarm_audit_fail_on: never
@@ -10,13 +11,13 @@ swarm_audit_probe: false
 
 # (list of str) Ranges that no network may overlap.
 swarm_audit_reserved_subnets: "{{ swarm_network_reserved_subnets | default([], true) }}"
-# (list of str) With a pool too, the audit gives the verdicts that the playbook renumber would.
+# (list of str) The pool for a renumbering. With reserved ranges, the audit reports that renumbering's verdicts.
 swarm_audit_pool: "{{ swarm_network_pool | default([], true) }}"
 # (list of str) Nodes that must be members, besides the inventory's hosts.
 swarm_audit_expected_nodes: []
 # (list of str) Labels that mark system containers. If it is left empty, those of M(swarmwright.docker.swarm_network_info) apply.
 swarm_audit_system_labels:
-# (int) Seconds before a second look at a fault that may pass.
+# (int) Seconds to wait before checking again a fault that may be transient.
 swarm_audit_settle_time: 10
 
 # (dict) Connection options for each host's daemon.

@@ -6,8 +6,8 @@ argument_specs:
     options:
       swarm_audit_report:
         type: str
-        description: Where the page goes on the controller. A relative path starts where ansible-playbook was run.
-          Leave it empty for no page. The default is C(swarm-audit.html).
+        description: The path of the HTML report on the controller. A relative path starts where ansible-playbook
+          was run. Leave it empty for no report. The default is C(swarm-audit.html).
       swarm_audit_fail_on:
         type: str
         description: 'The least severity that fails the run: V(never), V(error) or V(warning). The default is C(never).'
@@ -21,8 +21,8 @@ argument_specs:
       swarm_audit_pool:
         type: list
         elements: str
-        description: With a pool too, the audit gives the verdicts that the playbook renumber would. The default
-          is C(swarm_network_pool).
+        description: The pool for a renumbering. With reserved ranges, the audit reports that renumbering's verdicts.
+          The default is C(swarm_network_pool).
       swarm_audit_expected_nodes:
         type: list
         elements: str
@@ -34,7 +34,7 @@ argument_specs:
           apply.
       swarm_audit_settle_time:
         type: int
-        description: Seconds before a second look at a fault that may pass. The default is C(10).
+        description: Seconds to wait before checking again a fault that may be transient. The default is C(10).
       swarm_audit_connection:
         type: dict
         description: Connection options for each host's daemon. The default is C(swarm_network_connection).

@@ -1,7 +1,7 @@
 ---
 # Each comment gives the type and the description that dev/generate puts into meta/argument_specs.yml.
 
-# (list of str) The ranges that overlay subnets come from. Docker fixes them when the swarm is made.
+# (list of str) The ranges that overlay subnets come from. They cannot change after the swarm is created.
 swarm_cluster_default_addr_pool: []
 # (raw) The prefix length of those subnets.
 swarm_cluster_subnet_size:
@@ -10,7 +10,7 @@ swarm_cluster_data_path_port:
 
 # (str) The IP address or interface at which other nodes reach this host. If it is left empty, Docker chooses.
 swarm_cluster_advertise_addr:
-# (str) The IP address or interface on which this host takes the swarm's own traffic.
+# (str) The IP address or interface on which this host listens for swarm management traffic.
 swarm_cluster_listen_addr:
 # (str) The IP address or interface for this host's overlay traffic.
 swarm_cluster_data_path_addr:

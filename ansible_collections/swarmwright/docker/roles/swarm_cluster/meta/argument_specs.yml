@@ -7,7 +7,7 @@ argument_specs:
       swarm_cluster_default_addr_pool:
         type: list
         elements: str
-        description: The ranges that overlay subnets come from. Docker fixes them when the swarm is made.
+        description: The ranges that overlay subnets come from. They cannot change after the swarm is created.
       swarm_cluster_subnet_size:
         type: raw
         description: The prefix length of those subnets.
@@ -20,7 +20,7 @@ argument_specs:
           chooses.
       swarm_cluster_listen_addr:
         type: str
-        description: The IP address or interface on which this host takes the swarm's own traffic.
+        description: The IP address or interface on which this host listens for swarm management traffic.
       swarm_cluster_data_path_addr:
         type: str
         description: The IP address or interface for this host's overlay traffic.

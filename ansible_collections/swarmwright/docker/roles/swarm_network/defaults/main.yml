@@ -24,7 +24,7 @@ swarm_network_state_dir: /var/lib/swarmwright
 swarm_network_reserved_subnets: []
 # (list of str) Ranges from which new subnets are picked.
 swarm_network_pool: []
-# (raw) The MTU of every network, and of those to come, as a number or V(auto).
+# (raw) The MTU of every existing and future network, as a number or V(auto).
 swarm_network_mtu:
 # (list of dict) Options of M(swarmwright.docker.docker_network), for the overlays that they name.
 swarm_network_overlays: []
@@ -37,7 +37,7 @@ swarm_network_daemon_config: /etc/docker/daemon.json
 swarm_network_save_plan:
 # (str) The path on the controller of a saved plan to carry out.
 swarm_network_apply_plan:
-# (str) Where a renumbering writes the plan that reverses it, before its first change. Leave it empty for nowhere.
+# (str) Where a renumbering writes the plan that reverses it, before its first change. Leave it empty for no file.
 swarm_network_way_back: swarm-way-back-{time}.json
 
 # (int) How many seconds a wait may go without progress.

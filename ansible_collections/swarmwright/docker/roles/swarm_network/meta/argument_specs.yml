@@ -42,7 +42,7 @@ argument_specs:
         description: Ranges from which new subnets are picked.
       swarm_network_mtu:
         type: raw
-        description: The MTU of every network, and of those to come, as a number or V(auto).
+        description: The MTU of every existing and future network, as a number or V(auto).
       swarm_network_overlays:
         type: list
         elements: dict
@@ -63,7 +63,7 @@ argument_specs:
       swarm_network_way_back:
         type: str
         description: Where a renumbering writes the plan that reverses it, before its first change. Leave it empty
-          for nowhere. The default is C(swarm-way-back-{time}.json).
+          for no file. The default is C(swarm-way-back-{time}.json).
       swarm_network_wait_timeout:
         type: int
         description: How many seconds a wait may go without progress. The default is C(120).

@@ -34,7 +34,6 @@ public record ProbeScope(
     List<Target> targets,
     Optional<Set<String>> peers) {
   public static final int USUAL_DATA_PORT = 4789;
-  public static final int USUAL_MTU = 1500;
 
   public ProbeScope(
       List<Member> members,
@@ -72,12 +71,7 @@ public record ProbeScope(
 
   /** The scope when no manager answers, which may itself be due to a blocked path. */
   static ProbeScope withoutManager(List<Member> members) {
-    return new ProbeScope(sorted(members), Map.of(), 0, USUAL_MTU, List.of());
-  }
-
-  public static int mtuOf(NetworkSpec overlay) {
-    String option = overlay.options().getOrDefault(NetworkSpec.MTU, "");
-    return option.matches("[1-9]\\d{0,5}") ? Integer.parseInt(option) : USUAL_MTU;
+    return new ProbeScope(sorted(members), Map.of(), 0, NetworkSpec.USUAL_MTU, List.of());
   }
 
   /** Adds the addresses that nodes report themselves, ignoring nodes that are not in the swarm. */

@@ -124,7 +124,7 @@ public final class FakeWire implements Wire {
     int mtu =
         docker.networks().list().stream()
             .filter(Network::isIngress)
-            .map(ingress -> ProbeScope.mtuOf(ingress.spec()))
+            .map(ingress -> ingress.spec().mtu())
             .findFirst()
             .orElse(0);
     return new Exploration(mtu, legs);
