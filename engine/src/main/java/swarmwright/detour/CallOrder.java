@@ -17,21 +17,22 @@ import swarmwright.services.SavedService;
 final class CallOrder {
   private CallOrder() {}
 
-  /** Service IDs. Those that call each other in a circle go together, with all that remain. */
+  /**
+   * Returns groups of service IDs. If services call each other in a cycle, all that remain are one
+   * group.
+   */
   static List<List<String>> waves(
-      List<SavedService> all, Function<SavedService, Service> services) {
+      List<SavedService> members, Function<SavedService, Service> services) {
     Map<String, Set<String>> words = new HashMap<>();
-    all.forEach(saved -> words.put(saved.id(), services.apply(saved).spec().words()));
-    List<SavedService> waiting = new ArrayList<>(all);
+    members.forEach(saved -> words.put(saved.id(), services.apply(saved).spec().words()));
+    List<SavedService> waiting = new ArrayList<>(members);
     List<List<String>> waves = new ArrayList<>();
     while (!waiting.isEmpty()) {
       List<SavedService> uncalled = new ArrayList<>();
       for (SavedService callee : waiting) {
         if (waiting.stream()
-            .noneMatch(
-                caller ->
-                    !caller.id().equals(callee.id())
-                        && names(words.getOrDefault(caller.id(), Set.of()), callee))) {
+            .filter(caller -> !caller.id().equals(callee.id()))
+            .noneMatch(caller -> names(words.getOrDefault(caller.id(), Set.of()), callee))) {
           uncalled.add(callee);
         }
       }

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import swarmwright.address.AddressSpace;
+import swarmwright.address.Claim;
 import swarmwright.address.Demand;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Network;
@@ -26,24 +27,24 @@ import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Observation;
 
-/** What stands in the way of a detour, and what it still costs. */
+/** Checks that a detour is possible, and warns of what it still interrupts. */
 public final class DetourGuards {
   private DetourGuards() {}
 
   /**
    * A node that was left out would lose its ports, or go on sending them to a relay that is gone.
    */
-  public static void checkReach(NetworkChange change, Observation seen, Obstacles obstacles) {
+  public static void checkReach(NetworkChange change, Observation observed, Obstacles obstacles) {
     List<String> lacking = new ArrayList<>();
-    for (Node node : seen.cluster().map(ClusterState::nodes).orElse(List.of())) {
-      if (node.isReady() && !seen.nodes().containsKey(node.id())) {
+    for (Node node : observed.cluster().map(ClusterState::nodes).orElse(List.of())) {
+      if (node.isReady() && !observed.nodes().containsKey(node.id())) {
         lacking.add(node.name());
       }
     }
     obstacles.addIf(
         change.redirect().isPresent() && !lacking.isEmpty(),
         HOSTS_MISSING,
-        "A detour has a part on every node, and "
+        "A detour must be set up on every node, and "
             + Words.list(lacking)
             + " cannot be reached from here. List every daemon in nodes, or use the role"
             + " swarm_network");
@@ -64,17 +65,14 @@ public final class DetourGuards {
   public static void checkRange(NetworkChange change, AddressSpace intended, Obstacles obstacles) {
     for (Detour.Transit transit : change.detour().map(Detour::transits).orElse(List.of())) {
       for (Subnet subnet : transit.network().subnets()) {
-        intended.claims().stream()
-            .filter(claim -> claim.subnet().overlaps(subnet))
-            .forEach(
-                claim ->
-                    obstacles.add(
-                        DETOUR_UNUSABLE,
-                        "The detour needs "
-                            + subnet
-                            + ", which overlaps "
-                            + claim
-                            + ". Move that in a run of its own first"));
+        for (Claim claim : intended.claims()) {
+          if (claim.subnet().overlaps(subnet)) {
+            obstacles.add(
+                DETOUR_UNUSABLE,
+                "The detour needs %s, which overlaps %s. Move that in a run of its own first"
+                    .formatted(subnet, claim));
+          }
+        }
       }
     }
   }
@@ -115,7 +113,7 @@ public final class DetourGuards {
           "Each service's address changes twice. A client that keeps an address or a connection"
               + " must look the name up again, as after any deploy of a new service.");
       List<SavedContainer> containers =
-          change.networks().stream().flatMap(one -> one.before().stream()).toList();
+          change.networks().stream().flatMap(replacement -> replacement.before().stream()).toList();
       if (!containers.isEmpty()) {
         obstacles.warn(
             "The detour does not carry the standalone "

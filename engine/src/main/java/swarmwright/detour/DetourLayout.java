@@ -31,7 +31,7 @@ import swarmwright.swarm.Observation;
 
 /** Decides which way each service is reached while its network is away. */
 public final class DetourLayout {
-  /** A container looks a name up on its networks in the order of their names, so this one wins. */
+  /** A container resolves a name on its networks in alphabetical order, so this one comes first. */
   private static final String TRANSIT = "0-swarmwright-";
 
   private static final int SMALLEST_TRANSIT = 27;
@@ -52,19 +52,21 @@ public final class DetourLayout {
   }
 
   /** The change with a detour, if it asks for one and a range is free for it. */
-  public static NetworkChange plan(NetworkChange change, Observation seen, List<String> reserved) {
-    if (!isAskedFor(change) || seen.cluster().isEmpty()) {
+  public static NetworkChange plan(
+      NetworkChange change, Observation observed, List<String> reserved) {
+    if (!isAskedFor(change) || observed.cluster().isEmpty()) {
       return change;
     }
     List<Subnet> used = new ArrayList<>();
-    change
-        .transitions()
-        .forEach(transition -> sides(transition).forEach(side -> used.addAll(side.subnets())));
-    Claims.in(seen).forEach(claim -> used.add(claim.subnet()));
+    change.transitions().stream()
+        .flatMap(DetourLayout::sides)
+        .forEach(side -> used.addAll(side.subnets()));
+    Claims.in(observed).forEach(claim -> used.add(claim.subnet()));
     reserved.forEach(typed -> Subnet.around(typed).ifPresent(used::add));
     for (Subnet candidate : ranges()) {
       if (used.stream().noneMatch(candidate::overlaps)) {
-        return review(change.withDetour(Detour.within(candidate.toString())), seen.cluster().get());
+        return review(
+            change.withDetour(Detour.within(candidate.toString())), observed.cluster().get());
       }
     }
     return change;
@@ -73,11 +75,7 @@ public final class DetourLayout {
   static boolean isAskedFor(NetworkChange change) {
     return change.strategy() == Strategy.DETOUR
         && change.transitions().stream()
-            .allMatch(
-                transition ->
-                    transition.removes()
-                        && transition.from().isPresent()
-                        && transition.to().isPresent());
+            .allMatch(each -> each.removes() && each.from().isPresent() && each.to().isPresent());
   }
 
   /** Lays the detour out afresh, for the services as they are now. */
@@ -89,7 +87,7 @@ public final class DetourLayout {
     return change.withDetour(layout.layOut());
   }
 
-  /** A task cannot reach the outside hosts that share a range with it, so the rarest come first. */
+  /** A task cannot reach outside hosts in its overlay's range, so rarely used ranges come first. */
   private static List<Subnet> ranges() {
     List<Subnet> ranges = new ArrayList<>(List.of(Subnet.parse("198.19.0.0/16")));
     for (int second = 127; second >= 64; second--) {
@@ -103,25 +101,25 @@ public final class DetourLayout {
 
   private Detour layOut() {
     Set<String> callers = new HashSet<>();
-    for (Replacement one : change.networks()) {
+    for (Replacement replacement : change.networks()) {
       Map<String, List<String>> members = new LinkedHashMap<>();
       int tasks = 0;
       for (SavedService saved : change.services()) {
         for (SavedService.SavedAttachment attachment : saved.attachments()) {
-          if (attachment.network().equals(one.network().name())) {
+          if (attachment.network().equals(replacement.network().name())) {
             members.put(saved.id(), attachment.attachment().aliases());
             tasks += tasksOf(saved);
           }
         }
       }
       if (!members.isEmpty()) {
-        addTransit(one.transition(), members, tasks);
+        addTransit(replacement.transition(), members, tasks);
         callers.addAll(members.keySet());
       }
     }
     List<Detour.Route> routes = change.hasIngress() ? routes() : List.of();
 
-    // Those that are alone on their transit overlays call nobody there.
+    // A service that is alone on its temporary overlay calls no other there.
     List<List<String>> waves =
         new ArrayList<>(
             CallOrder.waves(
@@ -176,7 +174,7 @@ public final class DetourLayout {
     return routes;
   }
 
-  /** It must be as well protected as the mesh, and leave tasks their way out to the node. */
+  /** The overlay must be encrypted if the mesh is, and must not be internal. */
   private boolean suitsRelay(NetworkSpec network) {
     return network.isOverlay()
         && !network.ingress()

@@ -22,43 +22,76 @@ import swarmwright.services.NetworkChange;
 import swarmwright.services.NodeChange;
 import swarmwright.services.SavedService;
 
-/** The steps that build a detour before a network or a bridge goes, and take it down afterwards. */
+/**
+ * Keeps services and published ports reachable while a network is replaced.
+ *
+ * <ol>
+ *   <li>Attach the services to temporary overlays, with their aliases.
+ *   <li>Start a relay on each node, and redirect the published ports to it.
+ *   <li>Replace the network.
+ *   <li>Give the ports back to the routing mesh, and remove the relay.
+ *   <li>Take the services off the temporary overlays, callers first, and remove those.
+ * </ol>
+ *
+ * <p>A node switches its ports only after it has proved the new path, and the relay stays until
+ * every node has switched back. While a bridge is rebuilt there is no relay: the node redirects its
+ * ports to a peer.
+ */
 public final class DetourProcedure {
   private DetourProcedure() {}
 
-  /** What can fail without touching a service comes first. */
-  public static List<Step> build(NetworkChange change) {
-    Detour detour = change.detour().orElse(Detour.within(""));
-    boolean steers = change.redirect().isPresent();
+  /** Lists the whole detour. What can fail without touching a service comes first. */
+  public static List<Step> around(NetworkChange change, boolean builds, List<Step> replacement) {
+    if (change.detour().isEmpty()) {
+      return replacement;
+    }
+    Detour detour = change.detour().get();
+    boolean redirects = change.redirect().isPresent();
+    boolean hasOverlays = !detour.transits().isEmpty();
     List<Step> steps = new ArrayList<>();
-    if (steers) {
+    if (builds && redirects) {
       steps.add(
           Step.onEveryNode(new CheckSteering(), "Check on each node that a detour can be built"));
     }
-    if (!detour.transits().isEmpty()) {
+    if (builds && hasOverlays) {
       steps.add(Step.onManager(new CreateTransits(), "Create " + transits(detour)));
-      if (steers) {
+      if (redirects) {
         steps.add(
             Step.onManager(new StartRelay(), "Check that a relay starts on each active node"));
       }
-      List<String> members = names(change, detour::hasOnTransit);
       steps.add(
-          Step.onManager(
-                  new JoinTransits(),
-                  "Restart the tasks of "
-                      + Words.some("service", members)
-                      + " in turn, and attach them to a temporary overlay")
-              .interrupting(members));
+          restart(new JoinTransits(), names(change, detour::hasOnTransit), "attach them to a"));
     }
-    if (steers) {
+    if (builds && redirects) {
       steps.add(
           Step.onManager(new StartRelay(), "Start a relay to the services on each active node"));
+      String text = "Prove the detour on each node, and send the published ports through it";
+      steps.add(Step.onEveryNode(new SteerPorts(), text));
+    }
+    steps.addAll(replacement);
+    if (redirects) {
+      String text = "Prove the routing mesh on each node, and give the published ports back to it";
+      steps.add(Step.onEveryNode(new ReturnPorts(), text));
+      steps.add(Step.onManager(new RemoveRelay(), "Remove the relay"));
+    }
+    for (List<String> wave : detour.waves()) {
       steps.add(
-          Step.onEveryNode(
-              new SteerPorts(),
-              "Prove the detour on each node, and send the published ports through it"));
+          restart(new LeaveTransits(wave), names(change, wave::contains), "take them off the"));
+    }
+    if (hasOverlays) {
+      steps.add(Step.onManager(new RemoveTransits(), "Remove " + transits(detour)));
+    }
+    if (redirects) {
+      steps.add(Step.onEveryNode(new RemoveTools(), "Remove the detour's image from each node"));
     }
     return steps;
+  }
+
+  private static Step restart(DetourStep kind, List<String> services, String action) {
+    String text =
+        "Restart the tasks of %s in turn, and %s temporary overlay"
+            .formatted(Words.some("service", services), action);
+    return Step.onManager(kind, text).interrupting(services);
   }
 
   /** See {@link FirstTask}. */
@@ -71,35 +104,6 @@ public final class DetourProcedure {
             Step.onEveryNode(
                 new AwaitMeshPorts(),
                 "Wait on each node until the routing mesh reaches those tasks"));
-  }
-
-  public static List<Step> dismantle(NetworkChange change) {
-    Detour detour = change.detour().orElse(Detour.within(""));
-    List<Step> steps = new ArrayList<>();
-    if (change.redirect().isPresent()) {
-      steps.add(
-          Step.onEveryNode(
-              new ReturnPorts(),
-              "Prove the routing mesh on each node, and give the published ports back to it"));
-      steps.add(Step.onManager(new RemoveRelay(), "Remove the relay"));
-    }
-    for (List<String> wave : detour.waves()) {
-      List<String> members = names(change, wave::contains);
-      steps.add(
-          Step.onManager(
-                  new LeaveTransits(wave),
-                  "Restart the tasks of "
-                      + Words.some("service", members)
-                      + " in turn, and take them off the temporary overlay")
-              .interrupting(members));
-    }
-    if (!detour.transits().isEmpty()) {
-      steps.add(Step.onManager(new RemoveTransits(), "Remove " + transits(detour)));
-    }
-    if (change.redirect().isPresent()) {
-      steps.add(Step.onEveryNode(new RemoveTools(), "Remove the detour's image from each node"));
-    }
-    return steps;
   }
 
   public static List<Step> build(NodeChange change) {

@@ -92,7 +92,7 @@ public sealed interface DetourStep extends StepKind {
     }
   }
 
-  /** It builds the detour. */
+  /** A step that builds the detour. */
   interface Builds extends Preparation {
     @Override
     default Failure refusal(String cause) {

@@ -16,12 +16,12 @@ import swarmwright.services.SavedService;
  * and no other stops until every node has caught up.
  */
 public final class FirstTask {
-  /** If no run is alive to end the wait, Docker goes on at this pace. */
+  /** If the run is killed during the wait, Docker replaces the other tasks at this pace. */
   private static final Duration HOLD = Duration.ofMinutes(10);
 
   private FirstTask() {}
 
-  /** A single task cannot stop first. */
+  /** A service's only task must not stop before its successor runs. */
   public static boolean goesAhead(NetworkChange change, SavedService saved, int running) {
     return change.redirect().isPresent() && saved.isOnIngress() && running > 1;
   }

@@ -38,7 +38,7 @@ record PortRedirectSteps(StepContext context) {
     run(Verb.ON, "traffic to pass through the detour", job -> {});
   }
 
-  /** This only delays: a port that stays silent is for {@link #giveBack} to judge. */
+  /** A timeout is no failure here. {@link #giveBack} judges a port that stays silent. */
   void awaitMesh() {
     if (!context.change(ServiceChange.class).redirect().orElseThrow().peers().isEmpty()) {
       context
@@ -62,7 +62,7 @@ record PortRedirectSteps(StepContext context) {
             context.notes().put(CLEARED, job.docker().info().nodeId(), true);
           });
     } catch (Failure e) {
-      // Where no script can run, the check has failed, and none has set a rule.
+      // If no script can run on the node, the check failed, so no rule was ever set.
       if (e.code() != DETOUR_UNUSABLE
           || !context.isUndoing()
           || !(context.change() instanceof NodeChange)
@@ -79,31 +79,28 @@ record PortRedirectSteps(StepContext context) {
 
   void removeTools() {
     List<String> left =
-        context
-            .waiter()
-            .atMost(TIDYING)
-            .tryUntil(
-                "the detour's image to go",
-                () -> {
-                  List<String> outstanding = new ArrayList<>();
-                  for (String host : hosts()) {
-                    try {
-                      Docker docker = context.observer().daemons().dial().apply(host);
-                      docker.containers().remove(RedirectJob.PASSING);
-                      docker.images().remove(Script.IMAGE);
-                    } catch (DockerException e) {
-                      if (!e.isConflict() && !e.isTransient()) {
-                        throw e;
-                      }
-                      outstanding.add(e.getMessage());
-                    }
-                  }
-                  return outstanding;
-                });
+        context.waiter().atMost(TIDYING).tryUntil("the detour's image to go", this::tryRemoveTools);
     left.forEach(
         why ->
             context.shortfall(
                 "The image " + Script.IMAGE + " may be left on a node. " + Words.sentence(why)));
+  }
+
+  private List<String> tryRemoveTools() {
+    List<String> outstanding = new ArrayList<>();
+    for (String host : hosts()) {
+      try {
+        Docker docker = context.observer().daemons().dial().apply(host);
+        docker.containers().remove(RedirectJob.JOB_CONTAINER);
+        docker.images().remove(Script.IMAGE);
+      } catch (DockerException e) {
+        if (!e.isConflict() && !e.isTransient()) {
+          throw e;
+        }
+        outstanding.add(e.getMessage());
+      }
+    }
+    return outstanding;
   }
 
   private void run(Verb verb, String goal, Consumer<RedirectJob> afterwards) {

@@ -27,12 +27,10 @@ import swarmwright.services.PortRedirect;
 import swarmwright.services.ServiceChange;
 import swarmwright.swarm.NetworkCopy;
 
-/**
- * One run of the steering script on one node, tried again for as long as the script asks for that.
- */
+/** Runs the redirect script on one node, again and again for as long as the script asks for it. */
 final class RedirectJob {
-  /** The container of each run but the one that sets the rules. */
-  static final String PASSING = Detour.MARKER + "-job";
+  /** The container for every verb except ON, whose container is the marker. */
+  static final String JOB_CONTAINER = Detour.MARKER + "-job";
 
   /** What the script is to do. */
   enum Verb implements Word {
@@ -44,7 +42,7 @@ final class RedirectJob {
 
   private static final int TRY_AGAIN = 75;
 
-  /** The older iptables must take turns with dockerd's. The newer has no such file. */
+  /** Legacy iptables shares this lock with dockerd. The nftables variant has no such file. */
   private static final String IPTABLES_LOCK = "/run/xtables.lock";
 
   private final StepContext context;
@@ -68,7 +66,7 @@ final class RedirectJob {
     return context.observer().daemons().dial().apply(host);
   }
 
-  /** Takes it a step further, and says what is outstanding, if anything. */
+  /** Starts or polls the script, and returns what is outstanding, if anything. */
   Optional<String> advance() {
     try {
       return (isStarted ? hasSucceeded() : start())
@@ -83,7 +81,7 @@ final class RedirectJob {
   }
 
   private String container() {
-    return verb == Verb.ON ? Detour.MARKER : PASSING;
+    return verb == Verb.ON ? Detour.MARKER : JOB_CONTAINER;
   }
 
   /** Returns false: a job that has just started has not succeeded. */
@@ -96,7 +94,7 @@ final class RedirectJob {
     // A killed run's script may still be at work, and two must not edit the rules at once.
     for (Container other : containers.list()) {
       if (other.name().equals(container())
-          || (other.isUp() && Set.of(PASSING, Detour.MARKER).contains(other.name()))) {
+          || (other.isUp() && Set.of(JOB_CONTAINER, Detour.MARKER).contains(other.name()))) {
         containers.remove(other.id());
       }
     }
@@ -119,17 +117,19 @@ final class RedirectJob {
     if (status.isEmpty()) {
       return false;
     }
-    List<String> said = containers.output(container());
+    List<String> output = containers.output(container());
     if (status.get() == 0) {
-      // What still holds of the mesh is said when the ports go back to it.
+      // Warnings about the mesh are given later, when the ports go back to it.
       if (verb != Verb.MESH) {
-        said.forEach(line -> context.warn("On " + name + ", " + Words.sentence(line)));
+        output.forEach(line -> context.warn("On " + name + ", " + Words.sentence(line)));
       }
       return true;
     }
     complaint =
-        said.isEmpty() ? "the script ended with status " + status.get() : String.join(" ", said);
-    // A higher status is a signal's, as when the daemon has restarted.
+        output.isEmpty()
+            ? "the script ended with status " + status.get()
+            : String.join(" ", output);
+    // A higher status means a signal, for example from a restart of the daemon.
     if (status.get() != TRY_AGAIN && status.get() <= 128) {
       throw unusable(complaint);
     }

@@ -13,6 +13,7 @@ import swarmwright.address.Subnet;
 import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Node;
+import swarmwright.docker.Port;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
@@ -35,25 +36,26 @@ record RelaySteps(StepContext context) {
   }
 
   void start() {
-    Docker manager = context.manager();
+
     List<String> peers = new ArrayList<>();
-    context.until(
-        "the relay to run",
-        () -> {
-          List<Service> services = manager.services().list();
-          ServiceSpec wanted = spec(services);
-          Optional<Service> relay = relayAmong(services);
-          if (relay.isEmpty()) {
-            manager.services().create(wanted);
-          } else if (!Set.copyOf(routesOf(relay.get().spec())).containsAll(routesOf(wanted))) {
-            remove(relay.get());
-          } else {
-            peers.clear();
-            return lacking(relay.get(), peers);
-          }
-          return List.of("it has yet to start");
-        });
+    context.until("the relay to run", () -> tryStart(peers));
     context.amend(context.change(NetworkChange.class).withDetour(detour().withPeers(peers)));
+  }
+
+  private List<String> tryStart(List<String> peers) {
+    Docker manager = context.manager();
+    List<Service> services = manager.services().list();
+    ServiceSpec wanted = spec(services);
+    Optional<Service> relay = relayAmong(services);
+    if (relay.isEmpty()) {
+      manager.services().create(wanted);
+    } else if (!Set.copyOf(routesOf(relay.get().spec())).containsAll(routesOf(wanted))) {
+      remove(relay.get());
+    } else {
+      peers.clear();
+      return lacking(relay.get(), peers);
+    }
+    return List.of("it has yet to start");
   }
 
   /** Adds the nodes where it runs to {@code peers}. */
@@ -90,22 +92,14 @@ record RelaySteps(StepContext context) {
         continue;
       }
       networks.add(networkId);
-      Subnet.address(
-              addresses.getOrDefault(route.serviceId(), Map.of()).getOrDefault(networkId, ""))
-          .ifPresent(
-              address ->
-                  route
-                      .ports()
-                      .forEach(
-                          port ->
-                              routes.add(
-                                  port.protocol()
-                                      + "/"
-                                      + port.published()
-                                      + "/"
-                                      + address
-                                      + ":"
-                                      + port.target())));
+      Map<String, String> virtualIps = addresses.getOrDefault(route.serviceId(), Map.of());
+      Optional<String> address = Subnet.address(virtualIps.getOrDefault(networkId, ""));
+      if (address.isPresent()) {
+        for (Port port : route.ports()) {
+          String target = address.get() + ":" + port.target();
+          routes.add(port.protocol() + "/" + port.published() + "/" + target);
+        }
+      }
     }
     return Script.RELAY
         .on(context.manager(), routes)
@@ -116,20 +110,20 @@ record RelaySteps(StepContext context) {
     return relay.command().stream().filter(word -> word.matches("\\w+/\\d+/\\S+")).toList();
   }
 
-  /** A node that has not given its ports back needs the relay, if only a peer's. */
+  /** The relay stays while any node may still redirect ports to it. */
   void remove() {
-    List<String> redirect = new ArrayList<>();
+    List<String> uncleared = new ArrayList<>();
     for (Node node : context.listNodes()) {
       if (!detour().peers().isEmpty()
           && context.notes().find(PortRedirectSteps.CLEARED, node.id()).isEmpty()) {
-        redirect.add(node.name());
+        uncleared.add(node.name());
       }
     }
-    if (!redirect.isEmpty()) {
+    if (!uncleared.isEmpty()) {
       throw new Failure(
           HOSTS_MISSING,
           "The relay stays, since "
-              + Words.list(redirect)
+              + Words.list(uncleared)
               + " may still send published ports to it and could not be asked");
     }
     context.persist(

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -36,6 +35,11 @@ import swarmwright.swarm.Tasks;
 record TemporaryOverlaySteps(StepContext context) {
   private static final Duration ALLOCATION = Duration.ofSeconds(30);
 
+  /** Returns empty if the service needs no update. */
+  private interface Edit {
+    Optional<ServiceSpec> apply(SavedService saved, ServiceSpec spec);
+  }
+
   private List<Detour.Transit> transits() {
     return change().detour().orElseThrow().transits();
   }
@@ -44,40 +48,31 @@ record TemporaryOverlaySteps(StepContext context) {
   private Map<String, Network> present() {
     Set<String> names =
         transits().stream().map(transit -> transit.network().name()).collect(Collectors.toSet());
+    Predicate<Network> isOurs =
+        each ->
+            names.contains(each.name()) && each.spec().labels().containsKey(Container.OWN_LABEL);
     Map<String, Network> present = new HashMap<>();
-    for (Network network :
-        context
-            .manager()
-            .networks()
-            .inCluster(
-                each ->
-                    names.contains(each.name())
-                        && each.spec().labels().containsKey(Container.OWN_LABEL))) {
-      present.put(network.name(), network);
-    }
+    context.manager().networks().inCluster(isOurs).forEach(each -> present.put(each.name(), each));
     return present;
   }
 
   void create() {
-    context
-        .waiter()
-        .atMost(ALLOCATION)
-        .until(
-            "the temporary overlays",
-            () -> {
-              Map<String, Network> present = present();
-              List<String> outstanding = new ArrayList<>();
-              for (Detour.Transit transit : transits()) {
-                Network network = present.get(transit.network().name());
-                if (network == null) {
-                  context.manager().networks().create(transit.network());
-                }
-                if (network == null || !network.isAllocated()) {
-                  outstanding.add(transit.network().brief() + " is not allocated");
-                }
-              }
-              return outstanding;
-            });
+    context.waiter().atMost(ALLOCATION).until("the temporary overlays", this::tryCreate);
+  }
+
+  private List<String> tryCreate() {
+    Map<String, Network> present = present();
+    List<String> outstanding = new ArrayList<>();
+    for (Detour.Transit transit : transits()) {
+      Network network = present.get(transit.network().name());
+      if (network == null) {
+        context.manager().networks().create(transit.network());
+      }
+      if (network == null || !network.isAllocated()) {
+        outstanding.add(transit.network().brief() + " is not allocated");
+      }
+    }
+    return outstanding;
   }
 
   void join() {
@@ -86,35 +81,29 @@ record TemporaryOverlaySteps(StepContext context) {
     Map<String, List<Attachment>> wanted = new HashMap<>();
     for (Detour.Transit transit : transits()) {
       String id = Objects.requireNonNull(present.get(transit.network().name())).id();
-      transit
-          .members()
-          .forEach(
-              (service, aliases) ->
-                  wanted
-                      .computeIfAbsent(service, unused -> new ArrayList<>())
-                      .add(new Attachment(id, aliases, Map.of())));
+      for (Map.Entry<String, List<String>> member : transit.members().entrySet()) {
+        wanted
+            .computeIfAbsent(member.getKey(), unused -> new ArrayList<>())
+            .add(new Attachment(id, member.getValue(), Map.of()));
+      }
     }
     Predicate<Task> hasJoined =
         task ->
             wanted.getOrDefault(task.serviceId(), List.of()).stream()
                 .allMatch(each -> task.isOn(each.target()));
+    Edit join = (saved, spec) -> adding(wanted.getOrDefault(saved.id(), List.of()), saved, spec);
     context.until(
         "the services to run on the temporary overlays",
-        () ->
-            roll(
-                wanted.keySet(),
-                (saved, spec) -> adding(wanted.getOrDefault(saved.id(), List.of()), saved, spec),
-                hasJoined,
-                true));
+        () -> roll(wanted.keySet(), join, hasJoined, true));
   }
 
   private Optional<ServiceSpec> adding(
       List<Attachment> wanted, SavedService saved, ServiceSpec spec) {
-    List<Attachment> all = new ArrayList<>(spec.attachments());
-    wanted.stream().filter(each -> !spec.uses(each.target(), false)).forEach(all::add);
-    return all.equals(spec.attachments())
+    List<Attachment> attachments = new ArrayList<>(spec.attachments());
+    wanted.stream().filter(each -> !spec.uses(each.target(), false)).forEach(attachments::add);
+    return attachments.equals(spec.attachments())
         ? Optional.empty()
-        : Optional.of(paced(saved, spec).withAttachments(all));
+        : Optional.of(paced(saved, spec).withAttachments(attachments));
   }
 
   /** A task that does not come back is named by the last step. */
@@ -138,97 +127,76 @@ record TemporaryOverlaySteps(StepContext context) {
                         && isOn.test(service.spec())
                         && service.restartsInOneRound())
             .collect(Collectors.toMap(HeldService::id, service -> off)));
+    Set<String> leaving = Set.copyOf(serviceIds);
+    Edit leave = (saved, spec) -> Optional.of(spec).filter(isOn).map(off);
     context.until(
         "the services to leave the temporary overlays",
-        () ->
-            roll(
-                Set.copyOf(serviceIds),
-                (saved, spec) -> Optional.of(spec).filter(isOn).map(off),
-                task -> ids.stream().noneMatch(task::isOn),
-                false));
-    context.tryUntil(
-        "their tasks to run",
-        () -> roll(Set.copyOf(serviceIds), (saved, spec) -> Optional.empty(), task -> true, true));
+        () -> roll(leaving, leave, task -> ids.stream().noneMatch(task::isOn), false));
+    Edit none = (saved, spec) -> Optional.empty();
+    context.tryUntil("their tasks to run", () -> roll(leaving, none, task -> true, true));
   }
 
   void remove() {
-    context.until(
-        "the temporary overlays to go",
-        () -> {
-          List<String> outstanding = new ArrayList<>();
-          for (Network network : present().values()) {
-            try {
-              context.manager().networks().remove(network.id());
-              outstanding.add(network.name() + " has yet to be checked");
-            } catch (DockerException e) {
-              if (!e.isInUse()) {
-                throw e;
-              }
-              outstanding.add(e.getMessage());
-            }
-          }
-          return outstanding;
-        });
+    context.until("the temporary overlays to go", this::tryRemove);
   }
 
-  /**
-   * With the pin and the update policy of a rolling replacement, which its last step takes away.
-   */
+  private List<String> tryRemove() {
+    List<String> outstanding = new ArrayList<>();
+    for (Network network : present().values()) {
+      try {
+        context.manager().networks().remove(network.id());
+        outstanding.add(network.name() + " has yet to be checked");
+      } catch (DockerException e) {
+        if (!e.isInUse()) {
+          throw e;
+        }
+        outstanding.add(e.getMessage());
+      }
+    }
+    return outstanding;
+  }
+
+  /** Sets the hold and the rolling update policy. The last step of the change removes both. */
   private ServiceSpec paced(SavedService saved, ServiceSpec spec) {
     RestartMethod restart = RestartMethod.of(change().strategy());
-    ServiceSpec held = change().holdOf(saved.id()).map(hold -> hold.setOn(spec)).orElse(spec);
+    ServiceSpec held = change().held(saved.id(), spec);
     return restart
         .enter(restart.leave(held, saved), saved)
         .with(spec.mark() == ServiceMark.NONE ? ServiceMark.ATTACHED : spec.mark());
   }
 
   /**
-   * Makes the updates that {@code edit} asks for, and lists each task that has yet to be replaced
-   * or, if it {@code counts}, to run.
+   * Makes the updates that {@code edit} asks for. Lists each task that has yet to be replaced or,
+   * with {@code awaitsRunning}, to run.
    */
   private List<String> roll(
-      Set<String> serviceIds,
-      BiFunction<SavedService, ServiceSpec, Optional<ServiceSpec>> edit,
-      Predicate<Task> isMoved,
-      boolean counts) {
+      Set<String> serviceIds, Edit edit, Predicate<Task> isMoved, boolean awaitsRunning) {
     ServiceUpdates updates = new ServiceUpdates(context);
     List<Service> services =
         updates.all().stream().filter(service -> serviceIds.contains(service.id())).toList();
     TaskSnapshot snapshot = TaskSnapshot.take(context.manager());
     List<String> outstanding = new ArrayList<>();
-    updates
-        .saved(services)
-        .forEach(
-            (saved, service) -> {
-              List<Task> tasks = snapshot.of(service);
-              int expected = snapshot.expected(service, saved);
-              Optional<ServiceSpec> edited = edit.apply(saved, service.spec());
-              if (edited.isPresent()) {
-                outstanding.add(
-                    updates
-                        .update(service, edited.get())
-                        .orElse("service " + service.name() + " has yet to be checked"));
-              } else {
-                updates.moveOn(saved, service, tasks, expected);
-              }
-              List<Task> moved = tasks.stream().filter(isMoved).toList();
-              long behind =
-                  snapshot.onReadyNodes(service).stream()
-                      .filter(task -> task.isLive() && !isMoved.test(task))
-                      .count();
-              long missing = Math.max(behind, counts ? expected - Tasks.running(moved) : 0);
-              outstanding.addAll(
-                  Collections.nCopies(
-                      (int) missing,
-                      "service "
-                          + service.name()
-                          + " has moved "
-                          + Tasks.running(moved)
-                          + " of "
-                          + expected
-                          + " tasks"
-                          + Tasks.trouble(moved)));
-            });
+    for (Map.Entry<SavedService, Service> entry : updates.saved(services).entrySet()) {
+      SavedService saved = entry.getKey();
+      Service service = entry.getValue();
+      List<Task> tasks = snapshot.of(service);
+      int expected = snapshot.expected(service, saved);
+      Optional<ServiceSpec> edited = edit.apply(saved, service.spec());
+      if (edited.isPresent()) {
+        outstanding.add(updates.submit(service, edited.get()));
+      } else {
+        updates.moveOn(saved, service, tasks, expected);
+      }
+      List<Task> moved = tasks.stream().filter(isMoved).toList();
+      long behind =
+          snapshot.onReadyNodes(service).stream()
+              .filter(task -> task.isLive() && !isMoved.test(task))
+              .count();
+      long missing = Math.max(behind, awaitsRunning ? expected - Tasks.running(moved) : 0);
+      String progress = Tasks.running(moved) + " of " + expected + " tasks" + Tasks.trouble(moved);
+      String text = "service " + service.name() + " has moved " + progress;
+      outstanding.addAll(Collections.nCopies((int) missing, text));
+    }
     return outstanding;
   }
 

@@ -61,7 +61,7 @@ public final class NetworkProcedure {
   private final NetworkChange change;
   private final Predicate<NetworkRef> exists;
   private final boolean isMidway;
-  private final List<Step> steps = new ArrayList<>();
+  private List<Step> steps = new ArrayList<>();
 
   private NetworkProcedure(NetworkChange change, Predicate<NetworkRef> exists, boolean isMidway) {
     this.change = change;
@@ -83,9 +83,7 @@ public final class NetworkProcedure {
   private List<Step> steps() {
     boolean removes = !change.oldIds().isEmpty();
     List<Replacement> networks = change.networks();
-    if (removes) {
-      steps.addAll(DetourProcedure.build(change));
-    }
+
     networks.forEach(this::disconnect);
     if (removes) {
       detachServices();
@@ -98,7 +96,7 @@ public final class NetworkProcedure {
     connect();
     attachServices();
     steps.addAll(IngressProcedure.check(change));
-    steps.addAll(DetourProcedure.dismantle(change));
+    steps = new ArrayList<>(DetourProcedure.around(change, removes, steps));
     restoreServices();
     verify();
     return steps;

@@ -18,8 +18,16 @@ import swarmwright.probe.ProbeStep.SendProbes;
 import swarmwright.services.NetworkChange;
 
 /**
- * Puts a probe before a run and after it. The first refuses a plan that needs a broken path, and
- * the second proves that each path that worked still does.
+ * Tests the network paths between the nodes before and after a run.
+ *
+ * <ol>
+ *   <li>Finish any unfinished work, which is never kept waiting for a probe.
+ *   <li>Send packets between the nodes, collect them, and refuse if the plan needs a broken path.
+ *   <li>Make the planned changes.
+ *   <li>Send and collect again, and fail if a path that worked before no longer does.
+ * </ol>
+ *
+ * <p>A swarm of one node has no paths, and is not probed.
  */
 public final class ProbeProcedure {
   private ProbeProcedure() {}

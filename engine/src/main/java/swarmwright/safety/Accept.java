@@ -6,7 +6,7 @@ import java.util.TreeSet;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Option;
 
-/** The option by which the operator takes risks on, by their IDs. */
+/** The option with which the operator accepts risks, by their IDs. */
 public final class Accept {
   public static final Option<List<String>> OPTION = Option.textList("accept").orElse(List.of());
 

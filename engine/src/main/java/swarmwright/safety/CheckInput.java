@@ -1,12 +1,12 @@
 package swarmwright.safety;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import swarmwright.docker.ContainerDetail;
 import swarmwright.docker.Node;
@@ -28,31 +28,41 @@ record CheckInput(
     Duration patience,
     RunningImages images) {
 
-  /** Ask only for a plan that has services. */
+  /** Call this only for a plan that has services. */
   ClusterState cluster() {
     return swarm.orElseThrow();
   }
 
+  /** Looks at one thing on a node, and adds what it finds. */
+  interface NodeCheck<T> {
+    void find(NodeRemovals node, T item, List<Dependency> found);
+  }
+
   /** Applies a check to each node whose networks or containers the plan touches. */
-  Stream<Dependency> onEachNode(Function<NodeRemovals, Stream<Dependency>> check) {
+  Stream<Dependency> onEachNode(BiConsumer<NodeRemovals, List<Dependency>> check) {
     return removals.nodes.values().stream()
-        .flatMap(node -> check.apply(node).map(found -> found.on(node.hostname)));
+        .flatMap(
+            node -> {
+              List<Dependency> found = new ArrayList<>();
+              check.accept(node, found);
+              return found.stream().map(each -> each.on(node.hostname));
+            });
   }
 
-  /** The same, for the nodes where a bridge is made anew and whose host could be read. */
-  Stream<Dependency> onEachHost(BiFunction<NodeRemovals, HostReport, Stream<Dependency>> check) {
+  /** Applies a check to each host that could be read, and on which a bridge is recreated. */
+  Stream<Dependency> onEachHost(NodeCheck<HostReport> check) {
     return onEachNode(
-        node ->
-            node.bridges().isEmpty()
-                ? Stream.empty()
-                : servers().host(node.key).stream().flatMap(host -> check.apply(node, host)));
+        (node, found) -> {
+          if (!node.bridges().isEmpty()) {
+            servers.host(node.key).ifPresent(host -> check.find(node, host, found));
+          }
+        });
   }
 
-  /** The same, for each standalone container of those nodes. */
-  Stream<Dependency> onEachContainer(
-      BiFunction<NodeRemovals, ContainerDetail, Stream<Dependency>> check) {
+  /** Applies a check to each standalone container of the nodes that the plan touches. */
+  Stream<Dependency> onEachContainer(NodeCheck<ContainerDetail> check) {
     return onEachNode(
-        node -> containersOf(node).stream().flatMap(container -> check.apply(node, container)));
+        (node, found) -> containersOf(node).forEach(each -> check.find(node, each, found)));
   }
 
   Optional<ServerSurvey> surveyOf(String nodeKey) {

@@ -14,24 +14,27 @@ final class DaemonChecks {
   private DaemonChecks() {}
 
   /** Only the daemon's own files say with which addresses it joined. */
-  static Stream<Dependency> joinAddresses(CheckInput subject) {
-    return subject.onEachNode(
-        node ->
-            Stream.of(
-                    Dependency.risk(
-                        Dependency.id("rejoin", node.hostname),
-                        "the daemon's state file cannot be read from here, so a listen or data-path"
-                            + " address of its own would be lost as it joins again",
-                        "Set listen_addr and data_path_addr, or run this as root on that node"))
-                .filter(unused -> node.rejoinsBlindly));
+  static Stream<Dependency> joinAddresses(CheckInput input) {
+    return input.onEachNode(
+        (node, found) -> {
+          if (node.rejoinsBlindly) {
+            found.add(
+                Dependency.risk(
+                    Dependency.id("rejoin", node.hostname),
+                    "the daemon's state file cannot be read from here, so a listen or data-path"
+                        + " address of its own would be lost as it joins again",
+                    "Set listen_addr and data_path_addr, or run this as root on that node"));
+          }
+        });
   }
 
-  static Stream<Dependency> daemonSettings(CheckInput subject) {
-    return subject.onEachNode(
-        node ->
-            subject.surveyOf(node.key).stream()
+  static Stream<Dependency> daemonSettings(CheckInput input) {
+    return input.onEachNode(
+        (node, found) ->
+            input.surveyOf(node.key).stream()
                 .flatMap(survey -> survey.settings().mentions().stream())
-                .flatMap(setting -> daemonSetting(node, setting)));
+                .flatMap(setting -> daemonSetting(node, setting))
+                .forEach(found::add));
   }
 
   private static Stream<Dependency> daemonSetting(NodeRemovals node, Mention setting) {
@@ -42,10 +45,7 @@ final class DaemonChecks {
             DaemonAddresses.FOLLOWING.contains(setting.place())
                 && node.carriedAddresses.containsKey(range.brief());
     List<Subnet> rest = setting.ranges().stream().filter(isCarried.negate()).toList();
-    Optional<String> why =
-        node.bridges().stream()
-            .flatMap(bridge -> bridge.concern(rest, Set.of()).stream())
-            .findFirst();
+    Optional<String> why = node.concern(rest, Set.of());
     if (why.isPresent()) {
       boolean isListenedOn = Set.of("metrics-addr", "hosts").contains(setting.place());
       return Stream.of(
@@ -58,14 +58,8 @@ final class DaemonChecks {
     }
     return setting.ranges().stream()
         .filter(isCarried)
-        .map(
-            range ->
-                Dependency.carried(
-                    id,
-                    title
-                        + "changes from "
-                        + range.brief()
-                        + " to "
-                        + node.carriedAddresses.get(range.brief())));
+        .map(Subnet::brief)
+        .map(old -> title + "changes from " + old + " to " + node.carriedAddresses.get(old))
+        .map(what -> Dependency.carried(id, what));
   }
 }

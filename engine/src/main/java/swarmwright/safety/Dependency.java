@@ -7,8 +7,8 @@ import swarmwright.protocol.Code;
 /**
  * Something that depends on what a plan takes away.
  *
- * @param id the same from run to run, and on every node that has the like
- * @param node the hostname of the node where it stands; empty for a service
+ * @param id the same from run to run, and for the same dependency on different nodes
+ * @param node the hostname of the node where it was found; empty for a service
  * @param what the dependency, as a sentence that begins in lower case
  * @param wayOn what the operator can do, besides accepting it
  */
@@ -25,10 +25,10 @@ record Dependency(String id, Kind kind, Code code, String node, String what, Str
   }
 
   /** An ID may be pasted into YAML, a shell or a list with commas. */
-  static String id(String kind, String... subject) {
+  static String id(String kind, String... names) {
     return kind
         + ":"
-        + String.join("/", subject).replaceAll("[^\\w.:/@+=-]", "_").replaceAll("/+", "/");
+        + String.join("/", names).replaceAll("[^\\w.:/@+=-]", "_").replaceAll("/+", "/");
   }
 
   static Dependency carried(String id, String what) {
@@ -47,8 +47,8 @@ record Dependency(String id, Kind kind, Code code, String node, String what, Str
     return new Dependency(id, kind, code, hostname, what, wayOn);
   }
 
-  Dependency coded(Code own) {
-    return new Dependency(id, kind, own, node, what, wayOn);
+  Dependency coded(Code newCode) {
+    return new Dependency(id, kind, newCode, node, what, wayOn);
   }
 
   Dependency allowedIf(boolean isAllowed) {

@@ -8,6 +8,6 @@ import swarmwright.swarm.NodeState;
  * depends on that.
  */
 public interface Disruptive {
-  /** {@code own} is the node at {@code docker_host}. */
-  void addRemovals(PlannedChange part, NodeState own, Removals removals);
+  /** {@code state} is the node at {@code docker_host}. */
+  void addRemovals(PlannedChange planned, NodeState state, Removals removals);
 }

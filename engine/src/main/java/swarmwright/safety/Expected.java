@@ -5,11 +5,11 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What a plan knows that one node's own state before it does not show.
+ * What the comparison of a node must know from the plan.
  *
  * @param accepted the IDs of the risks that the operator has accepted
  * @param disconnected the IDs of the containers that are to leave a network for good
- * @param images the short IDs of those that a service ran, by its ID, if a tag names its image
+ * @param images by service ID, the short IDs of the images that it ran, if it names one by a tag
  * @param reserved the ranges that no new network may be in
  */
 public record Expected(

@@ -8,50 +8,47 @@ import swarmwright.swarm.HostReport;
 final class HostChecks {
   private HostChecks() {}
 
-  static Stream<Dependency> unreadHosts(CheckInput subject) {
-    return subject.onEachNode(
-        node ->
-            needsHost(subject, node)
-                    && subject.servers().host(node.key).isEmpty()
-                    && !subject.servers().isPostponed(node.key)
-                ? Stream.of(
-                    Dependency.risk(
-                        Dependency.id("unseen", node.hostname),
-                        "the firewall and the sockets cannot be read, so nothing is known of what"
-                            + " depends on the addresses that move",
-                        "Run this as root on that node, as the playbooks do with --become"))
-                : Stream.empty());
+  static Stream<Dependency> unreadHosts(CheckInput input) {
+    return input.onEachNode(
+        (node, found) -> {
+          if (needsHost(input, node)
+              && input.servers().host(node.key).isEmpty()
+              && !input.servers().isPostponed(node.key)) {
+            found.add(
+                Dependency.risk(
+                    Dependency.id("unseen", node.hostname),
+                    "the firewall and the sockets cannot be read, so nothing is known of what"
+                        + " depends on the addresses that move",
+                    "Run this as root on that node, as the playbooks do with --become"));
+          }
+        });
   }
 
-  static boolean needsHost(CheckInput subject, NodeRemovals node) {
+  static boolean needsHost(CheckInput input, NodeRemovals node) {
     return node.restartsDaemon
         || !node.bridges().isEmpty()
-        || subject.containersOf(node).stream().anyMatch(node::interrupts);
+        || input.containersOf(node).stream().anyMatch(node::interrupts);
   }
 
   /** Routing rules, the daemon's flags, and the files that name other machines. */
-  static Stream<Dependency> texts(CheckInput subject) {
-    return subject.onEachHost(
-        (node, host) ->
-            host.texts().stream()
-                .filter(
-                    text ->
-                        !text.place().equals(HostReport.DAEMON_FILE)
-                            || subject
-                                .surveyOf(node.key)
-                                .filter(survey -> survey.settings().mentions().isEmpty())
-                                .isPresent())
-                .flatMap(
-                    text ->
-                        node.bridges().stream()
-                            .flatMap(bridge -> bridge.concern(text.ranges(), text.ids()).stream())
-                            .limit(1)
-                            .map(
-                                why ->
-                                    Dependency.risk(
-                                        Dependency.id("address", text.place()),
-                                        title(text) + " " + why,
-                                        "Change that first"))));
+  static Stream<Dependency> texts(CheckInput input) {
+    return input.onEachHost(
+        (node, host, found) -> {
+          // DaemonChecks covers daemon.json, unless the survey found no address in it.
+          boolean readsFile =
+              input
+                  .surveyOf(node.key)
+                  .filter(survey -> survey.settings().mentions().isEmpty())
+                  .isPresent();
+          for (Mention text : host.texts()) {
+            if (readsFile || !text.place().equals(HostReport.DAEMON_FILE)) {
+              String id = Dependency.id("address", text.place());
+              node.concern(text.ranges(), text.ids())
+                  .map(why -> Dependency.risk(id, title(text) + " " + why, "Change that first"))
+                  .ifPresent(found::add);
+            }
+          }
+        });
   }
 
   private static String title(Mention text) {

@@ -52,7 +52,7 @@ public final class HostScript implements HostReader {
     Containers containers = docker.containers();
     String name = Script.SURVEY_NAME + "-" + ProcessHandle.current().pid();
     try {
-      // Those of a run that was killed.
+      // Remove the containers that a killed run has left.
       containers.list().stream()
           .filter(
               each ->
@@ -80,7 +80,7 @@ public final class HostScript implements HostReader {
     }
   }
 
-  /** Another run that uses it now removes it in its turn. */
+  /** If another run is using the image, that run removes it. */
   private static void removeImage(Docker docker) {
     try {
       docker.images().remove(Script.SURVEY.image());

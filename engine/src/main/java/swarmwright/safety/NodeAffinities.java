@@ -7,8 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import swarmwright.docker.Mount;
 import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
 import swarmwright.plan.Change;
 import swarmwright.plan.PlannedChange;
 import swarmwright.plan.SafetyFacts;
@@ -34,69 +36,63 @@ public final class NodeAffinities {
     this.images = new RunningImages(servers);
   }
 
-  /** The same observation, whose cluster now answers for ties from the surveys. */
-  public static Observation in(Observation seen, Set<String> accepted) {
-    return seen.with(
-        seen.cluster()
-            .map(
-                cluster -> {
-                  NodeAffinities affinities = new NodeAffinities(cluster, seen.servers(), accepted);
-                  return cluster.withAffinities(
-                      service ->
-                          Optional.of(
-                              affinities.known.computeIfAbsent(
-                                  service.id(), unused -> affinities.of(service))));
-                }));
+  /** Returns the observation with a cluster that derives its affinities from the surveys. */
+  public static Observation in(Observation observed, Set<String> accepted) {
+    if (observed.cluster().isEmpty()) {
+      return observed;
+    }
+    NodeAffinities affinities =
+        new NodeAffinities(observed.cluster().get(), observed.servers(), accepted);
+    return observed.with(
+        observed.cluster().map(cluster -> cluster.withAffinities(affinities::cached)));
   }
 
-  /** The parts, each with the ties that could matter when its turn comes. */
+  private Optional<NodeAffinity> cached(Service service) {
+    return Optional.of(known.computeIfAbsent(service.id(), unused -> of(service)));
+  }
+
+  /** Stores in each planned change the affinities that could matter when it runs. */
   public static List<PlannedChange> record(
-      List<PlannedChange> parts, Observation seen, Set<String> accepted) {
+      List<PlannedChange> changes, Observation observed, Set<String> accepted) {
     Map<String, NodeAffinity> affinities = new TreeMap<>();
     Set<String> restarted = new HashSet<>();
-    parts.forEach(part -> restarted.addAll(part.change().running().keySet()));
-    seen.cluster()
-        .ifPresent(
-            cluster ->
-                restarted.stream()
-                    .flatMap(id -> cluster.service(id).stream())
-                    .forEach(
-                        service -> {
-                          NodeAffinity affinity = cluster.affinityOf(service);
-                          if (affinity.kind() == NodeAffinity.Kind.NODES
-                              || !affinity.equals(
-                                  NodeAffinity.of(
-                                      service.spec(),
-                                      service.spec().mounts(),
-                                      cluster.tasksOf(service)))) {
-                            affinities.put(service.id(), affinity);
-                          }
-                        }));
-    return parts.stream()
+    changes.forEach(planned -> restarted.addAll(planned.change().running().keySet()));
+    for (String id : restarted) {
+      Optional<Service> service = observed.cluster().flatMap(cluster -> cluster.service(id));
+      if (service.isPresent()) {
+        ClusterState cluster = observed.cluster().orElseThrow();
+        ServiceSpec spec = service.get().spec();
+        NodeAffinity affinity = cluster.affinityOf(service.get());
+        NodeAffinity fromSpec =
+            NodeAffinity.of(spec, spec.mounts(), cluster.tasksOf(service.get()));
+        if (affinity.kind() == NodeAffinity.Kind.NODES || !affinity.equals(fromSpec)) {
+          affinities.put(id, affinity);
+        }
+      }
+    }
+    return changes.stream()
         .map(
-            part ->
-                part.change().takesLock()
-                    ? part.with(new SafetyFacts(accepted, concerning(part.change(), affinities)))
-                    : part)
+            planned ->
+                planned.change().takesLock()
+                    ? planned.with(
+                        new SafetyFacts(accepted, concerning(planned.change(), affinities)))
+                    : planned)
         .toList();
   }
 
-  /** By its turn, a node may have a task of any service that can run there. */
+  /** By the time of its drain, a node may have a task of any service that can run there. */
   private static Map<String, NodeAffinity> concerning(
       Change change, Map<String, NodeAffinity> affinities) {
-    Set<String> own = change.running().keySet();
+    Set<String> restarted = change.running().keySet();
     Optional<Drain> drained = change instanceof NodeChange node ? node.drain() : Optional.empty();
+    Predicate<NodeAffinity> mayBeThere =
+        affinity ->
+            drained.isPresent()
+                && (affinity.kind() != NodeAffinity.Kind.NODES
+                    || affinity.nodeIds().contains(drained.get().nodeId()));
     Map<String, NodeAffinity> kept = new TreeMap<>(affinities);
     kept.entrySet()
-        .removeIf(
-            affinity ->
-                !own.contains(affinity.getKey())
-                    && drained
-                        .filter(
-                            drain ->
-                                affinity.getValue().kind() != NodeAffinity.Kind.NODES
-                                    || affinity.getValue().nodeIds().contains(drain.nodeId()))
-                        .isEmpty());
+        .removeIf(each -> !restarted.contains(each.getKey()) && !mayBeThere.test(each.getValue()));
     return kept;
   }
 
@@ -113,15 +109,14 @@ public final class NodeAffinities {
             .filter(mount -> mount.plugin().isEmpty() || !isShared(service, mount))
             .toList();
     NodeAffinity affinity = NodeAffinity.of(service.spec(), mounts, cluster.tasksOf(service));
-    return affinity.kind() != NodeAffinity.Kind.NONE
-        ? affinity
-        : images
-            .nodesWithImage(service, cluster)
-            .map(
-                nodes ->
-                    new NodeAffinity(
-                        NodeAffinity.Kind.NODES, nodes, "its image " + service.spec().image()))
-            .orElse(affinity);
+    if (affinity.kind() != NodeAffinity.Kind.NONE) {
+      return affinity;
+    }
+    String cause = "its image " + service.spec().image();
+    return images
+        .nodesWithImage(service, cluster)
+        .map(nodes -> new NodeAffinity(NodeAffinity.Kind.NODES, nodes, cause))
+        .orElse(affinity);
   }
 
   private boolean isShared(Service service, Mount mount) {

@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import swarmwright.address.Subnet;
 import swarmwright.docker.ContainerDetail;
 
 /** What a plan takes away on one node. */
@@ -13,7 +15,7 @@ public final class NodeRemovals {
   final String key;
   final String hostname;
 
-  /** Its own networks that are made anew. */
+  /** The node's local networks that are recreated. */
   public final List<Relocation> relocations = new ArrayList<>();
 
   /** For each container that is disconnected and connected again, by ID: from which networks. */
@@ -39,6 +41,11 @@ public final class NodeRemovals {
   /** Only these have addresses that the node itself can see. */
   List<Relocation> bridges() {
     return relocations.stream().filter(each -> !each.device().isEmpty()).toList();
+  }
+
+  /** Why a text with these ranges and IDs depends on one of the bridges, if it does. */
+  Optional<String> concern(List<Subnet> ranges, Set<String> ids) {
+    return bridges().stream().flatMap(bridge -> bridge.concern(ranges, ids).stream()).findFirst();
   }
 
   List<Relocation> networksLeftBy(ContainerDetail container) {

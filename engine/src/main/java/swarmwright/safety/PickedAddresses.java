@@ -15,8 +15,8 @@ final class PickedAddresses {
   private PickedAddresses() {}
 
   /** Why a text on this node depends on the address of one of its containers, if it does. */
-  static Optional<String> concern(CheckInput subject, NodeRemovals node, Mention text) {
-    for (ContainerDetail container : subject.containersOf(node)) {
+  static Optional<String> concern(CheckInput input, NodeRemovals node, Mention text) {
+    for (ContainerDetail container : input.containersOf(node)) {
       for (Map.Entry<String, ContainerDetail.Link> link : container.networks().entrySet()) {
         boolean isPickedAnew =
             !link.getValue().isFixed()
@@ -25,12 +25,7 @@ final class PickedAddresses {
                         .anyMatch(network -> network.name().equals(link.getKey())));
         for (String address : link.getValue().addresses()) {
           if (isPickedAnew && text.addresses().contains(address)) {
-            return Optional.of(
-                "names "
-                    + address
-                    + ", which Docker picked for container "
-                    + container.name()
-                    + " and picks anew");
+            return Optional.of(reason(address, "container " + container.name()));
           }
         }
       }
@@ -39,25 +34,19 @@ final class PickedAddresses {
   }
 
   /** For each address of a service that the plan takes away: why a text depends on it. */
-  static Map<String, String> ofServices(CheckInput subject) {
+  static Map<String, String> ofServices(CheckInput input) {
     Map<String, String> concerns = new HashMap<>();
-    for (Service service : subject.removals().services.values()) {
-      service
-          .virtualIps()
-          .forEach(
-              (networkId, address) ->
-                  Subnet.address(address)
-                      .filter(unused -> subject.removals().overlays.containsKey(networkId))
-                      .ifPresent(
-                          own ->
-                              concerns.put(
-                                  own,
-                                  "names "
-                                      + own
-                                      + ", which Docker picked for service "
-                                      + service.name()
-                                      + " and picks anew")));
+    for (Service service : input.removals().services.values()) {
+      for (String networkId : input.removals().overlays.keySet()) {
+        Subnet.address(service.virtualIps().getOrDefault(networkId, ""))
+            .ifPresent(
+                address -> concerns.put(address, reason(address, "service " + service.name())));
+      }
     }
     return concerns;
+  }
+
+  private static String reason(String address, String owner) {
+    return "names " + address + ", which Docker picked for " + owner + " and picks anew";
   }
 }

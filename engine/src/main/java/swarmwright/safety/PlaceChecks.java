@@ -3,14 +3,16 @@ package swarmwright.safety;
 import static swarmwright.protocol.ErrorCode.LOCAL_DATA;
 import static swarmwright.protocol.ErrorCode.NOWHERE_TO_RUN;
 
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.protocol.Words;
+import swarmwright.services.Drain;
 import swarmwright.services.HoldPlanner;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.NodeAffinity;
@@ -19,17 +21,17 @@ import swarmwright.swarm.NodeAffinity;
 final class PlaceChecks {
   private PlaceChecks() {}
 
-  static Stream<Dependency> holds(CheckInput subject) {
-    return subject.removals().services.values().stream()
-        .flatMap(service -> hold(subject, service).stream());
+  static Stream<Dependency> holds(CheckInput input) {
+    return input.removals().services.values().stream()
+        .flatMap(service -> hold(input, service).stream());
   }
 
-  private static Optional<Dependency> hold(CheckInput subject, Service service) {
-    ClusterState cluster = subject.cluster();
+  private static Optional<Dependency> hold(CheckInput input, Service service) {
+    ClusterState cluster = input.cluster();
     NodeAffinity affinity = cluster.affinityOf(service);
     String title = "service " + service.name();
     String id = NodeAffinities.moveId(service);
-    if (subject.accepted().contains(id)) {
+    if (input.accepted().contains(id)) {
       return Optional.of(
           Dependency.risk(
               id,
@@ -41,10 +43,10 @@ final class PlaceChecks {
     if (nodes.isEmpty()) {
       return Optional.empty();
     }
-    String where = Words.some("node", nodes.stream().map(subject::nameOf).sorted().toList());
+    String where = Words.some("node", nodes.stream().map(input::nameOf).sorted().toList());
     String needs = title + " needs " + affinity.cause() + " on " + where;
     Optional<String> leaving =
-        subject.removals().drains.stream()
+        input.removals().drains.stream()
             .filter(each -> !each.returns())
             .map(each -> each.node().id())
             .findFirst();
@@ -71,7 +73,8 @@ final class PlaceChecks {
   }
 
   /**
-   * The scheduler can be told which nodes to use and how many tasks each may have, but not which.
+   * A hold can limit the nodes and the tasks per node, but cannot send a given task to a given
+   * node.
    */
   private static boolean canHold(Service service, Map<String, Long> homes) {
     boolean isPerTask =
@@ -82,44 +85,37 @@ final class PlaceChecks {
         || (!isPerTask && total > Collections.max(homes.values()) * (homes.size() - 1));
   }
 
-  static Stream<Dependency> downtime(CheckInput subject) {
-    return subject.removals().drains.stream()
-        .filter(Removals.Drained::returns)
-        .flatMap(
-            drained -> {
-              ClusterState cluster = subject.cluster();
-              Node node = drained.node();
-              return cluster.servicesOn(node.id()).stream()
-                  .filter(service -> HoldPlanner.isDownWith(service, node, cluster))
-                  .map(
-                      service -> {
-                        NodeAffinity affinity = cluster.affinityOf(service);
-                        String id = Dependency.id("downtime", service.name());
-                        String what =
-                            "service "
-                                + service.name()
-                                + " is down while that node is drained, since "
-                                + (affinity.kind() == NodeAffinity.Kind.NONE
-                                    ? "no other node can run it"
-                                    : "it needs " + affinity.cause() + " there");
-                        return (cluster.nodes().size() == 1
-                                ? Dependency.carried(id, what + ", and comes back with it")
-                                : Dependency.risk(
-                                        id,
-                                        what,
-                                        "Set allow_downtime: true for every such service"
-                                            + (affinity.kind() == NodeAffinity.Kind.NONE
-                                                ? ""
-                                                : ". Only if "
-                                                    + (affinity.kind() == NodeAffinity.Kind.DATA
-                                                        ? "that is shared storage, such as NFS"
-                                                        : "every node has the same")
-                                                    + ", accept "
-                                                    + NodeAffinities.moveId(service)))
-                                    .coded(NOWHERE_TO_RUN)
-                                    .allowedIf(drained.drain().allowsDowntime()))
-                            .on(node.name());
-                      });
-            });
+  static Stream<Dependency> downtime(CheckInput input) {
+    List<Dependency> found = new ArrayList<>();
+    for (Removals.Drained drained : input.removals().drains) {
+      ClusterState cluster = input.cluster();
+      for (Service service : cluster.servicesOn(drained.node().id())) {
+        if (drained.returns() && HoldPlanner.isDownWith(service, drained.node(), cluster)) {
+          found.add(downtime(service, drained.drain(), cluster).on(drained.node().name()));
+        }
+      }
+    }
+    return found.stream();
+  }
+
+  private static Dependency downtime(Service service, Drain drain, ClusterState cluster) {
+    NodeAffinity affinity = cluster.affinityOf(service);
+    boolean isFree = affinity.kind() == NodeAffinity.Kind.NONE;
+    String id = Dependency.id("downtime", service.name());
+    String cause = isFree ? "no other node can run it" : "it needs " + affinity.cause() + " there";
+    String what =
+        "service " + service.name() + " is down while that node is drained, since " + cause;
+    if (cluster.nodes().size() == 1) {
+      return Dependency.carried(id, what + ", and comes back with it");
+    }
+    String wayOn = "Set allow_downtime: true for every such service";
+    if (!isFree) {
+      String condition =
+          affinity.kind() == NodeAffinity.Kind.DATA
+              ? "that is shared storage, such as NFS"
+              : "every node has the same";
+      wayOn += ". Only if " + condition + ", accept " + NodeAffinities.moveId(service);
+    }
+    return Dependency.risk(id, what, wayOn).coded(NOWHERE_TO_RUN).allowedIf(drain.allowsDowntime());
   }
 }

@@ -15,7 +15,7 @@ import swarmwright.swarm.Inventory;
 import swarmwright.swarm.NetworkCopy;
 
 /**
- * One network that is made anew, perhaps on other addresses.
+ * One network that is recreated, perhaps with other addresses.
  *
  * @param oldId the short ID that it loses; empty for docker0, which nothing names by one
  * @param device its interface on the node, if it is a bridge
@@ -66,14 +66,14 @@ public record Relocation(
 
   private static boolean isIn(String address, List<Subnet> subnets) {
     return Subnet.around(address)
-        .filter(own -> subnets.stream().anyMatch(subnet -> subnet.contains(own)))
+        .filter(parsed -> subnets.stream().anyMatch(subnet -> subnet.contains(parsed)))
         .isPresent();
   }
 
   /**
-   * Those of the ranges that treat the new addresses otherwise than the old. They stand together,
-   * as in one list or in rules that are otherwise alike, so one may do for the new what another
-   * does for the old.
+   * Returns the ranges that treat the new addresses differently from the old. They are judged as a
+   * set, as in one list or in similar rules, so one range may cover the new addresses where another
+   * covers the old.
    */
   List<Subnet> unsettled(Collection<Subnet> ranges) {
     return ranges.stream()
@@ -86,16 +86,16 @@ public record Relocation(
   }
 
   private static boolean lacksTwin(
-      Subnet range, Collection<Subnet> all, List<Subnet> side, List<Subnet> otherSide) {
+      Subnet range, Collection<Subnet> ranges, List<Subnet> side, List<Subnet> otherSide) {
     for (Subnet subnet : side) {
       if (range.overlaps(subnet) && !otherSide.contains(subnet)) {
         Predicate<Subnet> hasTwin =
             other ->
                 other.isIpv4() == subnet.isIpv4()
                     && (range.contains(subnet)
-                        ? all.stream().anyMatch(each -> each.contains(other))
+                        ? ranges.stream().anyMatch(each -> each.contains(other))
                         : Subnet.around(subnet.carry(range.toString(), other))
-                            .filter(all::contains)
+                            .filter(ranges::contains)
                             .isPresent());
         if (otherSide.stream().noneMatch(hasTwin)) {
           return true;

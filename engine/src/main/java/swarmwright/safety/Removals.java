@@ -21,19 +21,18 @@ import swarmwright.services.Drain;
 import swarmwright.services.NetworkChange;
 import swarmwright.services.NodeChange;
 import swarmwright.services.Replacement;
+import swarmwright.services.SavedContainer;
 import swarmwright.services.SavedService;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Observation;
 
-/**
- * What the parts of a plan take away: addresses, identities, running processes and tasks' places.
- */
+/** What a plan takes away: addresses, IDs, running processes, and the nodes of tasks. */
 public final class Removals {
   /** A node that is drained. */
   record Drained(Node node, Drain drain, boolean returns) {}
 
-  /** A swarm's network that is made anew, by the ID that it has now. */
+  /** The swarm networks that are recreated, by their present IDs. */
   final Map<String, Relocation> overlays = new LinkedHashMap<>();
 
   final Map<String, NodeRemovals> nodes = new LinkedHashMap<>();
@@ -42,7 +41,7 @@ public final class Removals {
   /** The services whose tasks are replaced, by name. */
   final Map<String, Service> services = new TreeMap<>();
 
-  /** The names of those among them whose every task is. */
+  /** The names of the services whose tasks are all replaced. */
   final Set<String> whollyReplaced = new HashSet<>();
 
   /** The short IDs that nodes lose by joining again, with their hostnames. */
@@ -55,33 +54,33 @@ public final class Removals {
     this.swarm = swarm;
   }
 
-  /** {@code homes} gives the node of a part's own daemon. */
+  /** {@code homes} gives the node on which a planned change runs. */
   static Removals of(
-      List<PlannedChange> parts, Observation seen, Function<PlannedChange, NodeState> homes) {
-    Removals all = new Removals(seen.cluster());
-    for (PlannedChange part : parts) {
-      all.addServices(part);
-      // Unfinished work has taken what it takes, and only going on can give that back.
-      if (part.resumes().isEmpty() && part.change() instanceof NetworkChange change) {
-        all.addNetworks(change, seen.nodes(), () -> homes.apply(part));
-      } else if (part.resumes().isEmpty() && part.change() instanceof Disruptive change) {
-        change.addRemovals(part, seen.own(), all);
+      List<PlannedChange> changes, Observation observed, Function<PlannedChange, NodeState> homes) {
+    Removals removals = new Removals(observed.cluster());
+    for (PlannedChange planned : changes) {
+      removals.addServices(planned);
+      // Unfinished work has already done its removals, and refusing it would restore nothing.
+      if (planned.resumes().isEmpty() && planned.change() instanceof NetworkChange change) {
+        removals.addNetworks(change, observed.nodes(), () -> homes.apply(planned));
+      } else if (planned.resumes().isEmpty() && planned.change() instanceof Disruptive change) {
+        change.addRemovals(planned, observed.own(), removals);
       }
     }
-    return all;
+    return removals;
   }
 
-  /** Only the tasks that a part stops. */
-  static Removals ofServices(PlannedChange part, ClusterState cluster) {
-    Removals own = new Removals(Optional.of(cluster));
-    own.addServices(part);
-    return own;
+  /** Only the tasks that one planned change stops. */
+  static Removals ofServices(PlannedChange planned, ClusterState cluster) {
+    Removals removals = new Removals(Optional.of(cluster));
+    removals.addServices(planned);
+    return removals;
   }
 
-  private void addServices(PlannedChange part) {
-    if (part.steps().stream().anyMatch(step -> step.kind() instanceof StepKind.Drains)) {
-      addDrain((NodeChange) part.change());
-    } else if (part.resumes().isEmpty() && part.change() instanceof NetworkChange change) {
+  private void addServices(PlannedChange planned) {
+    if (planned.steps().stream().anyMatch(step -> step.kind() instanceof StepKind.Drains)) {
+      addDrain((NodeChange) planned.change());
+    } else if (planned.resumes().isEmpty() && planned.change() instanceof NetworkChange change) {
       for (SavedService saved : change.services()) {
         swarm
             .flatMap(cluster -> cluster.service(saved.id()))
@@ -97,49 +96,41 @@ public final class Removals {
   private void addDrain(NodeChange change) {
     Drain drain = change.drain().orElseThrow();
     String id = change.currentId();
-    swarm.ifPresent(
-        cluster ->
-            cluster
-                .node(id)
-                .filter(Node::isReady)
-                .ifPresent(
-                    node -> {
-                      drainedIds.add(id);
-                      drains.add(new Drained(node, drain, !change.nodeIds().isEmpty()));
-                      cluster.servicesOn(id).stream()
-                          .filter(service -> !service.spec().isJob())
-                          .forEach(service -> services.put(service.name(), service));
-                    }));
+    Optional<Node> node = swarm.flatMap(cluster -> cluster.node(id)).filter(Node::isReady);
+    if (node.isPresent()) {
+      drainedIds.add(id);
+      drains.add(new Drained(node.get(), drain, !change.nodeIds().isEmpty()));
+      swarm.orElseThrow().servicesOn(id).stream()
+          .filter(service -> !service.spec().isJob())
+          .forEach(service -> services.put(service.name(), service));
+    }
   }
 
   private void addNetworks(
-      NetworkChange change, Map<String, NodeState> all, Supplier<NodeState> home) {
-    for (Replacement one : change.networks()) {
-      relocation(one.transition())
-          .ifPresent(
-              moved -> {
-                if (one.network().inSwarm()) {
-                  overlays.put(one.transition().oldId(), moved);
-                } else {
-                  on(home.get().key(), home.get().hostname()).relocations.add(moved);
-                }
-                one.after().stream()
-                    .filter(each -> each.isAmong(one.before()))
-                    .forEach(
-                        each -> {
-                          NodeState own =
-                              each.nodeId().isEmpty()
-                                  ? home.get()
-                                  : Objects.requireNonNull(all.get(each.nodeId()));
-                          NodeRemovals node = on(own.key(), own.hostname());
-                          node.reconnected
-                              .computeIfAbsent(each.id(), unused -> new ArrayList<>())
-                              .add(moved);
-                          if (each.restarts()) {
-                            node.restarted.add(each.id());
-                          }
-                        });
-              });
+      NetworkChange change, Map<String, NodeState> states, Supplier<NodeState> home) {
+    for (Replacement replacement : change.networks()) {
+      Relocation moved = relocation(replacement.transition()).orElse(null);
+      if (moved == null) {
+        continue;
+      }
+      if (replacement.network().inSwarm()) {
+        overlays.put(replacement.transition().oldId(), moved);
+      } else {
+        on(home.get().key(), home.get().hostname()).relocations.add(moved);
+      }
+      for (SavedContainer each : replacement.after()) {
+        if (each.isAmong(replacement.before())) {
+          NodeState state =
+              each.nodeId().isEmpty()
+                  ? home.get()
+                  : Objects.requireNonNull(states.get(each.nodeId()));
+          NodeRemovals node = on(state.key(), state.hostname());
+          node.reconnected.computeIfAbsent(each.id(), unused -> new ArrayList<>()).add(moved);
+          if (each.restarts()) {
+            node.restarted.add(each.id());
+          }
+        }
+      }
     }
   }
 

@@ -21,59 +21,55 @@ import swarmwright.swarm.ServerSurvey;
 final class RestartChecks {
   private RestartChecks() {}
 
-  private static Stream<Service> restarted(CheckInput subject) {
-    return subject.removals().services.values().stream()
+  private static Stream<Service> restarted(CheckInput input) {
+    return input.removals().services.values().stream()
         .filter(
-            service ->
-                service.spec().runsContainers() && !subject.replacedTasks(service).isEmpty());
+            service -> service.spec().runsContainers() && !input.replacedTasks(service).isEmpty());
   }
 
   /** The nodes with a task of the service that is replaced, and that no survey shows. */
-  private static List<String> unseenNodes(CheckInput subject, Service service) {
-    return subject.replacedTasks(service).stream()
+  private static List<String> unseenNodes(CheckInput input, Service service) {
+    return input.replacedTasks(service).stream()
         .map(Task::nodeId)
-        .filter(id -> subject.surveyOf(id).isEmpty())
+        .filter(id -> input.surveyOf(id).isEmpty())
         .distinct()
         .toList();
   }
 
-  static Stream<Dependency> unnamedVolumes(CheckInput subject) {
-    return restarted(subject)
-        .flatMap(
-            service -> {
-              List<Dependency> found = new ArrayList<>();
-              subject
-                  .images()
-                  .tasksOf(service)
-                  .forEach(
-                      (node, tasks) ->
-                          tasks.stream()
-                              .filter(unused -> subject.removals().replaces(service, node))
-                              .flatMap(task -> task.volumes().unnamed().entrySet().stream())
-                              .filter(Map.Entry::getValue)
-                              .forEach(
-                                  volume ->
-                                      found.add(
-                                          lostVolume(service, volume.getKey(), "holds data")
-                                              .on(subject.nameOf(node)))));
-              for (String node : unseenNodes(subject, service)) {
-                unnamedPaths(subject, service)
-                    .forEach(
-                        path ->
-                            found.add(
-                                lostVolume(
-                                        service,
-                                        path,
-                                        "may hold data, which shows if every daemon is in nodes")
-                                    .on(subject.nameOf(node))));
-              }
-              return found.stream();
-            });
+  static Stream<Dependency> unnamedVolumes(CheckInput input) {
+    List<Dependency> found = new ArrayList<>();
+    for (Service service : restarted(input).toList()) {
+      input
+          .images()
+          .tasksOf(service)
+          .forEach(
+              (node, tasks) -> {
+                if (input.removals().replaces(service, node)) {
+                  pathsWithData(tasks)
+                      .map(path -> lostVolume(service, path, "holds data"))
+                      .forEach(lost -> found.add(lost.on(input.nameOf(node))));
+                }
+              });
+      for (String node : unseenNodes(input, service)) {
+        for (String path : unnamedPaths(input, service)) {
+          String state = "may hold data, which shows if every daemon is in nodes";
+          found.add(lostVolume(service, path, state).on(input.nameOf(node)));
+        }
+      }
+    }
+    return found.stream();
   }
 
-  private static Set<String> unnamedPaths(CheckInput subject, Service service) {
+  private static Stream<String> pathsWithData(List<ServerSurvey.RunningTask> tasks) {
+    return tasks.stream()
+        .flatMap(task -> task.volumes().unnamed().entrySet().stream())
+        .filter(Map.Entry::getValue)
+        .map(Map.Entry::getKey);
+  }
+
+  private static Set<String> unnamedPaths(CheckInput input, Service service) {
     Set<String> paths = new TreeSet<>();
-    subject
+    input
         .servers()
         .image(service.spec().image())
         .ifPresent(image -> image.volumes().forEach(path -> paths.add(clean(path))));
@@ -106,51 +102,40 @@ final class RestartChecks {
   }
 
   /** Only a daemon that has an image can say whether it declares a volume. */
-  static Stream<Dependency> unseenImages(CheckInput subject) {
-    return restarted(subject)
+  static Stream<Dependency> unseenImages(CheckInput input) {
+    String what =
+        "tasks run images that no daemon in reach has, so it is not"
+            + " known whether they keep data in a volume with no name";
+    String wayOn = "List every daemon in nodes, or use the role swarm_network";
+    return restarted(input)
         .flatMap(
             service ->
-                unseenNodes(subject, service).stream()
-                    .filter(unused -> subject.servers().image(service.spec().image()).isEmpty())
-                    .map(
-                        node ->
-                            Dependency.risk(
-                                    Dependency.id("unseen", subject.nameOf(node)),
-                                    "tasks run images that no daemon in reach has, so it is not"
-                                        + " known whether they keep data in a volume with no name",
-                                    "List every daemon in nodes, or use the role swarm_network")
-                                .on(subject.nameOf(node))));
+                unseenNodes(input, service).stream()
+                    .filter(unused -> input.servers().image(service.spec().image()).isEmpty()))
+        .map(input::nameOf)
+        .map(node -> Dependency.risk(Dependency.id("unseen", node), what, wayOn).on(node));
   }
 
-  static Stream<Dependency> images(CheckInput subject) {
-    return restarted(subject)
-        .filter(RunningImages::isByTag)
-        .flatMap(
-            service ->
-                whyAnotherImage(subject, service)
-                    .map(
-                        why ->
-                            Dependency.risk(
-                                imageId(service.name()),
-                                "service "
-                                    + service.name()
-                                    + " names its image as "
-                                    + service.spec().image()
-                                    + ", "
-                                    + why,
-                                "Deploy it with the digest or the tag of the image that it is to"
-                                    + " run"))
-                    .stream());
+  static Stream<Dependency> images(CheckInput input) {
+    List<Dependency> found = new ArrayList<>();
+    for (Service service : restarted(input).filter(RunningImages::isByTag).toList()) {
+      String what = "service " + service.name() + " names its image as " + service.spec().image();
+      String wayOn = "Deploy it with the digest or the tag of the image that it is to run";
+      whyAnotherImage(input, service)
+          .map(why -> Dependency.risk(imageId(service.name()), what + ", " + why, wayOn))
+          .ifPresent(found::add);
+    }
+    return found.stream();
   }
 
   static String imageId(String service) {
     return Dependency.id("image", service);
   }
 
-  private static Optional<String> whyAnotherImage(CheckInput subject, Service service) {
+  private static Optional<String> whyAnotherImage(CheckInput input, Service service) {
     ImageName image = service.spec().image();
     RegistryAnswer.Kind registry =
-        subject
+        input
             .images()
             .registry(service)
             .map(RegistryAnswer::kind)
@@ -158,7 +143,7 @@ final class RestartChecks {
     if (registry == RegistryAnswer.Kind.FOUND) {
       return Optional.of(
               "which is another image in the registry by now, and a new task would pull that")
-          .filter(unused -> !subject.images().isPulledAsItIs(service));
+          .filter(unused -> !input.images().isPulledAsItIs(service));
     }
     // The default registry denies a name that it does not have, such as one that was built here.
     if (registry == RegistryAnswer.Kind.DENIED && !image.registry().isEmpty()) {
@@ -166,21 +151,21 @@ final class RestartChecks {
           "and its registry does not say without a login whether a new task would pull another");
     }
     for (Map.Entry<String, List<ServerSurvey.RunningTask>> node :
-        subject.images().tasksOf(service).entrySet()) {
+        input.images().tasksOf(service).entrySet()) {
       Optional<String> next =
-          subject.surveyOf(node.getKey()).flatMap(survey -> survey.imageFor(image));
+          input.surveyOf(node.getKey()).flatMap(survey -> survey.imageFor(image));
       if (!node.getValue().stream().allMatch(task -> next.equals(Optional.of(task.imageId())))) {
         return Optional.of(
             "which on "
-                + subject.nameOf(node.getKey())
+                + input.nameOf(node.getKey())
                 + " is no longer the image that its task runs");
       }
     }
     return Optional.empty();
   }
 
-  static Stream<Dependency> pickedPorts(CheckInput subject) {
-    return restarted(subject)
+  static Stream<Dependency> pickedPorts(CheckInput input) {
+    return restarted(input)
         .filter(
             service ->
                 service.spec().ports().stream()
@@ -195,12 +180,12 @@ final class RestartChecks {
                     "Give the port a number"));
   }
 
-  /** A drain would not start it again at all, and has a guard for that. */
-  static Stream<Dependency> oneShots(CheckInput subject) {
-    return restarted(subject)
+  /** A drain would not restart such a task at all, and has its own check for that. */
+  static Stream<Dependency> oneShots(CheckInput input) {
+    return restarted(input)
         .filter(
             service ->
-                subject.removals().whollyReplaced.contains(service.name())
+                input.removals().whollyReplaced.contains(service.name())
                     && service.spec().restartCondition() == ServiceSpec.RestartCondition.NONE)
         .map(
             service ->

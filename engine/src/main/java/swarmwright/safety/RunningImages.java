@@ -33,19 +33,16 @@ final class RunningImages {
   /** The service's tasks on the nodes that were surveyed, by node ID. */
   Map<String, List<ServerSurvey.RunningTask>> tasksOf(Service service) {
     if (tasks == null) {
-      Map<String, Map<String, List<ServerSurvey.RunningTask>>> all = new HashMap<>();
-      servers
-          .surveys()
-          .forEach(
-              (node, survey) ->
-                  survey
-                      .tasks()
-                      .forEach(
-                          task ->
-                              all.computeIfAbsent(task.serviceId(), unused -> new TreeMap<>())
-                                  .computeIfAbsent(node, unused -> new ArrayList<>())
-                                  .add(task)));
-      tasks = all;
+      Map<String, Map<String, List<ServerSurvey.RunningTask>>> byService = new HashMap<>();
+      for (Map.Entry<String, ServerSurvey> node : servers.surveys().entrySet()) {
+        for (ServerSurvey.RunningTask task : node.getValue().tasks()) {
+          byService
+              .computeIfAbsent(task.serviceId(), unused -> new TreeMap<>())
+              .computeIfAbsent(node.getKey(), unused -> new ArrayList<>())
+              .add(task);
+        }
+      }
+      tasks = byService;
     }
     return tasks.getOrDefault(service.id(), Map.of());
   }
@@ -64,7 +61,7 @@ final class RunningImages {
         && !service.spec().image().isId();
   }
 
-  /** For each image that it runs. Where no task is seen, the manager's image stands for them. */
+  /** The digests of each image that it runs, or of the manager's image if no task was surveyed. */
   private List<List<String>> digests(Service service) {
     return tasksOf(service).isEmpty()
         ? servers.image(service.spec().image()).map(Image::digests).stream().toList()
@@ -73,7 +70,7 @@ final class RunningImages {
 
   /** A node pulls a tag at every start. Empty for an image that never came from a registry. */
   Optional<RegistryAnswer> registry(Service service) {
-    return isByTag(service) && digests(service).stream().anyMatch(own -> !own.isEmpty())
+    return isByTag(service) && digests(service).stream().anyMatch(each -> !each.isEmpty())
         ? Optional.of(servers.registry(service.spec().image()))
         : Optional.empty();
   }
@@ -83,7 +80,8 @@ final class RunningImages {
     return service.spec().image().hasDigest()
         || registry(service)
             .filter(
-                answer -> digests(service).stream().allMatch(own -> own.contains(answer.digest())))
+                answer ->
+                    digests(service).stream().allMatch(each -> each.contains(answer.digest())))
             .isPresent();
   }
 

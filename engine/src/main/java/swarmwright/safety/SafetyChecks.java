@@ -34,10 +34,10 @@ import swarmwright.swarm.Servers;
  */
 public final class SafetyChecks {
   private interface Check {
-    Stream<Dependency> find(CheckInput subject);
+    Stream<Dependency> find(CheckInput input);
   }
 
-  /** These need only what the managers know, and are asked again before each change. */
+  /** These need only what the managers know, and run again before each change. */
   private static final List<Check> OF_SERVICES =
       List.of(
           PlaceChecks::holds,
@@ -79,38 +79,39 @@ public final class SafetyChecks {
   /**
    * Adds the verdicts, and an obstacle for each that is refused.
    *
-   * @param homes gives the node of a part's own daemon
+   * @param homes gives the node on which a planned change runs
    * @param reservedPool the swarm's own pool, if all of it is reserved
    */
   public static void check(
-      List<PlannedChange> parts,
-      Observation seen,
+      List<PlannedChange> changes,
+      Observation observed,
       Function<PlannedChange, NodeState> homes,
       List<Subnet> reservedPool,
       Set<String> accepted,
       Duration patience,
       Obstacles obstacles) {
-    CheckInput subject =
+    CheckInput input =
         new CheckInput(
-            Removals.of(parts, seen, homes),
-            seen.cluster(),
-            seen.nodes(),
-            seen.servers(),
+            Removals.of(changes, observed, homes),
+            observed.cluster(),
+            observed.nodes(),
+            observed.servers(),
             accepted,
             patience,
-            new RunningImages(seen.servers()));
+            new RunningImages(observed.servers()));
     Stream<Check> checks =
-        subject.removals().isEmpty()
+        input.removals().isEmpty()
             ? Stream.empty()
             : Stream.concat(OF_SERVICES.stream(), OF_SERVERS.stream());
     judge(
         Stream.concat(checks, Stream.of(unused -> SettingChecks.swarmPool(reservedPool))),
-        subject,
+        input,
         obstacles);
     List<String> postponed =
-        subject.removals().nodes.values().stream()
+        input.removals().nodes.values().stream()
             .filter(
-                node -> HostChecks.needsHost(subject, node) && seen.servers().isPostponed(node.key))
+                node ->
+                    HostChecks.needsHost(input, node) && observed.servers().isPostponed(node.key))
             .map(node -> node.hostname)
             .toList();
     if (!postponed.isEmpty()) {
@@ -122,27 +123,27 @@ public final class SafetyChecks {
     }
   }
 
-  /** For a part whose turn has come. The cluster is as it is now, with the part's ties. */
+  /** Runs just before a change, on the present cluster with the change's stored affinities. */
   public static void checkServices(
-      PlannedChange part, ClusterState cluster, Duration patience, Obstacles obstacles) {
+      PlannedChange planned, ClusterState cluster, Duration patience, Obstacles obstacles) {
     judge(
         OF_SERVICES.stream(),
         new CheckInput(
-            Removals.ofServices(part, cluster),
+            Removals.ofServices(planned, cluster),
             Optional.of(cluster),
             Map.of(),
             Servers.NONE,
-            part.safety().accepted(),
+            planned.safety().accepted(),
             patience,
             new RunningImages(Servers.NONE)),
         obstacles);
   }
 
-  private static void judge(Stream<Check> checks, CheckInput subject, Obstacles obstacles) {
-    // The like on several nodes is one verdict.
+  private static void judge(Stream<Check> checks, CheckInput input, Obstacles obstacles) {
+    // The same dependency on several nodes gets one verdict.
     Map<Dependency, Set<String>> nodes = new LinkedHashMap<>();
     checks
-        .flatMap(check -> check.find(subject))
+        .flatMap(check -> check.find(input))
         .forEach(
             found ->
                 nodes.computeIfAbsent(found.on(""), unused -> new TreeSet<>()).add(found.node()));
@@ -151,9 +152,7 @@ public final class SafetyChecks {
         (found, where) -> {
           Verdict verdict =
               verdict(
-                  found,
-                  where.stream().filter(node -> !node.isEmpty()).toList(),
-                  subject.accepted());
+                  found, where.stream().filter(node -> !node.isEmpty()).toList(), input.accepted());
           obstacles.note(verdict);
           if (verdict.isRefused()) {
             boolean isRisk = found.kind() == Dependency.Kind.RISK;
@@ -170,7 +169,7 @@ public final class SafetyChecks {
           }
         });
     if (!refused.isEmpty()) {
-      obstacles.offer(new TreeSet<>(subject.accepted()));
+      obstacles.offer(new TreeSet<>(input.accepted()));
       obstacles.offer(refused);
     }
   }

@@ -38,19 +38,20 @@ public sealed interface SafetyStep extends StepKind {
 
     @Override
     public Optional<StepKind> shareOf(Member node, Supplier<ClusterState> swarm) {
-      Expected all = expected;
+
       Map<String, Set<String>> images = new TreeMap<>();
       // The node goes by its hostname, which outlasts a rejoin.
       swarm.get().nodes().stream()
           .filter(each -> each.hostname().equals(node.hostname()))
           .flatMap(each -> swarm.get().servicesOn(each.id()).stream())
           .map(Service::id)
-          .filter(all.images()::containsKey)
-          .forEach(id -> images.put(id, all.images().get(id)));
+          .filter(expected.images()::containsKey)
+          .forEach(id -> images.put(id, expected.images().get(id)));
       return Optional.of(
           new CompareServers(
               among(touched, node),
-              new Expected(all.accepted(), all.disconnected(), images, all.reserved())));
+              new Expected(
+                  expected.accepted(), expected.disconnected(), images, expected.reserved())));
     }
 
     @Override

@@ -40,7 +40,7 @@ public enum Script {
         docker.images().loadHollow(image(), labels), command(arguments), labels, CAPABILITIES);
   }
 
-  /** A survey may come and go while a detour stands, so each has its own. */
+  /** A survey may run during a detour, so each has its own image. */
   String image() {
     return this == SURVEY ? SURVEY_NAME + ":1" : IMAGE;
   }

@@ -30,34 +30,25 @@ record ServerComparison(StepContext context) {
   /** Reading a node starts programs, and perhaps a container. */
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
-  /** By a name that outlasts a rejoin. */
+  /** The keys are host names or addresses, which a rejoin does not change. */
   private Map<String, Observer> nodes() {
     Map<String, Observer> nodes = new LinkedHashMap<>();
-    context
-        .observer()
-        .daemons()
-        .hosts()
-        .forEach(
-            host ->
-                nodes.put(
-                    context.host().isEmpty() ? host : context.host(), context.observer().at(host)));
+    for (String host : context.observer().daemons().hosts()) {
+      nodes.put(context.host().isEmpty() ? host : context.host(), context.observer().at(host));
+    }
     return nodes;
   }
 
   void note(Set<String> touched) {
-    nodes()
-        .forEach(
-            (name, observer) ->
-                context
-                    .notes()
-                    .put(
-                        BEFORE,
-                        name,
-                        context.read("the node's state", () -> look(observer, touched))));
+    for (Map.Entry<String, Observer> node : nodes().entrySet()) {
+      ServerState state =
+          context.read("the node's state", () -> readState(node.getValue(), touched));
+      context.notes().put(BEFORE, node.getKey(), state);
+    }
   }
 
-  /** A node that the plan leaves alone is not worth a container. */
-  private static ServerState look(Observer observer, Set<String> touched) {
+  /** Starts a survey container only on a node that the plan touches. */
+  private static ServerState readState(Observer observer, Set<String> touched) {
     NodeState node = observer.own();
     boolean readsHost =
         touched.contains(node.hostname()) || observer.daemons().hostReader().isDirect(observer);
@@ -69,18 +60,19 @@ record ServerComparison(StepContext context) {
   }
 
   void compare(Set<String> touched, Expected expected) {
-    Map<String, Observer> open = nodes();
-    open.keySet().retainAll(context.notes().all(BEFORE).keySet());
+    Map<String, Observer> pending = nodes();
+    pending.keySet().retainAll(context.notes().all(BEFORE).keySet());
     List<String> differences =
         context.tryUntil(
             "the nodes to be as they were",
             () -> {
               List<String> found = new ArrayList<>();
-              for (Map.Entry<String, Observer> node : Map.copyOf(open).entrySet()) {
-                List<String> own = differences(node.getKey(), node.getValue(), touched, expected);
-                found.addAll(own);
-                if (own.isEmpty()) {
-                  open.remove(node.getKey());
+              for (Map.Entry<String, Observer> node : Map.copyOf(pending).entrySet()) {
+                List<String> ofNode =
+                    differences(node.getKey(), node.getValue(), touched, expected);
+                found.addAll(ofNode);
+                if (ofNode.isEmpty()) {
+                  pending.remove(node.getKey());
                 }
               }
               if (!found.isEmpty()) {
@@ -122,13 +114,9 @@ record ServerComparison(StepContext context) {
       String name, Observer observer, Set<String> touched, Expected expected) {
     Docker docker = observer.daemons().node();
     String hostname = docker.info().hostname();
+    ServerState before = context.notes().find(BEFORE, name).orElseThrow();
     return Stream.concat(
-            context
-                .notes()
-                .find(BEFORE, name)
-                .orElseThrow()
-                .differences(look(observer, touched), expected)
-                .stream(),
+            before.differences(readState(observer, touched), expected).stream(),
             ServerState.changedImages(docker.containers().list(), expected).stream())
         .map(difference -> "On " + hostname + ", " + difference)
         .toList();

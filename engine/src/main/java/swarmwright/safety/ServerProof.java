@@ -14,77 +14,69 @@ import swarmwright.plan.Change;
 import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Step;
 import swarmwright.services.NetworkChange;
+import swarmwright.services.Replacement;
 import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Observation;
 
-/** Puts a look at every node before a plan's changes, and the comparison with it after them. */
+/** Records every node's state before a plan's changes, and compares it after them. */
 public final class ServerProof {
   private ServerProof() {}
 
-  /**
-   * Unfinished work is not kept waiting for the first look. Its own steps check what it restores.
-   */
+  /** Unfinished work runs before the state is recorded. Its own steps check what it restores. */
   public static List<PlannedChange> around(
-      List<PlannedChange> parts,
-      Observation seen,
+      List<PlannedChange> changes,
+      Observation observed,
       Function<PlannedChange, NodeState> homes,
       Set<String> accepted,
       List<String> reserved) {
-    List<PlannedChange> fresh = parts.stream().filter(part -> part.resumes().isEmpty()).toList();
-    Removals removals = Removals.of(fresh, seen, homes);
+    List<PlannedChange> fresh =
+        changes.stream().filter(planned -> planned.resumes().isEmpty()).toList();
+    Removals removals = Removals.of(fresh, observed, homes);
     if (removals.nodes.isEmpty() && removals.services.isEmpty()) {
-      return parts;
+      return changes;
     }
     Set<String> touched =
         removals.nodes.values().stream()
             .map(node -> node.hostname)
             .collect(Collectors.toCollection(TreeSet::new));
     Expected expected =
-        new Expected(accepted, disconnected(fresh), images(removals, seen, accepted), reserved);
-    List<PlannedChange> all = new ArrayList<>(parts);
+        new Expected(accepted, disconnected(fresh), images(removals, observed, accepted), reserved);
+    List<PlannedChange> checked = new ArrayList<>(changes);
     int first =
-        IntStream.range(0, parts.size())
-                .filter(index -> parts.get(index).resumes().isPresent())
+        IntStream.range(0, changes.size())
+                .filter(index -> changes.get(index).resumes().isPresent())
                 .max()
                 .orElse(-1)
             + 1;
-    all.add(
-        first,
-        PlannedChange.of(
-            new Change.Checkup("note the servers"),
-            List.of(
-                Step.onEveryNode(
-                    new SafetyStep.NoteServers(touched),
-                    "Note what runs, answers and is closed on each node"))));
-    all.add(
-        PlannedChange.of(
-            new Change.Checkup("compare the servers"),
-            List.of(
-                Step.onEveryNode(
-                    new SafetyStep.CompareServers(touched, expected),
-                    "Compare each node with how it was"))));
-    return all;
+    Step note =
+        Step.onEveryNode(
+            new SafetyStep.NoteServers(touched),
+            "Note what runs, answers and is closed on each node");
+    Step compare =
+        Step.onEveryNode(
+            new SafetyStep.CompareServers(touched, expected), "Compare each node with how it was");
+    checked.add(first, PlannedChange.of(new Change.Checkup("note the servers"), List.of(note)));
+    checked.add(PlannedChange.of(new Change.Checkup("compare the servers"), List.of(compare)));
+    return checked;
   }
 
-  private static Set<String> disconnected(List<PlannedChange> parts) {
+  private static Set<String> disconnected(List<PlannedChange> changes) {
     Set<String> ids = new TreeSet<>();
-    for (PlannedChange part : parts) {
-      if (part.change() instanceof NetworkChange change) {
-        change
-            .networks()
-            .forEach(
-                one ->
-                    one.before().stream()
-                        .filter(each -> !each.isAmong(one.after()))
-                        .forEach(each -> ids.add(each.id())));
+    for (PlannedChange planned : changes) {
+      if (planned.change() instanceof NetworkChange change) {
+        for (Replacement replacement : change.networks()) {
+          replacement.before().stream()
+              .filter(each -> !each.isAmong(replacement.after()))
+              .forEach(each -> ids.add(each.id()));
+        }
       }
     }
     return ids;
   }
 
   private static Map<String, Set<String>> images(
-      Removals removals, Observation seen, Set<String> accepted) {
-    RunningImages running = new RunningImages(seen.servers());
+      Removals removals, Observation observed, Set<String> accepted) {
+    RunningImages running = new RunningImages(observed.servers());
     Map<String, Set<String>> images = new TreeMap<>();
     for (Service service : removals.services.values()) {
       boolean isExcused =

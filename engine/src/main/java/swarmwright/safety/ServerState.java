@@ -23,14 +23,13 @@ import swarmwright.swarm.NodeState;
 
 /**
  * The facts about a node that no change of its networks may alter: what runs, what is stopped, what
- * answers and what is closed. One is taken before a change and one after it.
+ * answers and what is closed. Each fact is a phrase, mapped to the ID of the risk that would excuse
+ * a difference.
  *
- * @param containers the standalone ones, by name
- * @param host what holds of the server itself, each as words, with the ID of the risk that would
- *     excuse a difference; empty if it was not read
- * @param ports the same of its listening ports; empty too where some may be those of a task that
- *     can move
- * @param subnets those of the networks that the daemon lists
+ * @param containers the standalone containers, by name
+ * @param host the facts about the server itself; empty if it was not read
+ * @param ports its listening ports; also empty if some may belong to a task that can move
+ * @param subnets the subnets of the networks that the daemon lists
  */
 public record ServerState(
     Map<String, OfContainer> containers,
@@ -50,12 +49,12 @@ public record ServerState(
       List<Container> all,
       Optional<HostReport> report) {
     Map<String, OfContainer> containers = new TreeMap<>();
-    // One that removes itself is meant to end, and one that keeps failing has no state to keep.
+    // Skip containers that were started with --rm, and those in a restart loop.
     standalone.stream()
         .filter(each -> !each.isRemovedWhenStopped() && each.state() != ContainerState.RESTARTING)
         .forEach(
             each -> containers.put(each.name(), new OfContainer(each.id(), factsOf(each, report))));
-    boolean hasGuests =
+    boolean hasHostNetworkTasks =
         all.stream()
             .anyMatch(
                 each ->
@@ -65,7 +64,7 @@ public record ServerState(
     return new ServerState(
         containers,
         report.map(host -> factsOf(node, host)),
-        report.filter(unused -> !hasGuests).map(ServerState::portsOf),
+        report.filter(unused -> !hasHostNetworkTasks).map(ServerState::portsOf),
         node.networks().stream()
             .flatMap(network -> network.spec().subnets().stream())
             .map(Subnet::toString)
@@ -118,7 +117,7 @@ public record ServerState(
         node.bridges().stream()
             .flatMap(bridge -> Relocation.gateways(bridge.spec()))
             .collect(Collectors.toSet());
-    List<Subnet> dockers =
+    List<Subnet> bridgeSubnets =
         node.bridges().stream().flatMap(bridge -> bridge.spec().subnets().stream()).toList();
     host.addresses().stream()
         .filter(
@@ -130,7 +129,9 @@ public record ServerState(
       boolean isDockers =
           route.device().startsWith("veth")
               || (devices.contains(route.device())
-                  && Subnet.around(route.destination()).filter(dockers::contains).isPresent());
+                  && Subnet.around(route.destination())
+                      .filter(bridgeSubnets::contains)
+                      .isPresent());
       // Routes of IPv6 come and go with the routers' advertisements.
       if (!isDockers && !route.destination().contains(":")) {
         facts.put(
@@ -182,14 +183,8 @@ public record ServerState(
               && is.id().equals(was.id())
               && !expected.disconnected().contains(was.id())) {
             onlyIn(was.facts(), is.facts(), expected)
-                .forEach(
-                    fact ->
-                        found.add(
-                            "container "
-                                + name
-                                + " "
-                                + fact
-                                + " before, and that is no longer so"));
+                .map(fact -> "container " + name + " " + fact + " before, and that is no longer so")
+                .forEach(found::add);
           }
         });
     if (host.isPresent() && now.host.isEmpty()) {
@@ -217,44 +212,33 @@ public record ServerState(
 
   /** The tasks among a node's containers that run an image which their service did not. */
   public static List<String> changedImages(List<Container> containers, Expected expected) {
-    return containers.stream()
-        .filter(
-            each ->
-                each.isUp()
-                    && expected.images().containsKey(each.serviceId())
-                    && !expected
-                        .images()
-                        .getOrDefault(each.serviceId(), Set.of())
-                        .contains(ImageName.shortId(each.imageId())))
-        .map(
-            each ->
-                "task "
-                    + each.name()
-                    + " runs the image "
-                    + ImageName.shortId(each.imageId())
-                    + ", which its service did not")
-        .toList();
+    List<String> found = new ArrayList<>();
+    for (Container task : containers) {
+      Set<String> before = expected.images().get(task.serviceId());
+      if (task.isUp() && before != null && !before.contains(ImageName.shortId(task.imageId()))) {
+        String image = ImageName.shortId(task.imageId());
+        found.add(
+            "task " + task.name() + " runs the image " + image + ", which its service did not");
+      }
+    }
+    return found;
   }
 
   /** The networks that have come into a reserved range since this state, and so are in no plan. */
   public List<String> intruders(NodeState now, Expected expected) {
     List<String> found = new ArrayList<>();
+    List<Subnet> reserved =
+        expected.reserved().stream().flatMap(range -> Subnet.around(range).stream()).toList();
     for (NetworkCopy network : now.networks()) {
       NetworkSpec spec = network.spec();
-      spec.subnets().stream()
-          .filter(subnet -> !spec.isPlaceholder() && !subnets.contains(subnet.toString()))
-          .filter(
-              subnet ->
-                  expected.reserved().stream()
-                      .flatMap(range -> Subnet.around(range).stream())
-                      .anyMatch(subnet::overlaps))
-          .findFirst()
-          .ifPresent(
-              subnet ->
-                  found.add(
-                      "network "
-                          + spec.brief()
-                          + (spec.isSwarmScoped() ? "" : " on " + now.hostname())));
+      boolean intrudes =
+          spec.subnets().stream()
+              .filter(subnet -> !subnets.contains(subnet.toString()))
+              .anyMatch(subnet -> reserved.stream().anyMatch(subnet::overlaps));
+      if (intrudes && !spec.isPlaceholder()) {
+        found.add(
+            "network " + spec.brief() + (spec.isSwarmScoped() ? "" : " on " + now.hostname()));
+      }
     }
     return found;
   }

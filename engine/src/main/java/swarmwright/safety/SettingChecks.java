@@ -11,8 +11,11 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import swarmwright.address.Mention;
 import swarmwright.address.Subnet;
+import swarmwright.docker.ContainerDetail;
 import swarmwright.docker.Service;
 import swarmwright.protocol.Words;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.ServerSurvey;
 
 /**
  * The addresses and IDs that stand in services' specs, in their configs and in containers'
@@ -23,16 +26,16 @@ final class SettingChecks {
       "Use a name in its place, such as host-gateway for the node, or list the new addresses beside"
           + " the old";
 
-  private final CheckInput subject;
+  private final CheckInput input;
   private final Map<String, String> serviceAddresses;
 
-  private SettingChecks(CheckInput subject) {
-    this.subject = subject;
-    this.serviceAddresses = PickedAddresses.ofServices(subject);
+  private SettingChecks(CheckInput input) {
+    this.input = input;
+    this.serviceAddresses = PickedAddresses.ofServices(input);
   }
 
-  static Stream<Dependency> services(CheckInput subject) {
-    Removals removals = subject.removals();
+  static Stream<Dependency> services(CheckInput input) {
+    Removals removals = input.removals();
     // A task can be on any node, so every node's networks count.
     List<Relocation> local =
         removals.nodes.values().stream()
@@ -42,25 +45,18 @@ final class SettingChecks {
             .toList();
     Set<String> ids = new HashSet<>(removals.nodeIds.keySet());
     removals.overlays.values().forEach(overlay -> ids.add(overlay.oldId()));
-    SettingChecks checks = new SettingChecks(subject);
-    return subject.swarm().stream()
-        .flatMap(cluster -> cluster.services().stream())
-        .flatMap(
-            service ->
-                checks
-                    .textsOf(service, ids)
-                    .flatMap(
-                        text ->
-                            checks
-                                .concern(
-                                    text,
-                                    local,
-                                    removals.nodes.values(),
-                                    (id, overlay) ->
-                                        service.virtualIps().containsKey(id)
-                                            || service.spec().uses(id, false))
-                                .map(why -> dependency("service", service.name(), text, why))
-                                .stream()));
+    SettingChecks checks = new SettingChecks(input);
+    List<Dependency> found = new ArrayList<>();
+    for (Service service : input.swarm().map(ClusterState::services).orElse(List.of())) {
+      BiPredicate<String, Relocation> isAttached =
+          (id, overlay) -> service.virtualIps().containsKey(id) || service.spec().uses(id, false);
+      for (Mention text : checks.textsOf(service, ids).toList()) {
+        checks
+            .concern(text, local, removals.nodes.values(), isAttached)
+            .ifPresent(why -> found.add(dependency("service", service.name(), text, why)));
+      }
+    }
+    return found.stream();
   }
 
   /** A placeholder for the whole pool would leave Docker nothing to hand out. */
@@ -86,43 +82,29 @@ final class SettingChecks {
                 config ->
                     Mention.in(
                         "config/" + config.getValue(),
-                        subject.servers().config(config.getKey()),
+                        input.servers().config(config.getKey()),
                         ids)));
   }
 
   /** A container on a node that the plan leaves alone can still name an overlay's address. */
-  static Stream<Dependency> containers(CheckInput subject) {
-    SettingChecks checks = new SettingChecks(subject);
-    return subject.servers().surveys().entrySet().stream()
-        .flatMap(
-            server -> {
-              NodeRemovals node =
-                  subject
-                      .removals()
-                      .nodes
-                      .getOrDefault(
-                          server.getKey(),
-                          new NodeRemovals(server.getKey(), server.getValue().hostname()));
-              return server.getValue().containers().stream()
-                  .flatMap(
-                      container ->
-                          container.mentions().stream()
-                              .flatMap(
-                                  text ->
-                                      checks
-                                          .concern(
-                                              text,
-                                              node.relocations,
-                                              List.of(node),
-                                              (id, overlay) ->
-                                                  container.networks().containsKey(overlay.name()))
-                                          .map(
-                                              why ->
-                                                  dependency(
-                                                          "container", container.name(), text, why)
-                                                      .on(node.hostname))
-                                          .stream()));
-            });
+  static Stream<Dependency> containers(CheckInput input) {
+    SettingChecks checks = new SettingChecks(input);
+    List<Dependency> found = new ArrayList<>();
+    for (Map.Entry<String, ServerSurvey> server : input.servers().surveys().entrySet()) {
+      NodeRemovals untouched = new NodeRemovals(server.getKey(), server.getValue().hostname());
+      NodeRemovals node = input.removals().nodes.getOrDefault(server.getKey(), untouched);
+      for (ContainerDetail container : server.getValue().containers()) {
+        BiPredicate<String, Relocation> isAttached =
+            (id, overlay) -> container.networks().containsKey(overlay.name());
+        for (Mention text : container.mentions()) {
+          checks
+              .concern(text, node.relocations, List.of(node), isAttached)
+              .map(why -> dependency("container", container.name(), text, why).on(node.hostname))
+              .ifPresent(found::add);
+        }
+      }
+    }
+    return found.stream();
   }
 
   private Optional<String> concern(
@@ -135,33 +117,21 @@ final class SettingChecks {
     local.forEach(network -> network.concern(ranges, text.ids()).ifPresent(concerns::add));
     // From outside an overlay, one of its addresses leads to some other machine. A range may still
     // say which clients to trust.
-    subject
-        .removals()
-        .overlays
-        .forEach(
-            (id, overlay) ->
-                overlay
-                    .concern(
-                        ranges.stream()
-                            .filter(range -> !range.isSingle() || isAttached.test(id, overlay))
-                            .toList(),
-                        text.ids())
-                    .ifPresent(concerns::add));
+    for (Map.Entry<String, Relocation> overlay : input.removals().overlays.entrySet()) {
+      boolean isOnIt = !ranges.isEmpty() && isAttached.test(overlay.getKey(), overlay.getValue());
+      List<Subnet> relevant = ranges.stream().filter(range -> isOnIt || !range.isSingle()).toList();
+      overlay.getValue().concern(relevant, text.ids()).ifPresent(concerns::add);
+    }
     text.addresses().stream()
         .filter(serviceAddresses::containsKey)
         .forEach(address -> concerns.add(serviceAddresses.get(address)));
     text.ids().stream()
-        .flatMap(id -> Stream.ofNullable(subject.removals().nodeIds.get(id)))
+        .flatMap(id -> Stream.ofNullable(input.removals().nodeIds.get(id)))
         .forEach(hostname -> concerns.add("names node " + hostname + " by its ID, which changes"));
-    return concerns.stream()
-        .findFirst()
-        .or(
-            () ->
-                text.isEmpty()
-                    ? Optional.empty()
-                    : nodes.stream()
-                        .flatMap(node -> PickedAddresses.concern(subject, node, text).stream())
-                        .findFirst());
+    if (concerns.isEmpty() && !text.isEmpty()) {
+      nodes.forEach(node -> PickedAddresses.concern(input, node, text).ifPresent(concerns::add));
+    }
+    return concerns.stream().findFirst();
   }
 
   private static Dependency dependency(String noun, String name, Mention text, String why) {

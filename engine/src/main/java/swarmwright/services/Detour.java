@@ -7,10 +7,10 @@ import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Port;
 
 /**
- * The way that traffic takes while a network is replaced.
+ * The path that traffic takes while a network is replaced. A transit is a temporary overlay.
  *
- * @param range free on every node; the transit overlays' subnets are cut from it
- * @param waves the services on transit overlays, by ID, in the order in which they leave them
+ * @param range a range that is free on every node, for the subnets of the transits
+ * @param waves the IDs of the services on transits, in the groups in which they leave them
  * @param peers the addresses of the nodes that have a relay; empty until one has run
  */
 public record Detour(
@@ -51,7 +51,7 @@ public record Detour(
         routes.stream().flatMap(route -> route.ports().stream()).toList(), peers);
   }
 
-  /** As much as a node needs to redirect its ports. */
+  /** Only what a node needs to redirect its ports. */
   Detour portsOnly() {
     return new Detour(
         range,

@@ -6,7 +6,7 @@ import swarmwright.docker.NodeSpec;
 import swarmwright.json.StoredAs;
 
 /**
- * What a drain changes, as it was.
+ * The state before a drain, from which it is restored.
  *
  * @param spec the node's role, labels and availability
  * @param running for each service with a task on the node, by ID, how many tasks ran in all

@@ -13,7 +13,7 @@ import swarmwright.swarm.Placement;
 import swarmwright.swarm.Tasks;
 
 /**
- * One look at a service that a run holds on its nodes.
+ * A snapshot of a service that a run holds on its nodes.
  *
  * @param ranBefore how many tasks it ran
  */
@@ -75,8 +75,8 @@ public record HeldService(Service service, PlacementHold hold, List<Task> tasks,
   }
 
   /**
-   * A rolling restart over several nodes would keep all others paused for as long as it takes. And
-   * with preferences, Docker might not give each node that has data a task.
+   * A rolling restart over several nodes would keep all other nodes paused until it ends. With
+   * placement preferences, Docker might not give a task to each node that has data.
    */
   public boolean restartsInOneRound() {
     int busy = Tasks.homes(tasks).size();

@@ -1,6 +1,7 @@
 package swarmwright.services;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -45,10 +46,10 @@ import swarmwright.swarm.Tasks;
  */
 public record HeldStart(
     StepContext context, List<PlacementHold> holds, Map<String, Integer> ranBefore) {
-  /** Docker takes an update, and acts on it, at once or not at all. */
+  /** Docker acts on an update either at once or not at all. */
   private static final Duration PROMPT = Duration.ofSeconds(10);
 
-  /** The services that the change in hand holds. */
+  /** For the services that the current change holds. */
   public static HeldStart of(StepContext context) {
     ServiceChange change = context.change(ServiceChange.class);
     return new HeldStart(context, change.holds(), change.running());
@@ -119,25 +120,23 @@ public record HeldStart(
         !next.isEmpty();
         next = nextRenewals(renewed)) {
       Map<String, String> homes = next;
-      HeldStart these = only(homes.keySet());
-      these.evict(homes);
-      these.placeWaitingTasks((held, node) -> node.equals(homes.get(held.id())));
+      HeldStart subset = only(homes.keySet());
+      subset.evict(homes);
+      subset.placeWaitingTasks((held, node) -> node.equals(homes.get(held.id())));
       awaitTasks.run();
     }
-    read().stream()
-        .filter(held -> held.isHome() && !held.nodesToRenew().isEmpty())
-        .forEach(
-            held ->
-                context.warn(
-                    "A task of service "
-                        + held.name()
-                        + " could not be restarted without its hold. Until it next restarts, Docker"
-                        + " ignores a change of the service's ports alone."));
+    for (HeldService held : toRenew()) {
+      context.warn(
+          "A task of service "
+              + held.name()
+              + " could not be restarted without its hold. Until it next restarts, Docker"
+              + " ignores a change of the service's ports alone.");
+    }
   }
 
   /**
-   * Ends what a round, or a run that was killed in one, has left: each hold is set, and no node is
-   * paused.
+   * Cleans up after a round, or after a run that was killed in one: sets each hold again, and
+   * resumes the paused nodes.
    */
   public void recover() {
     if (!holds.isEmpty()) {
@@ -147,32 +146,28 @@ public record HeldStart(
   }
 
   private void round(Set<String> open, Map<String, UnaryOperator<ServiceSpec>> edits) {
-    HeldStart these = only(edits.keySet());
-    List<ServiceSpec> own =
-        these.read().stream().map(held -> held.lifted(PlacementGate.open(held.spec()))).toList();
+    HeldStart subset = only(edits.keySet());
+    List<ServiceSpec> unheldSpecs =
+        subset.read().stream().map(held -> held.lifted(PlacementGate.open(held.spec()))).toList();
     NodePause pause = new NodePause(context);
     pause.pause(
         node ->
             !open.contains(node.id())
-                && own.stream().anyMatch(spec -> Placement.allows(spec, node)));
+                && unheldSpecs.stream().anyMatch(spec -> Placement.allows(spec, node)));
+    Function<HeldService, List<String>> lift =
+        held -> {
+          UnaryOperator<ServiceSpec> edit = Objects.requireNonNull(edits.get(held.id()));
+          return held.isHeld()
+              ? update(held, held.lifted(edit.apply(held.spec())))
+              : outdatedTasks(held);
+        };
     context
         .waiter()
         .atMost(PROMPT)
-        .tryUntil(
-            "the held services to create their tasks",
-            () ->
-                these.each(
-                    held ->
-                        held.isHeld()
-                            ? update(
-                                held,
-                                held.lifted(
-                                    Objects.requireNonNull(edits.get(held.id()))
-                                        .apply(held.spec())))
-                            : outdatedTasks(held)));
+        .tryUntil("the held services to create their tasks", () -> subset.each(lift));
     pause.resume(node -> open.contains(node.id()));
-    these.awaitNodes();
-    these.holdAgain();
+    subset.awaitNodes();
+    subset.holdAgain();
   }
 
   private void awaitNodes() {
@@ -180,28 +175,19 @@ public record HeldStart(
     context
         .waiter()
         .unless(stuck::get)
-        .tryUntil(
-            "the held tasks to be given their nodes",
-            () -> {
-              List<HeldService> behind =
-                  look().stream()
-                      .filter(held -> !held.isHeld() && held.tasksToPlace() > 0)
-                      .toList();
-              stuck.set(
-                  behind.stream()
-                      .allMatch(held -> held.tasks().stream().anyMatch(Task::hasNoRoom)));
-              return behind.stream()
-                  .flatMap(
-                      held ->
-                          Collections.nCopies(
-                              held.tasksToPlace(),
-                              "service "
-                                  + held.name()
-                                  + " lacks a task"
-                                  + Tasks.trouble(held.tasks()))
-                              .stream())
-                  .toList();
-            });
+        .tryUntil("the held tasks to be given their nodes", () -> unplacedTasks(stuck));
+  }
+
+  private List<String> unplacedTasks(AtomicBoolean stuck) {
+    List<HeldService> behind =
+        readOnce().stream().filter(held -> !held.isHeld() && held.tasksToPlace() > 0).toList();
+    stuck.set(behind.stream().allMatch(held -> held.tasks().stream().anyMatch(Task::hasNoRoom)));
+    List<String> outstanding = new ArrayList<>();
+    for (HeldService held : behind) {
+      String text = "service " + held.name() + " lacks a task" + Tasks.trouble(held.tasks());
+      outstanding.addAll(Collections.nCopies(held.tasksToPlace(), text));
+    }
+    return outstanding;
   }
 
   /**
@@ -209,19 +195,19 @@ public record HeldStart(
    * could go there.
    */
   private void holdAgain() {
-    context.until(
-        "the services to be held again",
-        () ->
-            each(
-                held ->
-                    held.isEvicting()
-                        ? List.of("a task of service " + held.name() + " is still stopping")
-                        : held.heldAgain()
-                            .map(spec -> update(held, spec))
-                            .orElseGet(() -> replaceOutdatedTasks(held))));
+    context.until("the services to be held again", () -> each(this::tryHold));
   }
 
-  /** At its own pace, Docker would wait without end for the first of them to run. */
+  private List<String> tryHold(HeldService held) {
+    if (held.isEvicting()) {
+      return List.of("a task of service " + held.name() + " is still stopping");
+    }
+    return held.heldAgain()
+        .map(spec -> update(held, spec))
+        .orElseGet(() -> replaceOutdatedTasks(held));
+  }
+
+  /** With the service's own update policy, Docker would wait for ever for the first task to run. */
   private List<String> replaceOutdatedTasks(HeldService held) {
     List<String> outdated = outdatedTasks(held);
     if (outdated.isEmpty()
@@ -236,8 +222,7 @@ public record HeldStart(
   /** For each service, by ID, the node on which it restarts next. No node is tried twice. */
   private Map<String, String> nextRenewals(Map<String, Set<String>> renewed) {
     Map<String, String> next = new HashMap<>();
-    List<HeldService> services =
-        read().stream().filter(held -> held.isHome() && !held.nodesToRenew().isEmpty()).toList();
+    List<HeldService> services = toRenew();
     List<Node> nodes = services.isEmpty() ? List.of() : nodes();
     for (HeldService held : services) {
       Set<String> tried = renewed.computeIfAbsent(held.id(), unused -> new HashSet<>());
@@ -260,23 +245,22 @@ public record HeldStart(
   private void evict(Map<String, String> homes) {
     context.until(
         "the tasks that started under a hold to stop",
-        () ->
-            each(
-                held -> {
-                  String node = Objects.requireNonNull(homes.get(held.id()));
-                  if (!PlacementGate.isClosed(held.spec())) {
-                    return update(
-                        held, PlacementGate.closeAndEvict(held.hold().setOn(held.spec()), node));
-                  }
-                  return held.tasks().stream()
-                      .filter(
-                          task ->
-                              task.nodeId().equals(node)
-                                  ? task.isLive()
-                                  : task.isWanted() && task.state() == TaskState.NEW)
-                      .map(task -> "a task of service " + held.name() + " is " + task.state())
-                      .toList();
-                }));
+        () -> each(held -> tryEvict(held, Objects.requireNonNull(homes.get(held.id())))));
+  }
+
+  private List<String> tryEvict(HeldService held, String node) {
+
+    if (!PlacementGate.isClosed(held.spec())) {
+      return update(held, PlacementGate.closeAndEvict(held.hold().setOn(held.spec()), node));
+    }
+    return held.tasks().stream()
+        .filter(
+            task ->
+                task.nodeId().equals(node)
+                    ? task.isLive()
+                    : task.isWanted() && task.state() == TaskState.NEW)
+        .map(task -> "a task of service " + held.name() + " is " + task.state())
+        .toList();
   }
 
   private static List<String> outdatedTasks(HeldService held) {
@@ -288,10 +272,11 @@ public record HeldStart(
   }
 
   private List<String> update(HeldService held, ServiceSpec spec) {
-    return List.of(
-        new ServiceUpdates(context)
-            .update(held.service(), spec)
-            .orElse("service " + held.name() + " has yet to be checked"));
+    return List.of(new ServiceUpdates(context).submit(held.service(), spec));
+  }
+
+  private List<HeldService> toRenew() {
+    return read().stream().filter(held -> held.isHome() && !held.nodesToRenew().isEmpty()).toList();
   }
 
   private HeldStart only(Set<String> ids) {
@@ -300,18 +285,18 @@ public record HeldStart(
   }
 
   private List<String> each(Function<HeldService, List<String>> attempt) {
-    return look().stream().flatMap(held -> attempt.apply(held).stream()).toList();
+    return readOnce().stream().flatMap(held -> attempt.apply(held).stream()).toList();
   }
 
   public List<HeldService> read() {
-    return context.read("the held services", this::look);
+    return context.read("the held services", this::readOnce);
   }
 
   /**
    * A service that has lost its mark has been deployed again by somebody else, and is no longer
    * held.
    */
-  private List<HeldService> look() {
+  private List<HeldService> readOnce() {
     Map<String, PlacementHold> byId =
         holds.stream()
             .filter(PlacementHold::narrows)

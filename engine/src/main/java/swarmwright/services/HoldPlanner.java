@@ -21,8 +21,8 @@ import swarmwright.swarm.Placement;
 import swarmwright.swarm.Tasks;
 
 /**
- * Keeps tasks on the nodes that they are tied to. Swarm would start a task on any node, and give it
- * an empty volume or folder there.
+ * Keeps tasks on the nodes that have their data or image. Swarm would otherwise start a task on any
+ * node, with an empty volume or folder.
  */
 public final class HoldPlanner {
   private HoldPlanner() {}
@@ -40,8 +40,8 @@ public final class HoldPlanner {
   }
 
   /**
-   * Empty if its tasks are not tied, or have nowhere else to go. A node that {@code getsNewId}
-   * cannot be named, so the others are ruled out instead.
+   * Returns empty if the tasks may run anywhere, or have no other node anyway. If a node {@code
+   * getsNewId}, the hold excludes the other nodes instead of naming that one.
    */
   public static Optional<PlacementHold> hold(
       Service service, ClusterState cluster, boolean getsNewId) {
@@ -91,37 +91,37 @@ public final class HoldPlanner {
         || Capacity.isDownWith(service, node, cluster);
   }
 
-  /** The part that lifts the holds which earlier runs have left, where the tasks are back. */
+  /** The change that lifts the holds left by earlier runs, for services whose tasks run again. */
   public static Optional<PlannedChange> lifting(ClusterState cluster, Obstacles obstacles) {
     List<Service> back = new ArrayList<>();
     for (Service service : cluster.services()) {
-      KeptHold.of(service)
-          .ifPresent(
-              kept -> {
-                // The mark is left by a run that was killed while it lifted the hold.
-                if (kept.canBeLifted(service, cluster.tasksOf(service)) || service.isMarked()) {
-                  back.add(service);
-                } else {
-                  obstacles.warn(
-                      "Service "
-                          + service.name()
-                          + " is still held on its nodes by an earlier run, because its tasks do"
-                          + " not all run. The next run lifts that once they do.");
-                }
-              });
+      Optional<KeptHold> kept = KeptHold.of(service);
+      if (kept.isEmpty()) {
+        continue;
+      }
+      // The mark is left by a run that was killed while it lifted the hold.
+      if (kept.get().canBeLifted(service, cluster.tasksOf(service)) || service.isMarked()) {
+        back.add(service);
+      } else {
+        obstacles.warn(
+            "Service "
+                + service.name()
+                + " is still held on its nodes by an earlier run, because its tasks do"
+                + " not all run. The next run lifts that once they do.");
+      }
+    }
+    if (back.isEmpty()) {
+      return Optional.empty();
     }
     List<String> names = back.stream().map(Service::name).toList();
-    return back.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            PlannedChange.of(
-                new Change.Housekeeping("lift the hold on " + Words.some("service", names)),
-                List.of(
-                    Step.onManager(
-                            new LiftHolds(back.stream().map(Service::id).toList()),
-                            "Lift the hold that an earlier run left on "
-                                + Words.some("service", names)
-                                + ", and restart on its own node each task that started under it")
-                        .interrupting(names))));
+    String services = Words.some("service", names);
+    Step lift =
+        Step.onManager(
+            new LiftHolds(back.stream().map(Service::id).toList()),
+            "Lift the hold that an earlier run left on "
+                + services
+                + ", and restart on its own node each task that started under it");
+    Change change = new Change.Housekeeping("lift the hold on " + services);
+    return Optional.of(PlannedChange.of(change, List.of(lift.interrupting(names))));
   }
 }

@@ -9,8 +9,8 @@ import swarmwright.json.Documents;
 import swarmwright.json.StoredAs;
 
 /**
- * A hold that a run could not lift, because the service's tasks were not back. It stands in a label
- * of the service, where a later run finds it.
+ * A hold that a run could not lift, because the service's tasks did not run again. It is stored in
+ * a label of the service, where a later run finds it.
  *
  * @param ranBefore how many tasks must run again
  */

@@ -4,7 +4,7 @@ import java.util.List;
 import swarmwright.plan.StepContext;
 import swarmwright.plan.StepKind;
 
-/** The step that takes off each of these services a hold that an earlier run had to leave. */
+/** Lifts the holds that an earlier run had to leave on these services. */
 public record LiftHolds(List<String> serviceIds) implements StepKind {
   @Override
   public void perform(StepContext context) {

@@ -15,8 +15,7 @@ import swarmwright.protocol.Words;
 import swarmwright.swarm.Tasks;
 
 /**
- * Sees to it that tasks with no node outlive their services' last updates; {@link Requeue} says
- * how.
+ * Keeps pending tasks schedulable after their services' last updates. See {@link Requeue}.
  *
  * @param ids the services
  */

@@ -3,8 +3,8 @@ package swarmwright.services;
 import swarmwright.docker.ServiceSpec;
 
 /**
- * A placement that no node offers. The service's new tasks wait for a node, and those that run are
- * left alone, because Docker checks only constraints against a running task.
+ * A platform that no node has. The service's new tasks stay pending, and its running tasks are left
+ * alone, because Docker checks only constraints against a running task.
  */
 public final class PlacementGate {
   private static final String NO_SYSTEM = "swarmwright-held";

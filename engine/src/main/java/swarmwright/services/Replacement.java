@@ -8,12 +8,11 @@ import swarmwright.plan.NetworkTransition;
 import swarmwright.swarm.NetworkRef;
 
 /**
- * One network's share of a change.
+ * What a change does to one network.
  *
- * @param recreates whether it set out to put one network in the place of another, however far it
- *     has got
- * @param before the standalone containers that are on it
- * @param after those that are to be
+ * @param recreates whether the change began as a replacement, however far it has got
+ * @param before the standalone containers on it before the change
+ * @param after the standalone containers on it afterwards
  */
 public record Replacement(
     NetworkRef network,
@@ -25,11 +24,11 @@ public record Replacement(
     return new Replacement(network, recreates, transition, before, after);
   }
 
-  /** Whether an unfinished one is what a request for {@code asked} takes over. */
-  public boolean concerns(NetworkRef asked) {
-    return (asked.isIngress() ? network.isIngress() : asked.name().equals(network.name()))
+  /** Whether a request for that network takes over this unfinished replacement. */
+  public boolean concerns(NetworkRef requested) {
+    return (requested.isIngress() ? network.isIngress() : requested.name().equals(network.name()))
         || Stream.concat(transition.from().stream(), transition.to().stream())
-            .anyMatch(side -> side.name().equals(asked.name()));
+            .anyMatch(side -> side.name().equals(requested.name()));
   }
 
   /** Whether the service must leave the network that is to go. */

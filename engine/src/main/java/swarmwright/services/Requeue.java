@@ -22,15 +22,11 @@ public final class Requeue {
   /** False if an update of the service is under way, whose tasks would all stop at once too. */
   public static boolean canBegin(Service service, List<Task> tasks, List<Node> nodes) {
     ServiceSpec spec = service.spec();
+    List<String> allowed =
+        nodes.stream().filter(node -> Placement.allows(spec, node)).map(Node::id).toList();
     return tasks.stream()
         .filter(task -> task.isWanted() && !task.nodeId().isEmpty())
-        .allMatch(
-            task ->
-                task.workload() == spec.workload()
-                    && nodes.stream()
-                        .anyMatch(
-                            node ->
-                                node.id().equals(task.nodeId()) && Placement.allows(spec, node)));
+        .allMatch(task -> task.workload() == spec.workload() && allowed.contains(task.nodeId()));
   }
 
   public static ServiceSpec begin(ServiceSpec spec) {

@@ -20,7 +20,7 @@ public interface RestartMethod {
   /** Edits the update that attaches it again. */
   ServiceSpec enter(ServiceSpec spec, SavedService saved);
 
-  /** Undoes what is left of the two, once its tasks run. */
+  /** Reverts what is left of {@link #leave} and {@link #enter}, once the tasks run. */
   ServiceSpec settle(ServiceSpec spec, SavedService saved);
 
   String describeLeaving(String services, String loss);

@@ -9,7 +9,7 @@ import swarmwright.swarm.Placement;
 
 /** Replaces tasks in turn, twice, under an update policy of its own. */
 public final class RollingRestart implements RestartMethod {
-  /** An odd value, which tells this policy from one that somebody else has set meanwhile. */
+  /** An unusual value, which tells this policy from one that somebody else has set meanwhile. */
   private static final long MONITOR_NANOS = 5_000_000_001L;
 
   /** A large service moves this share of its tasks at a time. */
@@ -37,8 +37,8 @@ public final class RollingRestart implements RestartMethod {
   @Override
   public ServiceSpec leave(ServiceSpec spec, SavedService saved) {
 
-    // Docker takes a change of ports for none if the task's placement differs from its service's,
-    // so the task gets a label too.
+    // Docker ignores a change of ports for a task whose placement differs from its service's. A
+    // task label forces the restart.
     return paced(spec.withTaskLabel(ServiceMark.LABEL, ServiceMark.DETACHED.word()), saved);
   }
 

@@ -40,12 +40,12 @@ public record SavedService(
 
   public static SavedService of(Service service, NetworkChange change, int running) {
     ServiceSpec spec = service.spec();
-    List<Attachment> all = spec.attachments();
+    List<Attachment> attached = spec.attachments();
     List<SavedAttachment> attachments = new ArrayList<>();
-    for (int i = 0; i < all.size(); i++) {
+    for (int i = 0; i < attached.size(); i++) {
       for (Replacement each : change.networks()) {
-        if (each.transition().oldId().equals(all.get(i).target())) {
-          attachments.add(new SavedAttachment(each.network().name(), all.get(i), i));
+        if (each.transition().oldId().equals(attached.get(i).target())) {
+          attachments.add(new SavedAttachment(each.network().name(), attached.get(i), i));
         }
       }
     }
@@ -64,7 +64,7 @@ public record SavedService(
         Optional.empty());
   }
 
-  /** With what others have edited since it was saved. */
+  /** Takes in the edits that others have made since it was saved. */
   public SavedService with(List<Port> ports, int replicas) {
     return new SavedService(
         id,

@@ -11,21 +11,21 @@ import swarmwright.docker.Port;
 import swarmwright.docker.ServiceMark;
 import swarmwright.docker.ServiceSpec;
 
-/** Takes what ties a service to the network out of its spec, and puts it back. */
+/** Removes a service's ports and attachments for a network from its spec, and restores them. */
 public record ServiceAttachments(SavedService saved) {
 
   /**
-   * Going from a pinned port back to an automatic one keeps the number, but unless the allocator
-   * has other work to do, it goes on handing the pinned spec to new tasks, and the service's next
-   * update restarts them all. Dropping this attachment to the predefined bridge is that other work.
+   * Changing a fixed port back to an automatic one keeps its number. But unless the allocator has
+   * other work to do, new tasks still get the spec with the fixed port, and the service's next
+   * update restarts them all. Removing this attachment to the predefined bridge gives it that work.
    */
-  private static final Attachment PASSING =
+  private static final Attachment DUMMY =
       new Attachment("bridge", List.of(), Map.of(ServiceMark.LABEL, ServiceMark.PINNED.word()));
 
   public ServiceSpec detach(ServiceSpec spec, NetworkChange change) {
-    List<String> doomed = change.oldIds();
+    List<String> oldIds = change.oldIds();
     ServiceSpec marked =
-        without(spec, each -> isPassing(each) || doomed.contains(each.target()))
+        without(spec, each -> isDummy(each) || oldIds.contains(each.target()))
             .with(ServiceMark.DETACHED);
     return change.hasIngress() && change.first().evicts(spec)
         ? marked.withPorts(spec.ports().stream().filter(port -> !port.usesIngress()).toList())
@@ -38,14 +38,14 @@ public record ServiceAttachments(SavedService saved) {
         spec.ports().stream()
             .filter(port -> !saved.ports().contains(port) && !saved.picked().contains(port))
             .toList();
-    Stream<Port> own =
+    Stream<Port> kept =
         saved.ports().stream()
             .filter(
                 port ->
                     port.usesIngress()
                         ? Stream.concat(added.stream(), taken.stream()).noneMatch(port::clashesWith)
                         : spec.ports().contains(port));
-    return Stream.concat(own, added.stream()).toList();
+    return Stream.concat(kept, added.stream()).toList();
   }
 
   /** The picked numbers that can be had again. */
@@ -59,7 +59,7 @@ public record ServiceAttachments(SavedService saved) {
     List<Port> free = new ArrayList<>(fixablePorts(taken));
     List<Port> ports = new ArrayList<>();
     for (Port port : ports(spec, taken)) {
-      Port pinned =
+      Port fixed =
           free.stream()
               .filter(
                   each ->
@@ -67,33 +67,33 @@ public record ServiceAttachments(SavedService saved) {
                           new Port(each.name(), each.protocol(), each.target(), 0, each.mode())))
               .findFirst()
               .orElse(port);
-      free.remove(pinned);
-      ports.add(pinned);
+      free.remove(fixed);
+      ports.add(fixed);
     }
     return spec.withPorts(ports)
-        .withAttachments(Stream.concat(spec.attachments().stream(), Stream.of(PASSING)).toList())
+        .withAttachments(Stream.concat(spec.attachments().stream(), Stream.of(DUMMY)).toList())
         .with(ServiceMark.PINNED);
   }
 
   /** {@code ids} are those of the change's networks now, by name. */
   public ServiceSpec attach(ServiceSpec spec, Map<String, String> ids, List<Port> taken) {
-    ServiceSpec whole = without(spec, ServiceAttachments::isPassing);
-    for (SavedService.SavedAttachment own : saved.attachments()) {
-      String id = Objects.requireNonNull(ids.get(own.network()));
-      List<Attachment> current = new ArrayList<>(whole.attachments());
-      if (!whole.uses(id, false)) {
-        Attachment old = own.attachment();
+    ServiceSpec attached = without(spec, ServiceAttachments::isDummy);
+    for (SavedService.SavedAttachment entry : saved.attachments()) {
+      String id = Objects.requireNonNull(ids.get(entry.network()));
+      List<Attachment> current = new ArrayList<>(attached.attachments());
+      if (!attached.uses(id, false)) {
+        Attachment old = entry.attachment();
         current.add(
-            Math.min(own.position(), current.size()),
+            Math.min(entry.position(), current.size()),
             new Attachment(id, old.aliases(), old.driverOptions()));
-        whole = whole.withAttachments(current);
+        attached = attached.withAttachments(current);
       }
     }
-    return (saved.isOnIngress() ? whole.withPorts(ports(spec, taken)) : whole)
+    return (saved.isOnIngress() ? attached.withPorts(ports(spec, taken)) : attached)
         .with(ServiceMark.ATTACHED);
   }
 
-  private static boolean isPassing(Attachment attachment) {
+  private static boolean isDummy(Attachment attachment) {
     return attachment.driverOptions().containsKey(ServiceMark.LABEL);
   }
 

@@ -15,7 +15,7 @@ public interface ServiceChange extends Change {
     return Optional.empty();
   }
 
-  /** The words for {@link #unseen()} of a change that touches these standalone containers. */
+  /** The text of {@link #unseen()} for a change that touches these standalone containers. */
   default String unseen(List<String> containers) {
     return (containers.isEmpty() ? "" : " Check " + Words.some("container", containers) + " too.")
         + (redirect().isPresent() ? " Where the detour stands, it keeps serving." : "");

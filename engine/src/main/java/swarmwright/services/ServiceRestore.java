@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceMark;
 import swarmwright.docker.ServiceSpec;
@@ -24,7 +23,7 @@ import swarmwright.swarm.Tasks;
  */
 public record ServiceRestore(
     StepContext context, Map<String, Integer> ranBefore, List<PlacementHold> holds) {
-  public void settle(BiFunction<String, ServiceSpec, ServiceSpec> own) {
+  public void settle(BiFunction<String, ServiceSpec, ServiceSpec> edit) {
     if (!holds.isEmpty()) {
       HeldStart held = new HeldStart(context, holds, ranBefore);
       held.recover();
@@ -32,7 +31,7 @@ public record ServiceRestore(
       held.renewTasks(this::awaitHeldTasks);
     }
     new PendingTaskSteps(context, ranBefore.keySet()).begin();
-    new PendingTaskSteps(context, restore(own)).report();
+    new PendingTaskSteps(context, restore(edit)).report();
   }
 
   private void awaitHeldTasks() {
@@ -40,30 +39,23 @@ public record ServiceRestore(
     context
         .waiter()
         .unless(stuck::get)
-        .tryUntil(
-            "the held tasks to be back with their data",
-            () -> {
-              List<Service> services = services();
-              TaskSnapshot snapshot = TaskSnapshot.take(context.manager(), services);
-              List<Service> away =
-                  services.stream()
-                      .filter(service -> isAway(service, snapshot.of(service)))
-                      .toList();
-              stuck.set(
-                  away.stream()
-                      .allMatch(
-                          service ->
-                              Tasks.areStuck(snapshot.of(service))
-                                  && snapshot.absentNodeFor(service).isEmpty()));
-              return away.stream()
-                  .map(
-                      service ->
-                          "service "
-                              + service.name()
-                              + " is not"
-                              + Tasks.trouble(snapshot.of(service)))
-                  .toList();
-            });
+        .tryUntil("the held tasks to be back with their data", () -> awayServices(stuck));
+  }
+
+  private List<String> awayServices(AtomicBoolean stuck) {
+    List<Service> services = services();
+    TaskSnapshot snapshot = TaskSnapshot.take(context.manager(), services);
+    List<String> outstanding = new ArrayList<>();
+    boolean areAllStuck = true;
+    for (Service service : services) {
+      List<Task> tasks = snapshot.of(service);
+      if (isAway(service, tasks)) {
+        areAllStuck &= Tasks.areStuck(tasks) && snapshot.absentNodeFor(service).isEmpty();
+        outstanding.add("service " + service.name() + " is not" + Tasks.trouble(tasks));
+      }
+    }
+    stuck.set(areAllStuck);
+    return outstanding;
   }
 
   private boolean isAway(Service service, List<Task> tasks) {
@@ -92,23 +84,20 @@ public record ServiceRestore(
             }
           }
         });
-    new ServiceRestore(
-            context,
-            holds.entrySet().stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().ranBefore())),
-            holds.values().stream().map(KeptHold::hold).toList())
-        .settle((id, spec) -> spec);
+    Map<String, Integer> ranBefore = new HashMap<>();
+    holds.forEach((id, kept) -> ranBefore.put(id, kept.ranBefore()));
+    List<PlacementHold> toLift = holds.values().stream().map(KeptHold::hold).toList();
+    new ServiceRestore(context, ranBefore, toLift).settle((id, spec) -> spec);
   }
 
   /**
-   * There are two updates, so that {@code docker service rollback} finds no mark, pin or policy of
-   * ours. A pin stays on a service whose task is not back with its data.
+   * Makes two updates, so that {@code docker service rollback} finds none of our marks, holds or
+   * policies. The hold stays on a service whose task is not back with its data.
    *
-   * @return the IDs of the services that it updated
+   * @param edit reverts the restart method's own edits, for a service ID
    */
-  private Set<String> restore(BiFunction<String, ServiceSpec, ServiceSpec> own) {
+  private Set<String> restore(BiFunction<String, ServiceSpec, ServiceSpec> edit) {
     Set<String> updated = new HashSet<>();
-    ServiceUpdates updates = new ServiceUpdates(context);
     context.until(
         "the services' own settings to be back",
         () -> {
@@ -117,31 +106,29 @@ public record ServiceRestore(
             if (service.isMarked()
                 || service.previousMark() != ServiceMark.NONE
                 || Requeue.hasBegun(service.spec())) {
-              ServiceSpec spec =
-                  own.apply(service.id(), Requeue.restorePolicy(service.spec()))
-                      .with(ServiceMark.NONE);
-              Optional<PlacementHold> hold = holdOn(service);
-              List<Task> tasks =
-                  context
-                      .manager()
-                      .services()
-                      .tasksOf(hold.isPresent() ? List.of(service) : List.of());
-              if (hold.isPresent() && !isAway(service, tasks)) {
-                spec = hold.get().liftFrom(spec, tasks).withoutLabel(KeptHold.LABEL);
-              } else if (hold.isPresent()) {
-                spec = new KeptHold(hold.get(), mustRun(service)).recordOn(hold.get().setOn(spec));
-                context.shortfall(stillHeld(service));
-              }
               updated.add(service.id());
-              outstanding.add(
-                  updates
-                      .update(service, service.isMarked() ? spec : Requeue.end(spec))
-                      .orElse("service " + service.name() + " has yet to be checked"));
+              outstanding.add(new ServiceUpdates(context).submit(service, restored(service, edit)));
             }
           }
           return outstanding;
         });
     return updated;
+  }
+
+  private ServiceSpec restored(Service service, BiFunction<String, ServiceSpec, ServiceSpec> edit) {
+    ServiceSpec spec =
+        edit.apply(service.id(), Requeue.restorePolicy(service.spec())).with(ServiceMark.NONE);
+    Optional<PlacementHold> hold = holdOn(service);
+    if (hold.isPresent()) {
+      List<Task> tasks = context.manager().services().tasksOf(List.of(service));
+      if (isAway(service, tasks)) {
+        spec = new KeptHold(hold.get(), mustRun(service)).recordOn(hold.get().setOn(spec));
+        context.shortfall(stillHeld(service));
+      } else {
+        spec = hold.get().liftFrom(spec, tasks).withoutLabel(KeptHold.LABEL);
+      }
+    }
+    return service.isMarked() ? spec : Requeue.end(spec);
   }
 
   private static String stillHeld(Service service) {

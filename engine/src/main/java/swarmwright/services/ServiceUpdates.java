@@ -25,17 +25,21 @@ public record ServiceUpdates(StepContext context) {
   }
 
   /** The services of the change that still exist. */
-  public Map<SavedService, Service> saved(List<Service> all) {
+  public Map<SavedService, Service> saved(List<Service> services) {
     Map<String, Service> byId =
-        all.stream().collect(Collectors.toMap(Service::id, service -> service));
+        services.stream().collect(Collectors.toMap(Service::id, service -> service));
     Map<SavedService, Service> found = new LinkedHashMap<>();
-    change()
-        .services()
-        .forEach(
-            saved ->
-                Optional.ofNullable(byId.get(saved.id()))
-                    .ifPresent(service -> found.put(saved, service)));
+    for (SavedService saved : change().services()) {
+      if (byId.containsKey(saved.id())) {
+        found.put(saved, byId.get(saved.id()));
+      }
+    }
     return found;
+  }
+
+  /** Updates the service, and returns a line that makes a wait look at it again. */
+  public String submit(Service service, ServiceSpec spec) {
+    return update(service, spec).orElse("service " + service.name() + " has yet to be checked");
   }
 
   public Optional<String> update(Service service, ServiceSpec spec) {
@@ -51,10 +55,9 @@ public record ServiceUpdates(StepContext context) {
   }
 
   /**
-   * Moves on an update that has halted for nothing: one that a failed task has paused, once the
-   * service is whole again, or one that waits for a task that has no node, in a service with none
-   * to keep running. It also sets a hold again that had to wait for a task to start. If that fails,
-   * the next look tries again.
+   * Resumes an update that has halted needlessly. Either a failed task paused it and all tasks run
+   * again, or it waits for a pending task in a service that has no running one. Also sets a hold
+   * again that had to wait for a task to start. After an error, the next attempt repeats this.
    */
   public void moveOn(SavedService saved, Service service, List<Task> tasks, int expected) {
     if (!service.isMarked()) {

@@ -12,7 +12,7 @@ import swarmwright.docker.Task;
 import swarmwright.swarm.Placement;
 import swarmwright.swarm.Tasks;
 
-/** One look at the tasks and their nodes, by which a wait judges how far the services have got. */
+/** The tasks and nodes at one moment, from which a wait judges the services' progress. */
 public record TaskSnapshot(Map<String, List<Task>> byService, List<Node> nodes, Set<String> ready) {
   public static TaskSnapshot take(Docker manager) {
     return of(manager, manager.services().tasks());

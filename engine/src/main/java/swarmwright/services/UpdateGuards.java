@@ -9,9 +9,7 @@ import swarmwright.docker.Service;
 import swarmwright.plan.Obstacles;
 import swarmwright.protocol.Words;
 
-/**
- * What stands in the way of updating a service or stopping its tasks, whatever the reason for that.
- */
+/** The checks before any update of a service, or any stop of its tasks. */
 public final class UpdateGuards {
   private UpdateGuards() {}
 
