@@ -66,4 +66,9 @@ public record Info(
   public boolean isOutsideSwarm() {
     return state == SwarmState.INACTIVE;
   }
+
+  /** Whether the daemon's swarm error is that of a failed join. */
+  public boolean hasJoinError() {
+    return error.matches("(?s).*(join|rpc error).*");
+  }
 }

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import swarmwright.json.Json;
 import swarmwright.json.Word;
 
@@ -34,6 +35,17 @@ public record Task(
     int workload,
     int placement,
     int restarts) {
+
+  /**
+   * Matches Docker's errors for a task that cannot start because of its network. It is applied at
+   * the start of the error, so a user's names and paths cannot match.
+   */
+  private static final Pattern NETWORK_FAULT =
+      Pattern.compile(
+          "(?i)(starting container failed: |failed to set up container networking: |Error response"
+              + " from daemon: )*((network|subnet) sandbox join failed|invalid endpoint"
+              + " settings|invalid pool request|pool overlaps|error creating vxlan|could not find"
+              + " an available IP)");
 
   static Task of(JsonNode raw) {
     Map<String, List<String>> addresses = new TreeMap<>();
@@ -123,5 +135,9 @@ public record Task(
   /** Whether the node rejected the task because it lacks the image. */
   public boolean lacksImage() {
     return error.contains("No such image");
+  }
+
+  public boolean hasNetworkError() {
+    return NETWORK_FAULT.matcher(error).lookingAt();
   }
 }

@@ -63,11 +63,8 @@ public record Machine(Docker docker, Info info) {
   private List<String> servicesWithData() {
     Containers containers = docker.containers();
     return containers.list().stream()
-        .filter(
-            each ->
-                each.isUp()
-                    && each.isTask()
-                    && containers.mounts(each.id()).stream().anyMatch(Mount::holdsLocalData))
+        .filter(each -> each.isUp() && each.isTask())
+        .filter(each -> containers.mounts(each.id()).stream().anyMatch(Mount::holdsLocalData))
         .flatMap(each -> each.replicatedService().stream())
         .distinct()
         .sorted()
@@ -113,12 +110,11 @@ public record Machine(Docker docker, Info info) {
 
   /** Returns true unless the node is known to have no raft state. */
   private boolean mayHoldSwarmState() {
+    boolean neverJoined =
+        info.nodeId().isEmpty() && (info.state() == SwarmState.PENDING || info.hasJoinError());
     return stateDirectory()
         .map(folder -> Files.exists(folder.resolve("raft")))
-        .orElse(
-            !info.nodeId().isEmpty()
-                || !(info.state() == SwarmState.PENDING
-                    || info.error().matches("(?s).*(join|rpc error).*")));
+        .orElse(!neverJoined);
   }
 
   /**

@@ -1,6 +1,7 @@
 package swarmwright.observe;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -10,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
@@ -163,16 +163,14 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
 
   public static NodeState node(Docker docker, Info info, boolean withHost) {
     boolean seesHost = withHost && docker.connection().isLocal();
-    List<NetworkCopy> networks =
-        docker.networks().list().stream()
-            .flatMap(
-                listed ->
-                    (listed.isIngress() && listed.isAllocated())
-                            || listed.name().equals(Network.GWBRIDGE)
-                        ? docker.networks().inspect(listed.id()).stream()
-                        : Stream.of(listed))
-            .map(NetworkCopy::of)
-            .toList();
+    List<NetworkCopy> networks = new ArrayList<>();
+    for (Network listed : docker.networks().list()) {
+      boolean needsEndpoints =
+          (listed.isIngress() && listed.isAllocated()) || listed.name().equals(Network.GWBRIDGE);
+      Optional<Network> network =
+          needsEndpoints ? docker.networks().inspect(listed.id()) : Optional.of(listed);
+      network.map(NetworkCopy::of).ifPresent(networks::add);
+    }
     return new NodeState(
         info.nodeId(),
         info.hostname(),

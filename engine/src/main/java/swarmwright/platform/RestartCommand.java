@@ -32,15 +32,10 @@ public final class RestartCommand {
     if (!isRoot) {
       return Optional.of("it needs root. Use become");
     }
+    String cause = "systemd does not run the daemon as " + argv.get(2);
     return new Command(List.of(argv.get(0), "is-active", argv.get(2)))
         .run(patience)
-        .map(
-            why ->
-                "systemd does not run the daemon as "
-                    + argv.get(2)
-                    + " (\"systemctl is-active\" "
-                    + why
-                    + "). Set restart_command");
+        .map(why -> cause + " (\"systemctl is-active\" " + why + "). Set restart_command");
   }
 
   private static boolean is(List<String> argv, String program) {

@@ -8,15 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import swarmwright.docker.Docker;
-import swarmwright.platform.HostNetwork;
+import swarmwright.observe.Machine;
 import swarmwright.swarm.Member;
 
 /** The network of the machine that the engine runs on. */
 public final class KernelWire implements Wire {
-  /** A unix socket may be forwarded or mounted from elsewhere, so the hostnames must agree too. */
+
   @Override
   public boolean startsAt(Docker docker) {
-    return docker.connection().isLocal() && HostNetwork.hostname().equals(docker.info().hostname());
+    return docker.connection().isLocal() && new Machine(docker, docker.info()).isThisOne();
   }
 
   @Override

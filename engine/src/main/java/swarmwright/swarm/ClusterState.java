@@ -14,6 +14,7 @@ import swarmwright.docker.Attachment;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Node;
+import swarmwright.docker.NodeSpec;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
@@ -79,6 +80,12 @@ public final class ClusterState {
    */
   public ClusterState withAffinities(Function<Service, Optional<NodeAffinity>> known) {
     return new ClusterState(networks, peers, nodes, services, tasks, known);
+  }
+
+  ClusterState withRestored(String nodeId, NodeSpec spec) {
+    List<Node> restored =
+        nodes.stream().map(node -> node.id().equals(nodeId) ? node.restored(spec) : node).toList();
+    return new ClusterState(networks, peers, restored, services, tasks);
   }
 
   public NodeAffinity affinityOf(Service service) {

@@ -2,6 +2,7 @@ package swarmwright.swarm;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,7 +10,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import swarmwright.address.Mention;
 import swarmwright.platform.ProcNet;
 import swarmwright.platform.Route;
@@ -81,13 +81,11 @@ public record HostReport(
             containers.put(name.replace("container ", ""), Sockets.parse(lines));
           }
         });
+    Set<Route> routes = new LinkedHashSet<>(ProcNet.routes(section.apply("routes")));
+    routes.addAll(ProcNet.ipv6Routes(section.apply("ipv6-routes")));
     return new HostReport(
         firewall.firewall(),
-        Stream.concat(
-                ProcNet.routes(section.apply("routes")).stream(),
-                ProcNet.ipv6Routes(section.apply("ipv6-routes")).stream())
-            .distinct()
-            .toList(),
+        List.copyOf(routes),
         new TreeSet<>(section.apply("addresses")),
         bridges(section.apply("bridges")),
         Mention.inEach(texts, node.shortIds()),

@@ -35,17 +35,7 @@ public record Observation(
 
   /** Returns the state as it will be once an unfinished run has restored the node's spec. */
   public Observation withRestored(String nodeId, NodeSpec spec) {
-    return with(
-        cluster.map(
-            now ->
-                new ClusterState(
-                    now.networks(),
-                    now.peers(),
-                    now.nodes().stream()
-                        .map(node -> node.id().equals(nodeId) ? node.restored(spec) : node)
-                        .toList(),
-                    now.services(),
-                    now.tasks())));
+    return with(cluster.map(now -> now.withRestored(nodeId, spec)));
   }
 
   public NodeState own() {

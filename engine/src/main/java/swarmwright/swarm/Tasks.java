@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import swarmwright.docker.Attachment;
 import swarmwright.docker.Node;
@@ -18,16 +17,6 @@ import swarmwright.docker.TaskState;
 
 /** Works out a service's progress from its tasks. */
 public final class Tasks {
-  /**
-   * Matches Docker's errors for a task that cannot start because of its network. It is applied at
-   * the start of the error, so a user's names and paths cannot match.
-   */
-  private static final Pattern NETWORK_FAULT =
-      Pattern.compile(
-          "(?i)(starting container failed: |failed to set up container networking: |Error response"
-              + " from daemon: )*((network|subnet) sandbox join failed|invalid endpoint"
-              + " settings|invalid pool request|pool overlaps|error creating vxlan|could not find"
-              + " an available IP)");
 
   private Tasks() {}
 
@@ -67,11 +56,9 @@ public final class Tasks {
 
   /** A task leaves the state New as soon as it has its addresses. */
   public static boolean areHeldUpByNetwork(List<Task> tasks) {
-    return latestError(tasks)
-        .map(error -> NETWORK_FAULT.matcher(error).lookingAt())
-        .orElseGet(
-            () ->
-                tasks.stream().anyMatch(task -> task.isWanted() && task.state() == TaskState.NEW));
+    boolean isUnallocated =
+        tasks.stream().anyMatch(task -> task.isWanted() && task.state() == TaskState.NEW);
+    return latestFailure(tasks).map(Task::hasNetworkError).orElse(isUnallocated);
   }
 
   /**
@@ -84,11 +71,10 @@ public final class Tasks {
         .allMatch(Task::hasNoRoom);
   }
 
-  private static Optional<String> latestError(List<Task> tasks) {
+  private static Optional<Task> latestFailure(List<Task> tasks) {
     return tasks.stream()
         .filter(task -> !task.error().isEmpty())
-        .max(Comparator.comparing(Task::updatedAt))
-        .map(Task::error);
+        .max(Comparator.comparing(Task::updatedAt));
   }
 
   public static String nodeName(Task task, List<Node> nodes) {
@@ -113,14 +99,11 @@ public final class Tasks {
 
   /** The latest error of any of these tasks, or else the state of one that has not started. */
   public static String trouble(List<Task> tasks) {
-    return latestError(tasks)
-        .map(error -> " (" + error + ")")
-        .or(
-            () ->
-                tasks.stream()
-                    .filter(task -> task.isWanted() && !task.isRunning())
-                    .findFirst()
-                    .map(task -> " (a task is in state " + task.state() + ")"))
-        .orElse("");
+    Optional<String> state =
+        tasks.stream()
+            .filter(task -> task.isWanted() && !task.isRunning())
+            .findFirst()
+            .map(task -> " (a task is in state " + task.state() + ")");
+    return latestFailure(tasks).map(task -> " (" + task.error() + ")").orElse(state.orElse(""));
   }
 }
