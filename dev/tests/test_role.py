@@ -204,7 +204,7 @@ def test_a_play_that_lacks_a_member_is_refused_before_any_change(swarm, tmp_path
     before = swarm.inspect(1, "network", "ingress")["Id"]
     played = swarm.play(playbook, *["--limit=n1"] * (serial - 1), variables=move("10.57.0.0/24"), check=False)
     assert played.status != 0
-    assert "this run lacks member n2" in played.output
+    assert "this run does not include member n2" in played.output
     assert swarm.inspect(1, "network", "ingress")["Id"] == before
 
 

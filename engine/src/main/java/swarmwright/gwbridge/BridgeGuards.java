@@ -51,10 +51,8 @@ public final class BridgeGuards {
       obstacles.addIf(
           !resumes,
           NODE_NOT_READY,
-          "Its swarm state is \""
-              + survey.info().state()
-              + "\", and the bridge is in use. "
-              + survey.info().error());
+          "Its swarm state is \"%s\", and the bridge is in use. %s"
+              .formatted(survey.info().state(), survey.info().error()));
     } else if (rebuild.method() == Rebuild.Method.RESTART) {
       survey.restartProblem().ifPresent(why -> obstacles.add(RESTART_COMMAND_UNUSABLE, why));
       String locked =

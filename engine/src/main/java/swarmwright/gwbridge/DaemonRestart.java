@@ -91,10 +91,8 @@ record DaemonRestart(StepContext context) {
     }
 
     String account =
-        "The daemon did not start with "
-            + edit.get().describe()
-            + ", and has its old daemon.json back. "
-            + Words.sentence(problem);
+        "The daemon did not start with %s, and has its old daemon.json back. %s"
+            .formatted(edit.get().describe(), Words.sentence(problem));
     // The failed start may have moved docker0, which keeps its address unless the file names
     // another. So the tries alternate between the old file and one that names the old address.
     List<DaemonSettings> files =
@@ -150,7 +148,7 @@ record DaemonRestart(StepContext context) {
       return Optional.of(
           "The restart_command "
               + Suggestions.quote(command)
-              + " ended well, but restarted nothing");
+              + " succeeded, but restarted nothing");
     }
     return silence.stream()
         .findFirst()

@@ -77,7 +77,7 @@ record RebuildGuards(
       found.addIf(
           !lacksCluster && rebuild.isDisruptive(),
           MANAGER_NEEDED,
-          "It must be drained first, and is no manager. Set manager_host, or use the role"
+          "It must be drained first, and is not a manager. Set manager_host, or use the role"
               + " swarm_network");
     } else if (rebuild.disrupts(intent.diagnosis())) {
       checkDrain(rebuild, observed.cluster().get(), found);
@@ -111,11 +111,8 @@ record RebuildGuards(
     if (availability != Availability.ACTIVE && !onOverlays.isEmpty()) {
       found.add(
           STANDALONE_CONTAINERS,
-          "Its availability is "
-              + availability
-              + ", so "
-              + Words.named("container", onOverlays)
-              + " could not attach to an overlay again. Make it active first");
+          "Its availability is %s, so %s could not attach to an overlay again. Make it active first"
+              .formatted(availability, Words.named("container", onOverlays)));
     }
   }
 }

@@ -67,12 +67,8 @@ public final class AddressGuards {
             || Integer.parseInt(mtu) < least
             || Integer.parseInt(mtu) > GREATEST_MTU,
         INVALID_MTU,
-        "The MTU must be a number from "
-            + least
-            + " to "
-            + GREATEST_MTU
-            + ", not "
-            + Suggestions.quote(mtu));
+        "The MTU must be a number from %s to %s, not %s"
+            .formatted(least, GREATEST_MTU, Suggestions.quote(mtu)));
   }
 
   /** For a network that the swarm relies on. A subnet that it has already is known to work. */
@@ -105,12 +101,8 @@ public final class AddressGuards {
     obstacles.addIf(
         wanted.isBridge() && wanted.enableIpv6() && wanted.mtu() < LEAST_IPV6_MTU,
         INVALID_MTU,
-        "Network "
-            + wanted.name()
-            + " has IPv6, which needs an MTU of at least "
-            + LEAST_IPV6_MTU
-            + ", not "
-            + wanted.mtu());
+        "Network %s has IPv6, which needs an MTU of at least %s, not %s"
+            .formatted(wanted.name(), LEAST_IPV6_MTU, wanted.mtu()));
   }
 
   private static boolean isKept(Subnet subnet, NetworkTransition transition) {

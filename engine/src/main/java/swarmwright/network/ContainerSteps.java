@@ -124,11 +124,8 @@ record ContainerSteps(StepContext context) {
                     .filter(found -> found.fixedAddresses().containsAll(fixed))
                     .isPresent(),
             () -> endpoints.connect(each.id(), network, each.choices()),
-            "Container "
-                + each.name()
-                + " is not connected to "
-                + network.name()
-                + " as it should be.");
+            "Container %s is not connected to %s as it should be."
+                .formatted(each.name(), network.name()));
       } else {
         context.warn("Container " + each.name() + " was removed during the run.");
       }

@@ -50,11 +50,8 @@ record DeclaredNetworkGuards(
         task.flatMap(declared -> declared.args().find(NetworkOptions.ENABLE_IPV4)).isPresent()
             && inventory.apiMinor() < API_WITH_IPV4_SWITCH,
         DockerCode.UNSUPPORTED_API_VERSION,
-        "Docker API version is 1."
-            + inventory.apiMinor()
-            + ". Minimum version required is 1."
-            + API_WITH_IPV4_SWITCH
-            + " to set enable_ipv4 option");
+        "Docker API version is 1.%s. Minimum version required is 1.%s to set enable_ipv4 option"
+            .formatted(inventory.apiMinor(), API_WITH_IPV4_SWITCH));
     if (replaces && PREDEFINED.contains(change.first().network().name())) {
       obstacles.add(
           PREDEFINED_NETWORK,
@@ -168,10 +165,9 @@ record DeclaredNetworkGuards(
         && !drivers.contains(spec.driver() + ":latest")) {
       obstacles.add(
           INVALID_SETTING,
-          "The daemon has no network driver "
-              + Suggestions.quote(spec.driver())
-              + ". "
-              + Suggestions.hint(spec.driver(), drivers));
+          "The daemon has no network driver %s. %s"
+              .formatted(
+                  Suggestions.quote(spec.driver()), Suggestions.hint(spec.driver(), drivers)));
     }
     Optional.ofNullable(spec.options().get(NetworkSpec.MTU))
         .filter(mtu -> !mtu.equals("0") && !change.isReliedOn())

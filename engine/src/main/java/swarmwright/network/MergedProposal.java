@@ -15,6 +15,7 @@ import swarmwright.plan.PlannedChange;
 import swarmwright.services.Detour;
 import swarmwright.services.NetworkChange;
 import swarmwright.services.Replacement;
+import swarmwright.services.Strategy;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.NetworkRef;
 import swarmwright.swarm.Observation;
@@ -28,22 +29,27 @@ public final class MergedProposal {
   /** Merges the proposals that have the same strategy, and those that resume one journal. */
   public static List<Proposal> merge(List<Proposal> proposals, Observation observed) {
     List<Proposal> merged = new ArrayList<>();
-    Map<String, List<Proposal>> groups = new TreeMap<>();
+    List<Proposal> resumed = new ArrayList<>();
+    Map<Strategy, List<Proposal>> fresh = new TreeMap<>(Comparator.comparing(Strategy::name));
     for (Proposal proposal : proposals) {
       Optional<PlannedChange> planned = proposal.part();
       if (planned.map(PlannedChange::change).orElse(null) instanceof NetworkChange change
           && change.isReliedOn()
           && (change.first().recreates() || proposal.rank() == Rank.UNFINISHED)) {
-        groups
-            .computeIfAbsent(
-                proposal.rank() == Rank.UNFINISHED ? "" : change.strategy().name(),
-                unused -> new ArrayList<>())
-            .add(proposal);
+        List<Proposal> group =
+            proposal.rank() == Rank.UNFINISHED
+                ? resumed
+                : fresh.computeIfAbsent(change.strategy(), unused -> new ArrayList<>());
+        group.add(proposal);
       } else {
         merged.add(proposal);
       }
     }
-    for (List<Proposal> group : groups.values()) {
+    List<List<Proposal>> groups = new ArrayList<>(fresh.values());
+    if (!resumed.isEmpty()) {
+      groups.add(0, resumed);
+    }
+    for (List<Proposal> group : groups) {
       merged.add(group.size() == 1 ? group.get(0) : of(group, observed.cluster().orElseThrow()));
     }
     return merged;

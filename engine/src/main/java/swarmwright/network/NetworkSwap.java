@@ -86,7 +86,7 @@ public record NetworkSwap(StepContext context) {
     return docker
         .networks()
         .inspect(id)
-        .map(copy -> docker.info().hostname() + " has yet to let go of its copy");
+        .map(copy -> docker.info().hostname() + " has yet to remove its copy");
   }
 
   private List<String> holders(NetworkRef network, String id) {

@@ -164,15 +164,14 @@ record NetworkVerification(StepContext context) {
     if (taker.isPresent()) {
       String mapping = port.published() + ":" + port.target() + "/" + port.protocol();
       context.shortfall(
-          "Service %s is back without port %s, which service %s took meanwhile. Free the port, then run \"docker service update --publish-add %s %s\"."
-              .formatted(service, port, taker.get().name(), mapping, service));
+          "Service %s is back without port %s, which service %s took meanwhile."
+                  .formatted(service, port, taker.get().name())
+              + " Free the port, then run \"docker service update --publish-add %s %s\"."
+                  .formatted(mapping, service));
     } else {
       context.warn(
-          "Service "
-              + service
-              + " was changed by somebody else during the run, and no longer publishes "
-              + port
-              + ".");
+          "Service %s was changed by somebody else during the run, and no longer publishes %s."
+              .formatted(service, port));
     }
   }
 }

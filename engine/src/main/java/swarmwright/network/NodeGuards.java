@@ -39,10 +39,8 @@ public final class NodeGuards {
     if (info.isManager()) {
       obstacles.add(
           NO_QUORUM,
-          "The managers have no quorum, as "
-              + info.hostname()
-              + " sees it. Bring more than half of them back. "
-              + observed.silence());
+          "The managers have no quorum, as %s sees it. Bring more than half of them back. %s"
+              .formatted(info.hostname(), observed.silence()));
       return;
     }
     obstacles.add(
@@ -65,13 +63,8 @@ public final class NodeGuards {
       if (!node.isReady() && !cured.contains(node.id())) {
         obstacles.add(
             NODE_NOT_READY,
-            "Node "
-                + node.name()
-                + " ("
-                + node.id()
-                + ") is "
-                + node.state()
-                + ". Bring it back, or remove its record with swarm_prune");
+            "Node %s (%s) is %s. Bring it back, or remove its record with swarm_prune"
+                .formatted(node.name(), node.id(), node.state()));
       }
     }
   }
@@ -96,7 +89,7 @@ public final class NodeGuards {
     obstacles.addIf(
         allWereRead && !lacking.isEmpty(),
         HOSTS_MISSING,
-        "It concerns every node, and this run lacks "
+        "It affects every node, and this run does not include "
             + Words.named("member", lacking)
             + ". Run the role on all of them at once, without serial or --limit, or list them all"
             + " in nodes");

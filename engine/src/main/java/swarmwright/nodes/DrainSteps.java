@@ -63,7 +63,8 @@ record DrainSteps(StepContext context) {
       return List.of();
     }
     List<String> outstanding =
-        new ArrayList<>(saved().allowsDowntime() ? List.of() : shortOfTasks(id, stuck));
+        new ArrayList<>(
+            saved().allowsDowntime() ? List.of() : shortOfTasks(Optional.of(id), stuck));
     context.manager().services().tasksOn(id).stream()
         .filter(Task::isLive)
         .forEach(task -> outstanding.add("task " + task.id() + " is " + task.state() + " there"));
@@ -171,7 +172,7 @@ record DrainSteps(StepContext context) {
     context
         .waiter()
         .unless(stuck::get)
-        .tryUntil("the services to be whole", () -> shortOfTasks("", stuck))
+        .tryUntil("the services to be whole", () -> shortOfTasks(Optional.empty(), stuck))
         .forEach(
             lack -> context.shortfall("Now " + lack + "; see \"docker service ps --no-trunc\"."));
   }
@@ -199,20 +200,18 @@ record DrainSteps(StepContext context) {
   }
 
   /** Lists the services that lack tasks, and sets {@code stuck} if waiting helps none of them. */
-  private List<String> shortOfTasks(String withoutNode, AtomicBoolean stuck) {
+  private List<String> shortOfTasks(Optional<String> withoutNode, AtomicBoolean stuck) {
+    Predicate<String> counts = id -> !withoutNode.equals(Optional.of(id));
     List<Service> services = context.manager().services().list(saved().running().keySet());
     List<Task> tasks = context.manager().services().tasksOf(services);
     Map<String, List<Task>> everywhere = Tasks.byService(tasks);
     boolean areAllStuck = true;
     List<Node> nodes =
         context.manager().nodes().listSettled().stream()
-            .filter(node -> !node.id().equals(withoutNode))
+            .filter(node -> counts.test(node.id()))
             .toList();
     Map<String, List<Task>> elsewhere =
-        Tasks.byService(
-            tasks.stream()
-                .filter(task -> withoutNode.isEmpty() || !task.nodeId().equals(withoutNode))
-                .toList());
+        Tasks.byService(tasks.stream().filter(task -> counts.test(task.nodeId())).toList());
     List<String> outstanding = new ArrayList<>();
     for (Service service : services) {
       List<Task> remaining = elsewhere.getOrDefault(service.id(), List.of());
@@ -231,14 +230,8 @@ record DrainSteps(StepContext context) {
       if (running + crowdedOut < expected) {
         areAllStuck &= Tasks.areStuck(everywhere.getOrDefault(service.id(), List.of()));
         outstanding.add(
-            "service "
-                + name
-                + " runs "
-                + running
-                + " of "
-                + expected
-                + " tasks"
-                + Tasks.trouble(remaining));
+            "service %s runs %s of %s tasks%s"
+                .formatted(name, running, expected, Tasks.trouble(remaining)));
       }
     }
     stuck.set(areAllStuck && !outstanding.isEmpty());

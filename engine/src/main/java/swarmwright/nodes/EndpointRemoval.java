@@ -17,7 +17,7 @@ final class EndpointRemoval {
     obstacles.addIf(
         !new DeadEndpoints(docker).removable(step.networkId()).contains(step.endpoint()),
         NETWORK_IN_USE,
-        "It is not dead any more");
+        "It is no longer provably dead");
     obstacles.refuseIfAny(context.change().summary());
     context.until(
         "endpoint " + step.endpoint().name() + " to go",

@@ -186,11 +186,8 @@ public final class JoinPlanner {
     if (owner.isPresent()) {
       obstacles.add(
           ADDRESS_TAKEN,
-          "advertise_addr "
-              + address
-              + " is the address of "
-              + owner.get()
-              + ". Give this node's own address");
+          "advertise_addr %s is the address of %s. Give this node's own address"
+              .formatted(address, owner.get()));
     }
   }
 

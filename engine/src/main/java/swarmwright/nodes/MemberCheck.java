@@ -132,7 +132,7 @@ record MemberCheck(StepContext context) {
               + context.waiter().patience().toSeconds()
               + " s: "
               + Words.sentence(String.join("; ", faults))
-              + " It was left as it is; run this again once that is mended.");
+              + " It was left as it is; run this again once that is fixed.");
     }
   }
 }

@@ -30,7 +30,7 @@ public record MemberComparison(
           NOT_VERIFIED,
           "Missing from the swarm. "
               + String.join(" ", missing)
-              + " Run this again once that is mended.");
+              + " Run this again once that is fixed.");
     }
   }
 

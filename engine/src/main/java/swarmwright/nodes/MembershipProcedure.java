@@ -162,7 +162,7 @@ public final class MembershipProcedure {
               + " is in "
               + state
               + ", and may hold a manager's copy of a swarm, which starting afresh would erase."
-              + " Mend it, or back up "
+              + " Repair it, or back up "
               + info.rootDir()
               + "/swarm and set force: true");
       leave("Clear " + state + " on " + node.name());
@@ -263,8 +263,13 @@ public final class MembershipProcedure {
     for (Claim claim : claims) {
       for (Subnet subnet : ingress.stream().filter(claim.subnet()::overlaps).toList()) {
         obstacles.warn(
-            "The ingress subnet %s overlaps %s, so published ports will not answer clients there. %s."
-                .formatted(subnet, claim, remedy));
+            "The ingress subnet "
+                + subnet
+                + " overlaps "
+                + claim
+                + ", so published ports will not answer clients there. "
+                + remedy
+                + ".");
       }
     }
   }

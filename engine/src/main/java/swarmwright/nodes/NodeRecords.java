@@ -46,15 +46,12 @@ public record NodeRecords(StepContext context) {
    */
   private void demote(String id) {
     context.until(
-        "the demotion",
-        () ->
-            context.manager().info().isManager()
-                    && nodes()
-                        .edit(id, spec -> spec.withRole(Role.WORKER))
-                        .filter(Node::isManager)
-                        .isPresent()
-                ? List.of("it is still in the raft group")
-                : List.of());
+        "the demotion", () -> tryDemote(id) ? List.of() : List.of("it is still in the raft group"));
+  }
+
+  private boolean tryDemote(String id) {
+    return !context.manager().info().isManager()
+        || nodes().edit(id, spec -> spec.withRole(Role.WORKER)).filter(Node::isManager).isEmpty();
   }
 
   /**
@@ -80,7 +77,7 @@ public record NodeRecords(StepContext context) {
         DeadNodes.judge(context.listNodes(), context.waiter().time().now(), minAge).stream()
             .noneMatch(verdict -> verdict.isDead() && verdict.node().id().equals(step.nodeId())),
         NODE_NOT_READY,
-        "It is not dead any more");
+        "It is no longer provably dead");
     obstacles.refuseIfAny(context.change().summary());
   }
 

@@ -111,7 +111,7 @@ public final class PrunePlanner {
   public void spare(Predicate<String> ids) {
     for (Map<String, String> entry : dead(ids)) {
       Map<String, String> spared = new TreeMap<>(entry);
-      spared.put("reason", "it changed while this run was at work");
+      spared.put("reason", "it changed during this run");
       kept.add(spared);
     }
   }

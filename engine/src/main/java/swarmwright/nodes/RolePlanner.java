@@ -24,10 +24,8 @@ public final class RolePlanner {
     } else if (record.isEmpty()) {
       procedure.obstacles.add(
           FOREIGN_NODE,
-          "The swarm of "
-              + procedure.node.name()
-              + " has no node with the full ID "
-              + Suggestions.quote(id));
+          "The swarm of %s has no node with the full ID %s"
+              .formatted(procedure.node.name(), Suggestions.quote(id)));
     } else if (wanted == Role.MANAGER) {
       promote(procedure, record.get());
     } else if (record.get().isManager() || record.get().spec().role() == Role.MANAGER) {

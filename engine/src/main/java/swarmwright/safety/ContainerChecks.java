@@ -89,8 +89,9 @@ final class ContainerChecks {
                     && container.networks().containsKey(first);
             if (isIdOf(first, network) && !isAName) {
               String what =
-                  "container %s was created with the ID of network %s, and could never start again with another"
-                      .formatted(container.name(), network.name());
+                  "container %s was created with the ID of network %s"
+                          .formatted(container.name(), network.name())
+                      + ", and could never start again with another";
               found.add(Dependency.blocking(id, what, wayOn));
             }
           }
@@ -141,8 +142,9 @@ final class ContainerChecks {
                 && !link.chosenMac().isEmpty()
                 && input.surveyOf(node.key).filter(ServerSurvey::dropsMacOnConnect).isPresent()) {
               String what =
-                  "container %s has the MAC address %s on network %s, which Docker drops when it connects it again"
-                      .formatted(container.name(), link.chosenMac(), network.name());
+                  "container %s has the MAC address %s on network %s"
+                          .formatted(container.name(), link.chosenMac(), network.name())
+                      + ", which Docker drops when it connects it again";
               String wayOn = "Remove it first, and create it anew afterwards";
               found.add(Dependency.risk(Dependency.id("mac", container.name()), what, wayOn));
             }

@@ -2,6 +2,7 @@ package swarmwright.safety;
 
 import static swarmwright.protocol.ErrorCode.AT_RISK;
 
+import java.util.Optional;
 import swarmwright.protocol.Code;
 
 /**
@@ -12,7 +13,8 @@ import swarmwright.protocol.Code;
  * @param what the dependency, as a sentence that begins in lower case
  * @param wayOn what the operator can do, besides accepting it
  */
-record Dependency(String id, Kind kind, Code code, String node, String what, String wayOn) {
+record Dependency(
+    String id, Kind kind, Code code, Optional<String> node, String what, String wayOn) {
   /** What the plan can do about it. */
   enum Kind {
     CARRIED,
@@ -32,19 +34,23 @@ record Dependency(String id, Kind kind, Code code, String node, String what, Str
   }
 
   static Dependency carried(String id, String what) {
-    return new Dependency(id, Kind.CARRIED, AT_RISK, "", what, "");
+    return new Dependency(id, Kind.CARRIED, AT_RISK, Optional.empty(), what, "");
   }
 
   static Dependency risk(String id, String what, String wayOn) {
-    return new Dependency(id, Kind.RISK, AT_RISK, "", what, wayOn);
+    return new Dependency(id, Kind.RISK, AT_RISK, Optional.empty(), what, wayOn);
   }
 
   static Dependency blocking(String id, String what, String wayOn) {
-    return new Dependency(id, Kind.BLOCKING, AT_RISK, "", what, wayOn);
+    return new Dependency(id, Kind.BLOCKING, AT_RISK, Optional.empty(), what, wayOn);
   }
 
   Dependency on(String hostname) {
-    return new Dependency(id, kind, code, hostname, what, wayOn);
+    return new Dependency(id, kind, code, Optional.of(hostname), what, wayOn);
+  }
+
+  Dependency withoutNode() {
+    return new Dependency(id, kind, code, Optional.empty(), what, wayOn);
   }
 
   Dependency coded(Code newCode) {

@@ -110,10 +110,9 @@ public record Relocation(
     List<Subnet> unsettled = unsettled(ranges);
     if (!unsettled.isEmpty()) {
       return Optional.of(
-          "names "
-              + Words.list(unsettled.stream().limit(3).map(Subnet::brief).toList())
-              + ", and "
-              + this);
+          "names %s, and %s"
+              .formatted(
+                  Words.list(unsettled.stream().limit(3).map(Subnet::brief).toList()), this));
     }
     return Optional.of("names network " + name + " by its ID, which changes")
         .filter(unused -> ids.contains(oldId));

@@ -23,8 +23,8 @@ final class RestartChecks {
 
   private static Stream<Service> restarted(CheckInput input) {
     return input.removals().services.values().stream()
-        .filter(
-            service -> service.spec().runsContainers() && !input.replacedTasks(service).isEmpty());
+        .filter(service -> service.spec().runsContainers())
+        .filter(service -> !input.replacedTasks(service).isEmpty());
   }
 
   /** The nodes with a task of the service that is replaced, and that no survey shows. */
@@ -90,13 +90,8 @@ final class RestartChecks {
   private static Dependency lostVolume(Service service, String path, String state) {
     return Dependency.risk(
             Dependency.id("volume", service.name(), path),
-            "service "
-                + service.name()
-                + " has a volume with no name at "
-                + path
-                + " that "
-                + state
-                + ", and a new task gets an empty one",
+            "service %s has a volume with no name at %s that %s, and a new task gets an empty one"
+                .formatted(service.name(), path, state),
             "Copy the data to a named volume, and mount that there")
         .coded(LOCAL_DATA);
   }
@@ -183,10 +178,8 @@ final class RestartChecks {
   /** A drain would not restart such a task at all, and has its own check for that. */
   static Stream<Dependency> oneShots(CheckInput input) {
     return restarted(input)
-        .filter(
-            service ->
-                input.removals().whollyReplaced.contains(service.name())
-                    && service.spec().restartCondition() == ServiceSpec.RestartCondition.NONE)
+        .filter(service -> input.removals().whollyReplaced.contains(service.name()))
+        .filter(service -> service.spec().restartCondition() == ServiceSpec.RestartCondition.NONE)
         .map(
             service ->
                 Dependency.risk(

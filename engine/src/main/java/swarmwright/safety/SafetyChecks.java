@@ -142,17 +142,14 @@ public final class SafetyChecks {
   private static void judge(Stream<Check> checks, CheckInput input, Obstacles obstacles) {
     // The same dependency on several nodes gets one verdict.
     Map<Dependency, Set<String>> nodes = new LinkedHashMap<>();
-    checks
-        .flatMap(check -> check.find(input))
-        .forEach(
-            found ->
-                nodes.computeIfAbsent(found.on(""), unused -> new TreeSet<>()).add(found.node()));
+    for (Dependency found : checks.flatMap(check -> check.find(input)).toList()) {
+      Set<String> where = nodes.computeIfAbsent(found.withoutNode(), unused -> new TreeSet<>());
+      found.node().filter(name -> !name.isEmpty()).ifPresent(where::add);
+    }
     List<String> refused = new ArrayList<>();
     nodes.forEach(
         (found, where) -> {
-          Verdict verdict =
-              verdict(
-                  found, where.stream().filter(node -> !node.isEmpty()).toList(), input.accepted());
+          Verdict verdict = verdict(found, List.copyOf(where), input.accepted());
           obstacles.note(verdict);
           if (verdict.isRefused()) {
             boolean isRisk = found.kind() == Dependency.Kind.RISK;

@@ -85,7 +85,7 @@ record ServerComparison(StepContext context) {
           SERVER_CHANGED,
           "The change is made, but not all is as it was. "
               + differences.stream().map(Words::sentence).collect(Collectors.joining(" "))
-              + " Mend that, or ask for the old settings.");
+              + " Fix that, or ask for the old settings.");
     }
     checkReservedRanges(expected);
   }

@@ -20,6 +20,7 @@ import swarmwright.swarm.Firewall;
 import swarmwright.swarm.HostReport;
 import swarmwright.swarm.NetworkCopy;
 import swarmwright.swarm.NodeState;
+import swarmwright.swarm.Sockets;
 
 /**
  * The facts about a node that no change of its networks may alter: what runs, what is stopped, what
@@ -56,11 +57,8 @@ public record ServerState(
             each -> containers.put(each.name(), new OfContainer(each.id(), factsOf(each, report))));
     boolean hasHostNetworkTasks =
         all.stream()
-            .anyMatch(
-                each ->
-                    each.isUp()
-                        && each.replicatedService().isPresent()
-                        && each.networks().containsKey("host"));
+            .filter(each -> each.isUp() && each.replicatedService().isPresent())
+            .anyMatch(each -> each.networks().containsKey("host"));
     return new ServerState(
         containers,
         report.map(host -> factsOf(node, host)),
@@ -78,26 +76,21 @@ public record ServerState(
     facts.put(
         "was " + (container.isUp() ? container.state() : "stopped"), Dependency.id("state", name));
     facts.put("had the restart policy " + container.restartPolicy(), "");
-    container
-        .networks()
-        .forEach(
-            (network, link) -> {
-              // A stopped one may list a network by its ID. The step that connects it has checked
-              // it.
-              if (container.isUp()) {
-                facts.put("was on network " + network, "");
-              }
-              if (!link.chosenMac().isEmpty()) {
-                facts.put("had the MAC address " + link.chosenMac(), Dependency.id("mac", name));
-              }
-            });
+    for (Map.Entry<String, ContainerDetail.Link> link : container.networks().entrySet()) {
+      // A stopped container may list a network by its ID. The step that connects it checks it.
+      if (container.isUp()) {
+        facts.put("was on network " + link.getKey(), "");
+      }
+      String mac = link.getValue().chosenMac();
+      if (!mac.isEmpty()) {
+        facts.put("had the MAC address " + mac, Dependency.id("mac", name));
+      }
+    }
+    String portsId = Dependency.id("ports", "container", name);
     container.ports().stream()
         .filter(port -> port.number() != 0)
         .forEach(
-            port ->
-                facts.put(
-                    "published " + port.port() + " on port " + port.number(),
-                    Dependency.id("ports", "container", name)));
+            port -> facts.put("published " + port.port() + " on port " + port.number(), portsId));
     report.filter(unused -> !container.addresses().isEmpty()).stream()
         .flatMap(host -> host.socketsOf(container.id()).listeners().stream())
         .filter(
@@ -120,10 +113,8 @@ public record ServerState(
     List<Subnet> bridgeSubnets =
         node.bridges().stream().flatMap(bridge -> bridge.spec().subnets().stream()).toList();
     host.addresses().stream()
-        .filter(
-            address ->
-                Subnet.around(address).filter(Subnet::isRoutable).isPresent()
-                    && !gateways.contains(address))
+        .filter(address -> Subnet.around(address).filter(Subnet::isRoutable).isPresent())
+        .filter(address -> !gateways.contains(address))
         .forEach(address -> facts.put("the address " + address, ""));
     for (Route route : host.routes()) {
       boolean isDockers =
@@ -139,36 +130,28 @@ public record ServerState(
             RouteChecks.idOf(route));
       }
     }
-    host.firewall().rules().stream()
-        .filter(Firewall.Rule::isSteady)
-        .forEach(
-            rule ->
-                facts.put(
-                    "the firewall's \"" + rule.text() + "\"",
-                    rule.yieldsToDocker() ? FirewallChecks.idOf(rule) : ""));
+    for (Firewall.Rule rule : host.firewall().rules()) {
+      if (rule.isSteady()) {
+        String id = rule.yieldsToDocker() ? FirewallChecks.idOf(rule) : "";
+        facts.put("the firewall's \"" + rule.text() + "\"", id);
+      }
+    }
     return facts;
   }
 
   private static Map<String, String> portsOf(HostReport host) {
     Map<String, String> facts = new TreeMap<>();
-    host.sockets().listeners().stream()
-        .filter(
-            listener ->
-                listener.isOffered()
-                    && listener.protocol().equals("tcp")
-                    && !host.firewall().dockerPorts().contains(listener.port()))
-        .filter(
-            listener ->
-                listener.isOnEveryAddress()
-                    || listener.address().contains(":")
-                    || host.addresses().contains(listener.address()))
-        .forEach(
-            listener ->
-                facts.put(
-                    "a program on port "
-                        + listener.service()
-                        + (listener.isOnEveryAddress() ? " of every address" : ""),
-                    SocketChecks.idOf(listener)));
+    for (Sockets.Listener listener : host.sockets().listeners()) {
+      boolean isDockers = host.firewall().dockerPorts().contains(listener.port());
+      boolean isReachable =
+          listener.isOnEveryAddress()
+              || listener.address().contains(":")
+              || host.addresses().contains(listener.address());
+      if (listener.isOffered() && listener.protocol().equals("tcp") && !isDockers && isReachable) {
+        String scope = listener.isOnEveryAddress() ? " of every address" : "";
+        facts.put("a program on port " + listener.service() + scope, SocketChecks.idOf(listener));
+      }
+    }
     return facts;
   }
 
@@ -203,10 +186,8 @@ public record ServerState(
   private static Stream<String> onlyIn(
       Map<String, String> facts, Map<String, String> others, Expected expected) {
     return facts.entrySet().stream()
-        .filter(
-            fact ->
-                !others.containsKey(fact.getKey())
-                    && !expected.accepted().contains(fact.getValue()))
+        .filter(fact -> !others.containsKey(fact.getKey()))
+        .filter(fact -> !expected.accepted().contains(fact.getValue()))
         .map(Map.Entry::getKey);
   }
 

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import swarmwright.docker.Network;
+import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.json.StoredAs;
 import swarmwright.plan.Change;
@@ -51,13 +53,13 @@ public record NetworkChange(
     return new NetworkChange(networks, strategy, services, holds, detour);
   }
 
-  public NetworkChange withDetour(Detour way) {
-    return new NetworkChange(networks, strategy, services, holds, Optional.of(way));
+  public NetworkChange withDetour(Detour path) {
+    return new NetworkChange(networks, strategy, services, holds, Optional.of(path));
   }
 
   @Override
   public Optional<PortRedirect> redirect() {
-    return detour.filter(way -> !way.routes().isEmpty()).map(Detour::redirect);
+    return detour.filter(path -> !path.routes().isEmpty()).map(Detour::redirect);
   }
 
   /** The IDs of the networks that must go. */
@@ -175,12 +177,7 @@ public record NetworkChange(
   @Override
   public Change excerpt() {
     return new NetworkChange(
-        networks.stream()
-            .map(
-                one ->
-                    new Replacement(
-                        one.network(), one.recreates(), one.transition(), List.of(), List.of()))
-            .toList(),
+        networks.stream().map(Replacement::withoutContainers).toList(),
         strategy,
         List.of(),
         List.of(),
@@ -190,35 +187,32 @@ public record NetworkChange(
   /** A detour interrupts only what its plan warns of. */
   @Override
   public Optional<Outage> outage() {
-    List<String> shares = new ArrayList<>();
+    List<String> effects = new ArrayList<>();
     if (!services.isEmpty() && detour.isEmpty()) {
-      shares.add(
+      effects.add(
           Words.some("service", serviceNames())
               + (strategy == Strategy.STOP ? " stopped" : " off " + title()));
     }
     List<String> containers = containerNames(SavedContainer::isUp);
     if (!containers.isEmpty()) {
-      shares.add(Words.some("container", containers) + " disconnected");
+      effects.add(Words.some("container", containers) + " disconnected");
     }
-    return shares.isEmpty()
+    return effects.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Outage(String.join("; ", shares), false));
+        : Optional.of(new Outage(String.join("; ", effects), false));
   }
 
   @Override
   public List<String> statusIn(ClusterState cluster) {
-    return networks.stream()
-        .map(Replacement::network)
-        .filter(NetworkRef::inSwarm)
-        .map(
-            network ->
-                network
-                    + cluster.networks().stream()
-                        .filter(each -> network.is(each.spec()))
-                        .findFirst()
-                        .map(found -> " is " + found.spec().brief())
-                        .orElse(" is missing"))
-        .toList();
+    List<String> lines = new ArrayList<>();
+    for (Replacement each : networks) {
+      if (each.network().inSwarm()) {
+        Optional<NetworkSpec> found =
+            cluster.networks().stream().map(Network::spec).filter(each.network()::is).findFirst();
+        lines.add(each.network() + " is " + found.map(NetworkSpec::brief).orElse("missing"));
+      }
+    }
+    return lines;
   }
 
   @Override
@@ -228,7 +222,7 @@ public record NetworkChange(
 
   private List<String> containerNames(Predicate<SavedContainer> which) {
     return networks.stream()
-        .flatMap(one -> one.before().stream())
+        .flatMap(each -> each.before().stream())
         .filter(which)
         .map(SavedContainer::name)
         .distinct()

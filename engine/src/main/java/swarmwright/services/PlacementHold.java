@@ -78,12 +78,8 @@ public record PlacementHold(
   public List<String> nodesOfItsTasks(ServiceSpec spec, List<Task> tasks) {
     int held = setOn(spec).placement();
     return tasks.stream()
-        .filter(
-            task ->
-                narrows()
-                    && task.isWanted()
-                    && !task.nodeId().isEmpty()
-                    && task.placement() == held)
+        .filter(task -> task.isWanted() && !task.nodeId().isEmpty())
+        .filter(task -> narrows() && task.placement() == held)
         .map(Task::nodeId)
         .distinct()
         .sorted()

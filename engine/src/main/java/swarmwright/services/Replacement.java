@@ -40,4 +40,8 @@ public record Replacement(
     return network
         + transition.from().map(old -> " is back as " + old.brief()).orElse(" is absent as before");
   }
+
+  Replacement withoutContainers() {
+    return new Replacement(network, recreates, transition, List.of(), List.of());
+  }
 }

@@ -16,11 +16,8 @@ public final class UpdateGuards {
   public static void refuseMidUpdate(Service service, Obstacles obstacles) {
     obstacles.add(
         UPDATE_IN_PROGRESS,
-        "An update of service "
-            + service.name()
-            + " is in progress ("
-            + service.updateState()
-            + "). Let it end, or roll it back");
+        "An update of service %s is in progress (%s). Let it end, or roll it back"
+            .formatted(service.name(), service.updateState()));
   }
 
   public static void checkGrace(Service service, Duration patience, Obstacles obstacles) {
@@ -28,13 +25,8 @@ public final class UpdateGuards {
     obstacles.addIf(
         grace.compareTo(patience) >= 0 && grace.compareTo(SavedService.USUAL_GRACE) > 0,
         SLOW_TO_STOP,
-        "A task of service "
-            + service.name()
-            + " may take "
-            + grace.toSeconds()
-            + " s to stop, and wait_timeout is "
-            + patience.toSeconds()
-            + " s. Set it above that");
+        "A task of service %s may take %s s to stop, and wait_timeout is %s s. Set it above that"
+            .formatted(service.name(), grace.toSeconds(), patience.toSeconds()));
   }
 
   /** For services that the run updates. */

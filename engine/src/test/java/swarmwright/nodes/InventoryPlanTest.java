@@ -127,7 +127,7 @@ class InventoryPlanTest {
             "Missing from the swarm. m2: The managers list it as a worker that is ready. w1: The"
                 + " managers list it as a worker that is down. w2: The managers have no node gone."
                 + " w3: No way. w4: It was not reached, or failed before its join. Run this again"
-                + " once that is mended.");
+                + " once that is fixed.");
     assertThatCode(new MemberComparison(layout("m1:away"), ids, Map.of(), nodes)::requireAll)
         .doesNotThrowAnyException();
   }
