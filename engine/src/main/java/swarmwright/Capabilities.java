@@ -17,6 +17,7 @@ import swarmwright.plan.Change;
 import swarmwright.plan.ChangeType;
 import swarmwright.probe.ProbeStep;
 import swarmwright.renumber.PlaceholderStep;
+import swarmwright.renumber.PoolStep;
 import swarmwright.safety.SafetyStep;
 import swarmwright.services.LiftHolds;
 import swarmwright.services.NetworkChange;
@@ -45,6 +46,7 @@ public final class Capabilities implements Kinds, ChangeType.Registry {
         ProbeStep.class,
         SafetyStep.class,
         LiftHolds.class,
-        PlaceholderStep.class);
+        PlaceholderStep.class,
+        PoolStep.class);
   }
 }

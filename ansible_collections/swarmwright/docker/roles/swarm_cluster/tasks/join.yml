@@ -2,6 +2,7 @@
 - name: Read the join tokens
   swarmwright.docker.swarm_cluster_plan:
     ask: invitation
+    hosts: "{{ swarm_cluster_hosts }}"
   when: swarm_cluster_duty.invites
   register: swarm_cluster_tokens
   ignore_errors: true

@@ -24,6 +24,8 @@ swarm_network_state_dir: /var/lib/swarmwright
 swarm_network_reserved_subnets: []
 # (list of str) Ranges from which new subnets are picked.
 swarm_network_pool: []
+# (bool) Whether the swarm's own pool, from which new overlays get their subnets, moves out of the reserved ranges too.
+swarm_network_move_default_pool: false
 # (raw) The MTU of every existing and future network, as a number or V(auto).
 swarm_network_mtu:
 # (list of dict) Options of M(swarmwright.docker.docker_network), for the overlays that they name.

@@ -37,6 +37,7 @@ swarm_network_goal:
     reserved_subnets: "{{ swarm_network_reserved_subnets }}"
     pool: "{{ swarm_network_pool }}"
     mtu: "{{ swarm_network_mtu }}"
+    move_default_pool: "{{ swarm_network_move_default_pool }}"
     accept: "{{ swarm_network_accept }}"
     networks: "{{ swarm_network_overlays }}"
     strategy: "{{ swarm_network_strategy }}"

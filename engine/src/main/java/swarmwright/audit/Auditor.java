@@ -5,7 +5,9 @@ import static swarmwright.protocol.ErrorCode.JOURNAL_UNUSABLE;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,9 @@ import swarmwright.address.Claim;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerCode;
 import swarmwright.docker.DockerException;
+import swarmwright.docker.Swarm;
+import swarmwright.docker.SwarmPool;
+import swarmwright.docker.SwarmStateFile;
 import swarmwright.observe.Observer;
 import swarmwright.plan.Verdict;
 import swarmwright.platform.Time;
@@ -24,6 +29,7 @@ import swarmwright.protocol.Failure;
 import swarmwright.protocol.Result;
 import swarmwright.run.Runner;
 import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.SwarmPools;
 
 /** Reads the swarm for an audit, and reads it again to tell faults from transient states. */
 public record Auditor(
@@ -96,10 +102,11 @@ public record Auditor(
     List<Finding> findings = new ArrayList<>();
     Optional<ClusterState> cluster =
         managers.stream().findFirst().flatMap(manager -> cluster(manager, findings));
+    Optional<SwarmPools> pools =
+        cluster.map(unused -> pools(managers.get(0).swarm(), surveys.values()));
+    cluster.ifPresent(known -> findings.addAll(SwarmPoolChecks.of(known, pools.orElseThrow())));
     List<String> pool =
-        cluster.isEmpty() || reserved.isEmpty()
-            ? List.of()
-            : managers.get(0).swarm().settings().addressPools();
+        cluster.map(known -> pools.orElseThrow().inForce(known).ranges()).orElse(List.of());
     Audit audit = new Audit(new Evidence(cluster, List.copyOf(surveys.values()), pool), reserved);
     findings.addAll(audit.findings(expected));
     findings.addAll(SafetyFindings.ofVerdicts(verdicts));
@@ -108,6 +115,12 @@ public record Auditor(
         Comparator.comparing((Finding finding) -> finding.fault().severity())
             .thenComparing(Finding::fault));
     return new Reading(audit, findings, cluster.isPresent());
+  }
+
+  private static SwarmPools pools(Swarm swarm, Collection<Survey> surveys) {
+    Map<String, SwarmStateFile.Pools> files = new HashMap<>();
+    surveys.forEach(survey -> survey.swarmPools().ifPresent(file -> files.put(survey.key(), file)));
+    return new SwarmPools(SwarmPool.of(swarm.settings()), swarm.movedPool(), files);
   }
 
   private Survey survey(Docker docker) {

@@ -17,7 +17,7 @@ import swarmwright.swarm.NetworkCopy;
  * One reading of a swarm. Every finding is a pure function of it.
  *
  * @param cluster empty unless a manager answered
- * @param swarmPool read only if there are reserved ranges to compare it with
+ * @param swarmPool the ranges that the leader gives to new overlays
  */
 record Evidence(Optional<ClusterState> cluster, List<Survey> surveys, List<String> swarmPool) {
   /** If nodes share a hostname, each survey gets the unique name of its node. */

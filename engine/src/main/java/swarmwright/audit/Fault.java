@@ -19,6 +19,7 @@ enum Fault implements Code {
   UNALLOCATED_NETWORK(Severity.ERROR, Course.MAY_PASS),
   SUBNET_OVERLAP(Severity.ERROR, Course.LASTING),
   POOL_OVERLAP(Severity.WARNING, Course.LASTING),
+  SWARM_POOL_DRIFT(Severity.WARNING, Course.LASTING),
   DAEMON_CONFIG_DRIFT(Severity.WARNING, Course.LASTING),
   HIDDEN_NETWORK(Severity.ERROR, Course.LASTING),
   SUBNET_FULL(Severity.ERROR, Course.LASTING),

@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import swarmwright.address.Claim;
 import swarmwright.address.Subnet;
 import swarmwright.docker.AddressPool;
+import swarmwright.docker.MovedPool;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.ClusterState;
@@ -39,7 +40,7 @@ final class PoolChecks {
                     + " can give a new overlay addresses in the reserved "
                     + Words.list(open),
                 open.equals(Subnet.around(pool).stream().toList())
-                    ? "Docker cannot change that pool. Give each new overlay a subnet"
+                    ? "Run " + MovedPool.REMEDY
                     : "Run the playbook renumber, which holds those ranges with a placeholder"));
       }
     }

@@ -15,6 +15,7 @@ import swarmwright.docker.Container;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
 import swarmwright.docker.Inspections;
+import swarmwright.docker.SwarmStateFile;
 import swarmwright.observe.DaemonSurveyor;
 import swarmwright.observe.Observer;
 import swarmwright.swarm.DaemonSurvey;
@@ -38,6 +39,7 @@ public record Survey(
     Set<String> orphans,
     List<AddressPool> addressPools,
     Optional<DaemonSurvey> daemon,
+    Optional<SwarmStateFile.Pools> swarmPools,
     Optional<String> forPlanning) {
   public Survey with(String planningData) {
     return new Survey(
@@ -48,6 +50,7 @@ public record Survey(
         orphans,
         addressPools,
         daemon,
+        swarmPools,
         Optional.of(planningData));
   }
 
@@ -107,6 +110,7 @@ public record Survey(
         daemonConfig
             .filter(unused -> outline.seesHost())
             .map(path -> DaemonSurveyor.survey(docker, path, true)),
+        SwarmStateFile.poolsOf(info),
         Optional.empty());
   }
 
@@ -119,6 +123,7 @@ public record Survey(
         orphans,
         addressPools,
         daemon,
+        swarmPools,
         forPlanning);
   }
 

@@ -90,7 +90,7 @@ public record DaemonFile(Path path) {
   }
 
   /** Writes a whole file or nothing, with the owner and mode of {@code model}. */
-  private static void replace(Path file, Path model, String text) throws IOException {
+  static void replace(Path file, Path model, String text) throws IOException {
     Path temporary = Path.of(file + ".swarmwright-new");
     try {
       if (Files.exists(model)) {

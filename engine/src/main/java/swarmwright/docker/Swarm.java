@@ -3,6 +3,7 @@ package swarmwright.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Optional;
 import swarmwright.json.Json;
 
 /** A daemon's membership of a swarm. */
@@ -64,6 +65,26 @@ public final class Swarm {
         pools.isEmpty() ? List.of(USUAL_POOL) : pools,
         raw.path("SubnetSize").asInt(),
         raw.path("DataPathPort").asInt());
+  }
+
+  /** Empty unless the pool has been moved from the one in {@link #settings}. */
+  public Optional<MovedPool> movedPool() {
+    return new Configs(api).named(MovedPool.CONFIG).flatMap(MovedPool::of);
+  }
+
+  public void recordPool(Optional<MovedPool> moved) {
+    Configs configs = new Configs(api);
+    Optional<Config> old = configs.named(MovedPool.CONFIG);
+    if (moved.isEmpty()) {
+      old.ifPresent(configs::remove);
+    } else if (old.isPresent()) {
+      configs.relabel(old.get(), moved.get().labels());
+    } else {
+      configs.create(
+          MovedPool.CONFIG,
+          moved.get().labels(),
+          "The labels say which address pool this swarm uses. docker info shows an older one.");
+    }
   }
 
   public void init(Addresses addresses, Settings settings, Availability availability) {

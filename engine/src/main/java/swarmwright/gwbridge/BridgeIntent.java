@@ -23,9 +23,14 @@ public record BridgeIntent(
     Rules rules,
     Optional<String> ingressId,
     Optional<Unfinished> journal,
-    Optional<Daemon> daemon) {
+    Optional<Daemon> daemon,
+    Optional<PoolIntent> swarmPool) {
   public BridgeIntent with(DesiredNetwork desired, Optional<Daemon> daemon) {
-    return new BridgeIntent(host, survey, desired, rules, ingressId, journal, daemon);
+    return new BridgeIntent(host, survey, desired, rules, ingressId, journal, daemon, swarmPool);
+  }
+
+  public BridgeIntent with(Optional<PoolIntent> pool) {
+    return new BridgeIntent(host, survey, desired, rules, ingressId, journal, daemon, pool);
   }
 
   NodeState node() {

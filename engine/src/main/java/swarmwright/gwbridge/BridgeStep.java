@@ -51,6 +51,15 @@ public sealed interface BridgeStep extends StepKind {
     }
   }
 
+  record EditSwarmPool() implements BridgeStep, TakesApart {
+    @Override
+    public void perform(StepContext context) {
+      PoolEdit edit =
+          context.change(Rebuild.class).daemon().flatMap(DaemonEdit::swarmPool).orElseThrow();
+      PoolEdit.fileOf(context).write(edit.after());
+    }
+  }
+
   /** An undo needs a running daemon. The two failures named here leave it running. */
   record RestartDaemon() implements BridgeStep, TakesApart {
     @Override

@@ -12,6 +12,7 @@ import swarmwright.docker.Endpoint;
 import swarmwright.docker.Info;
 import swarmwright.docker.StoredJoin;
 import swarmwright.docker.Swarm;
+import swarmwright.docker.SwarmStateFile;
 import swarmwright.observe.Observer;
 import swarmwright.observe.ServerSurveyor;
 import swarmwright.platform.Command;
@@ -51,7 +52,11 @@ public final class BridgeSurveyor {
         docker.connection().isLocal() ? StoredJoin.read(Path.of(info.rootDir())) : Optional.empty(),
         standalone.stream()
             .filter(ContainerDetail::ignoresAStop)
-            .collect(Collectors.toMap(ContainerDetail::id, ContainerDetail::restartPolicy)));
+            .collect(Collectors.toMap(ContainerDetail::id, ContainerDetail::restartPolicy)),
+        SwarmStateFile.poolsOf(info),
+        info.isWorkingManager()
+            ? observer.waiter().read("the swarm's pool", docker.swarm()::movedPool)
+            : Optional.empty());
   }
 
   public static List<BridgeSurvey.Standalone> containers(Docker docker, NodeState node) {

@@ -71,6 +71,7 @@ record BridgeSwap(StepContext context) {
   }
 
   private void verifyDaemon(DaemonEdit edit, NodeState node) {
+    edit.swarmPool().ifPresent(pool -> pool.verify(context));
     List<AddressPool> pools =
         context.read("the daemon's settings", context.node()::info).addressPools();
     boolean changesPools = !edit.after().addressPools().equals(edit.before().addressPools());

@@ -34,7 +34,7 @@ record BridgeTarget(BridgeIntent intent, boolean swarmIsMidway, Obstacles obstac
     checkRemovedOptions(wanted);
     boolean isMet = intent.desired().isMetBy(diagnosis.bridge());
     Set<Diagnosis.Reason> reasons = diagnosis.reasons(wanted, isMet, intent.rules().force());
-    Optional<DaemonEdit> edit = DaemonGuards.edit(intent);
+    Optional<DaemonEdit> edit = PoolEdit.addTo(DaemonGuards.edit(intent), intent, Optional.empty());
     if (reasons.isEmpty() && edit.isEmpty()) {
       return Optional.empty();
     }
@@ -64,6 +64,7 @@ record BridgeTarget(BridgeIntent intent, boolean swarmIsMidway, Obstacles obstac
     }
     NetworkTransition transition = bridge.transition().aimedAt(target, present);
     Optional<DaemonEdit> edit = DaemonGuards.resumed(bridge.daemon(), intent);
+    edit = PoolEdit.addTo(edit, intent, bridge.daemon().flatMap(DaemonEdit::swarmPool));
     edit = DaemonGuards.following(edit, intent, transition, Optional.of(bridge));
     if (!bridge.disruptive() && (edit.isPresent() || (isInUse() && !transition.isMetBy(present)))) {
       bridge = nodeWork(true, transition, begun.method());

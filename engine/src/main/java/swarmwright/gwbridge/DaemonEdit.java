@@ -15,7 +15,7 @@ import swarmwright.swarm.NetworkCopy;
 import swarmwright.swarm.NodeState;
 
 /**
- * A change to a node's daemon.json, which needs a restart.
+ * A change to a node's daemon.json, or to the swarm's pool there, which needs a restart.
  *
  * @param docker0 that network before the change
  * @param staleId the ID of docker0 in a daemon known to run without {@code after}, or empty
@@ -25,10 +25,20 @@ public record DaemonEdit(
     DaemonSettings after,
     Optional<NetworkSpec> docker0,
     String staleId,
-    Optional<Map<String, String>> movedAddresses) {
+    Optional<Map<String, String>> movedAddresses,
+    Optional<PoolEdit> swarmPool) {
   public DaemonEdit(
       DaemonSettings before, DaemonSettings after, Optional<NetworkSpec> docker0, String staleId) {
-    this(before, after, docker0, staleId, Optional.empty());
+    this(before, after, docker0, staleId, Optional.empty(), Optional.empty());
+  }
+
+  DaemonEdit with(Optional<PoolEdit> pool) {
+    return new DaemonEdit(before, after, docker0, staleId, movedAddresses, pool);
+  }
+
+  /** False if it changes the swarm's pool alone. */
+  public boolean editsConfig() {
+    return swarmPool.isEmpty() || !before.equals(after) || movedAddresses.isPresent();
   }
 
   /** The new address for each address of a bridge that the file's other keys name. */
@@ -38,7 +48,12 @@ public record DaemonEdit(
 
   public DaemonEdit moving(Map<String, String> addresses) {
     return new DaemonEdit(
-        before, after, docker0, staleId, Optional.of(addresses).filter(each -> !each.isEmpty()));
+        before,
+        after,
+        docker0,
+        staleId,
+        Optional.of(addresses).filter(each -> !each.isEmpty()),
+        swarmPool);
   }
 
   /** Reverses {@link #addresses}, either all of them or only those in docker0's subnets. */
@@ -69,7 +84,12 @@ public record DaemonEdit(
   /** The same edit, for a daemon that runs without it. */
   public DaemonEdit pendingOn(NodeState node) {
     return new DaemonEdit(
-        before, after, docker0, node.docker0().map(NetworkCopy::id).orElse(""), movedAddresses);
+        before,
+        after,
+        docker0,
+        node.docker0().map(NetworkCopy::id).orElse(""),
+        movedAddresses,
+        swarmPool);
   }
 
   /**
@@ -98,7 +118,12 @@ public record DaemonEdit(
             ? new DaemonEdit(after, wayBack(), node.docker0().map(NetworkCopy::spec), "")
                 .pendingOn(node)
             : new DaemonEdit(/* before= */ after, /* after= */ before, docker0, "");
-    return back.moving(addressesBack(false));
+    // A daemon that has started with its old daemon.json has still taken the swarm's pool.
+    if (swarmPool.isPresent()
+        && node.docker0().filter(copy -> copy.id().equals(staleId)).isEmpty()) {
+      back = back.pendingOn(node);
+    }
+    return back.moving(addressesBack(false)).with(swarmPool.map(PoolEdit::reversed));
   }
 
   /** The move of docker0, if its subnet changes. */
@@ -114,6 +139,9 @@ public record DaemonEdit(
 
   /** Such as "bip to 10.8.0.1/24 and mtu to 1400". */
   public String describe() {
+    if (!editsConfig()) {
+      return "the swarm's pool to " + swarmPool.orElseThrow().after();
+    }
     List<String> keys = after.keysThatDifferFrom(before);
     List<String> changes = new ArrayList<>();
     after

@@ -234,7 +234,8 @@ public record Rebuild(
   @Override
   public List<String> outcomes() {
     return Stream.concat(
-            NodeChange.super.outcomes().stream(), daemon().map(unused -> "daemon.json").stream())
+            NodeChange.super.outcomes().stream(),
+            daemon().map(edit -> edit.editsConfig() ? "daemon.json" : "the swarm's pool").stream())
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package swarmwright.gwbridge;
 
+import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 import static swarmwright.protocol.ErrorCode.MANAGER_NEEDED;
 import static swarmwright.protocol.ErrorCode.STANDALONE_CONTAINERS;
 
@@ -101,6 +102,17 @@ record RebuildGuards(
         "A manager cannot carry out its own rejoin. Set manager_host to another manager, or have"
             + " one in the play");
     found.addAll("", ofDrain);
+    if (rebuild.leavesSwarm() && journals.unfinished().isEmpty()) {
+      intent
+          .survey()
+          .movedPool()
+          .ifPresent(
+              moved ->
+                  found.add(
+                      INVALID_SETTING,
+                      moved.riskOf(rebuild.hostname())
+                          + " after a rejoin. Use the bridge strategy restart"));
+    }
     List<String> onOverlays =
         intent.survey().containers().stream()
             .filter(BridgeSurvey.Standalone::isOnOverlay)

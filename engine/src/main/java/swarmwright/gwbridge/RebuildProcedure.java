@@ -115,10 +115,15 @@ final class RebuildProcedure {
       String note = bridge.disruptive() ? "" : "; nothing is attached to it";
       steps.add(Step.onNode(new RebuildBridge(), text + note));
     }
-    if (bridge.daemon().isPresent()) {
+    if (bridge.daemon().filter(DaemonEdit::editsConfig).isPresent()) {
       String text = "Set " + bridge.daemon().get().describe() + " in the daemon.json of " + name;
       steps.add(Step.onNode(new EditDaemonConfig(), text));
     }
+    bridge
+        .daemon()
+        .flatMap(DaemonEdit::swarmPool)
+        .map(pool -> "Set the swarm's pool to " + pool.after() + " in the state file of " + name)
+        .ifPresent(text -> steps.add(Step.onNode(new BridgeStep.EditSwarmPool(), text)));
     if (disrupts && rejoins) {
       JoinSwarm join =
           new JoinSwarm(

@@ -113,7 +113,8 @@ final class Forecast {
             reserved,
             args.get(Pipeline.POOL),
             Optional.empty(),
-            Accept.in(args));
+            Accept.in(args),
+            false);
     return RenumberPlanner.plan(
         goal, snapshot, Set.of(snapshot.seen().info().nodeId()), args.get(RunOptions.WAIT_TIMEOUT));
   }

@@ -20,7 +20,8 @@ final class RoleVariableNames {
     VARIABLES.put(
         "(accept: \\[|check_paths\\b|reserved_subnets\\b|wait_timeout\\b|restart_command\\b)",
         "swarm_network_$1");
-    VARIABLES.put("([Ss]et) (pool|state_dir|daemon_config)\\b", "$1 swarm_network_$2");
+    VARIABLES.put(
+        "([Ss]et) (pool|move_default_pool|state_dir|daemon_config)\\b", "$1 swarm_network_$2");
   }
 
   private RoleVariableNames() {}

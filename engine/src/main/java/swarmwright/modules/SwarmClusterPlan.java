@@ -9,6 +9,7 @@ import swarmwright.docker.SwarmState;
 import swarmwright.json.Word;
 import swarmwright.nodes.InventoryHost;
 import swarmwright.nodes.MemberComparison;
+import swarmwright.nodes.PoolGuards;
 import swarmwright.nodes.RoleChanges;
 import swarmwright.nodes.SwarmLayout;
 import swarmwright.pipeline.Pipeline;
@@ -86,6 +87,7 @@ public final class SwarmClusterPlan implements Operation {
       }
       case INVITATION -> {
         Docker docker = session.observer().daemons().node();
+        docker.swarm().movedPool().ifPresent(moved -> PoolGuards.checkLayout(layout, moved));
         result.put("remote_addrs", List.copyOf(docker.info().managers().values()));
         result.put(
             "tokens",

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import swarmwright.address.HostPort;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
+import swarmwright.docker.MovedPool;
 import swarmwright.docker.Role;
 import swarmwright.docker.SwarmState;
 import swarmwright.nodes.InitPlanner;
@@ -88,6 +89,19 @@ public final class SwarmMember implements Operation {
     Info now = runner.observer().waiter().read("the daemon's state", docker::info);
     session.result().put("member", describe(now));
     session.result().put("node_id", now.nodeId());
+    // A join with only a token cannot ask the swarm before it is a manager.
+    if (now.isWorkingManager()) {
+      runner
+          .observer()
+          .waiter()
+          .read("the swarm's pool", docker.swarm()::movedPool)
+          .filter(moved -> !moved.nodeIds().contains(now.nodeId()))
+          .ifPresent(
+              moved ->
+                  session
+                      .result()
+                      .warn(moved.riskOf(now.hostname()) + ". Run " + MovedPool.REMEDY + "."));
+    }
   }
 
   /** Empty if {@code manager_host} is the node itself. */
@@ -183,11 +197,15 @@ public final class SwarmMember implements Operation {
                             token,
                             manager,
                             remotes));
+    Optional<MovedPool> moved =
+        manager.flatMap(
+            each -> observer.waiter().read("the swarm's pool", each.swarm()::movedPool));
     MembershipProcedure proposal =
         new MembershipProcedure(
             args,
             node,
             cluster,
+            moved,
             new ReachedServers(observer, Map.of(), Map.of()),
             hasHost,
             observer.waiter().patience());

@@ -21,6 +21,9 @@ import swarmwright.docker.Docker;
 import swarmwright.docker.Endpoints;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
+import swarmwright.docker.Swarm;
+import swarmwright.docker.SwarmPool;
+import swarmwright.docker.SwarmStateFile;
 import swarmwright.gwbridge.BridgeIntent;
 import swarmwright.gwbridge.BridgeSurvey;
 import swarmwright.gwbridge.BridgeSurveyor;
@@ -63,6 +66,7 @@ import swarmwright.swarm.Diagnosis;
 import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Observation;
 import swarmwright.swarm.SurveyedServer;
+import swarmwright.swarm.SwarmPools;
 
 /**
  * What {@code swarm_renumber} and the role share: each node's survey, and one plan from all of
@@ -74,6 +78,8 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
   }
 
   static final Option<String> MTU = Option.text("mtu");
+  private static final Option<Boolean> MOVE_DEFAULT_POOL =
+      Option.flag("move_default_pool").orElse(false);
   private static final Option<List<Map<String, Object>>> NETWORKS =
       Option.documents("networks").orElse(List.of());
   static final Option<Map<String, Object>> APPLY_PLAN = Option.document("apply_plan");
@@ -83,6 +89,7 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
       List.of(
           Pipeline.RESERVED,
           Pipeline.POOL,
+          MOVE_DEFAULT_POOL,
           MTU,
           NETWORKS,
           NetworkOptions.STRATEGY,
@@ -203,11 +210,19 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
     // A manager that only leads the run is not one of its nodes.
     nodes.keySet().retainAll(hosts.values().stream().map(host -> host.node().key()).toList());
     hosts.values().forEach(host -> nodes.putIfAbsent(host.node().key(), host.node()));
-    List<String> pool =
+    Map<String, SwarmStateFile.Pools> files = new HashMap<>();
+    hosts
+        .values()
+        .forEach(
+            host ->
+                host.survey().swarmPools().ifPresent(file -> files.put(host.node().id(), file)));
+    Swarm swarm = observer.daemons().manager().swarm();
+    SwarmPools pools =
         observer
             .waiter()
-            .read("the swarm's settings", observer.daemons().manager().swarm()::settings)
-            .addressPools();
+            .read(
+                "the swarm's pool",
+                () -> new SwarmPools(SwarmPool.of(swarm.settings()), swarm.movedPool(), files));
     Map<String, SurveyedServer> servers = new LinkedHashMap<>();
     Map<String, DaemonAddresses> settings = new HashMap<>();
     for (HostSurvey host : hosts.values()) {
@@ -221,7 +236,7 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
         hosts,
         unread,
         pipeline.runner().unfinished(),
-        pool,
+        pools,
         observer.waiter().read("the swarm's ID", observer.daemons().manager().swarm()::id));
   }
 
@@ -249,7 +264,8 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
             goal.get(Pipeline.RESERVED),
             goal.get(Pipeline.POOL),
             goal.find(MTU).map(typed -> typed.replaceFirst("\\.0+$", "")),
-            accepted);
+            accepted,
+            goal.get(MOVE_DEFAULT_POOL));
     Plan plan =
         saved.isPresent()
             ? SavedPlanner.plan(saved.get(), snapshot, managers, patience, accepted)
@@ -297,6 +313,11 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
     if (part.change() instanceof Rebuild rebuild && rebuild.daemon().isPresent()) {
       DaemonEdit edit = rebuild.daemon().get();
       diffs.add(diff("daemon.json" + place, edit.before().byKey(), edit.after().byKey()));
+      edit.swarmPool()
+          .ifPresent(
+              pool ->
+                  diffs.add(
+                      diff("the swarm's pool" + place, pool.before() + "\n", pool.after() + "\n")));
     }
     return diffs.stream();
   }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import swarmwright.address.Subnet;
+import swarmwright.docker.MovedPool;
 import swarmwright.docker.Role;
 import swarmwright.docker.Swarm;
 import swarmwright.network.AddressGuards;
@@ -34,7 +35,13 @@ public final class InitPlanner {
     MemberSurvey node = procedure.node;
     Swarm.Settings desired = settings(procedure.args, procedure.obstacles);
     if (actual.isPresent()) {
-      Swarm.Settings existing = actual.get();
+      Swarm.Settings existing =
+          procedure
+              .movedPool
+              .map(MovedPool::pool)
+              .map(
+                  pool -> new Swarm.Settings(pool.ranges(), pool.subnetSize(), pool.dataPathPort()))
+              .orElse(actual.get());
       refuseChange(
           !desired.addressPools().isEmpty()
               && !Set.copyOf(desired.addressPools()).equals(Set.copyOf(existing.addressPools())),
@@ -126,7 +133,7 @@ public final class InitPlanner {
     procedure.obstacles.addIf(
         differs,
         SETTING_FIXED,
-        "Its swarm was made with "
+        "Its swarm has "
             + setting
             + ", which Docker cannot change. Ask for that, or leave the option out");
   }

@@ -156,6 +156,9 @@ public final class JoinPlanner {
   private void join(Role role) {
     procedure.checkOwnAddresses();
     procedure.checkFirewall();
+    if (role == Role.MANAGER && procedure.hasManagerHost) {
+      PoolGuards.checkNewManager(procedure, "", node.name());
+    }
     procedure.advertised().ifPresent(address -> checkNotTaken(address, role));
     // Docker would wait 20 s for each address that accepts no connection.
     List<HostPort> remotes =

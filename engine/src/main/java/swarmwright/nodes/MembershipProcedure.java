@@ -14,6 +14,7 @@ import swarmwright.address.Claim;
 import swarmwright.address.HostPort;
 import swarmwright.address.Subnet;
 import swarmwright.docker.Info;
+import swarmwright.docker.MovedPool;
 import swarmwright.docker.Node;
 import swarmwright.docker.Role;
 import swarmwright.network.NodeGuards;
@@ -71,6 +72,7 @@ public final class MembershipProcedure {
   final Optional<ClusterState> cluster;
 
   private final Observation observed;
+  final Optional<MovedPool> movedPool;
   final boolean hasManagerHost;
   final Duration patience;
   final Obstacles obstacles = new Obstacles();
@@ -85,6 +87,7 @@ public final class MembershipProcedure {
       Args args,
       MemberSurvey node,
       Optional<ClusterState> cluster,
+      Optional<MovedPool> movedPool,
       Servers servers,
       boolean hasManagerHost,
       Duration patience) {
@@ -97,6 +100,7 @@ public final class MembershipProcedure {
     this.args = args;
     this.node = node;
     this.cluster = cluster;
+    this.movedPool = movedPool;
     this.hasManagerHost = hasManagerHost;
   }
 
@@ -125,6 +129,7 @@ public final class MembershipProcedure {
   }
 
   void promote(String id, String name) {
+    PoolGuards.checkNewManager(this, id, name);
     roleChange = Optional.of(Step.onManager(new PromoteNode(id), "Promote " + name));
   }
 

@@ -111,7 +111,8 @@ public record Pipeline(Session session, Runner runner) {
                     observer().daemons().node(),
                     DaemonOptions.daemonConfig(args, node.hostname()),
                     node.seesHost()),
-                Optional.empty())));
+                Optional.empty())),
+        Optional.empty());
   }
 
   /** Plans for the named networks alone. */

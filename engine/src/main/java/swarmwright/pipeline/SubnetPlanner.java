@@ -18,6 +18,7 @@ import swarmwright.docker.Pool;
 import swarmwright.gwbridge.BridgeIntent;
 import swarmwright.gwbridge.BridgePlanner;
 import swarmwright.gwbridge.DaemonSubnets;
+import swarmwright.gwbridge.PoolIntent;
 import swarmwright.network.AddressGuards;
 import swarmwright.network.AddressMove;
 import swarmwright.network.DesiredNetwork;
@@ -118,7 +119,9 @@ final class SubnetPlanner {
                             ? reserved.stream().map(Claim::subnet).toList()
                             : List.of(),
                         picks));
-    return () -> asked.with(desired.get(), daemon.map(Supplier::get));
+    Optional<Supplier<PoolIntent>> swarmPool = asked.swarmPool().map(pool -> pool.place(picks));
+    return () ->
+        asked.with(desired.get(), daemon.map(Supplier::get)).with(swarmPool.map(Supplier::get));
   }
 
   /** {@code basis} is the network as it is, or as unfinished work will leave it. */

@@ -21,7 +21,8 @@ public record Goal(
     List<String> reserved,
     List<String> pool,
     Optional<String> mtu,
-    Set<String> accepted) {
+    Set<String> accepted,
+    boolean movesDefaultPool) {
   public boolean evicts() {
     return !pool.isEmpty() && !reserved.isEmpty();
   }

@@ -22,8 +22,7 @@ import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Observation;
 
 /**
- * A swarm's own pool is fixed when it is made. Placeholders keep its later overlays out of the
- * reserved parts.
+ * Keeps a swarm's later overlays out of the reserved parts of its pool, unless that pool is moved.
  */
 final class Placeholders {
   private Placeholders() {}
@@ -41,7 +40,12 @@ final class Placeholders {
 
   /** The swarm's pool, if all of it is held or reserved. */
   static List<Subnet> reservedPool(SwarmSnapshot snapshot, List<Subnet> reserved) {
-    Set<Subnet> ranges = heldOrReserved(snapshot, reserved);
+    // A placeholder may be left from a pool that has since been moved.
+    List<Subnet> ranges =
+        heldOrReserved(snapshot, reserved).stream()
+            .flatMap(
+                range -> poolOf(snapshot).stream().flatMap(pool -> pool.shared(range).stream()))
+            .toList();
     return !ranges.isEmpty()
             && SubnetPicker.addresses(ranges).compareTo(SubnetPicker.addresses(poolOf(snapshot)))
                 >= 0
@@ -57,7 +61,7 @@ final class Placeholders {
   }
 
   private static List<Subnet> poolOf(SwarmSnapshot snapshot) {
-    return snapshot.swarmPool().stream().flatMap(range -> Subnet.around(range).stream()).toList();
+    return snapshot.pools().inForce(snapshot.cluster()).subnets();
   }
 
   /** Plans the intent, with the placeholders that go before it and those that come after it. */

@@ -94,6 +94,7 @@ public final class PlanExport {
             accepted,
             Optional.of(snapshot.swarmId()),
             Optional.of(new TreeSet<>(snapshot.cluster().serviceNames().values())),
+            PoolMove.of(plan, snapshot),
             Optional.empty())
         .sealed();
   }
@@ -130,6 +131,7 @@ public final class PlanExport {
             accepted,
             Optional.of(snapshot.swarmId()),
             Optional.empty(),
+            PoolMove.of(plan, snapshot).map(PoolMove::reversed),
             Optional.empty())
         .sealed();
   }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.gwbridge.DaemonEdit;
+import swarmwright.gwbridge.PoolIntent;
 import swarmwright.gwbridge.Rebuild;
 import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Plan;
@@ -43,6 +44,12 @@ final class RangeTable {
             snapshot.ingress().or(() -> created).stream(),
             snapshot.overlays().stream().flatMap(each -> each.spec().stream()))
         .forEach(spec -> table.rows.put(table.row("", spec), List.of()));
+    PoolMove.of(plan, snapshot)
+        .ifPresent(
+            move ->
+                table.rows.put(
+                    new Row(PoolIntent.NAME, move.from().toString(), move.to().toString()),
+                    List.of()));
     snapshot.hosts().keySet().forEach(host -> table.addNode(host, snapshot));
     List<Range> ranges = new ArrayList<>();
     table.rows.forEach(

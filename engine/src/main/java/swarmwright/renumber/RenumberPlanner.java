@@ -17,6 +17,7 @@ import swarmwright.address.Subnet;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.gwbridge.BridgeIntent;
+import swarmwright.gwbridge.PoolIntent;
 import swarmwright.gwbridge.Rebuild;
 import swarmwright.network.AddressGuards;
 import swarmwright.network.DeclaredNetwork;
@@ -63,7 +64,9 @@ public final class RenumberPlanner {
   public static Plan plan(
       Goal goal, SwarmSnapshot snapshot, Set<String> managers, Duration patience) {
     RenumberPlanner work = new RenumberPlanner(goal, snapshot);
-    boolean holds = goal.ingress().isPresent() && snapshot.unread().isEmpty();
+    PoolPlanner pools = new PoolPlanner(snapshot);
+    PoolIntent pool = pools.intent(goal, work.reserved, work.obstacles);
+    boolean holds = goal.ingress().isPresent() && snapshot.unread().isEmpty() && !pool.edits();
     // Unfinished work is finished even if the operator has not accepted a reserved pool.
     List<Subnet> reservedPool =
         holds && snapshot.journal().isEmpty()
@@ -72,7 +75,7 @@ public final class RenumberPlanner {
     Intent intent =
         new Intent(
             work.networks(),
-            work.bridges(),
+            work.bridges().stream().map(bridge -> bridge.with(Optional.of(pool))).toList(),
             managers,
             Optional.of(snapshot.unread()),
             patience,
@@ -90,7 +93,7 @@ public final class RenumberPlanner {
     List<Subnet> held =
         holds ? Placeholders.wanted(snapshot, work.reserved) : snapshot.cluster().heldRanges();
     work.obstacles.refuseIfAny("renumber the swarm");
-    return Placeholders.plan(intent, snapshot, held, work.obstacles.warnings());
+    return pools.finish(Placeholders.plan(intent, snapshot, held, work.obstacles.warnings()), pool);
   }
 
   /**

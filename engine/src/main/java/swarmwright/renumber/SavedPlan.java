@@ -35,6 +35,7 @@ import swarmwright.swarm.NodeState;
  * @param accept the IDs of the risks that were accepted when it was made
  * @param swarm the ID of the swarm that it was made for; release 0.2 wrote none
  * @param services the names of all that there were; none in a way back, or from release 0.2
+ * @param swarmPool empty unless the swarm's own pool moves
  * @param checksum shows a careless edit, though not a deliberate one; release 0.2 wrote none
  */
 public record SavedPlan(
@@ -50,12 +51,22 @@ public record SavedPlan(
     Optional<Set<String>> accept,
     Optional<String> swarm,
     Optional<Set<String>> services,
+    Optional<PoolMove> swarmPool,
     Optional<String> checksum) {
   static final int FORMAT = 1;
 
   /** The keys that say what is to be done. */
   private static final List<String> SEALED =
-      List.of("swarm", "members", "reserved", "networks", "nodes", "held", "steps", "services");
+      List.of(
+          "swarm",
+          "members",
+          "reserved",
+          "networks",
+          "nodes",
+          "held",
+          "steps",
+          "services",
+          "swarm_pool");
 
   /**
    * A network that changes.
@@ -158,6 +169,7 @@ public record SavedPlan(
         accept,
         swarm,
         services,
+        swarmPool,
         Optional.of(checksumOf((Map<?, ?>) document)));
   }
 

@@ -19,6 +19,7 @@ import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.gwbridge.BridgeIntent;
 import swarmwright.gwbridge.DaemonEdit;
+import swarmwright.gwbridge.PoolIntent;
 import swarmwright.gwbridge.Rebuild;
 import swarmwright.network.DesiredNetwork;
 import swarmwright.network.DesiredSettings;
@@ -60,10 +61,12 @@ public final class SavedPlanner {
         STALE_PLAN,
         "It was made for the swarm " + swarmId + ", and this is " + snapshot.swarmId());
     work.checkMembers();
+    PoolPlanner pools = new PoolPlanner(snapshot);
+    Optional<PoolIntent> pool = saved.swarmPool().map(move -> pools.saved(move, work.stale));
     Intent intent =
         new Intent(
             work.networks(),
-            work.bridges(),
+            work.bridges().stream().map(bridge -> bridge.with(pool)).toList(),
             managers,
             Optional.of(snapshot.unread()),
             patience,
@@ -76,6 +79,7 @@ public final class SavedPlanner {
             snapshot,
             saved.held().stream().flatMap(range -> Subnet.around(range).stream()).toList(),
             List.of());
+    plan = pool.isPresent() ? pools.finish(plan, pool.get()) : plan;
     ReviewedSteps.check(saved, plan, snapshot, work.stale);
     work.stale.refuseIfAny("apply the saved plan");
     return plan;

@@ -26,6 +26,7 @@ import swarmwright.swarm.Inventory;
 import swarmwright.swarm.NetworkCopy;
 import swarmwright.swarm.NetworkRef;
 import swarmwright.swarm.Observation;
+import swarmwright.swarm.SwarmPools;
 
 /**
  * Every network that Docker owns in a swarm, as the managers and the nodes' surveys report them.
@@ -33,14 +34,14 @@ import swarmwright.swarm.Observation;
  * @param hosts by their names in the play, or their addresses
  * @param unread the hosts that could not be surveyed, with the reason
  * @param journal the swarm's
- * @param swarmPool where the swarm takes new overlays' subnets from
+ * @param pools where the swarm takes new overlays' subnets from
  */
 public record SwarmSnapshot(
     Observation seen,
     Map<String, HostSurvey> hosts,
     Map<String, String> unread,
     Optional<Unfinished> journal,
-    List<String> swarmPool,
+    SwarmPools pools,
     String swarmId) {
   /**
    * A network other than the ingress network, docker0 and the gateway bridges.
@@ -185,6 +186,7 @@ public record SwarmSnapshot(
         rules,
         seen.ingressId(),
         Optional.ofNullable(host.journals().get(Network.GWBRIDGE)),
-        Optional.of(new BridgeIntent.Daemon(host.daemon(), daemon)));
+        Optional.of(new BridgeIntent.Daemon(host.daemon(), daemon)),
+        Optional.empty());
   }
 }

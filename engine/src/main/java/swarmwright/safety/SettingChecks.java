@@ -68,10 +68,8 @@ final class SettingChecks {
                 Dependency.id("pool", "swarm"),
                 "all of the swarm's own pool, "
                     + Words.list(reserved)
-                    + ", is reserved, and Docker cannot change it, so a new overlay would get a"
-                    + " reserved subnet",
-                "Leave a part of it out of reserved_subnets, or give each new overlay a subnet from"
-                    + " now on"));
+                    + ", is reserved, so a new overlay would get a reserved subnet",
+                "Set move_default_pool, or give each new overlay a subnet from now on"));
   }
 
   private Stream<Mention> textsOf(Service service, Set<String> ids) {

@@ -143,6 +143,7 @@ class AuditTest {
         Set.of(),
         List.of(),
         Optional.empty(),
+        Optional.empty(),
         Optional.empty());
   }
 

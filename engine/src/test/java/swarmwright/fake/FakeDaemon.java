@@ -26,6 +26,7 @@ public final class FakeDaemon {
   final FakeMembership membership;
   public final FakeImages images = new FakeImages(this);
   public final FakeHost host = new FakeHost();
+  public final FakeStateFile stateFile = new FakeStateFile(this);
   private String firewall = "iptables";
   final FakeSteering steering = new FakeSteering(this);
 
@@ -234,7 +235,7 @@ public final class FakeDaemon {
 
   ObjectNode info() {
     ObjectNode info =
-        Trees.object().put("Name", hostname()).put("DockerRootDir", "/var/lib/docker");
+        Trees.object().put("Name", hostname()).put("DockerRootDir", stateFile.root().toString());
     DRIVERS.forEach(info.withArray("/Plugins/Network")::add);
     info.putObject("FirewallBackend").put("Driver", firewall);
     config

@@ -28,6 +28,7 @@ final class FakeMembership {
 
   void daemonStarted() {
     if (node != null) {
+      daemon.stateFile.load();
       locked = node.inRaft && node.cluster.autolock;
       node.reconnect();
     }
@@ -72,6 +73,7 @@ final class FakeMembership {
             .orElseThrow(
                 () -> new Rejection(400, "A valid join token is necessary to join this cluster"));
     node = cluster.nodes.admit(daemon, role, request.path("Availability").asText());
+    daemon.stateFile.reset();
   }
 
   /** Tells no manager. A ghost of an ingress network outlives it. */

@@ -60,7 +60,13 @@ final class FakeOverlays {
       return;
     }
     network.complete(
-        cluster.settings.at("/DefaultAddrPool/0").asText("10.0.0.0/8"),
+        cluster
+            .nodes
+            .connected()
+            .filter(daemon -> cluster.nodes.isLeader(daemon.membership.node))
+            .findFirst()
+            .map(leader -> leader.stateFile.pool())
+            .orElse(cluster.settings.at("/DefaultAddrPool/0").asText("10.0.0.0/8")),
         cluster.settings.path("SubnetSize").asInt(),
         allocated);
     if (!network.options().has(VXLAN_IDS)) {

@@ -46,6 +46,7 @@ public final class FakeSwarm {
   private final Map<String, FakeWorkload> workloads = new HashMap<>();
   private final Map<String, Integer> counters = new HashMap<>();
   private final Random ids = new Random(0);
+  boolean keepsStateFiles;
   private Path folder;
 
   /** With no managers, the daemons form no swarm. */
@@ -105,6 +106,12 @@ public final class FakeSwarm {
   /** From now on a manager that restarts needs {@link #UNLOCK_KEY}. */
   public void autolock() {
     cluster().autolock = true;
+  }
+
+  /** From now on each daemon has a data root that the engine can read and write. */
+  public void keepStateFiles() {
+    keepsStateFiles = true;
+    daemons.forEach(daemon -> daemon.stateFile.reset());
   }
 
   /** A network on this subnet is accepted, and never allocated. */

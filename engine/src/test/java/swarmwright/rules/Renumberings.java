@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import swarmwright.fake.FakeCli;
 import swarmwright.fake.FakeEngine;
+import swarmwright.fake.FakeSwarm;
 import swarmwright.fake.FakeTruth;
 
 /** A whole renumbering for {@link RecoveryTest}. Its undo is the way back that check mode gave. */
@@ -80,5 +82,39 @@ final class Renumberings {
           assertThat(truth.state()).isEqualTo(before);
           truth.assertHealthy();
         });
+  }
+
+  /** Unless the run {@code movesBridges}, each daemon restarts for the swarm's pool alone. */
+  static Trial ofThePool(FakeSwarm swarm, boolean movesBridges) {
+    swarm.keepStateFiles();
+    swarm.settle();
+    FakeTruth truth = new FakeTruth(swarm);
+    String args =
+        "{move_default_pool: true, pool: ['100.80.0.0/16'], reserved_subnets: ['10.0.0.0/8'"
+            + (movesBridges ? ", '172.16.0.0/12']}" : "]}");
+    JsonNode back =
+        new FakeEngine(swarm).check(1, "swarm_renumber", args).changed().json().path("way_back");
+    BiFunction<String, Integer, Runnable> everyNodeHas =
+        (pool, records) ->
+            () -> {
+              for (int node = 1; node <= swarm.size(); node++) {
+                assertThat(swarm.node(node).stateFile.pool()).isEqualTo(pool);
+                assertThat(swarm.node(node).stateFile.path())
+                    .content()
+                    .doesNotContain("Swarmwright");
+              }
+              assertThat(swarm.get(1, "/configs")).hasSize(records);
+              assertThat(swarm.get(1, "/networks").toString()).doesNotContain("swarmwright");
+              truth.assertHealthy();
+            };
+    return new Trial(
+        swarm,
+        "swarm_renumber",
+        1,
+        1,
+        args,
+        Optional.of("{apply_plan: " + back + "}"),
+        everyNodeHas.apply("100.80.0.0/17", 1),
+        everyNodeHas.apply("10.0.0.0/8", 0));
   }
 }

@@ -38,6 +38,7 @@ enum Scenario {
   ROLE_WITH_REJOINS,
   RENUMBER,
   RENUMBER_BY_ROLE,
+  MOVE_POOL,
   WORKER_JOINS_AN_OVERLAY,
   REVIVE,
   INIT,
@@ -57,6 +58,7 @@ enum Scenario {
     return Set.of(
             RENUMBER,
             RENUMBER_BY_ROLE,
+            MOVE_POOL,
             WORKER_JOINS_AN_OVERLAY,
             INIT,
             UNLOCK,
@@ -105,6 +107,8 @@ enum Scenario {
           role(new RandomCluster(random, Math.max(2, managers), workers), "rejoin", "stop");
       case RENUMBER -> Renumberings.trial(new RandomCluster(random, 1, 1), false);
       case RENUMBER_BY_ROLE -> Renumberings.trial(new RandomCluster(random, 1, 1), true);
+      case MOVE_POOL ->
+          Renumberings.ofThePool(new FakeSwarm(managers + 1, managers), random.nextBoolean());
       case WORKER_JOINS_AN_OVERLAY -> workerJoinsAnOverlay(new RandomCluster(random, managers, 1));
       case REVIVE -> revive(new RandomCluster(random, managers, 1 + workers));
       case INIT -> init(new FakeSwarm(1, 0));
