@@ -47,6 +47,8 @@ releases:
         - Before a change, each server is surveyed for what depends on it, such as firewall rules, settings that name Docker's addresses
           and data on a node. Each dependency is carried, accepted by its ID in ``accept``, or refused. Afterwards each server is
           compared with how it was.
+        - With ``move_default_pool``, a renumbering also moves the pool from which the swarm gives new overlays their subnets. The audit's
+          finding ``swarm_pool_drift`` names a node that would bring the old pool back, and such a node is not promoted.
       breaking_changes:
         - A run that would lose data, or break or open something on a server, is refused where it used to warn or say nothing. Run it
           with ``--check``, and mend each risk or put the IDs that it prints in ``accept`` (``swarm_network_accept`` in the role).
@@ -54,8 +56,8 @@ releases:
           ``downtime:SERVICE``, or ``move:SERVICE`` if the storage is shared.
         - A module that restarts tasks on nodes which it cannot reach, with images that the manager lacks, is refused. List the daemons
           in ``nodes``, use the role, or accept ``unseen:NODE``.
-        - A renumbering that reserves the swarm's whole pool, 10.0.0.0/8 by default, is refused. Accept ``pool:swarm``, and give each new
-          overlay a subnet.
+        - A renumbering that reserves the swarm's whole pool, 10.0.0.0/8 by default, is refused. Set ``move_default_pool``, or accept
+          ``pool:swarm`` and give each new overlay a subnet.
         - A rejoin that cannot read the daemon's state file needs ``listen_addr`` or ``data_path_addr``.
         - What the warnings said of local volumes and downtime is now under ``verdicts``.
         - The module ``swarm_converge`` no longer takes turns. One manager leads the whole run, and asks for the nodes' work through

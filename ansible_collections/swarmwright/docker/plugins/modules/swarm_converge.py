@@ -46,7 +46,8 @@ options:
   ingress:
     description: Options of M(swarmwright.docker.swarm_ingress). Without this, the ingress network is left alone.
   renumber:
-    description: The options C(reserved_subnets), C(pool), C(mtu), C(networks), C(strategy), C(accept) and
+    description: The options C(reserved_subnets), C(pool), C(move_default_pool), C(mtu), C(networks), C(strategy),
+      C(accept) and
       C(apply_plan) of M(swarmwright.docker.swarm_renumber).
   plan_file:
     description: The file that C(apply_plan) was read from. If it holds no plan, the refusal names it.

@@ -12,6 +12,11 @@ description:
   - It must reach every node's daemon. The playbook C(swarmwright.docker.renumber) makes the same changes through the
     inventory's connections, also tests the paths and the published ports before and after, and is the usual way.
 options:
+  move_default_pool:
+    description: Also move the pool from which the swarm gives new overlays their subnets, if it overlaps
+      O(reserved_subnets). This edits a state file under each daemon's data root, which must be on this machine, and
+      restarts the daemon.
+    version_added: 0.3.0
   mtu:
     description: The MTU for every network and for the daemons' defaults. V(auto) takes that of the narrowest link,
       which cannot be read on a remote node.
@@ -62,8 +67,9 @@ attributes:
 EXAMPLES = r"""
 - name: Get a swarm of one node out of a VPN's ranges
   swarmwright.docker.swarm_renumber:
-    reserved_subnets: [10.0.0.0/16, 172.16.0.0/12]
+    reserved_subnets: [10.0.0.0/8, 172.16.0.0/12]
     pool: [192.168.128.0/17]
+    move_default_pool: true
     strategy: stop
 """
 

@@ -125,6 +125,7 @@ public record FakeTruth(FakeSwarm swarm) {
     List<String> found = new ArrayList<>();
     swarm.clusters.stream()
         .flatMap(cluster -> cluster.configs.list())
+        .filter(config -> !config.at("/Spec/Name").asText().equals("swarmwright-default-pool"))
         .map(
             config ->
                 new String(Base64.getDecoder().decode(config.at("/Spec/Data").asText()), UTF_8)

@@ -108,7 +108,7 @@ enum Scenario {
       case RENUMBER -> Renumberings.trial(new RandomCluster(random, 1, 1), false);
       case RENUMBER_BY_ROLE -> Renumberings.trial(new RandomCluster(random, 1, 1), true);
       case MOVE_POOL ->
-          Renumberings.ofThePool(new FakeSwarm(managers + 1, managers), random.nextBoolean());
+          Renumberings.ofThePool(new FakeSwarm(3, managers == 3 ? 3 : 1), random.nextBoolean());
       case WORKER_JOINS_AN_OVERLAY -> workerJoinsAnOverlay(new RandomCluster(random, managers, 1));
       case REVIVE -> revive(new RandomCluster(random, managers, 1 + workers));
       case INIT -> init(new FakeSwarm(1, 0));
