@@ -1,9 +1,11 @@
 package swarmwright.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 import static swarmwright.fake.FakeTruth.subnet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -11,6 +13,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import swarmwright.address.Subnet;
 import swarmwright.fake.FakeEngine;
 import swarmwright.lab.Answer;
@@ -147,6 +151,23 @@ class DefaultPoolTest extends OnAFakeSwarm {
     truth.assertHealthy();
     renumber(MOVE).changed();
     assertThat(pools()).containsOnly(NEW);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRunThatIsKilledBetweenTheEditAndTheRestartIsFinishedOrReversed(boolean goesBack) {
+    String goal =
+        "reserved_subnets: ['10.0.0.0/8'], pool: ['192.168.128.0/17'], move_default_pool: true";
+    JsonNode back = engine.check(1, MODULE, args(goal)).json().path("way_back");
+    File file = swarm.node(2).stateFile.path().toFile();
+    engine.killWhen(() -> contentOf(file).contains(NEW)).runUntilKilled(1, MODULE, args(goal));
+    assertThat(pools()).containsOnly(OLD);
+
+    renumber(goesBack ? "apply_plan: " + back : goal).changed();
+
+    assertThat(pools()).containsOnly(goesBack ? OLD : NEW);
+    assertThat(contentOf(file).contains(NEW)).isEqualTo(!goesBack);
+    truth.assertHealthy();
   }
 
   @Test
