@@ -278,6 +278,7 @@ MODULES: dict[str, dict[str, dict[str, Any]]] = {
         "check_paths": {"default": True, "type": "bool"},
         "check_traffic": {"default": True, "type": "bool"},
         "daemon_config": {"default": "/etc/docker/daemon.json", "type": "path"},
+        "move_default_pool": {"default": False, "type": "bool"},
         "mtu": {"type": "str"},
         "networks": {"default": [], "elements": "dict", "type": "list"},
         "nodes": {"default": [], "elements": "str", "type": "list"},

@@ -40,6 +40,10 @@ argument_specs:
         type: list
         elements: str
         description: Ranges from which new subnets are picked.
+      swarm_network_move_default_pool:
+        type: bool
+        description: Whether the swarm's own pool, from which new overlays get their subnets, moves out of the reserved
+          ranges too. The default is C(false).
       swarm_network_mtu:
         type: raw
         description: The MTU of every existing and future network, as a number or V(auto).
