@@ -76,11 +76,11 @@ def test_a_renumbering_without_a_goal_is_refused(swarm: Lab) -> None:
 
 
 def test_a_mistyped_variable_is_warned_of_and_one_of_the_users_own_is_not(swarm):
-    played = swarm.play(REPLACE, variables={"swarm_network_gwbrige": {}, "swarm_network_name": "shop"})
+    played = swarm.play(REPLACE, variables={"swarm_network_gwbrige": {}, "swarm_name": "shop"})
     assert "swarm_network_gwbrige has no effect. Did you mean swarm_network_gwbridge?" in " ".join(
         played.output.split()
     )
-    assert "swarm_network_name" not in played.output
+    assert "swarm_name" not in played.output
     assert not played.changed
 
 

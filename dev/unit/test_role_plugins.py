@@ -38,7 +38,24 @@ def test_a_name_that_is_nearly_ours_is_warned_of_on_any_host(name: str) -> None:
 
 
 def test_neither_our_names_nor_the_users_own_are_warned_of() -> None:
-    assert check({}, swarm_network_mtu=1, swarm_network_outcome={}, swarm_network_name="shop")["warnings"] == []
+    assert check({}, swarm_network_mtu=1, swarm_network_outcome={}, swarm_name="shop")["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("allow_downtime", "It is an option, which goes in swarm_network_gwbridge: {allow_downtime: ...}."),
+        ("gwbridge_subnet", "It is an option, which goes in swarm_network_gwbridge: {subnet: ...}."),
+        ("ingress_mtu", "It is an option, which goes in swarm_network_ingress: {mtu: ...}."),
+        ("subnet", "swarm_network_ingress: {subnet: ...} or swarm_network_gwbridge: {subnet: ...}."),
+        ("docker_host", "It is an option, which goes in swarm_network_connection: {docker_host: ...}."),
+        ("colour", "The role swarm_network has none of that name."),
+    ],
+)
+def test_every_unknown_name_with_the_prefix_is_warned_of(name: str, hint: str) -> None:
+    (warning,) = check({}, **{f"swarm_network_{name}": True})["warnings"]
+    assert warning.startswith(f"The variable swarm_network_{name} has no effect. ")
+    assert warning.endswith(hint)
 
 
 def test_text_in_place_of_a_mapping_is_refused_unless_it_is_blank() -> None:

@@ -49,6 +49,8 @@ releases:
           compared with how it was.
         - With ``move_default_pool``, a renumbering also moves the pool from which the swarm gives new overlays their subnets. The audit's
           finding ``swarm_pool_drift`` names a node that would bring the old pool back, and such a node is not promoted.
+        - The playbook ``status`` says whether a run is alive, and what is closed or stopped now. ``abort`` puts unfinished work back
+          with no variables, and ``repair`` mends the audit's findings in one plan.
       breaking_changes:
         - A run that would lose data, or break or open something on a server, is refused where it used to warn or say nothing. Run it
           with ``--check``, and mend each risk or put the IDs that it prints in ``accept`` (``swarm_network_accept`` in the role).
@@ -82,6 +84,9 @@ releases:
         - The role ``swarm_network`` prints each step with the time as it begins, and says what a long wait is for. The number of forks
           changes only its speed.
         - A failure says how the swarm stands, and names the way back's file.
+        - A failure that keeps a journal, and the playbook after Ctrl-C, name the published ports that are closed.
+        - Findings in ``swarm_audit_ignore`` do not fail the audit. Its table now prints each finding's ID.
+        - Every unknown variable that begins with ``swarm_network_`` gets a warning, which names the mapping if it is an option of one.
         - A request may have 64 MiB.
         - The role ``swarm_cluster`` no longer needs the Docker CLI on a manager.
         - In ``swarm_network_info``, each path and each subnet's usage has a ``level``. In the audit, ``node_unreachable`` has an ``id``.

@@ -15,7 +15,7 @@ from ansible.errors import AnsibleError
 from ansible.utils.unsafe_proxy import wrap_var
 
 from ..module_utils.options import spec_of, spellings
-from ..plugin_utils import errands
+from ..plugin_utils import errands, notice
 from ..plugin_utils.commentary import Commentary
 from ..plugin_utils.errands import Errands, Result
 from ..plugin_utils.switchboard import Call, Switchboard
@@ -50,6 +50,7 @@ class ActionModule(EngineAction):
             common=self._common,
         )
         outcome = self._apply(Path(args["planned"])) if "planned" in args else self._plan()
+        notice.drop()
         if outcome.get("failed"):
             outcome = {key: value for key, value in outcome.items() if key not in BULKY and value != []}
         # What comes from a node must never be taken for a template.
@@ -118,6 +119,7 @@ class ActionModule(EngineAction):
                 answers = [*answers, call.answer()]
         why = " ".join(dict.fromkeys(answer["msg"] for answer in answers if answer["msg"]))
         ending = "No manager could go on, or say how the swarm stands. Run this again once one answers."
+        ending += " The playbook swarmwright.docker.status shows what is left, and abort puts it back."
         return {"failed": True, "code": result.get("code", "hosts_missing"), "msg": f"{why} {ending}"}
 
     def run_engine(self, call: Call, facts: Result) -> Result:

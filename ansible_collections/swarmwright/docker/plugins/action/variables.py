@@ -1,5 +1,5 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Finds what Ansible's own check of a role's variables lets pass: a mistyped name, and text in place of a mapping."""
+"""Finds what Ansible's own check of a role's variables lets pass: an unknown name, and text in place of a mapping."""
 
 from __future__ import annotations
 
@@ -10,8 +10,13 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
+from ..module_utils.options import spellings
+from ..module_utils.specs import COMMON, MODULES
+
 ROLES = Path(__file__).parents[2] / "roles"
 LIKENESS = 0.88
+PREFIX = "swarm_network_"
+MAPPINGS = {"ingress": MODULES["swarm_ingress"], "gwbridge": MODULES["swarm_gwbridge"], "connection": COMMON}
 
 
 class ActionModule(ActionBase):
@@ -29,17 +34,29 @@ class ActionModule(ActionBase):
                 "On the command line, give all the variables as JSON or in a file. Nothing was changed.",
             }
         names = set(variables).union(*(variables["hostvars"][host] for host in variables["ansible_play_batch"]))
-        return {"changed": False, "warnings": _misspellings(names)}
+        return {"changed": False, "warnings": _strangers(names)}
 
 
-def _misspellings(names: set[str]) -> list[str]:
-    """A name that is like none of ours may well be the user's own."""
+def _strangers(names: set[str]) -> list[str]:
+    """A name without the prefix, and like none of ours, may well be the user's own."""
     ours = {name for file in ROLES.rglob("*.yml") for name in re.findall(r"swarm_\w+", file.read_text())}
-    strangers = sorted(name for name in names - ours if name.lower().startswith("sw"))
     defaults = "".join(file.read_text() for file in ROLES.glob("*/defaults/main.yml"))
     public = re.findall(r"^swarm_\w+", defaults, re.MULTILINE)
+    hints = {name: _hint(name.lower(), public) for name in sorted(names - ours) if name.lower().startswith("sw")}
     return [
-        f"The variable {name} has no effect. Did you mean {likely}?"
-        for name in strangers
-        for likely in difflib.get_close_matches(name.lower(), public, n=1, cutoff=LIKENESS)
+        f"The variable {name} has no effect. {hint or 'The role swarm_network has none of that name.'}"
+        for name, hint in hints.items()
+        if hint or name.lower().startswith(PREFIX)
     ]
+
+
+def _hint(name: str, public: list[str]) -> str:
+    short = name.removeprefix(PREFIX) if name.startswith(PREFIX) else ""
+    places = [
+        f"{PREFIX}{mapping}: {{{option}: ...}}"
+        for mapping, options in MAPPINGS.items()
+        if (option := short.removeprefix(f"{mapping}_")) in spellings(options)
+    ]
+    if places:
+        return f"It is an option, which goes in {' or '.join(places)}."
+    return "".join(f"Did you mean {each}?" for each in difflib.get_close_matches(name, public, n=1, cutoff=LIKENESS))

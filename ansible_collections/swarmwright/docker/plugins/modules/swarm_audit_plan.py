@@ -22,6 +22,8 @@ options:
     description: Seconds to wait before a second check. With 0 there is no second check.
   findings:
     description: What M(swarmwright.docker.swarm_network_info) has found on the RV(judge).
+  ignore:
+    description: The IDs or codes of findings that are marked as C(ignored), and are no failures.
   earlier:
     description: For the second check, the value of RV(doubtful) from the first.
 version_added: 0.3.0

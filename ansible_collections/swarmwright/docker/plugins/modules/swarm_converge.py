@@ -49,6 +49,9 @@ options:
     description: The options C(reserved_subnets), C(pool), C(move_default_pool), C(mtu), C(networks), C(strategy),
       C(accept) and
       C(apply_plan) of M(swarmwright.docker.swarm_renumber).
+  findings:
+    description: What the audit found, for a O(role) whose C(action) is V(repair).
+    version_added: 0.3.0
   plan_file:
     description: The file that C(apply_plan) was read from. If it holds no plan, the refusal names it.
     version_added: 0.3.0
@@ -109,6 +112,25 @@ overview:
   returned: a plan, if there is work
   type: list
   elements: str
+runs:
+  description: Each run that has a journal, with its C(work), C(started_by), C(started_at), C(step) and
+    whether it is C(alive). C(host) is empty for the swarm's journal.
+  returned: the action V(status)
+  type: list
+  elements: dict
+  version_added: 0.3.0
+now:
+  description: What is closed, stopped, held or drained, in words.
+  returned: the action V(status)
+  type: list
+  elements: str
+  version_added: 0.3.0
+mends:
+  description: The IDs of the O(findings) that the plan mends. C(leaves) has those that it cannot.
+  returned: the action V(repair)
+  type: list
+  elements: str
+  version_added: 0.3.0
 taken:
   description: Each line of progress, including those that were left in the O(mailbox).
   returned: O(mailbox)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from typing import Any
 
+from . import notice
 from .commentary import Commentary
 from .errands import Errands, Result, Send
 from .mailbox import Mailbox
@@ -150,6 +151,8 @@ class Switchboard:
             if letter["kind"] == "line":
                 call.lines_shown += 1
                 self._commentary.say(letter["text"])
+            elif letter["kind"] == "notice":
+                notice.keep(letter["text"])
             elif letter["kind"] == "bookmark":
                 call.bookmark = letter["text"]
             elif call is self._leader:

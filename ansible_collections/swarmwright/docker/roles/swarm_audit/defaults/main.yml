@@ -6,6 +6,8 @@
 swarm_audit_report: swarm-audit.html
 # (str) The least severity that fails the run: V(never), V(error) or V(warning).
 swarm_audit_fail_on: never
+# (list of str) The IDs or codes of findings that do not fail the run, and that the playbook repair leaves alone.
+swarm_audit_ignore: []
 # (bool) Whether to test the paths between the nodes with real packets.
 swarm_audit_probe: false
 

@@ -11,6 +11,11 @@ argument_specs:
       swarm_audit_fail_on:
         type: str
         description: 'The least severity that fails the run: V(never), V(error) or V(warning). The default is C(never).'
+      swarm_audit_ignore:
+        type: list
+        elements: str
+        description: The IDs or codes of findings that do not fail the run, and that the playbook repair leaves
+          alone.
       swarm_audit_probe:
         type: bool
         description: Whether to test the paths between the nodes with real packets. The default is C(false).

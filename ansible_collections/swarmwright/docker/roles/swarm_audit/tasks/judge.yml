@@ -17,6 +17,7 @@
     is_manager: "{{ swarm_audit_read }}"
     errors: "{{ swarm_audit_errors }}"
     fail_on: "{{ swarm_audit_fail_on }}"
+    ignore: "{{ swarm_audit_ignore or [] }}"
     settle_time: "{{ swarm_audit_settle_time }}"
     findings: "{{ lookup('swarmwright.docker.registered', 'swarm_audit_judged', swarm_audit_plan.judge).findings }}"
     earlier: "{{ swarm_audit_to_confirm | default(omit) }}"

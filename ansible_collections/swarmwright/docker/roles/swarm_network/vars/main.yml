@@ -6,6 +6,7 @@ swarm_network_shared_args:
 
 # The engine works out what follows from these.
 swarm_network_role:
+  action: "{{ swarm_network_action | default('converge') }}"
   strategy: "{{ swarm_network_strategy }}"
   mtu: "{{ swarm_network_mtu }}"
   reserved_subnets: "{{ swarm_network_reserved_subnets }}"
@@ -41,6 +42,7 @@ swarm_network_goal:
     accept: "{{ swarm_network_accept }}"
     networks: "{{ swarm_network_overlays }}"
     strategy: "{{ swarm_network_strategy }}"
+  findings: "{{ swarm_network_findings | default([]) }}"
   plan_file: "{{ swarm_network_apply_plan or '' }}"
   check_traffic: "{{ swarm_network_check_traffic }}"
   check_paths: "{{ swarm_network_check_paths }}"

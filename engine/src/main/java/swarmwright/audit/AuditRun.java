@@ -5,6 +5,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.RequestCode;
+import swarmwright.protocol.Suggestions;
 
 /**
  * Decides which host of a play evaluates the audit, and which findings count.
@@ -33,6 +38,7 @@ public record AuditRun(
     /** Returns the messages of the findings that are at least this severe. */
     public List<String> failures(List<Map<String, Object>> findings) {
       return findings.stream()
+          .filter(finding -> !Boolean.TRUE.equals(finding.get("ignored")))
           .filter(finding -> severities.contains(String.valueOf(finding.get("severity"))))
           .map(finding -> String.valueOf(finding.get("msg")))
           .toList();
@@ -77,6 +83,33 @@ public record AuditRun(
         .filter(each -> !mayPass(each) || confirmed.contains(String.valueOf(each.get("id"))))
         .forEach(findings::add);
     return findings;
+  }
+
+  /** Marks each finding whose ID or code is among {@code ignored}. */
+  public static List<Map<String, Object>> marked(
+      List<Map<String, Object>> findings, List<String> ignored) {
+    List<String> codes = Stream.of(Fault.values()).map(Fault::text).toList();
+    for (String entry : ignored) {
+      String code = entry.replaceFirst(":.*", "");
+      if (!codes.contains(code)) {
+        throw new Failure(
+            RequestCode.INVALID_OPTION,
+            (Suggestions.quote(entry)
+                    + " in swarm_audit_ignore is neither the code nor the ID of a finding. "
+                    + Suggestions.hint(code, codes))
+                .strip());
+      }
+    }
+    return findings.stream()
+        .map(
+            finding -> {
+              Map<String, Object> entry = new TreeMap<>(finding);
+              entry.put(
+                  "ignored",
+                  ignored.contains(finding.get("id")) || ignored.contains(finding.get("code")));
+              return entry;
+            })
+        .toList();
   }
 
   private Finding unreachable(String host) {

@@ -22,6 +22,7 @@ import swarmwright.docker.Swarm;
 import swarmwright.docker.SwarmPool;
 import swarmwright.docker.SwarmStateFile;
 import swarmwright.observe.Observer;
+import swarmwright.plan.Unfinished;
 import swarmwright.plan.Verdict;
 import swarmwright.platform.Time;
 import swarmwright.probe.Paths;
@@ -160,7 +161,11 @@ public record Auditor(
           .map(
               found ->
                   journalFinding(
-                      found.account(), "If it no longer runs: " + found.change().remedy()));
+                      found.account(),
+                      "If it no longer runs: "
+                          + found.change().remedy()
+                          + " "
+                          + Unfinished.WAYS_ON));
     } catch (Failure e) {
       if (e.code() != JOURNAL_UNUSABLE) {
         throw e;

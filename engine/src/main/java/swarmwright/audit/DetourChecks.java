@@ -40,7 +40,7 @@ final class DetourChecks {
                 "swarm",
                 nodes,
                 "A detour is standing, with " + String.join("; ", leftovers),
-                "If its run has ended, run the same request again, which finishes the work and"
+                "If its run has ended, run the same request again or the playbook abort. Either"
                     + " takes the detour down. Do not remove a part by hand: published ports may"
                     + " depend on it"));
   }

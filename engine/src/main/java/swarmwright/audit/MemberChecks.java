@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import swarmwright.docker.Node;
 import swarmwright.docker.NodeStatus;
 import swarmwright.docker.SwarmState;
+import swarmwright.nodes.GoneNodes;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Quorum;
 
@@ -94,7 +95,9 @@ final class MemberChecks {
               + twin.map(other -> ", while " + other.name() + " is Ready as " + other.id())
                   .orElse("")
               + ". A rejoin or a failed join leaves such a record, which keeps an ingress address",
-          "Remove it with swarm_prune, which waits for min_age");
+          "Remove it with swarm_prune, which waits for min_age, or at once with the playbook repair"
+              + " if you accept "
+              + GoneNodes.idOf(node));
     }
     return new Finding(
         Fault.NODE_DOWN,
@@ -102,7 +105,8 @@ final class MemberChecks {
         List.of(node.name()),
         record,
         "Start Docker there and check its path to the managers. If it is gone for good, swarm_prune"
-            + " removes the record");
+            + " removes the record, and so does the playbook repair if you accept "
+            + GoneNodes.idOf(node));
   }
 
   private static Finding missing(String name, ClusterState cluster) {

@@ -131,6 +131,7 @@ final class NetworkChecks {
             + " of "
             + survey.hostname()
             + " has no container. It keeps its name and address, and the network cannot be removed",
-        "Run swarm_prune on that node");
+        "Run swarm_prune on that node",
+        Map.of("node_id", survey.key(), "network_id", network.id(), "endpoint", endpoint));
   }
 }

@@ -40,7 +40,7 @@ final class SafetyFindings {
                 "Service "
                     + service.name()
                     + " is held on its nodes by a run that ended before its tasks were back",
-                "Once they run, run that change again, which lifts the hold"));
+                "Once they run, the playbook repair lifts the hold"));
       }
     }
     for (Node node : evidence.nodes()) {
@@ -53,7 +53,8 @@ final class SafetyFindings {
                 "Node "
                     + node.name()
                     + " takes no new tasks, because a run paused it while it started a held task",
-                "If that run has ended, run that change again, which makes the node active"));
+                "If that run has ended, run that change again or the playbook abort, which makes"
+                    + " the node active"));
       }
     }
     return findings;

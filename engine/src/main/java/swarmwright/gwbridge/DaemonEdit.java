@@ -9,6 +9,7 @@ import swarmwright.address.Subnet;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Pool;
+import swarmwright.docker.SwarmPool;
 import swarmwright.plan.NetworkTransition;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.NetworkCopy;
@@ -19,6 +20,7 @@ import swarmwright.swarm.NodeState;
  *
  * @param docker0 that network before the change
  * @param staleId the ID of docker0 in a daemon known to run without {@code after}, or empty
+ * @param isUndo present if {@code after} is what the node had before the rebuild
  */
 public record DaemonEdit(
     DaemonSettings before,
@@ -26,14 +28,26 @@ public record DaemonEdit(
     Optional<NetworkSpec> docker0,
     String staleId,
     Optional<Map<String, String>> movedAddresses,
-    Optional<PoolEdit> swarmPool) {
+    Optional<PoolEdit> swarmPool,
+    Optional<Boolean> isUndo) {
   public DaemonEdit(
       DaemonSettings before, DaemonSettings after, Optional<NetworkSpec> docker0, String staleId) {
-    this(before, after, docker0, staleId, Optional.empty(), Optional.empty());
+    this(before, after, docker0, staleId, Optional.empty(), Optional.empty(), Optional.empty());
   }
 
   DaemonEdit with(Optional<PoolEdit> pool) {
-    return new DaemonEdit(before, after, docker0, staleId, movedAddresses, pool);
+    return new DaemonEdit(before, after, docker0, staleId, movedAddresses, pool, isUndo);
+  }
+
+  private DaemonEdit asUndo(boolean is) {
+    return new DaemonEdit(
+        before,
+        after,
+        docker0,
+        staleId,
+        movedAddresses,
+        swarmPool,
+        Optional.of(true).filter(unused -> is));
   }
 
   /** False if it changes the swarm's pool alone. */
@@ -53,7 +67,8 @@ public record DaemonEdit(
         docker0,
         staleId,
         Optional.of(addresses).filter(each -> !each.isEmpty()),
-        swarmPool);
+        swarmPool,
+        isUndo);
   }
 
   /** Reverses {@link #addresses}, either all of them or only those in docker0's subnets. */
@@ -89,7 +104,8 @@ public record DaemonEdit(
         docker0,
         node.docker0().map(NetworkCopy::id).orElse(""),
         movedAddresses,
-        swarmPool);
+        swarmPool,
+        isUndo);
   }
 
   /**
@@ -123,7 +139,32 @@ public record DaemonEdit(
         && node.docker0().filter(copy -> copy.id().equals(staleId)).isEmpty()) {
       back = back.pendingOn(node);
     }
-    return back.moving(addressesBack(false)).with(swarmPool.map(PoolEdit::reversed));
+    return back.moving(addressesBack(false)).with(swarmPool.map(PoolEdit::reversed)).asUndo(true);
+  }
+
+  /** Whether {@code after} is already what an undo would write to daemon.json. */
+  boolean isAimedBack() {
+    return isUndo.isPresent() || after.equals(wayBack());
+  }
+
+  /** The swarm's pool as the node had it before the rebuild, if this edit changes it. */
+  public Optional<SwarmPool> originalPool() {
+    return swarmPool.map(pool -> isUndo.isPresent() ? pool.after() : pool.before());
+  }
+
+  /** The same edit, towards {@code wanted}, on a node whose daemon.json now has {@code file}. */
+  DaemonEdit aimedAt(DaemonSettings wanted, DaemonSettings file, NodeState node) {
+    boolean turns = wanted.equals(before) && !wanted.equals(after);
+    DaemonEdit edit =
+        turns
+            ? new DaemonEdit(/* before= */ after, wanted, docker0, staleId).asUndo(isUndo.isEmpty())
+            : new DaemonEdit(before, wanted, docker0, staleId)
+                .asUndo(isUndo.isPresent() && wanted.equals(after));
+    // A daemon that has never read the edit needs no restart to be rid of it.
+    if (turns && node.docker0().filter(own -> own.id().equals(staleId)).isPresent()) {
+      return new DaemonEdit(edit.before, wanted, docker0, "").asUndo(isUndo.isEmpty());
+    }
+    return file.equals(wanted) ? edit : edit.pendingOn(node);
   }
 
   /** The move of docker0, if its subnet changes. */

@@ -46,12 +46,8 @@ final class DaemonGuards {
       return begun.or(() -> edit(intent));
     }
     DaemonSettings wanted = intent.daemon().get().wanted().orElse(begun.get().after());
-    DaemonEdit edit =
-        new DaemonEdit(begun.get().before(), wanted, begun.get().docker0(), begun.get().staleId());
     return Optional.of(
-        intent.daemon().get().survey().file().equals(wanted)
-            ? edit
-            : edit.pendingOn(intent.survey().node()));
+        begun.get().aimedAt(wanted, intent.daemon().get().survey().file(), intent.survey().node()));
   }
 
   /**

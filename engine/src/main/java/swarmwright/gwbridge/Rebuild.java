@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import swarmwright.docker.Network;
 import swarmwright.docker.Swarm;
@@ -15,9 +16,11 @@ import swarmwright.safety.Disruptive;
 import swarmwright.safety.NodeRemovals;
 import swarmwright.safety.Relocation;
 import swarmwright.safety.Removals;
+import swarmwright.services.ClosedPorts;
 import swarmwright.services.Drain;
 import swarmwright.services.NodeChange;
 import swarmwright.services.PortRedirect;
+import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Diagnosis;
 import swarmwright.swarm.Inventory;
 import swarmwright.swarm.NodeState;
@@ -100,6 +103,14 @@ public record Rebuild(
     public Bridge with(Optional<DaemonEdit> daemon) {
       return new Bridge(
           disruptive, transition, containers, addresses, managers, daemon, restartPolicies);
+    }
+
+    /** Aimed at the node as it was before the rebuild, however far that or its undo has got. */
+    public Bridge original(NodeState node) {
+      return daemon.filter(DaemonEdit::isAimedBack).isPresent()
+              && transition.from().equals(transition.to())
+          ? this
+          : RebuildProcedure.turnedBack(this, Optional.of(node));
     }
 
     /** Whether the node has the bridge and the daemon's settings, and serves the mesh. */
@@ -241,7 +252,19 @@ public record Rebuild(
 
   @Override
   public String unseen() {
-    return unseen(containerNames());
+    return unseen(containerNames()) + (" " + closes(any -> true)).stripTrailing();
+  }
+
+  @Override
+  public String closes(Predicate<String> isReached) {
+    return redirect.isPresent() || !isDisruptive()
+        ? ""
+        : "Published ports may be closed on " + hostname + ".";
+  }
+
+  @Override
+  public List<String> statusIn(ClusterState cluster) {
+    return ClosedPorts.in(cluster, this, List.of());
   }
 
   List<String> containerNames() {

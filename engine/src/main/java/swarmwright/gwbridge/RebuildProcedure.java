@@ -182,7 +182,7 @@ final class RebuildProcedure {
             .toList());
   }
 
-  private static Rebuild.Bridge turnedBack(Rebuild.Bridge bridge, Optional<NodeState> node) {
+  static Rebuild.Bridge turnedBack(Rebuild.Bridge bridge, Optional<NodeState> node) {
     NetworkTransition transition = bridge.transition();
     Optional<NetworkSpec> old =
         transition

@@ -25,6 +25,17 @@ record RoleSettings(Args variables) {
   private static final Option<Boolean> FORECAST = Option.flag("forecast").orElse(false);
   private static final Option<Boolean> NEEDS_GOAL = Option.flag("needs_goal").orElse(false);
 
+  /** What the play is for. */
+  enum Action {
+    CONVERGE,
+    STATUS,
+    ABORT,
+    REPAIR
+  }
+
+  private static final Option<Action> ACTION =
+      Option.choice("action", Action.class).orElse("converge");
+
   /**
    * A file for the controller to write.
    *
@@ -37,6 +48,7 @@ record RoleSettings(Args variables) {
     return new RoleSettings(
         Args.bind(
             List.of(
+                ACTION,
                 STRATEGY,
                 WholeSwarm.MTU,
                 Pipeline.RESERVED,
@@ -64,6 +76,10 @@ record RoleSettings(Args variables) {
     return options;
   }
 
+  Action action() {
+    return variables.get(ACTION);
+  }
+
   boolean managesIngress() {
     return variables.get(MANAGE_INGRESS);
   }
@@ -73,6 +89,12 @@ record RoleSettings(Args variables) {
   }
 
   void requireGoal() {
+    if (action() == Action.ABORT && onlyPlans()) {
+      throw new Failure(
+          INVALID_OPTION,
+          "An abort has no plan to save, and --check shows it. Leave swarm_network_save_plan out."
+              + " Nothing was changed.");
+    }
     if (variables.get(NEEDS_GOAL)
         && !renumbers()
         && variables.get(OVERLAYS).isEmpty()

@@ -22,6 +22,7 @@ public final class SwarmAuditPlan implements Operation {
   private static final Option<Duration> SETTLE_TIME = Option.seconds("settle_time", 0).orElse(0);
   private static final Option<List<Map<String, Object>>> FINDINGS =
       Option.documents("findings").orElse(List.of());
+  private static final Option<List<String>> IGNORE = Option.textList("ignore").orElse(List.of());
   private static final Option<List<String>> EARLIER = Option.textList("earlier");
 
   @Override
@@ -31,7 +32,7 @@ public final class SwarmAuditPlan implements Operation {
 
   @Override
   public List<Option<?>> options() {
-    return List.of(HOSTS, IS_MANAGER, ERRORS, FAIL_ON, SETTLE_TIME, FINDINGS, EARLIER);
+    return List.of(HOSTS, IS_MANAGER, ERRORS, FAIL_ON, SETTLE_TIME, FINDINGS, IGNORE, EARLIER);
   }
 
   @Override
@@ -45,7 +46,8 @@ public final class SwarmAuditPlan implements Operation {
     result.put("witnesses", run.witnesses());
 
     List<Map<String, Object>> seen = args.get(FINDINGS);
-    List<Map<String, Object>> findings = run.findings(seen, args.find(EARLIER));
+    List<Map<String, Object>> findings =
+        AuditRun.marked(run.findings(seen, args.find(EARLIER)), args.get(IGNORE));
     result.put("findings", findings);
     result.put("failures", args.get(FAIL_ON).failures(findings));
     result.put("doubtful", args.get(SETTLE_TIME).isZero() ? List.of() : AuditRun.doubtful(seen));

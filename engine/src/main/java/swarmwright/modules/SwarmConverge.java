@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import swarmwright.audit.RepairPlanner;
 import swarmwright.docker.Connection;
 import swarmwright.gwbridge.DaemonOptions;
 import swarmwright.gwbridge.DaemonRevival;
@@ -57,6 +58,8 @@ public final class SwarmConverge implements Operation {
   private static final Option<Map<String, Object>> INGRESS = Option.document("ingress");
   private static final Option<Map<String, Object>> RENUMBER =
       Option.document("renumber").orElse(Map.of());
+  private static final Option<List<Map<String, Object>>> FINDINGS =
+      Option.documents("findings").orElse(List.of());
   private static final Option<Boolean> PLAN_ONLY = Option.flag("plan_only").orElse(false);
 
   @Override
@@ -79,6 +82,7 @@ public final class SwarmConverge implements Operation {
         ANSWERS,
         INGRESS,
         RENUMBER,
+        FINDINGS,
         PLAN_ONLY,
         DaemonOptions.DAEMON_CONFIG,
         DaemonOptions.RESTART_COMMAND,
@@ -96,7 +100,12 @@ public final class SwarmConverge implements Operation {
         args.documents(ANSWERS, Answer.class, "a \"host\" with its \"reply\" and \"msg\"");
     Pipeline pipeline = new Pipeline(session, Optional.empty());
     Dispatch dispatch = new Dispatch(session, pipeline.runner(), args.get(HOST), args.get(RUN_KEY));
-    if (args.find(SURVEY).isPresent()) {
+    boolean isStatus = RoleSettings.of(args.get(ROLE)).action() == RoleSettings.Action.STATUS;
+    if (isStatus && args.find(SURVEY).isPresent()) {
+      new StatusReport(session, pipeline.runner()).survey(args.get(HOST));
+    } else if (isStatus) {
+      new StatusReport(session, pipeline.runner()).report(args.get(HOST), answers);
+    } else if (args.find(SURVEY).isPresent()) {
       survey(session, pipeline);
     } else if (args.find(WORK).isPresent()) {
       dispatch.work(args.get(WORK));
@@ -114,6 +123,9 @@ public final class SwarmConverge implements Operation {
             Operation.all(SwarmGwbridge.settings(), SWARM_MTU),
             RoleSettings.of(args.get(ROLE)).bridge(args.get(SURVEY)));
     DesiredSettings desired = SwarmGwbridge.desired(bridge);
+    if (RoleSettings.of(args.get(ROLE)).action() == RoleSettings.Action.ABORT) {
+      Recovery.requireIdleNode(pipeline.runner());
+    }
     DaemonRevival.revive(pipeline.runner());
     WholeSwarm swarm = new WholeSwarm(pipeline);
     HostSurvey survey =
@@ -189,7 +201,16 @@ public final class SwarmConverge implements Operation {
         .map(HostSurvey::node)
         .filter(NodeState::manager)
         .forEach(node -> managerIds.add(node.id()));
-    Plan plan = swarm.plan(goal, ingress.map(SwarmIngress::intent), snapshot, managerIds, patience);
+    Recovery recovery = new Recovery(pipeline, goal, snapshot, managerIds, patience);
+    Plan plan =
+        switch (role.action()) {
+          case ABORT -> recovery.abort();
+          case REPAIR ->
+              recovery.repair(
+                  args.documents(FINDINGS, RepairPlanner.Reported.class, "a finding of the audit"));
+          default ->
+              swarm.plan(goal, ingress.map(SwarmIngress::intent), snapshot, managerIds, patience);
+        };
     role.nameFile(session.result());
     if (args.get(PLAN_ONLY) || role.onlyPlans()) {
       pipeline.runner().show(plan);
@@ -200,7 +221,14 @@ public final class SwarmConverge implements Operation {
         (name, host) ->
             members.put(name, Member.of(host.survey().info(), host.survey().joinedWith())));
     pipeline.apply(
-        plan, snapshot.seen(), dispatch, new Play(members, managers, unread, patience.toSeconds()));
+        plan,
+        snapshot.seen(),
+        dispatch,
+        new Play(
+            members,
+            managers,
+            role.action() == RoleSettings.Action.CONVERGE ? unread : Map.of(),
+            patience.toSeconds()));
   }
 
   /** Blank text would count as unset, and so a plan would be made that nobody has reviewed. */

@@ -29,7 +29,8 @@ public final class SwarmPrune implements Operation {
 
   private static final Option<List<Target>> TARGETS =
       Option.choices("targets", Target.class).orElse(List.of("nodes", "endpoints"));
-  private static final Option<Duration> MIN_AGE = Option.seconds("min_age", 0).orElse(86400);
+  private static final Option<Duration> MIN_AGE =
+      Option.seconds("min_age", 0).orElse((int) PrunePlanner.USUAL_AGE.toSeconds());
 
   @Override
   public String name() {

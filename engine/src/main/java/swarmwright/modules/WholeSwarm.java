@@ -250,8 +250,7 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
       SwarmSnapshot snapshot,
       Set<String> managers,
       Duration patience) {
-    Optional<SavedPlan> saved =
-        goal.find(APPLY_PLAN).map(document -> SavedPlan.read(document, "Option \"apply_plan\""));
+    Optional<SavedPlan> saved = savedPlan(goal);
     Set<String> accepted = Accept.in(goal);
     saved.flatMap(SavedPlan::accept).ifPresent(accepted::addAll);
     Goal asked =
@@ -324,5 +323,9 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
 
   private static Map<String, Object> diff(String title, Object before, Object after) {
     return Map.of("before_header", title, "before", before, "after_header", title, "after", after);
+  }
+
+  static Optional<SavedPlan> savedPlan(Args goal) {
+    return goal.find(APPLY_PLAN).map(document -> SavedPlan.read(document, "Option \"apply_plan\""));
   }
 }

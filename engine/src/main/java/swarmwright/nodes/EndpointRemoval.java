@@ -12,7 +12,11 @@ final class EndpointRemoval {
   private EndpointRemoval() {}
 
   static void remove(StepContext context, NodeStep.RemoveEndpoint step) {
-    Docker docker = context.observer().daemons().dial().apply(step.dockerHost());
+    // In a play, the step is taken on the endpoint's own node.
+    Docker docker =
+        step.dockerHost().isEmpty()
+            ? context.node()
+            : context.observer().daemons().dial().apply(step.dockerHost());
     Obstacles obstacles = new Obstacles();
     obstacles.addIf(
         !new DeadEndpoints(docker).removable(step.networkId()).contains(step.endpoint()),

@@ -25,6 +25,9 @@ import swarmwright.swarm.Orphans;
  * Plans the removal of what is provably dead, and keeps an entry for each thing that was judged.
  */
 public final class PrunePlanner {
+  /** How long a record must have been Down, unless the request says otherwise. */
+  public static final Duration USUAL_AGE = Duration.ofDays(1);
+
   private final boolean takesLock;
   private final Map<String, Map<String, String>> dead = new LinkedHashMap<>();
   private final List<Map<String, String>> kept = new ArrayList<>();

@@ -3,6 +3,7 @@ package swarmwright.plan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import swarmwright.json.Kinds;
 import swarmwright.swarm.ClusterState;
 
@@ -98,6 +99,15 @@ public interface Change {
   /** How its networks stand in this swarm, for the message of a failure. */
   default List<String> statusIn(ClusterState cluster) {
     return List.of();
+  }
+
+  /**
+   * A sentence about the ports that are closed while it interrupts something.
+   *
+   * @param isReached whether it has got to the service of this name
+   */
+  default String closes(Predicate<String> isReached) {
+    return "";
   }
 
   /** What that message adds about things that the managers cannot show. */

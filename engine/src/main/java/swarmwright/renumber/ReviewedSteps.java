@@ -12,6 +12,7 @@ import swarmwright.gwbridge.Rebuild;
 import swarmwright.json.Documents;
 import swarmwright.network.NetworkStep;
 import swarmwright.nodes.NodeStep;
+import swarmwright.nodes.Prune;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
 import swarmwright.plan.PlannedChange;
@@ -67,6 +68,8 @@ final class ReviewedSteps {
     } else if (kind instanceof NetworkStep.ConnectContainers step) {
       SavedContainer.names(step.containers())
           .forEach(name -> names.add("container " + name + " of " + step.network().name()));
+    } else if (part.change() instanceof Prune prune) {
+      names.add("record " + prune.id());
     } else if (part.change() instanceof Rebuild rebuild) {
       names.add("the daemon");
       if (kind instanceof BridgeStep.StartContainers) {

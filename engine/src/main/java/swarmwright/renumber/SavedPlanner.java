@@ -63,6 +63,14 @@ public final class SavedPlanner {
     work.checkMembers();
     PoolPlanner pools = new PoolPlanner(snapshot);
     Optional<PoolIntent> pool = saved.swarmPool().map(move -> pools.saved(move, work.stale));
+    work.stale.addIf(
+        saved.steps().stream()
+            .anyMatch(
+                line ->
+                    line.subjects().orElse(List.of()).stream()
+                        .anyMatch(name -> name.startsWith("record "))),
+        STALE_PLAN,
+        "It is a repair, so give it to the playbook repair");
     Intent intent =
         new Intent(
             work.networks(),
@@ -83,6 +91,26 @@ public final class SavedPlanner {
     ReviewedSteps.check(saved, plan, snapshot, work.stale);
     work.stale.refuseIfAny("apply the saved plan");
     return plan;
+  }
+
+  /** A repair is planned anew from the findings, and may do no more than the saved one. */
+  public static void checkRepair(
+      SavedPlan saved, SavedPlan now, Plan plan, SwarmSnapshot snapshot) {
+    Obstacles stale = new Obstacles();
+    stale.addIf(!saved.swarm().equals(now.swarm()), STALE_PLAN, "It was made for another swarm");
+    stale.addIf(
+        saved.steps().isEmpty()
+            ? !plan.parts().isEmpty()
+            : saved.networks().stream()
+                .anyMatch(entry -> entry.from().isPresent() && !entry.force()),
+        STALE_PLAN,
+        "It is not a plan of this repair");
+    stale.addIf(
+        !saved.networks().containsAll(now.networks()) || !saved.nodes().containsAll(now.nodes()),
+        STALE_PLAN,
+        "It now rebuilds other nodes, or gives them other settings");
+    ReviewedSteps.check(saved, plan, snapshot, stale);
+    stale.refuseIfAny("apply the saved plan");
   }
 
   private void checkMembers() {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import swarmwright.docker.Container;
 import swarmwright.docker.DaemonSettings;
 import swarmwright.docker.Endpoints;
@@ -55,7 +56,15 @@ public record SwarmSnapshot(
     return seen.cluster().orElseThrow();
   }
 
-  HostSurvey host(String name) {
+  /** The swarm's unfinished work, and then that of each node. */
+  public List<Unfinished> unfinished() {
+    return Stream.concat(
+            journal.stream(),
+            hosts.values().stream().flatMap(host -> host.journals().values().stream()))
+        .toList();
+  }
+
+  public HostSurvey host(String name) {
     return Objects.requireNonNull(hosts.get(name));
   }
 
@@ -173,7 +182,7 @@ public record SwarmSnapshot(
         Optional.of(new NetworkIntent.Home(network.host(), host.node())));
   }
 
-  BridgeIntent intentFor(
+  public BridgeIntent intentFor(
       String name,
       DesiredNetwork desired,
       BridgeIntent.Rules rules,

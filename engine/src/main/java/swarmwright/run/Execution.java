@@ -21,6 +21,7 @@ import swarmwright.plan.Obstacles;
 import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Refusal;
 import swarmwright.plan.Step;
+import swarmwright.plan.Unfinished;
 import swarmwright.protocol.Code;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Words;
@@ -259,7 +260,8 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
                 .orElse(status.orElse("") + (" " + change.stranded()).stripTrailing())
             + (change.needsJournal() ? " The journal is kept." : "")
             + " Remove the cause, then "
-            + executor.remedy());
+            + executor.remedy()
+            + (change.needsJournal() ? " " + Unfinished.WAYS_ON : ""));
   }
 
   /** Ends a run whose leader was lost during a change that has no journal. */

@@ -76,4 +76,8 @@ final class Interruptions {
         .map(entry -> Map.<String, Object>of("what", entry.what(), "seconds", entry.seconds()))
         .toList();
   }
+
+  boolean isOpen() {
+    return since != 0 && until == 0;
+  }
 }

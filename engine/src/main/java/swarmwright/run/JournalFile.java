@@ -10,6 +10,7 @@ import java.net.URLEncoder;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -113,11 +114,35 @@ final class JournalFile implements AutoCloseable {
     }
   }
 
+  /** Leaves the step in hand in the lock's file. A full disk must not stop the step. */
+  void note(String step) {
+    try {
+      Objects.requireNonNull(lock).truncate(0).write(UTF_8.encode(step), 0);
+    } catch (IOException full) {
+      // The status then lacks the step.
+    }
+  }
+
+  Optional<RunStatus> status() {
+    Optional<Journal> journal = read();
+    if (journal.isEmpty() || Files.notExists(sibling(".lock"))) {
+      return journal.map(found -> RunStatus.of(found, false, ""));
+    }
+    try (FileChannel channel = FileChannel.open(sibling(".lock"), StandardOpenOption.READ)) {
+      String step = new String(Files.readAllBytes(sibling(".lock")), UTF_8);
+      return Optional.of(RunStatus.of(journal.get(), !tryLock(channel, true), step));
+    } catch (NoSuchFileException ended) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw unusable(e);
+    }
+  }
+
   private void lock() throws IOException {
     Files.createDirectories(Objects.requireNonNull(path.toAbsolutePath().getParent()));
     FileChannel channel =
         FileChannel.open(sibling(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    if (!tryLock(channel)) {
+    if (!tryLock(channel, false)) {
       channel.close();
       throw new Failure(
           LOCKED,
@@ -128,9 +153,9 @@ final class JournalFile implements AutoCloseable {
     lock = channel;
   }
 
-  private static boolean tryLock(FileChannel channel) throws IOException {
+  private static boolean tryLock(FileChannel channel, boolean isShared) throws IOException {
     try {
-      return channel.tryLock() != null;
+      return channel.tryLock(0, Long.MAX_VALUE, isShared) != null;
     } catch (OverlappingFileLockException heldInThisProcess) {
       return false;
     }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import swarmwright.docker.Config;
 import swarmwright.docker.Docker;
@@ -22,6 +23,7 @@ import swarmwright.observe.Observer;
 import swarmwright.observe.Waiter;
 import swarmwright.plan.Change;
 import swarmwright.plan.Obstacles;
+import swarmwright.plan.Unfinished;
 import swarmwright.platform.ProcessMark;
 import swarmwright.platform.Time;
 import swarmwright.protocol.Failure;
@@ -50,6 +52,7 @@ final class Lock {
   private static final String HOLDER = "swarmwright.holder";
   private static final String SINCE = "swarmwright.since";
   private static final String BEAT = "swarmwright.heartbeat";
+  private static final String STEP = "swarmwright.step";
 
   /** The label that names the holder's process, or has one of the two values below. */
   private static final String PROCESS = "swarmwright.process";
@@ -62,6 +65,7 @@ final class Lock {
   private final Time time;
   private final String runId;
   private final Consumer<String> progress;
+  private final Supplier<String> step;
   private String holder = "";
   private Duration renewedAt = Duration.ZERO;
   private @Nullable Duration failedAt;
@@ -70,6 +74,12 @@ final class Lock {
   private @Nullable Journal held;
 
   Lock(Observer observer, String runId, Consumer<String> progress) {
+    this(observer, runId, progress, () -> "");
+  }
+
+  /** Each heartbeat also records the {@code step} in hand. */
+  Lock(Observer observer, String runId, Consumer<String> progress, Supplier<String> step) {
+    this.step = step;
     this.daemons = observer.daemons();
     this.waiter = observer.waiter();
     this.time = waiter.time();
@@ -229,6 +239,20 @@ final class Lock {
     return standsStill(seen, LEASE);
   }
 
+  /** Judges the holder as a takeover would, and only reads. */
+  Optional<RunStatus> status() {
+    boolean isAlive =
+        waiter.read("the journal", this::stored).filter(seen -> !isAbandoned(seen)).isPresent();
+    return waiter
+        .read("the journal", this::stored)
+        .map(
+            now ->
+                RunStatus.of(
+                    journalIn(now),
+                    isAlive && !RELEASED.equals(now.labels().get(PROCESS)),
+                    now.labels().getOrDefault(STEP, "")));
+  }
+
   /** Refuses if the lock is seen to be renewed. A dead holder costs only a short watch. */
   void refuseIfAlive() {
     Optional<Config> seen = waiter.read("the journal", this::stored);
@@ -349,7 +373,15 @@ final class Lock {
       labels.put(SINCE, now.truncatedTo(ChronoUnit.SECONDS).toString());
     }
     labels.putAll(
-        Map.of(HOLDER, holder, BEAT, now.toString(), PROCESS, ProcessMark.ofThisProcess()));
+        Map.of(
+            HOLDER,
+            holder,
+            BEAT,
+            now.toString(),
+            PROCESS,
+            ProcessMark.ofThisProcess(),
+            STEP,
+            step.get()));
     return labels;
   }
 
@@ -370,7 +402,8 @@ final class Lock {
             + config.labels().get(SINCE)
             + ", to "
             + journalIn(config).summary()
-            + ". Nothing was changed. Run this again when that has ended.");
+            + ". Nothing was changed. Run this again when that has ended. The playbook"
+            + " swarmwright.docker.status shows how far it is.");
   }
 
   static Failure lost() {
@@ -378,8 +411,8 @@ final class Lock {
         LOCK_LOST,
         "This run no longer holds the lock: another took the work over, or the config "
             + CONFIG
-            + " was deleted. This one has stopped. Run it again in check mode to see what is"
-            + " left.");
+            + " was deleted. This one has stopped. "
+            + Unfinished.WAYS_ON);
   }
 
   private void nameHolder() {

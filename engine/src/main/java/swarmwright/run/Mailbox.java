@@ -26,6 +26,9 @@ public interface Mailbox extends AutoCloseable {
   /** For the operator. */
   record Line(String text) implements Letter {}
 
+  /** For the operator, should the playbook be interrupted before the next of these. */
+  record Notice(String text) implements Letter {}
+
   /** For the manager that takes over, should this one be lost. */
   record Bookmark(String text) implements Letter {}
 

@@ -57,6 +57,7 @@ record PlayExecutor(
 
   @Override
   public void take(Step step) {
+    playbook.leave(Notice.of(state));
     session.progress(state.line());
     switch (step.location()) {
       case MANAGER -> {

@@ -22,11 +22,19 @@ final class Playbook {
   private final Mailbox mailbox;
   private final Time time;
   private final Runnable renewLock;
+  private String lastNotice = "";
 
   Playbook(Mailbox mailbox, Time time, Runnable renewLock) {
     this.mailbox = mailbox;
     this.time = time;
     this.renewLock = renewLock;
+  }
+
+  void leave(String notice) {
+    if (!notice.equals(lastNotice)) {
+      mailbox.post(new Mailbox.Notice(notice));
+      lastNotice = notice;
+    }
   }
 
   void mark(String bookmark) {

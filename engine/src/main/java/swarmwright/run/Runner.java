@@ -93,6 +93,19 @@ public final class Runner {
     return all;
   }
 
+  /** The run that has the swarm's lock. Telling that it has died can take as long as the lease. */
+  public Optional<RunStatus> status() {
+    return new Lock(observer, runId, session::progress).status();
+  }
+
+  /** The runs in this node's own journals, which can be read while its daemon is down. */
+  public List<RunStatus> statusOnNode() {
+    String host = observer.daemons().own();
+    return unfinishedOn(host).keySet().stream()
+        .flatMap(network -> new JournalFile(session.args(), host, network).status().stream())
+        .toList();
+  }
+
   public Optional<String> whyNoJournal(String network) {
     return new JournalFile(session.args(), observer.daemons().own(), network).whyNotWritable();
   }

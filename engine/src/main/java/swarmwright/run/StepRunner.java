@@ -46,7 +46,12 @@ final class StepRunner implements StepContext, AutoCloseable {
     this.session = session;
     this.state = state;
     this.briefing = briefing;
-    this.lock = new Lock(observer, state.runId, session::progress);
+    this.lock =
+        new Lock(
+            observer,
+            state.runId,
+            session::progress,
+            () -> state.hasPart() && state.step().isPresent() ? state.line() : "");
     this.observer =
         new Observer(
             observer.daemons().through(lock::guard), observer.waiter().pulsing(lock::renew));
@@ -62,6 +67,7 @@ final class StepRunner implements StepContext, AutoCloseable {
             + step.description().substring(1));
     if (step.location() == Step.Location.NODE) {
       keepOnNode();
+      file().ifPresent(own -> own.note(step.description()));
     }
     if (step.kind() instanceof StepKind.TakesApart) {
       state.set(state.part().takenApart());

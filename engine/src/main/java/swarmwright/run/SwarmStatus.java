@@ -13,12 +13,16 @@ import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Tasks;
 
 /** Says how the swarm stands after a failure, from what its managers show and not from the plan. */
-record SwarmStatus(ClusterState cluster, Change change) {
+public record SwarmStatus(ClusterState cluster, Change change) {
   String describe() {
+    return "Now " + String.join("; ", facts()) + ".";
+  }
+
+  public List<String> facts() {
     List<String> facts = new ArrayList<>(change.statusIn(cluster));
     facts.addAll(nodes());
     facts.addAll(services());
-    return "Now " + String.join("; ", facts) + ".";
+    return facts;
   }
 
   private List<String> nodes() {
@@ -32,7 +36,9 @@ record SwarmStatus(ClusterState cluster, Change change) {
             "node "
                 + node.name()
                 + " is "
-                + (availability == Availability.DRAIN ? "left drained" : availability)
+                + (availability == Availability.DRAIN
+                    ? "left drained"
+                    : node.isPausedByRun() ? "paused" : availability)
                 + " and "
                 + node.state());
       } else if (!node.isReady()) {

@@ -15,4 +15,9 @@ public final class Accept {
   public static Set<String> in(Args args) {
     return new TreeSet<>(args.get(OPTION));
   }
+
+  /** The ID of a service's downtime during a drain. */
+  public static String downtimeOf(String service) {
+    return Dependency.id("downtime", service);
+  }
 }

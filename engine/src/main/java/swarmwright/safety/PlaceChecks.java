@@ -101,7 +101,7 @@ final class PlaceChecks {
   private static Dependency downtime(Service service, Drain drain, ClusterState cluster) {
     NodeAffinity affinity = cluster.affinityOf(service);
     boolean isFree = affinity.kind() == NodeAffinity.Kind.NONE;
-    String id = Dependency.id("downtime", service.name());
+    String id = Accept.downtimeOf(service.name());
     String cause = isFree ? "no other node can run it" : "it needs " + affinity.cause() + " there";
     String what =
         "service " + service.name() + " is down while that node is drained, since " + cause;

@@ -158,7 +158,11 @@ public record NetworkChange(
         + title()
         + " may be missing or incomplete"
         + (users().isEmpty() ? "." : ", and " + users() + " may be off it.")
-        + (redirect().isPresent() ? " Where the detour stands, it keeps serving." : "");
+        + (redirect().isPresent()
+            ? " Where the detour stands, it keeps serving."
+            : services.stream().anyMatch(SavedService::isOnIngress)
+                ? " Their published ports may be closed."
+                : "");
   }
 
   @Override
@@ -203,6 +207,23 @@ public record NetworkChange(
   }
 
   @Override
+  public String closes(Predicate<String> isReached) {
+    List<String> ports =
+        services.stream()
+            .filter(saved -> detour.isEmpty() && isReached.test(saved.name()))
+            .flatMap(
+                saved ->
+                    saved.published().stream().map(port -> ClosedPorts.name(port, saved.name())))
+            .toList();
+    return ClosedPorts.say(ports, "closed, unless the last step got further")
+        .map(fact -> "The " + fact + ".")
+        .orElse(
+            services.isEmpty() || strategy != Strategy.STOP
+                ? ""
+                : "The ports of stopped services are closed.");
+  }
+
+  @Override
   public List<String> statusIn(ClusterState cluster) {
     List<String> lines = new ArrayList<>();
     for (Replacement each : networks) {
@@ -212,6 +233,7 @@ public record NetworkChange(
         lines.add(each.network() + " is " + found.map(NetworkSpec::brief).orElse("missing"));
       }
     }
+    lines.addAll(ClosedPorts.in(cluster, this, services));
     return lines;
   }
 

@@ -32,6 +32,11 @@ public record PlacementHold(
     return limit == ownLimit ? held : held.withMaxReplicasPerNode(limit);
   }
 
+  /** The same hold, which may be lifted though no task is back with its data. */
+  public PlacementHold withoutHomes() {
+    return new PlacementHold(serviceId, service, constraints, limit, ownLimit, 0, addsPlacement);
+  }
+
   /** False if the service's own placement is as narrow already. */
   public boolean narrows() {
     return !constraints.isEmpty() || limit != ownLimit;

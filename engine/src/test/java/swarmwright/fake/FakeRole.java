@@ -57,7 +57,9 @@ final class FakeRole {
     }
     JsonNode planned =
         askInTurn(
-            managers, Trees.copy(variables).retain("ingress", "renumber", "plan_file"), surveys);
+            managers,
+            Trees.copy(variables).retain("role", "ingress", "renumber", "plan_file", "findings"),
+            surveys);
     JsonNode outcome = planned;
     while (!outcome.path("next").isEmpty()) {
       outcome =
@@ -71,7 +73,15 @@ final class FakeRole {
             .put("changed", all.stream().anyMatch(each -> each.json().path("changed").asBoolean()));
     result.setAll(
         Trees.copy(planned)
-            .retain("plan", "overview", "saved_plan", "way_back", "to_update", "verdicts"));
+            .retain(
+                "plan",
+                "overview",
+                "saved_plan",
+                "way_back",
+                "to_update",
+                "verdicts",
+                "mends",
+                "leaves"));
     result
         .putArray("warnings")
         .addAll(all.stream().flatMap(each -> each.json().path("warnings").valueStream()).toList());

@@ -264,4 +264,22 @@ class DefaultPoolTest extends OnAFakeSwarm {
             args("force: true, strategy: 'rejoin', manager_host: '" + swarm.node(1).host() + "'"))
         .refused("invalid_setting", "after a rejoin");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"n2 POST /networks/create", "POST /nodes/node2/update"})
+  void anAbortGivesTheNodeInHandItsPoolAndItsFileBack(String write) {
+    String docker0 = subnet(truth.network(2, "bridge"));
+    // The second update of the node ends its drain, after its restart.
+    engine
+        .fault(FakeEngine.Fault.KILL_AFTER, write, write.startsWith("n2") ? 1 : 2)
+        .runUntilKilled(1, FakeEngine.ROLE, "{renumber: {" + MOVE + "}}");
+
+    new FakeEngine(swarm).run(1, FakeEngine.ROLE, args(AbortTest.ABORT)).changed();
+
+    swarm.node(2).restart();
+    swarm.settle();
+    assertThat(pools()).containsOnly(OLD);
+    assertThat(subnet(truth.network(2, "bridge"))).isEqualTo(docker0);
+    assertThat(swarm.node(2).storedConfig().toString()).doesNotContain("192.168");
+  }
 }

@@ -130,8 +130,8 @@ class DispatchTest extends InAPlay {
         play(INGRESS, "way_back: '/plans/back.json'")
             .failed(
                 "unfinished",
-                "Now the ingress network is missing; every node is ready and active; service web (0"
-                    + " of 2) is short of tasks",
+                "Now the ingress network is missing; published port 8080/tcp of web is closed;"
+                    + " every node is ready and active; service web (0 of 2) is short of tasks",
                 "run the playbook again",
                 "swarm_network_apply_plan set to /plans/back.json");
     assertThat(answer.json().path("changed").asBoolean()).isTrue();

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import swarmwright.fake.FakeEngine;
 
 /** A rebuild of node 2's bridge that release 0.1.0 left at any step is finished or undone. */
 class FormatOneRebuildTest extends OnAFakeSwarm {
@@ -56,8 +57,11 @@ class FormatOneRebuildTest extends OnAFakeSwarm {
 
   /** A node's journal that the swarm never had is void, as is one whose rebuild was put back. */
   private void assertConverges(int done, boolean undo) {
-    engine
-        .run(2, "swarm_gwbridge", args(managerKey(1), undo ? subnetKey(OLD_BRIDGE) : ""))
+    // Every other undo is an abort.
+    (undo && done % 2 == 1
+            ? engine.run(1, FakeEngine.ROLE, args(AbortTest.ABORT))
+            : engine.run(
+                2, "swarm_gwbridge", args(managerKey(1), undo ? subnetKey(OLD_BRIDGE) : "")))
         .changed();
     assertThat(subnet(truth.gwbridge(2))).isEqualTo(undo || done == 0 ? OLD_BRIDGE : TARGET);
     assertIntact();

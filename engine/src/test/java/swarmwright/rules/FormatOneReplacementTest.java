@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import swarmwright.fake.FakeEngine;
 import swarmwright.lab.Answer;
 import swarmwright.lab.TestJson;
 
@@ -154,5 +155,17 @@ class FormatOneReplacementTest extends OnAFakeSwarm {
   void aFormatThatNoReleaseKnowsIsLeftAlone() {
     old.storeInSwarm(FormatOne.sample("replace-network").put("format", 99));
     assertRefused(1, "swarm_ingress", args(subnetKey(NEW_INGRESS)), "journal_unusable");
+  }
+
+  @Test
+  void anAbortBringsTheOldIngressNetworkBack() {
+    remember();
+    old.storeInSwarm(FormatOne.sample("replace-network"));
+    cli.send(1, "DELETE /networks/ingress", "{}");
+    swarm.settle();
+    createIngress();
+    engine.run(1, FakeEngine.ROLE, args(AbortTest.ABORT)).changed();
+    assertThat(ingressSubnet()).isEqualTo(OLD_INGRESS);
+    assertIntact();
   }
 }

@@ -33,7 +33,7 @@ class ReleasedFilesTest {
   }
 
   /** Takes a swarm as far as the release got, and leaves it only the release's journals. */
-  private static Trial killed(ReleasedWork work) throws IOException {
+  static Trial killed(ReleasedWork work) throws IOException {
     Trial trial = work.setUp();
     work.runUntilKilled(trial);
     JsonNode left = read(work.file());
