@@ -1,5 +1,6 @@
 package swarmwright.gwbridge;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -244,10 +245,10 @@ public record Rebuild(
 
   @Override
   public List<String> outcomes() {
-    return Stream.concat(
-            NodeChange.super.outcomes().stream(),
-            daemon().map(edit -> edit.editsConfig() ? "daemon.json" : "the swarm's pool").stream())
-        .toList();
+    List<String> all = new ArrayList<>(NodeChange.super.outcomes());
+    daemon().filter(DaemonEdit::editsConfig).ifPresent(edit -> all.add("daemon.json"));
+    daemon().flatMap(DaemonEdit::swarmPool).ifPresent(edit -> all.add("the swarm's pool"));
+    return all;
   }
 
   @Override

@@ -90,7 +90,11 @@ class DefaultPoolTest extends OnAFakeSwarm {
 
   @Test
   void theRoleMovesIt() {
-    engine.run(1, FakeEngine.ROLE, "{ingress: {}, renumber: {" + MOVE + "}}").changed();
+    Answer answer =
+        engine.run(1, FakeEngine.ROLE, "{ingress: {}, renumber: {" + MOVE + "}}").changed();
+
+    assertThat(answer.json().path("summary").toString())
+        .contains("the swarm's pool on", "a new overlay gets a subnet of " + NEW);
 
     assertThat(pools()).containsOnly(NEW);
   }
