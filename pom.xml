@@ -4,7 +4,7 @@
 
   <groupId>swarmwright</groupId>
   <artifactId>swarmwright</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Swarmwright</name>
 

@@ -5,7 +5,7 @@
   <parent>
     <groupId>swarmwright</groupId>
     <artifactId>swarmwright</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>swarmwright-engine</artifactId>
   <name>Swarmwright engine</name>

@@ -3,6 +3,7 @@
 import re
 import sys
 
+import bench_batches
 import bench_bulk
 import bench_idle
 import bench_outage
@@ -28,11 +29,12 @@ BENCHMARKS = {
     "bulk": bench_bulk.measure,
     "plan": measure_planning,
     "role": bench_role.measure,
+    "batches": bench_batches.measure,
     "idle": bench_idle.measure,
     "probe": bench_probe.measure,
     "traffic": bench_traffic.measure,
 }
-NODES = {"probe": 5, "idle": 5, "plan": 0, "role": 0, "scale": 1}
+NODES = {"batches": 12, "probe": 5, "idle": 5, "plan": 0, "role": 0, "scale": 1}
 
 
 def main() -> None:

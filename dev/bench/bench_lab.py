@@ -15,7 +15,7 @@ ENV = {**os.environ, "LAB": os.environ.get("LAB", f"bench{os.getpid()}"), "ANSIB
 
 
 def run(*command: str, stdin: str = "") -> str:
-    done = subprocess.run(command, env=ENV, input=stdin, capture_output=True, text=True, timeout=900, check=False)
+    done = subprocess.run(command, env=ENV, input=stdin, capture_output=True, text=True, timeout=1800, check=False)
     if done.returncode:
         raise RuntimeError(f"{command} failed:\n{done.stdout}\n{done.stderr}")
     return done.stdout.strip()

@@ -42,6 +42,7 @@ releases:
       - {name: swarm_network_probe, namespace: "", description: Test the paths between nodes with real packets.}
       - {name: swarm_converge, namespace: "", description: Take one host's turn in a run over a whole swarm.}
   0.3.0:
+    release_date: "2026-12-31"
     changes:
       major_changes:
         - Before a change, each server is surveyed for what depends on it, such as firewall rules, settings that name Docker's addresses
@@ -51,6 +52,10 @@ releases:
           finding ``swarm_pool_drift`` names a node that would bring the old pool back, and such a node is not promoted.
         - The playbook ``status`` says whether a run is alive, and what is closed or stopped now. ``abort`` puts unfinished work back
           with no variables, and ``repair`` mends the audit's findings in one plan.
+        - A renumbering can be cut into runs with ``only_nodes`` and ``max_nodes``, and one way back undoes them all. It can leave networks
+          alone with ``exclude``, and spread the tasks again with ``rebalance``.
+        - The role runs your own tasks around each node's drain (``swarm_network_before_node`` and ``swarm_network_after_node``), and
+          rebuilds workers in batches (``swarm_network_max_unavailable``).
       breaking_changes:
         - A run that would lose data, or break or open something on a server, is refused where it used to warn or say nothing. Run it
           with ``--check``, and mend each risk or put the IDs that it prints in ``accept`` (``swarm_network_accept`` in the role).

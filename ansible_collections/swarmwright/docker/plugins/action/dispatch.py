@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import os
 import secrets
@@ -23,10 +24,13 @@ from .engine import ActionModule as EngineAction
 
 ANSIBLES_OWN = {"invocation", "exception", "deprecations"}
 INTERNAL = {"handover", "next", "progress", "warnings"}
-BULKY = {"plan", "saved_plan", "way_back", "overview", "diff", "nodes", "answered", "planned", "to_save"}
+BULKY = {"plan", "saved_plan", "way_back", "overview", "diff", "nodes", "answered", "planned", "to_save", "hooks"}
 """Ansible prints all of a failure's result, and these would bury its message."""
 OF_EVERY_CALL = spellings(spec_of("swarm_converge"))
 """A host's other options are about its bridge, and go only to its survey."""
+HOOKS = ("before_node", "after_node")
+CONFIRMATION = "swarm_network_passed"
+"""The fact that a host gets once the operator's tasks have passed there."""
 LEAST_PATIENCE_SECONDS = 90
 """A leader that cannot be reached has stopped by then."""
 
@@ -83,6 +87,11 @@ class ActionModule(EngineAction):
 
     def _goal(self) -> Result:
         goal: Result = self._task.args["goal"]
+        role = dict(goal.get("role", {}))
+        role |= {name: self._task_file(name, role[name]) for name in HOOKS if role.get(name)}
+        if last := _newest(role.get("way_back", "")):
+            role["last_way_back"] = last.read_text("utf-8", "replace")
+        goal = {**goal, "role": role}
         if not goal["plan_file"]:
             return goal
         # Ansible's loader also reads a file that ansible-vault has encrypted.
@@ -92,19 +101,40 @@ class ActionModule(EngineAction):
         finally:
             self._loader.cleanup_tmp_file(str(saved))
 
+    def _task_file(self, hook: str, typed: str) -> str:
+        """Found and parsed now, because Ansible would do so only after a node has been changed."""
+        beside_playbook = os.path.join(self._variables["playbook_dir"], os.path.expanduser(typed))
+        file = beside_playbook if os.path.isfile(beside_playbook) else _on_controller(typed)
+        tasks = self._loader.load_from_file(file, cache="none") if os.path.isfile(file) else None
+        if not isinstance(tasks, list) or any(not isinstance(task, dict) or "hosts" in task for task in tasks):
+            raise AnsibleError(f"swarm_network_{hook} must name a file with a list of tasks, and {file} is none.")
+        return file
+
     def _apply(self, kept: Path) -> Result:
         planned = outcome = json.loads(kept.read_text())
         kept.unlink()
+        self._board.changed = planned.pop("was_changed", False)
         way_back = planned.get("to_save", {}).get("path", "")
+        pause, hostvars = planned.pop("pause", None), self._variables.get("hostvars", {})
+        failed = [host for host in planned.pop("paused_for", []) if hostvars[host].get(CONFIRMATION) != pause]
         while outcome.get("next"):
-            args = {"handover": outcome["handover"], "way_back": way_back}
+            args = {"handover": outcome["handover"], "way_back": way_back, "hook_failed_on": failed}
             outcome = self._ask_in_turn(outcome["next"], args, [], [])
+            if "paused_for" in outcome:
+                return self._pause(planned, outcome, kept)
         self._commentary.table(outcome.get("summary", []))
         if "next" not in outcome and way_back and self._board.changed:
             outcome["msg"] += f" To go back, run the playbook with swarm_network_apply_plan set to {way_back}."
         changed = planned["changed"] or self._board.changed
         known = outcome if outcome.get("failed") else {**planned, **outcome}
         return _with_diff({**known, "changed": changed}, self._board.changed)
+
+    def _pause(self, planned: Result, outcome: Result, kept: Path) -> Result:
+        """Keeps the run for the task that follows the operator's own."""
+        pause = f"pause-{secrets.token_hex(8)}"
+        run = {key: outcome[key] for key in ("next", "handover", "paused_for")}
+        kept.write_text(json.dumps({**planned, **run, "pause": pause, "was_changed": self._board.changed}))
+        return {"changed": self._board.changed, "planned": str(kept), "pause": pause}
 
     def _ask_in_turn(self, managers: list[str], args: Result, answers: list[Result], outsiders: list[str]) -> Result:
         """The result of the first manager that has a `next`. Each is told what became of those before it."""
@@ -149,6 +179,12 @@ def _stand_ins(groups: dict[str, list[str]], group: str, batch: list[str]) -> li
 
 def _on_controller(path: str) -> str:
     return os.path.realpath(os.path.expanduser(path))
+
+
+def _newest(pattern: str) -> Path | None:
+    """The file that was last written under this name, whatever its {time}."""
+    files = glob.glob(glob.escape(_on_controller(pattern)).replace("{time}", "*")) if pattern else []
+    return max(filter(Path.is_file, map(Path, files)), key=os.path.getmtime, default=None)
 
 
 def _with_diff(outcome: Result, is_shown: bool) -> Result:

@@ -38,6 +38,9 @@ options:
   way_back:
     description: The file that reverses the run, which the message of a failure then names.
     version_added: 0.3.0
+  hook_failed_on:
+    description: Those of RV(paused_for) on which the operator's tasks failed. The leader then ends the run.
+    version_added: 0.3.0
   answers:
     description:
       - Each entry has a C(host), its C(reply) if it gave one, and C(msg), which says why not.
@@ -46,9 +49,7 @@ options:
   ingress:
     description: Options of M(swarmwright.docker.swarm_ingress). Without this, the ingress network is left alone.
   renumber:
-    description: The options C(reserved_subnets), C(pool), C(move_default_pool), C(mtu), C(networks), C(strategy),
-      C(accept) and
-      C(apply_plan) of M(swarmwright.docker.swarm_renumber).
+    description: The options of M(swarmwright.docker.swarm_renumber) that say what is to become of the swarm.
   findings:
     description: What the audit found, for a O(role) whose C(action) is V(repair).
     version_added: 0.3.0
@@ -153,6 +154,18 @@ next:
   returned: a survey, a plan or a leader, unless the manager's daemon does not answer
   type: list
   elements: str
+hooks:
+  description: For each pause of the run, the C(name) of the hook, its C(file) of tasks and the C(hosts) to run them on.
+  returned: a plan, if O(role) has C(before_node) or C(after_node)
+  type: list
+  elements: dict
+  version_added: 0.3.0
+paused_for:
+  description: The hosts on which the operator's tasks are to run before the RV(handover) is passed on.
+  returned: a leader that has reached a pause
+  type: list
+  elements: str
+  version_added: 0.3.0
 handover:
   description: The run, for the manager that is to lead it.
   returned: when RV(next) is not empty

@@ -29,6 +29,22 @@ options:
   apply_plan:
     description: A RV(saved_plan) or RV(way_back) to carry out in place of the options above. It is refused with
       C(stale_plan) if it no longer fits.
+  exclude:
+    description: The names of networks to leave alone. It cannot name C(docker_gwbridge) or C(docker0).
+    version_added: 0.3.0
+  only_nodes:
+    description: Work only on the nodes with these hostnames, and leave the rest of the job to a later run. The swarm's
+      own networks move in the run that leaves no node to do.
+    version_added: 0.3.0
+  max_nodes:
+    description: Work on at most so many nodes, workers first, and leave the rest of the job to a later run.
+    version_added: 0.3.0
+  rebalance:
+    description: After the last drain, restart the services whose tasks would then be spread more evenly.
+    version_added: 0.3.0
+  earlier_way_back:
+    description: The RV(way_back) of this job's previous run. The one that this run returns then undoes both.
+    version_added: 0.3.0
   nodes:
     description: The addresses of all other nodes' daemons, written like O(docker_host).
   restart_command:
@@ -74,6 +90,12 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+remaining:
+  description: The changes that O(only_nodes) or O(max_nodes) leaves to a later run. Empty once the job is done.
+  returned: if a plan was made
+  type: list
+  elements: str
+  version_added: 0.3.0
 verdicts:
   description: Each dependency that the change affects, with its C(id), C(msg), C(nodes) and C(verdict). The verdict
     is C(carried), C(accepted) or C(refused).

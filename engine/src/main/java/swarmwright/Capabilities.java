@@ -13,6 +13,7 @@ import swarmwright.nodes.Membership;
 import swarmwright.nodes.MembershipType;
 import swarmwright.nodes.NodeStep;
 import swarmwright.nodes.Prune;
+import swarmwright.plan.AwaitPlaybook;
 import swarmwright.plan.Change;
 import swarmwright.plan.ChangeType;
 import swarmwright.probe.ProbeStep;
@@ -21,6 +22,8 @@ import swarmwright.renumber.PoolStep;
 import swarmwright.safety.SafetyStep;
 import swarmwright.services.LiftHolds;
 import swarmwright.services.NetworkChange;
+import swarmwright.services.Rebalance;
+import swarmwright.services.SpreadTasks;
 
 /** Every kind of change and of step. The core knows them only through this list. */
 public final class Capabilities implements Kinds, ChangeType.Registry {
@@ -38,6 +41,11 @@ public final class Capabilities implements Kinds, ChangeType.Registry {
         Prune.class,
         Change.Housekeeping.class,
         Change.Checkup.class,
+        Change.Pause.class,
+        Change.Batch.class,
+        Rebalance.class,
+        AwaitPlaybook.class,
+        SpreadTasks.class,
         NetworkStep.class,
         IngressStep.class,
         DetourStep.class,

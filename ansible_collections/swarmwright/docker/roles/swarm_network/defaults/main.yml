@@ -35,6 +35,21 @@ swarm_network_accept: []
 # (str) The daemon's configuration file.
 swarm_network_daemon_config: /etc/docker/daemon.json
 
+# (list of str) The names of networks that a renumbering leaves alone.
+swarm_network_exclude: []
+# (list of str) Work on these nodes only, and leave the rest of the job to a later run.
+swarm_network_only_nodes: []
+# (raw) Work on at most so many nodes, and leave the rest of the job to a later run.
+swarm_network_max_nodes:
+# (raw) How many workers are rebuilt at once: a number, or a percentage such as V(25%).
+swarm_network_max_unavailable: 1
+# (str) A file of tasks that run on each node before its drain. If they fail, the run stops.
+swarm_network_before_node:
+# (str) A file of tasks that run on each node once it is verified and back in service. If they fail, the run stops.
+swarm_network_after_node:
+# (bool) Whether to spread the tasks over the nodes again after the last drain.
+swarm_network_rebalance: false
+
 # (str) A path on the controller. The plan is written there with a page beside it, and nothing is changed.
 swarm_network_save_plan:
 # (str) The path on the controller of a saved plan to carry out.

@@ -58,6 +58,31 @@ argument_specs:
       swarm_network_daemon_config:
         type: str
         description: The daemon's configuration file. The default is C(/etc/docker/daemon.json).
+      swarm_network_exclude:
+        type: list
+        elements: str
+        description: The names of networks that a renumbering leaves alone.
+      swarm_network_only_nodes:
+        type: list
+        elements: str
+        description: Work on these nodes only, and leave the rest of the job to a later run.
+      swarm_network_max_nodes:
+        type: raw
+        description: Work on at most so many nodes, and leave the rest of the job to a later run.
+      swarm_network_max_unavailable:
+        type: raw
+        description: 'How many workers are rebuilt at once: a number, or a percentage such as V(25%). The default
+          is C(1).'
+      swarm_network_before_node:
+        type: str
+        description: A file of tasks that run on each node before its drain. If they fail, the run stops.
+      swarm_network_after_node:
+        type: str
+        description: A file of tasks that run on each node once it is verified and back in service. If they fail,
+          the run stops.
+      swarm_network_rebalance:
+        type: bool
+        description: Whether to spread the tasks over the nodes again after the last drain. The default is C(false).
       swarm_network_save_plan:
         type: str
         description: A path on the controller. The plan is written there with a page beside it, and nothing is changed.

@@ -25,6 +25,17 @@
       when: swarm_network_outcome.to_save is defined
       run_once: true # noqa: run-once[task]
 
+- name: Stop at each node for the operator's own tasks
+  tags: [swarm_network, swarm_network_apply]
+  ansible.builtin.include_tasks:
+    file: hook.yml
+    apply:
+      tags: [swarm_network, swarm_network_apply]
+  loop: "{{ swarm_network_outcome.hooks | default([]) }}"
+  loop_control:
+    loop_var: swarm_network_hook
+    label: "{{ swarm_network_hook.name }}"
+
 - name: Carry the plan out
   tags: [swarm_network, swarm_network_apply]
   swarmwright.docker.dispatch:

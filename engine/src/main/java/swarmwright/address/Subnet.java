@@ -298,4 +298,17 @@ public final class Subnet {
   public boolean overlapsAny(Collection<Subnet> others) {
     return others.stream().anyMatch(this::overlaps);
   }
+
+  /** The fewest subnets that cover this one except for {@code hole}. */
+  public List<Subnet> without(Subnet hole) {
+    if (hole.contains(this)) {
+      return List.of();
+    }
+    return overlaps(hole)
+        ? Stream.of(block.subtract(hole.block))
+            .flatMap(rest -> Stream.of(rest.spanWithPrefixBlocks()))
+            .map(Subnet::new)
+            .toList()
+        : List.of(this);
+  }
 }

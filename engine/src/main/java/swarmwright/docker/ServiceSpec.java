@@ -281,6 +281,12 @@ public final class ServiceSpec {
         });
   }
 
+  /** An update with it restarts every task, as {@code --force} does. */
+  public ServiceSpec forced() {
+    long count = raw.at("/TaskTemplate/ForceUpdate").asLong();
+    return edit(spec -> spec.withObjectProperty("TaskTemplate").put("ForceUpdate", count + 1));
+  }
+
   public ServiceSpec withReplicas(int replicas) {
     return edit(spec -> spec.withObject("/Mode/Replicated").put("Replicas", replicas));
   }

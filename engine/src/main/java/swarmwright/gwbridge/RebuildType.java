@@ -2,9 +2,14 @@ package swarmwright.gwbridge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import swarmwright.detour.DetourGuards;
+import swarmwright.docker.Node;
 import swarmwright.network.NodeGuards;
+import swarmwright.nodes.BatchGuards;
 import swarmwright.nodes.DrainGuards;
 import swarmwright.observe.Observer;
 import swarmwright.plan.Change;
@@ -16,6 +21,7 @@ import swarmwright.plan.StepKind;
 import swarmwright.protocol.ErrorCode;
 import swarmwright.safety.SafetyChecks;
 import swarmwright.services.Drain;
+import swarmwright.services.PortRedirect;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Diagnosis;
 import swarmwright.swarm.NodeState;
@@ -105,5 +111,27 @@ public final class RebuildType implements ChangeType {
     return operation.equals("replace-network")
         ? Optional.empty()
         : Optional.of(RebuildFormatOne.read(work));
+  }
+
+  @Override
+  public boolean canJoinBatch(PlannedChange part, Observer observer) {
+    String nodeId = ((Rebuild) part.change()).firstId();
+    return BatchGuards.canJoin(part.safety().applyTo(observer.clusterAround(nodeId)), nodeId);
+  }
+
+  /** A node that is about to be rebuilt too cannot serve this one's ports. */
+  @Override
+  public PlannedChange withinBatch(PlannedChange part, Set<String> nodeIds, Observer observer) {
+    Rebuild rebuild = (Rebuild) part.change();
+    if (rebuild.redirect().isEmpty()) {
+      return part;
+    }
+    List<String> peers = new ArrayList<>(rebuild.redirect().get().peers());
+    observer.cluster(Observer.Depth.NETWORKS_AND_NODES).nodes().stream()
+        .filter(node -> nodeIds.contains(node.id()))
+        .map(Node::reachedAt)
+        .forEach(peers::remove);
+    return part.with(
+        rebuild.keeping(new PortRedirect(rebuild.redirect().get().ports(), peers)), part.steps());
   }
 }

@@ -114,7 +114,8 @@ final class Forecast {
             args.get(Pipeline.POOL),
             Optional.empty(),
             Accept.in(args),
-            false);
+            false,
+            List.of());
     return RenumberPlanner.plan(
         goal, snapshot, Set.of(snapshot.seen().info().nodeId()), args.get(RunOptions.WAIT_TIMEOUT));
   }

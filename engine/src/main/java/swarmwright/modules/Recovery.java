@@ -95,7 +95,8 @@ record Recovery(
             patience,
             new Intent.Ranges(goal.get(Pipeline.RESERVED), goal.get(Pipeline.POOL), false),
             gone(accepted));
-    SavedPlan now = new PlanExport(snapshot, repair.plan(), accepted, now()).forward(List.of());
+    SavedPlan now =
+        new PlanExport(snapshot, repair.plan(), accepted, now()).forward(List.of(), List.of());
     saved.ifPresent(reviewed -> SavedPlanner.checkRepair(reviewed, now, repair.plan(), snapshot));
 
     List<String> lines = new ArrayList<>();

@@ -6,11 +6,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import swarmwright.pipeline.Pipeline;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.Result;
+import swarmwright.renumber.Rollout;
 import swarmwright.renumber.SavedPlan;
 
 /** What follows from the variables of the role swarm_network, beyond the options that they are. */
@@ -22,6 +26,13 @@ record RoleSettings(Args variables) {
   private static final Option<String> SAVE_PLAN = Option.text("save_plan");
   private static final Option<String> APPLY_PLAN = Option.text("apply_plan");
   private static final Option<String> WAY_BACK = Option.text("way_back");
+  private static final Option<String> MAX_UNAVAILABLE = Option.text("max_unavailable").orElse("1");
+  private static final Option<String> BEFORE_NODE = Option.text("before_node");
+  private static final Option<String> AFTER_NODE = Option.text("after_node");
+
+  /** The text of the newest file that {@code way_back} could stand for. */
+  private static final Option<String> LAST_WAY_BACK = Option.text("last_way_back");
+
   private static final Option<Boolean> FORECAST = Option.flag("forecast").orElse(false);
   private static final Option<Boolean> NEEDS_GOAL = Option.flag("needs_goal").orElse(false);
 
@@ -60,6 +71,10 @@ record RoleSettings(Args variables) {
                 APPLY_PLAN,
                 WAY_BACK,
                 FORECAST,
+                MAX_UNAVAILABLE,
+                BEFORE_NODE,
+                AFTER_NODE,
+                LAST_WAY_BACK,
                 NEEDS_GOAL),
             given,
             Map.of()));
@@ -106,11 +121,60 @@ record RoleSettings(Args variables) {
     }
   }
 
-  /** Adds {@code to_save} to a result that has its plan. */
+  String maxUnavailable() {
+    return variables.get(MAX_UNAVAILABLE);
+  }
+
+  Set<Rollout.Hook> hooks() {
+    return Stream.of(Rollout.Hook.values())
+        .filter(hook -> tasksOf(hook).isPresent())
+        .collect(Collectors.toSet());
+  }
+
+  private Optional<String> tasksOf(Rollout.Hook hook) {
+    return variables.find(hook == Rollout.Hook.BEFORE_NODE ? BEFORE_NODE : AFTER_NODE);
+  }
+
+  /** Tells the playbook which file it is to run on which hosts, at each of the run's pauses. */
+  void reportStops(Result result, List<Rollout.Stop> stops) {
+    if (!stops.isEmpty() && !onlyPlans() && !variables.get(FORECAST)) {
+      result.put(
+          "hooks",
+          stops.stream()
+              .map(
+                  stop ->
+                      Map.of(
+                          "name",
+                          stop.hook(),
+                          "file",
+                          tasksOf(stop.hook()).orElseThrow(),
+                          "hosts",
+                          stop.hosts()))
+              .toList());
+    }
+  }
+
+  /** Nobody has named this file, so one that is no way back is passed over. */
+  Optional<SavedPlan> earlierWayBack() {
+    try {
+      return variables
+          .find(LAST_WAY_BACK)
+          .map(text -> SavedPlan.read(WholeSwarm.document(text), "It"));
+    } catch (Failure unusable) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Adds {@code to_save} to a result that has its plan. A way back is named for its job's first
+   * run, so later runs write the same file.
+   */
   void nameFile(Result result) {
-    result
-        .find("saved_plan", SavedPlan.class)
-        .flatMap(plan -> toSave(plan.madeAt(), result.find("way_back", Object.class).isPresent()))
+    Optional<SavedPlan> wayBack = result.find("way_back", SavedPlan.class);
+    wayBack
+        .filter(unused -> !onlyPlans())
+        .or(() -> result.find("saved_plan", SavedPlan.class))
+        .flatMap(plan -> toSave(plan.madeAt(), wayBack.isPresent()))
         .ifPresent(file -> result.put("to_save", file));
   }
 

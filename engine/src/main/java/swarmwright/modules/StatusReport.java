@@ -102,10 +102,10 @@ record StatusReport(Session session, Runner runner) {
           "no manager answers, so the swarm's journal and services are unknown: "
               + silent.getMessage());
     }
-    Optional<Change> change = inSwarm.flatMap(RunStatus::change);
-    cluster.ifPresent(known -> facts.addAll(factsOf(known, change)));
+    List<Change> changes = inSwarm.map(RunStatus::changes).orElse(List.of());
+    cluster.ifPresent(known -> facts.addAll(factsOf(known, changes)));
     Optional<String> ingressId = cluster.flatMap(ClusterState::usableIngressId);
-    hosts.forEach((name, own) -> facts.addAll(factsOf(name, own, change, ingressId)));
+    hosts.forEach((name, own) -> facts.addAll(factsOf(name, own, changes, ingressId)));
     show(runs(inSwarm, hosts), facts, cluster.isPresent());
   }
 
@@ -116,7 +116,7 @@ record StatusReport(Session session, Runner runner) {
     hosts.forEach(
         (name, host) -> {
           for (RunStatus own : host.runs()) {
-            if (inSwarm.filter(run -> run.summary().equals(own.summary())).isEmpty()) {
+            if (inSwarm.filter(run -> run.covers(own)).isEmpty()) {
               runs.add(Run.of(name, own, own.step()));
             } else if (own.isAlive()) {
               runs.set(
@@ -124,7 +124,7 @@ record StatusReport(Session session, Runner runner) {
                   new Run(
                       "",
                       true,
-                      own.summary(),
+                      runs.get(0).work(),
                       runs.get(0).startedBy(),
                       runs.get(0).startedAt(),
                       own.step()));
@@ -134,13 +134,15 @@ record StatusReport(Session session, Runner runner) {
     return runs;
   }
 
-  private static List<String> factsOf(ClusterState cluster, Optional<Change> change) {
-    List<String> facts =
-        new ArrayList<>(new SwarmStatus(cluster, change.orElse(new Change.Checkup(""))).facts());
+  private static List<String> factsOf(ClusterState cluster, List<Change> changes) {
+    List<String> facts = new ArrayList<>(new SwarmStatus(cluster, changes).facts());
     Set<String> held =
-        change.orElse(null) instanceof ServiceChange begun
-            ? begun.holds().stream().map(PlacementHold::serviceId).collect(Collectors.toSet())
-            : Set.of();
+        changes.stream()
+            .flatMap(
+                change ->
+                    change instanceof ServiceChange begun ? begun.holds().stream() : Stream.empty())
+            .map(PlacementHold::serviceId)
+            .collect(Collectors.toSet());
     for (Service service : cluster.services()) {
       if (KeptHold.of(service).isPresent() || (service.isMarked() && held.contains(service.id()))) {
         facts.add("service " + service.name() + " is held on its nodes");
@@ -162,7 +164,7 @@ record StatusReport(Session session, Runner runner) {
   }
 
   private static List<String> factsOf(
-      String name, HostStatus host, Optional<Change> inSwarm, Optional<String> ingressId) {
+      String name, HostStatus host, List<Change> inSwarm, Optional<String> ingressId) {
     if (host.node().isEmpty()) {
       return List.of("the daemon of " + name + " does not answer, so its ports may be closed");
     }
@@ -176,7 +178,7 @@ record StatusReport(Session session, Runner runner) {
           .ifPresent(fault -> facts.add(fault + ", so published ports are closed there"));
     }
     List<Change> changes =
-        Stream.concat(inSwarm.stream(), host.runs().stream().flatMap(run -> run.change().stream()))
+        Stream.concat(inSwarm.stream(), host.runs().stream().flatMap(run -> run.changes().stream()))
             .toList();
     for (Container container : host.containers()) {
       changes.stream()

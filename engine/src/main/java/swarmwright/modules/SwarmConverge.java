@@ -60,6 +60,8 @@ public final class SwarmConverge implements Operation {
       Option.document("renumber").orElse(Map.of());
   private static final Option<List<Map<String, Object>>> FINDINGS =
       Option.documents("findings").orElse(List.of());
+  private static final Option<List<String>> HOOK_FAILED_ON =
+      Option.textList("hook_failed_on").orElse(List.of());
   private static final Option<Boolean> PLAN_ONLY = Option.flag("plan_only").orElse(false);
 
   @Override
@@ -84,6 +86,7 @@ public final class SwarmConverge implements Operation {
         RENUMBER,
         FINDINGS,
         PLAN_ONLY,
+        HOOK_FAILED_ON,
         DaemonOptions.DAEMON_CONFIG,
         DaemonOptions.RESTART_COMMAND,
         RunOptions.UNLOCK_KEY,
@@ -110,7 +113,7 @@ public final class SwarmConverge implements Operation {
     } else if (args.find(WORK).isPresent()) {
       dispatch.work(args.get(WORK));
     } else if (args.find(HANDOVER).isPresent()) {
-      dispatch.lead(args.get(HANDOVER), answers, args.find(WAY_BACK));
+      dispatch.lead(args.get(HANDOVER), answers, args.get(HOOK_FAILED_ON), args.find(WAY_BACK));
     } else {
       plan(session, pipeline, dispatch, answers);
     }
@@ -209,7 +212,8 @@ public final class SwarmConverge implements Operation {
               recovery.repair(
                   args.documents(FINDINGS, RepairPlanner.Reported.class, "a finding of the audit"));
           default ->
-              swarm.plan(goal, ingress.map(SwarmIngress::intent), snapshot, managerIds, patience);
+              swarm.plan(
+                  goal, ingress.map(SwarmIngress::intent), snapshot, managerIds, patience, role);
         };
     role.nameFile(session.result());
     if (args.get(PLAN_ONLY) || role.onlyPlans()) {
@@ -240,12 +244,7 @@ public final class SwarmConverge implements Operation {
     }
     Map<String, Object> document;
     try {
-      document =
-          Args.bind(
-                  List.of(WholeSwarm.APPLY_PLAN),
-                  Map.of("apply_plan", Objects.requireNonNull(content)),
-                  Map.of())
-              .get(WholeSwarm.APPLY_PLAN);
+      document = WholeSwarm.document(Objects.requireNonNull(content));
     } catch (Failure notJson) {
       throw new Failure(
           INVALID_OPTION,

@@ -68,7 +68,8 @@ public final class SwarmRenumber implements Operation {
             Optional.of(ingress),
             snapshot,
             Set.of(snapshot.seen().info().nodeId()),
-            args.get(RunOptions.WAIT_TIMEOUT)),
+            args.get(RunOptions.WAIT_TIMEOUT),
+            RoleSettings.of(Map.of())),
         snapshot.seen());
   }
 }

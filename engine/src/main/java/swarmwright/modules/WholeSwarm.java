@@ -41,6 +41,7 @@ import swarmwright.observe.Observer;
 import swarmwright.observe.ReachedServers;
 import swarmwright.observe.ServerSurveyor;
 import swarmwright.pipeline.Pipeline;
+import swarmwright.plan.Change;
 import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
@@ -53,10 +54,14 @@ import swarmwright.renumber.Goal;
 import swarmwright.renumber.HostSurvey;
 import swarmwright.renumber.Overview;
 import swarmwright.renumber.PlanExport;
+import swarmwright.renumber.PlanSummary;
+import swarmwright.renumber.RebalancePlanner;
 import swarmwright.renumber.RenumberPlanner;
+import swarmwright.renumber.Rollout;
 import swarmwright.renumber.SavedPlan;
 import swarmwright.renumber.SavedPlanner;
 import swarmwright.renumber.SwarmSnapshot;
+import swarmwright.renumber.WayBack;
 import swarmwright.run.RunOptions;
 import swarmwright.run.Session;
 import swarmwright.safety.Accept;
@@ -84,6 +89,14 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
       Option.documents("networks").orElse(List.of());
   static final Option<Map<String, Object>> APPLY_PLAN = Option.document("apply_plan");
 
+  private static final Option<List<String>> EXCLUDE = Option.textList("exclude").orElse(List.of());
+  private static final Option<List<String>> ONLY_NODES =
+      Option.textList("only_nodes").orElse(List.of());
+  private static final Option<Integer> MAX_NODES = Option.integer("max_nodes");
+  private static final Option<Boolean> REBALANCE = Option.flag("rebalance").orElse(false);
+  private static final Option<Map<String, Object>> EARLIER_WAY_BACK =
+      Option.document("earlier_way_back");
+
   /** The options that say what is to become of the swarm. */
   static final List<Option<?>> GOAL =
       List.of(
@@ -94,7 +107,17 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
           NETWORKS,
           NetworkOptions.STRATEGY,
           APPLY_PLAN,
-          Accept.OPTION);
+          Accept.OPTION,
+          EXCLUDE,
+          ONLY_NODES,
+          MAX_NODES,
+          REBALANCE,
+          EARLIER_WAY_BACK);
+
+  /** A plan as its file has it, or as a mapping. */
+  static Map<String, Object> document(Object content) {
+    return Args.bind(List.of(APPLY_PLAN), Map.of("apply_plan", content), Map.of()).get(APPLY_PLAN);
+  }
 
   private Session session() {
     return pipeline.session();
@@ -249,10 +272,17 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
       Optional<NetworkIntent> ingress,
       SwarmSnapshot snapshot,
       Set<String> managers,
-      Duration patience) {
+      Duration patience,
+      RoleSettings role) {
     Optional<SavedPlan> saved = savedPlan(goal);
     Set<String> accepted = Accept.in(goal);
     saved.flatMap(SavedPlan::accept).ifPresent(accepted::addAll);
+    List<String> excluded =
+        Stream.concat(
+                goal.get(EXCLUDE).stream(),
+                saved.flatMap(SavedPlan::exclude).stream().flatMap(List::stream))
+            .distinct()
+            .toList();
     Goal asked =
         new Goal(
             ingress,
@@ -264,11 +294,19 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
             goal.get(Pipeline.POOL),
             goal.find(MTU).map(typed -> typed.replaceFirst("\\.0+$", "")),
             accepted,
-            goal.get(MOVE_DEFAULT_POOL));
-    Plan plan =
+            goal.get(MOVE_DEFAULT_POOL),
+            excluded);
+    Plan job =
         saved.isPresent()
-            ? SavedPlanner.plan(saved.get(), snapshot, managers, patience, accepted)
+            ? SavedPlanner.plan(saved.get(), snapshot, managers, patience, accepted, excluded)
             : RenumberPlanner.plan(asked, snapshot, managers, patience);
+    if (goal.get(REBALANCE) || saved.filter(SavedPlan::rebalances).isPresent()) {
+      job = RebalancePlanner.append(job, snapshot, accepted, patience);
+    }
+    Rollout.Share share =
+        new Rollout(goal.get(ONLY_NODES), goal.find(MAX_NODES), role.maxUnavailable(), role.hooks())
+            .of(job, snapshot);
+    Plan plan = share.plan();
     Obstacles obstacles = new Obstacles();
     for (PlannedChange part : plan.parts()) {
       Optional.ofNullable(snapshot.hosts().get(part.host()))
@@ -278,21 +316,33 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
     obstacles.refuseIfAny("converge the networks");
 
     Result result = session().result();
-    PlanExport export = new PlanExport(snapshot, plan, accepted, reader.waiter().time().now());
+    PlanExport export = new PlanExport(snapshot, job, accepted, reader.waiter().time().now());
     SavedPlan forward =
         export.forward(
             saved
                 .map(SavedPlan::reserved)
-                .orElse(asked.evicts() && ingress.isPresent() ? asked.reserved() : List.of()));
+                .orElse(asked.evicts() && ingress.isPresent() ? asked.reserved() : List.of()),
+            excluded);
     result.put("saved_plan", forward);
+    result.put("remaining", share.remaining().stream().map(Change::summary).toList());
+    role.reportStops(result, share.stops());
     result.put("to_update", forward.briefing().toUpdate());
     if (plan.parts().isEmpty()) {
       pipeline.reportNodes(snapshot.seen());
       return plan;
     }
-    result.put("overview", Overview.of(forward.briefing()));
+    result.put(
+        "overview",
+        Overview.of(
+            share.remaining().isEmpty() ? forward.briefing() : PlanSummary.of(plan, snapshot)));
     if (asked.isSweeping() || saved.isPresent() || !asked.named().isEmpty()) {
-      result.put("way_back", export.wayBack());
+      SavedPlan own = export.wayBack();
+      Optional<SavedPlan> earlier =
+          goal.find(EARLIER_WAY_BACK)
+              .map(document -> SavedPlan.read(document, "Option \"earlier_way_back\""))
+              .or(role::earlierWayBack)
+              .filter(found -> WayBack.isSameJob(found, own) && !saved.equals(Optional.of(found)));
+      result.put("way_back", earlier.map(found -> WayBack.join(found, own)).orElse(own));
     }
     if (session().wantsDiff()) {
       result.put("diff", plan.parts().stream().flatMap(WholeSwarm::diffs).toList());

@@ -92,7 +92,9 @@ public final class NodeGuards {
         "It affects every node, and this run does not include "
             + Words.named("member", lacking)
             + ". Run the role on all of them at once, without serial or --limit, or list them all"
-            + " in nodes");
+            + " in nodes. To work on a few nodes at a time, set only_nodes or max_nodes. To tell a"
+            + " load balancer of each, the role has swarm_network_before_node and"
+            + " swarm_network_after_node");
   }
 
   /** Checks each node's own report, except for the nodes that the run repairs. */

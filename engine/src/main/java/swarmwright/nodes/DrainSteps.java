@@ -49,10 +49,12 @@ record DrainSteps(StepContext context) {
 
   void drain() {
     String id = nodeId();
-    HeldStart held = HeldStart.of(context);
-    held.recover();
+    HeldStart.recoverAll(context);
+    TaskMoves moves = new TaskMoves(context, id);
+    Set<String> avoided = moves.note();
     hold();
-    moveHeldTasks(held, id);
+    moveHeldTasks(HeldStart.of(context), id);
+    moves.drainAvoiding(avoided, () -> setDrained(id));
     AtomicBoolean stuck = new AtomicBoolean();
     context.waiter().unless(stuck::get).until("the node to be drained", () -> tryDrain(id, stuck));
   }
@@ -147,8 +149,8 @@ record DrainSteps(StepContext context) {
           () -> nodes.find(id).filter(isBack).isPresent() ? List.of() : notYet);
       awaitGossip(id);
     }
+    HeldStart.recoverAll(context);
     HeldStart held = HeldStart.of(context);
-    held.recover();
     Availability before = saved().spec().availability();
     if (before == Availability.ACTIVE
         && held.read().stream().anyMatch(service -> !service.unplaced().isEmpty())) {

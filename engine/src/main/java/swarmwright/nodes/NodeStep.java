@@ -8,6 +8,7 @@ import swarmwright.docker.Endpoint;
 import swarmwright.docker.Role;
 import swarmwright.docker.Swarm;
 import swarmwright.network.NodeGuards;
+import swarmwright.plan.Notes;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.StepContext;
 import swarmwright.plan.StepKind;
@@ -23,7 +24,13 @@ public sealed interface NodeStep extends StepKind {
   record DrainNode() implements NodeStep, Drains {
     @Override
     public void perform(StepContext context) {
+
       new DrainSteps(context).drain();
+    }
+
+    @Override
+    public Optional<String> proof(Notes notes) {
+      return TaskMoves.describe(notes);
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import swarmwright.docker.Node;
+import swarmwright.gwbridge.BridgeIntent;
 import swarmwright.gwbridge.BridgePlanner;
 import swarmwright.gwbridge.Rebuild;
 import swarmwright.network.IntendedState;
@@ -21,6 +22,7 @@ import swarmwright.network.NetworkIntent;
 import swarmwright.network.NetworkPlanner;
 import swarmwright.network.Proposal;
 import swarmwright.network.ServiceGuards;
+import swarmwright.plan.Change;
 import swarmwright.plan.Fingerprint;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.Plan;
@@ -54,11 +56,12 @@ public final class Planner {
   public static Plan plan(Intent asked, Observation now, Optional<Unfinished> journal) {
     // Unfinished work goes first, so everything else is checked as if its node were back in
     // service.
-    Observation restored =
-        journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun
-                && begun.drain().isPresent()
-            ? now.withRestored(begun.currentId(), begun.drain().get().spec())
-            : now;
+    Observation restored = now;
+    for (Change change : journal.map(Unfinished::changes).orElse(List.of())) {
+      if (change instanceof Rebuild begun && begun.drain().isPresent()) {
+        restored = restored.withRestored(begun.currentId(), begun.drain().get().spec());
+      }
+    }
     Observation seen = NodeAffinities.in(restored, asked.accepted());
     Obstacles obstacles = new Obstacles();
     Intent intent = SubnetPlanner.resolve(asked, seen, journal, obstacles);
@@ -73,9 +76,7 @@ public final class Planner {
     // Workers go first and the leader last, so that there is at most one election.
     intent.bridges().stream()
         .sorted(Comparator.comparingInt(bridge -> seniority(bridge.survey().node(), seen)))
-        .forEach(
-            bridge ->
-                proposals.add(new BridgePlanner(bridge, intent.scope(), seen, journal).propose()));
+        .forEach(bridge -> proposals.add(bridgePlanner(bridge, intent, seen, journal).propose()));
 
     Map<String, String> unread = intent.unread().orElse(Map.of());
     if (!unread.isEmpty()
@@ -159,6 +160,13 @@ public final class Planner {
     }
   }
 
+  /** A journal may hold the rebuilds of a whole batch, and each node's planner is shown its own. */
+  static BridgePlanner bridgePlanner(
+      BridgeIntent bridge, Intent intent, Observation seen, Optional<Unfinished> journal) {
+    return new BridgePlanner(
+        bridge, intent.scope(), seen, journal.map(work -> work.about(bridge.survey().node().id())));
+  }
+
   private static int seniority(NodeState node, Observation seen) {
     return seen.cluster()
             .flatMap(cluster -> cluster.node(node.id()))
@@ -191,12 +199,15 @@ public final class Planner {
       Obstacles obstacles) {
     List<PlannedChange> parts =
         proposals.stream().flatMap(proposal -> proposal.part().stream()).toList();
-    if (journal.isEmpty()
-        || parts.stream()
-            .anyMatch(part -> part.resumes().equals(journal.map(Unfinished::change)))) {
+    List<Change> begun = journal.map(Unfinished::changes).orElse(List.of());
+    if (parts.stream().flatMap(part -> part.resumes().stream()).toList().containsAll(begun)) {
       return;
     }
-    boolean needsLock = parts.stream().anyMatch(part -> part.change().takesLock());
+    boolean needsLock =
+        parts.stream()
+            .anyMatch(
+                part ->
+                    part.change().takesLock() && part.resumes().filter(begun::contains).isEmpty());
     obstacles.warn(journal.get().advice());
     obstacles.addIf(
         needsLock || (isBlocked && seen.cluster().isPresent()),

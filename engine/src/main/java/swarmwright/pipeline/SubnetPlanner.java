@@ -103,7 +103,7 @@ final class SubnetPlanner {
   }
 
   private Supplier<BridgeIntent> ofBridge(BridgeIntent asked) {
-    BridgePlanner proposal = new BridgePlanner(asked, intent.scope(), seen, journal);
+    BridgePlanner proposal = Planner.bridgePlanner(asked, intent, seen, journal);
     Supplier<DesiredNetwork> desired =
         place(
             asked.desired(), proposal.basis(), asked.survey().node(), proposal.demand(), List.of());

@@ -144,11 +144,25 @@ public interface Change {
     }
   }
 
-  /** Steps that only check. */
-  record Checkup(String summary) implements Change {
+  /** It changes nothing by itself, and so needs no lock. */
+  interface Inert extends Change {
     @Override
-    public boolean takesLock() {
+    default boolean takesLock() {
       return false;
     }
   }
+
+  /** Steps that only check. */
+  record Checkup(String summary) implements Inert {}
+
+  /**
+   * The run gives the lock back and waits here, while the playbook runs the operator's own tasks on
+   * these hosts.
+   *
+   * @param reminder what a later failure must say, until the next pause
+   */
+  record Pause(String summary, List<String> hosts, String reminder) implements Inert {}
+
+  /** The next {@code size} changes, each of one node, may be taken side by side. */
+  record Batch(String summary, int size) implements Inert {}
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.Set;
 import swarmwright.observe.Observer;
 import swarmwright.swarm.Diagnosis;
 
@@ -40,6 +41,16 @@ public interface ChangeType {
 
   /** Adds what stands in the way of one of the change's steps, beyond the step's own guard. */
   default void guard(PlannedChange part, StepKind kind, StepContext context, Obstacles obstacles) {}
+
+  /** Whether the change may begin now, while others of its batch are under way. */
+  default boolean canJoinBatch(PlannedChange part, Observer observer) {
+    return false;
+  }
+
+  /** The reviewed change, made independent of the other nodes of its batch. */
+  default PlannedChange withinBatch(PlannedChange part, Set<String> nodeIds, Observer observer) {
+    return part;
+  }
 
   /** Whether {@link #undo} must be told how the change's node stands. */
   default boolean needsDiagnosis(PlannedChange part) {

@@ -72,6 +72,12 @@ public record Notes(
     return own;
   }
 
+  /** New notes that share the entries which last the run. */
+  public Notes forAnotherChange() {
+    return new Notes(
+        new LinkedHashSet<>(), new LinkedHashMap<>(), new TreeMap<>(), ofRun, new TreeMap<>());
+  }
+
   public void verified(MeshEvidence.Verified node) {
     nodes.put(node.id(), node);
   }

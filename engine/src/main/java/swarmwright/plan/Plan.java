@@ -32,7 +32,7 @@ public record Plan(
   public List<Change> changes() {
     return parts.stream()
         .map(PlannedChange::change)
-        .filter(each -> !(each instanceof Change.Checkup))
+        .filter(each -> !(each instanceof Change.Inert))
         .toList();
   }
 

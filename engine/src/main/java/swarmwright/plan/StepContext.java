@@ -2,6 +2,7 @@ package swarmwright.plan;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import swarmwright.docker.Docker;
 import swarmwright.docker.Node;
@@ -28,6 +29,14 @@ public interface StepContext {
   default <T> T change(Class<T> type) {
     return type.cast(change());
   }
+
+  /** The changes that the run has yet to take after this one, in their order. */
+  List<PlannedChange> ahead();
+
+  /**
+   * The IDs of the nodes whose changes are taken together with this one. Empty if it goes alone.
+   */
+  Set<String> batch();
 
   /** Stores what a step has learnt of the change, before it acts on that. */
   void amend(Change change);

@@ -52,7 +52,7 @@ public interface StepKind {
     return Notes.none();
   }
 
-  /** What the step has proved, as a line of the run's summary. */
+  /** What the step has proved or measured, as a line of the run's summary. */
   default Optional<String> proof(Notes notes) {
     return Optional.empty();
   }

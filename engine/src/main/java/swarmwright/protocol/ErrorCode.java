@@ -68,6 +68,7 @@ public enum ErrorCode implements Code {
   NOT_VERIFIED,
   PORT_SILENT,
   SERVER_CHANGED,
+  HOOK_FAILED,
   INCOMPLETE,
   ROLLED_BACK,
   UNFINISHED,

@@ -54,49 +54,61 @@ public final class AbortPlanner {
   /** {@code managers} are the IDs of those that can take steps. */
   public static Plan plan(
       SwarmSnapshot snapshot, Set<String> managers, Duration patience, GoneNodes gone) {
-    List<Step> removals = gone.removals().stream().flatMap(part -> part.steps().stream()).toList();
-    Optional<Rebuild> rebuild =
-        snapshot
-            .journal()
-            .map(Unfinished::change)
-            .filter(Rebuild.class::isInstance)
-            .map(Rebuild.class::cast);
-    if (rebuild.isPresent()
-        && snapshot.hosts().values().stream().noneMatch(host -> isNodeOf(rebuild.get(), host))) {
-      return givingUp(rebuild.get(), snapshot, gone, removals);
+
+    List<Rebuild> rebuilds = new ArrayList<>();
+    List<Rebuild> absent = new ArrayList<>();
+    for (Change change : snapshot.journal().map(Unfinished::changes).orElse(List.of())) {
+      if (change instanceof Rebuild begun) {
+        boolean isHere = snapshot.hosts().values().stream().anyMatch(host -> isNodeOf(begun, host));
+        (isHere ? rebuilds : absent).add(begun);
+      }
+    }
+    List<PlannedChange> changes = new ArrayList<>();
+    absent.forEach(begun -> changes.add(givingUp(begun, snapshot, gone)));
+    Optional<Unfinished> journal = snapshot.journal().flatMap(work -> work.without(absent));
+    if (!absent.isEmpty() && journal.isEmpty()) {
+      return new Plan(Fingerprint.NONE, afterRemovals(changes, gone), List.of());
     }
     // Whatever a drain of this node interrupts was accepted when the rebuild began.
     Set<String> accepted = new TreeSet<>(gone.accepted());
-    rebuild.stream()
+    rebuilds.stream()
         .flatMap(begun -> begun.running().keySet().stream())
         .flatMap(id -> snapshot.cluster().service(id).stream())
         .forEach(service -> accepted.add(Accept.downtimeOf(service.name())));
     // A host that is away must not keep the others' work from being put back.
-    Map<String, String> unread = snapshot.journal().isPresent() ? snapshot.unread() : Map.of();
+    Map<String, String> unread = journal.isPresent() ? snapshot.unread() : Map.of();
     Plan plan =
         Planner.plan(
             new Intent(
                 networks(snapshot),
-                bridges(snapshot, rebuild),
+                bridges(snapshot, rebuilds),
                 managers,
                 Optional.of(unread),
                 patience,
                 new Intent.Ranges(List.of(), List.of(), false),
                 accepted),
             snapshot.seen(),
-            snapshot.journal());
-    // Nothing is to wait for a node that is gone.
-    return plan.with(
-        plan.parts().stream()
-            .map(
-                part ->
-                    part.resumes().filter(Change::takesLock).isEmpty()
-                        ? part
-                        : part.with(
-                            part.change(),
-                            Stream.concat(removals.stream(), part.steps().stream()).toList()))
-            .toList(),
-        List.of());
+            journal);
+    changes.addAll(plan.parts());
+    return plan.with(afterRemovals(changes, gone), List.of());
+  }
+
+  /**
+   * Nothing is to wait for a node that is gone, so its record goes as soon as the run has the lock.
+   */
+  private static List<PlannedChange> afterRemovals(List<PlannedChange> changes, GoneNodes gone) {
+    List<PlannedChange> all = new ArrayList<>(changes);
+    changes.stream()
+        .filter(planned -> planned.resumes().filter(Change::takesLock).isPresent())
+        .findFirst()
+        .ifPresent(
+            first -> {
+              List<Step> steps = new ArrayList<>();
+              gone.removals().forEach(removal -> steps.addAll(removal.steps()));
+              steps.addAll(first.steps());
+              all.set(all.indexOf(first), first.with(first.change(), steps));
+            });
+    return all;
   }
 
   /** A node that has joined again has a new ID. */
@@ -123,7 +135,7 @@ public final class AbortPlanner {
     return networks;
   }
 
-  private static List<BridgeIntent> bridges(SwarmSnapshot snapshot, Optional<Rebuild> inSwarm) {
+  private static List<BridgeIntent> bridges(SwarmSnapshot snapshot, List<Rebuild> inSwarm) {
     List<BridgeIntent> bridges = new ArrayList<>();
     snapshot
         .hosts()
@@ -131,7 +143,7 @@ public final class AbortPlanner {
             (name, host) -> {
               List<Rebuild> begun =
                   Stream.concat(
-                          inSwarm.filter(rebuild -> isNodeOf(rebuild, host)).stream(),
+                          inSwarm.stream().filter(rebuild -> isNodeOf(rebuild, host)),
                           Stream.ofNullable(host.journals().get(Network.GWBRIDGE))
                               .map(own -> (Rebuild) own.change()))
                       .toList();
@@ -172,8 +184,7 @@ public final class AbortPlanner {
   }
 
   /** Removes the node's record, and lets the tasks that were held for it start elsewhere. */
-  private static Plan givingUp(
-      Rebuild begun, SwarmSnapshot snapshot, GoneNodes gone, List<Step> removals) {
+  private static PlannedChange givingUp(Rebuild begun, SwarmSnapshot snapshot, GoneNodes gone) {
     String id = GoneNodes.idOf(begun.hostname());
     Drain drain = begun.drain().orElseThrow();
     List<String> held = drain.holds().stream().map(PlacementHold::service).toList();
@@ -215,20 +226,15 @@ public final class AbortPlanner {
             running,
             drain.holds().stream().map(PlacementHold::withoutHomes).toList(),
             drain.allowsDowntime());
-    List<Step> steps = new ArrayList<>(removals);
-    steps.add(
+    Step giveUp =
         Step.onManager(
             new NodeStep.ReopenNode(false),
-            "Give up the rebuild of " + begun.hostname() + ", and lift what it has held"));
-    return new Plan(
-        Fingerprint.NONE,
-        List.of(
-            new PlannedChange(
-                begun.with(Optional.of(without), Optional.empty()),
-                steps,
-                "",
-                Optional.of(begun),
-                false)),
-        List.of());
+            "Give up the rebuild of " + begun.hostname() + ", and lift what it has held");
+    return new PlannedChange(
+        begun.with(Optional.of(without), Optional.empty()),
+        List.of(giveUp),
+        "",
+        Optional.of(begun),
+        false);
   }
 }

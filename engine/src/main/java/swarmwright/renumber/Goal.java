@@ -13,6 +13,7 @@ import swarmwright.services.Strategy;
  * @param ingress empty if the swarm's own networks are to be left alone, but for those that are
  *     {@code named}
  * @param mtu a number or "auto", as typed
+ * @param excluded the names of the networks that are left alone
  */
 public record Goal(
     Optional<NetworkIntent> ingress,
@@ -22,7 +23,8 @@ public record Goal(
     List<String> pool,
     Optional<String> mtu,
     Set<String> accepted,
-    boolean movesDefaultPool) {
+    boolean movesDefaultPool,
+    List<String> excluded) {
   public boolean evicts() {
     return !pool.isEmpty() && !reserved.isEmpty();
   }

@@ -74,7 +74,7 @@ public final class PlanExport {
   }
 
   /** {@code reserved} are the ranges that the plan clears. */
-  public SavedPlan forward(List<String> reserved) {
+  public SavedPlan forward(List<String> reserved, List<String> excluded) {
     List<SavedPlan.Line> lines =
         plan.parts().stream()
             .flatMap(
@@ -95,6 +95,7 @@ public final class PlanExport {
             Optional.of(snapshot.swarmId()),
             Optional.of(new TreeSet<>(snapshot.cluster().serviceNames().values())),
             PoolMove.of(plan, snapshot),
+            Optional.of(excluded).filter(names -> !names.isEmpty()),
             Optional.empty())
         .sealed();
   }
@@ -132,6 +133,7 @@ public final class PlanExport {
             Optional.of(snapshot.swarmId()),
             Optional.empty(),
             PoolMove.of(plan, snapshot).map(PoolMove::reversed),
+            Optional.empty(),
             Optional.empty())
         .sealed();
   }

@@ -43,7 +43,7 @@ public record PlanSummary(
   public record Range(
       String network, List<String> nodes, String before, String after, boolean stays) {}
 
-  static PlanSummary of(Plan plan, SwarmSnapshot snapshot) {
+  public static PlanSummary of(Plan plan, SwarmSnapshot snapshot) {
     List<String> risks = new ArrayList<>(plan.warnings());
     Set<String> toUpdate = new LinkedHashSet<>();
     for (PlannedChange part : plan.parts()) {

@@ -1,5 +1,6 @@
 package swarmwright.renumber;
 
+import static swarmwright.protocol.ErrorCode.CONFLICTING_ENTRIES;
 import static swarmwright.protocol.ErrorCode.INVALID_MTU;
 import static swarmwright.protocol.ErrorCode.INVALID_SETTING;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
@@ -46,6 +47,7 @@ public final class RenumberPlanner {
   private final List<Subnet> reserved;
   private final Optional<Integer> mtu;
   private final Inventory shared;
+  private final Exclusions excluded;
 
   private RenumberPlanner(Goal goal, SwarmSnapshot snapshot) {
     this.goal = goal;
@@ -58,6 +60,8 @@ public final class RenumberPlanner {
             : List.of();
     mtu = goal.mtu().flatMap(this::mtu);
     shared = snapshot.inventory();
+    excluded = new Exclusions(goal.excluded(), snapshot);
+    excluded.check(obstacles);
   }
 
   /** {@code managers} are the IDs of those that can take steps. */
@@ -91,7 +95,9 @@ public final class RenumberPlanner {
     }
 
     List<Subnet> held =
-        holds ? Placeholders.wanted(snapshot, work.reserved) : snapshot.cluster().heldRanges();
+        holds
+            ? work.excluded.around(Placeholders.wanted(snapshot, work.reserved))
+            : snapshot.cluster().heldRanges();
     work.obstacles.refuseIfAny("renumber the swarm");
     return pools.finish(Placeholders.plan(intent, snapshot, held, work.obstacles.warnings()), pool);
   }
@@ -127,7 +133,9 @@ public final class RenumberPlanner {
 
   private List<NetworkIntent> networks() {
     List<NetworkIntent> networks = new ArrayList<>();
-    goal.ingress().ifPresent(asked -> networks.add(ingress(asked)));
+    goal.ingress()
+        .filter(unused -> !excluded.coversIngress())
+        .ifPresent(asked -> networks.add(ingress(asked)));
     Map<String, SwarmSnapshot.ListedNetwork> overlays = new TreeMap<>();
     snapshot.overlays().forEach(overlay -> overlays.put(overlay.name(), overlay));
     for (DeclaredNetwork task : goal.named()) {
@@ -142,11 +150,18 @@ public final class RenumberPlanner {
               + Suggestions.hint(
                   task.name(),
                   snapshot.overlays().stream().map(SwarmSnapshot.ListedNetwork::name).toList()));
+      obstacles.addIf(
+          excluded.covers(task.name()),
+          CONFLICTING_ENTRIES,
+          "The overlay "
+              + task.name()
+              + " has an entry of its own, and the option exclude names it too. Keep one");
       overlay.ifPresent(found -> networks.add(named(task, found)));
     }
     List<SwarmSnapshot.ListedNetwork> rest =
         new ArrayList<>(goal.ingress().isPresent() ? overlays.values() : List.of());
     snapshot.hosts().keySet().forEach(host -> rest.addAll(snapshot.bridgesOf(host)));
+    rest.removeIf(excluded::covers);
     for (SwarmSnapshot.ListedNetwork network : rest) {
       boolean mustChange =
           network.spec().filter(spec -> isReserved(spec) || needsMtu(spec)).isPresent();
@@ -245,7 +260,9 @@ public final class RenumberPlanner {
     }
     for (NetworkCopy network : node.networks()) {
       obstacles.addIf(
-          network.spec().isConfigOfABridge() && isReserved(network.spec()),
+          network.spec().isConfigOfABridge()
+              && isReserved(network.spec())
+              && !excluded.covers(network.spec().name()),
           NETWORK_IN_USE,
           "The config-only network "
               + network.spec().brief()
@@ -262,7 +279,8 @@ public final class RenumberPlanner {
 
   /** Docker does not show the subnet of a swarm's bridge, but the node's interface has it. */
   private void checkLinks(NodeState node) {
-    for (NetworkCopy bridge : node.bridges()) {
+    for (NetworkCopy bridge :
+        node.bridges().stream().filter(each -> !excluded.covers(each.spec().name())).toList()) {
       node.links().stream()
           .filter(link -> bridge.spec().isSwarmScoped() && link.name().equals(bridge.device()))
           .flatMap(link -> link.addresses().stream())

@@ -20,6 +20,7 @@ import swarmwright.json.Json;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Suggestions;
+import swarmwright.services.SpreadTasks;
 import swarmwright.services.Strategy;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.NodeState;
@@ -36,6 +37,7 @@ import swarmwright.swarm.NodeState;
  * @param swarm the ID of the swarm that it was made for; release 0.2 wrote none
  * @param services the names of all that there were; none in a way back, or from release 0.2
  * @param swarmPool empty unless the swarm's own pool moves
+ * @param exclude the networks that it leaves alone, if there are any
  * @param checksum shows a careless edit, though not a deliberate one; release 0.2 wrote none
  */
 public record SavedPlan(
@@ -52,6 +54,7 @@ public record SavedPlan(
     Optional<String> swarm,
     Optional<Set<String>> services,
     Optional<PoolMove> swarmPool,
+    Optional<List<String>> exclude,
     Optional<String> checksum) {
   static final int FORMAT = 1;
 
@@ -66,7 +69,8 @@ public record SavedPlan(
           "held",
           "steps",
           "services",
-          "swarm_pool");
+          "swarm_pool",
+          "exclude");
 
   /**
    * A network that changes.
@@ -170,6 +174,7 @@ public record SavedPlan(
         swarm,
         services,
         swarmPool,
+        exclude,
         Optional.of(checksumOf((Map<?, ?>) document)));
   }
 
@@ -210,5 +215,10 @@ public record SavedPlan(
         .map(node -> node.hostname() + ", " + node.spec().role())
         .sorted()
         .toList();
+  }
+
+  /** Whether the plan, as it was reviewed, spreads the tasks at its end. */
+  public boolean rebalances() {
+    return steps.stream().anyMatch(line -> line.kind().equals(Documents.kindOf(new SpreadTasks())));
   }
 }

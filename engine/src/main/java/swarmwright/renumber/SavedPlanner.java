@@ -42,7 +42,10 @@ public final class SavedPlanner {
   private final SwarmSnapshot snapshot;
   private final Obstacles stale = new Obstacles();
 
-  private SavedPlanner(SavedPlan saved, SwarmSnapshot snapshot) {
+  private final Exclusions excluded;
+
+  private SavedPlanner(SavedPlan saved, SwarmSnapshot snapshot, List<String> excluded) {
+    this.excluded = new Exclusions(excluded, snapshot);
     this.saved = saved;
     this.snapshot = snapshot;
   }
@@ -53,8 +56,10 @@ public final class SavedPlanner {
       SwarmSnapshot snapshot,
       Set<String> managers,
       Duration patience,
-      Set<String> accepted) {
-    SavedPlanner work = new SavedPlanner(saved, snapshot);
+      Set<String> accepted,
+      List<String> excluded) {
+    SavedPlanner work = new SavedPlanner(saved, snapshot, excluded);
+    work.excluded.check(work.stale);
     String swarmId = saved.swarm().orElse(snapshot.swarmId());
     work.stale.addIf(
         !swarmId.equals(snapshot.swarmId()),
@@ -81,12 +86,7 @@ public final class SavedPlanner {
             new Intent.Ranges(saved.reserved(), List.of(), false),
             accepted);
     work.stale.refuseIfAny("apply the saved plan");
-    Plan plan =
-        Placeholders.plan(
-            intent,
-            snapshot,
-            saved.held().stream().flatMap(range -> Subnet.around(range).stream()).toList(),
-            List.of());
+    Plan plan = Placeholders.plan(intent, snapshot, work.placeholders(), List.of());
     plan = pool.isPresent() ? pools.finish(plan, pool.get()) : plan;
     ReviewedSteps.check(saved, plan, snapshot, work.stale);
     work.stale.refuseIfAny("apply the saved plan");
@@ -111,6 +111,14 @@ public final class SavedPlanner {
         "It now rebuilds other nodes, or gives them other settings");
     ReviewedSteps.check(saved, plan, snapshot, stale);
     stale.refuseIfAny("apply the saved plan");
+  }
+
+  /** One that would overlap an excluded overlay is left out, since the plan has no others. */
+  private List<Subnet> placeholders() {
+    return saved.held().stream()
+        .flatMap(range -> Subnet.around(range).stream())
+        .filter(range -> excluded.around(List.of(range)).contains(range))
+        .toList();
   }
 
   private void checkMembers() {
@@ -149,14 +157,17 @@ public final class SavedPlanner {
     List<NetworkIntent> networks = new ArrayList<>();
     Optional<SavedPlan.Entry> ingress =
         saved.networks().stream().filter(SavedPlan.Entry::isIngress).findFirst();
-    DesiredNetwork forIngress = desired(ingress, snapshot.ingress(), "The ingress network");
-    if (ingress.isPresent() || snapshot.isIngressMidway()) {
-      networks.add(
-          NetworkIntent.ingress(
-              forIngress,
-              ingress.filter(SavedPlan.Entry::force).isPresent(),
-              ingress.map(SavedPlan.Entry::strategy).orElse(Strategy.REFUSE),
-              saved.reserved()));
+    if (!excluded.coversIngress()) {
+      DesiredNetwork desired = desired(ingress, snapshot.ingress(), "The ingress network");
+      if (ingress.isPresent() || snapshot.isIngressMidway()) {
+        Strategy strategy = ingress.map(SavedPlan.Entry::strategy).orElse(Strategy.REFUSE);
+        networks.add(
+            NetworkIntent.ingress(
+                desired,
+                ingress.filter(SavedPlan.Entry::force).isPresent(),
+                strategy,
+                saved.reserved()));
+      }
     }
     List<SwarmSnapshot.ListedNetwork> all = new ArrayList<>(snapshot.overlays());
     snapshot.hosts().keySet().forEach(host -> all.addAll(snapshot.bridgesOf(host)));
@@ -167,6 +178,9 @@ public final class SavedPlanner {
           network.host().isEmpty() ? "" : SavedPlan.nameOf(snapshot.host(network.host()).node());
       Optional<SavedPlan.Entry> entry = entry(network.name(), node);
       entry.ifPresent(unseen::remove);
+      if (excluded.covers(network)) {
+        continue;
+      }
       DesiredNetwork desired =
           desired(
               entry,

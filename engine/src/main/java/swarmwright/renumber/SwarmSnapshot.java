@@ -14,7 +14,6 @@ import swarmwright.docker.Endpoints;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.gwbridge.BridgeIntent;
-import swarmwright.gwbridge.Rebuild;
 import swarmwright.network.DesiredNetwork;
 import swarmwright.network.NetworkIntent;
 import swarmwright.plan.NetworkTransition;
@@ -80,8 +79,9 @@ public record SwarmSnapshot(
    */
   boolean isRebuilding(HostSurvey host) {
     return host.journals().containsKey(Network.GWBRIDGE)
-        || (journal.map(Unfinished::change).orElse(null) instanceof Rebuild begun
-            && begun.ids().contains(host.node().id()));
+        || journal.stream()
+            .flatMap(work -> work.changes().stream())
+            .anyMatch(begun -> begun.nodeIds().contains(host.node().id()));
   }
 
   boolean isIngressMidway() {

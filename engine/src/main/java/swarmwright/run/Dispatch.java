@@ -1,5 +1,6 @@
 package swarmwright.run;
 
+import static swarmwright.protocol.ErrorCode.HOOK_FAILED;
 import static swarmwright.protocol.ErrorCode.INCOMPLETE;
 import static swarmwright.protocol.ErrorCode.NOT_A_MANAGER;
 import static swarmwright.protocol.ErrorCode.UNFINISHED;
@@ -97,9 +98,11 @@ public final class Dispatch {
    * Leads the run to its end, or as far as this manager should.
    *
    * @param lost the managers that had this {@code handover} before, each with its last bookmark
+   * @param failedHosts those on which the operator's tasks have failed during a pause
    * @param wayBack the file on the controller that reverses the run
    */
-  public void lead(String handover, List<Answer> lost, Optional<String> wayBack) {
+  public void lead(
+      String handover, List<Answer> lost, List<String> failedHosts, Optional<String> wayBack) {
     Handover given = Envelope.open(handover, Handover.class);
     RunState state = given.state();
     state.runId = Lock.successor(state.runId);
@@ -115,21 +118,19 @@ public final class Dispatch {
             state,
             host,
             Optional.empty())) {
-      lead(context, given, lost);
+      lead(context, given, lost, failedHosts);
     } catch (Failure e) {
       if (given.play().managers().size() > 1 && !hasDaemon()) {
         session.result().remove("next");
         throw e;
       }
       conclude(state);
-      throw wayBack
-          .filter(unused -> session.result().isChanged())
-          .map(file -> withWayBack(e, file))
-          .orElse(e);
+      throw withAdvice(e, state, wayBack.filter(unused -> session.result().isChanged()));
     }
   }
 
-  private void lead(StepRunner context, Handover given, List<Answer> lost) {
+  private void lead(
+      StepRunner context, Handover given, List<Answer> lost, List<String> failedHosts) {
     RunState state = given.state();
     Play play = given.play();
     int first = state.part;
@@ -141,8 +142,18 @@ public final class Dispatch {
             play,
             session.playbook(context.lock::renew),
             key,
-            () -> (given.isPassedOn() && state.part == first) || !restartsOwnDaemon(state, play));
+            () -> (given.isPassedOn() && state.part == first) || !restartsOwnDaemon(state, play),
+            Optional.empty());
     Execution execution = new Execution(session, context, state, executor);
+    if (!failedHosts.isEmpty()) {
+      throw execution.abandon(
+          HOOK_FAILED,
+          "Could not "
+              + context.change().summary()
+              + ": the tasks failed on "
+              + Words.list(failedHosts)
+              + ".");
+    }
     if (given.isPassedOn() || !lost.isEmpty()) {
       context.lock.inherit();
     }
@@ -152,6 +163,11 @@ public final class Dispatch {
         .filter(last -> !state.onlyChecksUpTo(Integer.parseInt(last.reply())))
         .ifPresent(last -> takeOverFrom(last, execution));
     execution.advance();
+    if (state.hasPart() && context.change() instanceof Change.Pause pause) {
+      session.result().put("paused_for", pause.hosts());
+      handOver(new Handover(play, state, false), play.managers());
+      return;
+    }
     if (state.hasPart()) {
       passOn(play, state, context);
       return;
@@ -217,7 +233,7 @@ public final class Dispatch {
       change.ifPresent(other -> state.set(state.part().with(other, List.of())));
       throw change.isPresent()
           ? execution.leaveUnfinished(UNFINISHED, why)
-          : execution.abandon(why);
+          : execution.abandon(UNFINISHED, why);
     }
     state.parts.subList(state.part, state.parts.size()).clear();
     state.parts.add(rest.get());
@@ -242,12 +258,26 @@ public final class Dispatch {
     session.result().put("summary", Summary.of(state));
   }
 
-  private static Failure withWayBack(Failure failure, String file) {
-    return new Failure(
-        failure.code(),
-        failure.reason()
-            + " To go back, run the playbook with swarm_network_apply_plan set to "
-            + file
-            + ".");
+  private static Failure withAdvice(Failure failure, RunState state, Optional<String> wayBack) {
+    String reminder =
+        state.parts.stream()
+            .limit(state.part + 1L)
+            .map(PlannedChange::change)
+            .flatMap(
+                change ->
+                    change instanceof Change.Pause pause
+                        ? Stream.of(pause.reminder())
+                        : Stream.empty())
+            .reduce("", (earlier, later) -> later);
+    String advice =
+        reminder
+            + wayBack
+                .map(
+                    file ->
+                        " To go back, run the playbook with swarm_network_apply_plan set to "
+                            + file
+                            + ".")
+                .orElse("");
+    return advice.isEmpty() ? failure : new Failure(failure.code(), failure.reason() + advice);
   }
 }

@@ -51,13 +51,30 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
         }
         for (Optional<Step> step = state.step(); step.isPresent(); step = state.step()) {
           state.interruptions.reach(state.part(), state.step, context.waiter().time().now());
-          executor.take(step.get());
+          if (!executor.take(step.get())) {
+            return;
+          }
         }
       } catch (RuntimeException e) {
         recover(Failure.of(e));
         continue;
       }
+      Change ended = context.change();
       end();
+      if (ended instanceof Change.Batch batch) {
+        takeTogether(batch);
+      }
+    }
+  }
+
+  private void takeTogether(Change.Batch batch) {
+    try {
+      executor.takeTogether(batch.size());
+    } catch (Failure e) {
+      throw e.code() == LOCK_LOST ? e : abandon(e.code(), withoutAllClear(e));
+    }
+    if (!state.hasPart()) {
+      context.releaseLock();
     }
   }
 
@@ -65,7 +82,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
     PlannedChange part = state.part();
     if (!part.change().takesLock()) {
       if (!executor.keepsLock()) {
-        context.lock.finish();
+        context.releaseLock();
       }
     } else if (part.resumes().filter(Change::takesLock).isPresent()) {
       context.lock.takeOver(part.resumes().get());
@@ -76,6 +93,10 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
       review(part);
     }
     part.resumes().flatMap(unused -> context.begunAt()).ifPresent(state.interruptions::resume);
+    if (state.isInBatch()) {
+      state.set(context.type().withinBatch(state.part(), state.batch, context.observer()));
+      context.lock.share(context.change());
+    }
     context.amend(context.change());
     state.hasBegun = true;
   }
@@ -111,8 +132,9 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
     }
     try {
       context.dropFromNode();
+      context.lock.drop(change);
       if (context.isUndoing() || !shortfalls.isEmpty() || state.part + 1 == state.parts.size()) {
-        context.lock.finish();
+        context.releaseLock();
       }
     } catch (Failure e) {
       throw e.code() == LOCK_LOST || e.code() == LOCKED
@@ -176,7 +198,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
     if (context.change().isOptional() && cause instanceof Refusal) {
       state.nextPart();
       if (!state.hasPart()) {
-        context.lock.finish();
+        context.releaseLock();
       }
       return;
     }
@@ -232,23 +254,30 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
         if (state.hasBegun && cause.code() != LOCKED) {
           context.dropFromNode();
         }
-        context.lock.finish();
+        context.lock.drop(context.change());
+        context.releaseLock();
       }
     } catch (Failure e) {
       context.warn(
           "The journal could not be deleted, so the next run takes this work up. " + e.reason());
     }
-    context.lock.release();
-    return !state.hasChanged()
-        ? cause
-        : stop(cause.code(), cause.reason().replace(" Nothing was changed.", ""));
+    context.leaveJournal();
+    return state.hasChanged() ? stop(cause.code(), withoutAllClear(cause)) : cause;
+  }
+
+  /**
+   * A refusal says that nothing was changed, which is not true of a run that has made other
+   * changes.
+   */
+  private static String withoutAllClear(Failure cause) {
+    return cause.reason().replace(" Nothing was changed.", "");
   }
 
   /** Ends a run whose current change is neither finished nor undone. */
   Failure leaveUnfinished(Code code, String reason) {
     Change change = context.change();
     session.result().changed();
-    context.lock.release();
+    context.leaveJournal();
     Optional<String> status = status();
     return new Failure(
         code,
@@ -264,10 +293,10 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
             + (change.needsJournal() ? " " + Unfinished.WAYS_ON : ""));
   }
 
-  /** Ends a run whose leader was lost during a change that has no journal. */
-  Failure abandon(String reason) {
-    context.lock.finish();
-    return stop(UNFINISHED, reason);
+  /** Ends a run whose current change has nothing in the journal. */
+  Failure abandon(Code code, String reason) {
+    context.releaseLock();
+    return stop(code, reason);
   }
 
   private Failure stop(Code code, String message) {
@@ -295,14 +324,14 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
    * answers.
    */
   private Optional<String> status() {
-    if (!context.change().takesLock() && context.host().isEmpty()) {
+    if (state.isInBatch() || (!context.change().takesLock() && context.host().isEmpty())) {
       return Optional.empty();
     }
     try {
       Docker manager = context.manager();
       ClusterState cluster =
           Observer.cluster(manager, Observer.Depth.EVERYTHING, manager.nodes().list());
-      return Optional.of(" " + new SwarmStatus(cluster, context.change()).describe());
+      return Optional.of(" " + new SwarmStatus(cluster, List.of(context.change())).describe());
     } catch (Failure silent) {
       return Optional.empty();
     }

@@ -6,22 +6,31 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import swarmwright.json.Documents;
 import swarmwright.json.Json;
 import swarmwright.plan.Change;
 import swarmwright.plan.ChangeType;
 import swarmwright.plan.Unfinished;
 import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
 
 /**
  * The aim of a run. It is stored before the run's first write, so that another run can finish or
  * undo the work.
  *
  * @param change empty if the work needs no journal, and the config only serves as the lock
+ * @param others the changes of other nodes that are under way in the same batch
  */
 record Journal(
-    int format, String summary, String startedBy, String startedAt, Optional<Change> change) {
+    int format,
+    String summary,
+    String startedBy,
+    String startedAt,
+    Optional<Change> change,
+    Optional<List<Change>> others) {
   static final int FORMAT = 2;
 
   /** A journal of more characters than this is compressed. */
@@ -33,8 +42,13 @@ record Journal(
 
   static Journal of(Change change, String holder, Instant now) {
     return new Journal(
-            FORMAT, "", holder, now.truncatedTo(ChronoUnit.SECONDS).toString(), Optional.empty())
-        .with(change);
+            FORMAT,
+            "",
+            holder,
+            now.truncatedTo(ChronoUnit.SECONDS).toString(),
+            Optional.empty(),
+            Optional.empty())
+        .with(change, List.of());
   }
 
   static Journal parse(String text, String place) {
@@ -62,7 +76,12 @@ record Journal(
             .findFirst()
             .orElseThrow(IllegalArgumentException::new);
     return new Journal(
-        FORMAT, old.summary(), old.startedBy(), old.startedAt(), Optional.of(change));
+        FORMAT,
+        old.summary(),
+        old.startedBy(),
+        old.startedAt(),
+        Optional.of(change),
+        Optional.empty());
   }
 
   private static Failure unusable(String place, String why) {
@@ -83,13 +102,23 @@ record Journal(
         : plain;
   }
 
-  Journal with(Change next) {
+  /**
+   * With {@code next} if that needs a journal, and with the changes that are under way beside it.
+   */
+  Journal with(Change next, List<Change> beside) {
+    List<Change> all =
+        Stream.concat(beside.stream(), Stream.of(next).filter(Change::needsJournal)).toList();
     return new Journal(
         FORMAT,
-        next.summary(),
+        all.isEmpty() ? next.summary() : Words.list(all.stream().map(Change::summary).toList()),
         startedBy,
         startedAt,
-        Optional.of(next).filter(Change::needsJournal));
+        all.stream().findFirst(),
+        Optional.of(all.stream().skip(1).toList()).filter(rest -> !rest.isEmpty()));
+  }
+
+  List<Change> changes() {
+    return Stream.concat(change.stream(), others.stream().flatMap(List::stream)).toList();
   }
 
   /** Empty if somebody has edited it. */
@@ -112,6 +141,7 @@ record Journal(
                     + summary
                     + " at "
                     + startedAt
-                    + " and has not finished."));
+                    + " and has not finished.",
+                others.orElse(List.of())));
   }
 }

@@ -99,7 +99,10 @@ final class JournalFile implements AutoCloseable {
         lock();
       }
       Journal journal =
-          Optional.ofNullable(stored).or(this::read).map(old -> old.with(change)).orElseGet(fresh);
+          Optional.ofNullable(stored)
+              .or(this::read)
+              .map(old -> old.with(change, List.of()))
+              .orElseGet(fresh);
       if (!journal.equals(stored)) {
         Files.deleteIfExists(sibling(".new"));
         Files.writeString(

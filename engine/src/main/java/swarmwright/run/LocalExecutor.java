@@ -11,10 +11,11 @@ record LocalExecutor(Session session, StepRunner context, RunState state) implem
   }
 
   @Override
-  public void take(Step step) {
+  public boolean take(Step step) {
     session.progress(state.line());
     context.perform(step);
     state.step++;
+    return true;
   }
 
   @Override

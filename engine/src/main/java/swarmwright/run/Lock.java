@@ -8,9 +8,11 @@ import static swarmwright.protocol.ErrorCode.LOCK_LOST;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -66,6 +68,10 @@ final class Lock {
   private final String runId;
   private final Consumer<String> progress;
   private final Supplier<String> step;
+
+  /** The IDs of the nodes whose changes share the journal. Each stays there until it is dropped. */
+  private final Set<String> sharing = new HashSet<>();
+
   private String holder = "";
   private Duration renewedAt = Duration.ZERO;
   private @Nullable Duration failedAt;
@@ -175,11 +181,13 @@ final class Lock {
   /** Takes over the stored journal of {@code change}, once its holder is known to be gone. */
   void takeOver(Change change) {
     Config seen = waiter.read("the journal", this::stored).orElseThrow(Lock::lost);
-    if (!journalIn(seen).change().equals(Optional.of(change))
-        || !(isMine(seen) || isAbandoned(seen))) {
+    if (!journalIn(seen).changes().contains(change) || !(isMine(seen) || isAbandoned(seen))) {
       throw heldBy(seen);
     }
     claim(seen);
+    if (journalIn(seen).others().isPresent()) {
+      journalIn(seen).changes().forEach(this::share);
+    }
   }
 
   /** The ID under which another manager goes on with a run. */
@@ -315,10 +323,35 @@ final class Lock {
 
   /** Stores the change in the journal. A new change gets its own starting time. */
   void amend(Change change, boolean isNew) {
-    if (held != null && !held.change().equals(held.with(change).change())) {
-      Journal next = isNew ? Journal.of(change, holder, time.now()) : held.with(change);
+    if (held == null) {
+      return;
+    }
+    List<Change> beside =
+        held.changes().stream()
+            .filter(
+                other ->
+                    other.nodeIds().stream()
+                        .anyMatch(id -> sharing.contains(id) && !change.nodeIds().contains(id)))
+            .toList();
+    Journal next =
+        isNew && beside.isEmpty()
+            ? Journal.of(change, holder, time.now())
+            : held.with(change, beside);
+    if (!Set.copyOf(next.changes()).equals(Set.copyOf(held.changes()))) {
       waiter.persist("the journal to be amended", () -> relabel(Map.of(AMENDED, next.text())));
       held = next;
+    }
+  }
+
+  /** From now on, other changes are stored beside this one, and not in its place. */
+  void share(Change change) {
+    sharing.addAll(change.nodeIds());
+  }
+
+  /** Takes a change that has ended out of a shared journal. */
+  void drop(Change change) {
+    if (sharing.removeAll(change.nodeIds())) {
+      amend(new Change.Checkup(change.summary()), false);
     }
   }
 
@@ -347,9 +380,14 @@ final class Lock {
     held = null;
   }
 
-  /** Deletes the journal: the work is finished or undone. */
+  /**
+   * Deletes the journal, since the work is finished or undone. A shared one stays for the changes
+   * that it still has.
+   */
   void finish() {
-    if (isHeld()) {
+    if (!sharing.isEmpty()) {
+      release();
+    } else if (isHeld()) {
       waiter.persist(
           "the journal to be deleted",
           () -> stored().filter(this::isMine).ifPresent(daemons.manager().configs()::remove));

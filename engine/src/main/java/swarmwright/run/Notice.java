@@ -18,12 +18,21 @@ final class Notice {
                 || part.steps().stream()
                     .limit(state.step + 1L)
                     .anyMatch(step -> step.interrupts().contains(name));
+    if (state.isInBatch()) {
+      return interrupted(
+          "rebuild " + state.batch.size() + " nodes together",
+          "Published ports may be closed on those that are drained. ");
+    }
+    return interrupted(
+        part.change().summary(),
+        state.interruptions.isOpen() ? (part.change().closes(isReached) + " ").stripLeading() : "");
+  }
+
+  private static String interrupted(String work, String closed) {
     return "The playbook was interrupted in its work to "
-        + part.change().summary()
+        + work
         + ". That stops after the step in hand, and nothing is put back. "
-        + (state.interruptions.isOpen()
-            ? (part.change().closes(isReached) + " ").stripLeading()
-            : "")
+        + closed
         + Unfinished.WAYS_ON;
   }
 }

@@ -35,6 +35,7 @@ import swarmwright.swarm.Member;
  * node. The leader's own node is called like any other, so the leader can renew the lock meanwhile.
  *
  * @param leads whether this manager is to lead the current change
+ * @param turn in a batch, where this change leaves its call for the next round
  */
 record PlayExecutor(
     Session session,
@@ -43,20 +44,28 @@ record PlayExecutor(
     Play play,
     Playbook playbook,
     String key,
-    BooleanSupplier leads)
+    BooleanSupplier leads,
+    Optional<BatchRun.Turn> turn)
     implements StepExecutor {
   @Override
   public boolean takesUp() {
     if (!leads.getAsBoolean()) {
       return false;
     }
-    playbook.mark(String.valueOf(state.part));
+    if (turn.isEmpty()) {
+      playbook.mark(String.valueOf(state.part));
+    }
     playbook.awaitRead();
     return true;
   }
 
   @Override
-  public void take(Step step) {
+  public boolean take(Step step) {
+    Optional<Answer> answer = turn.flatMap(BatchRun.Turn::takeAnswer);
+    if (answer.isPresent()) {
+      absorbOwners(answer.get());
+      return true;
+    }
     playbook.leave(Notice.of(state));
     session.progress(state.line());
     switch (step.location()) {
@@ -65,19 +74,47 @@ record PlayExecutor(
         context.perform(step);
         state.step++;
       }
-      case NODE -> onNode();
+      case NODE -> {
+        List<Step> steps = stepsOnNode();
+        Call call =
+            callFor(
+                steps,
+                state.part().steps().stream()
+                    .skip(state.step + (long) steps.size())
+                    .noneMatch(PlayExecutor::isOnNode));
+        // The next node of a batch may begin only once this one is drained.
+        if (turn.isPresent()
+            && state.part().steps().stream()
+                .limit(state.step)
+                .anyMatch(each -> each.kind() instanceof StepKind.Drains)) {
+          turn.get().await(call);
+          return false;
+        }
+        absorbOwners(ask(call));
+      }
       case EVERY_NODE -> onEveryNode(step);
     }
+    return !(context.change() instanceof Change.Pause);
   }
 
-  /** Sends the node all of its consecutive steps in one call. */
-  private void onNode() {
-    List<Step> rest = state.part().steps().stream().skip(state.step).toList();
-    List<Step> steps = rest.stream().takeWhile(PlayExecutor::isOnNode).toList();
-    Report report =
-        askOwner(steps, rest.stream().skip(steps.size()).noneMatch(PlayExecutor::isOnNode));
+  @Override
+  public void takeTogether(int size) {
+    new BatchRun(this, size).take();
+  }
+
+  /** A node gets all of its consecutive steps in one call. */
+  private List<Step> stepsOnNode() {
+    return state.part().steps().stream()
+        .skip(state.step)
+        .takeWhile(PlayExecutor::isOnNode)
+        .toList();
+  }
+
+  private void absorbOwners(Answer answer) {
+    Report report = open(answer);
     // A node that fails while it tidies up has failed in its last step.
-    state.step += Math.min(report.taken(), steps.size() - (report.code().isEmpty() ? 0 : 1));
+    state.step +=
+        Math.min(report.taken(), stepsOnNode().size() - (report.code().isEmpty() ? 0 : 1));
     if (!report.notes().nodes().isEmpty()) {
       // A node that has joined again is listed under its new ID alone.
       context.change().nodeIds().forEach(state.notes.nodes()::remove);
@@ -96,14 +133,10 @@ record PlayExecutor(
 
   @Override
   public Diagnosis diagnosis() {
-    return requireSuccess(askOwner(List.of(), false)).diagnosis().orElseThrow();
+    return requireSuccess(open(ask(callFor(List.of(), false)))).diagnosis().orElseThrow();
   }
 
-  /**
-   * If the node gives no answer, the run halts: the node may have taken any number of steps, and
-   * may still be working.
-   */
-  private Report askOwner(List<Step> steps, boolean isLast) {
+  private Call callFor(List<Step> steps, boolean isLast) {
     PlannedChange part = state.part();
     Optional<String> token =
         steps.stream().anyMatch(step -> step.kind() instanceof StepKind.Joins)
@@ -121,8 +154,18 @@ record PlayExecutor(
             play.networkPatience(),
             context.ingressId(),
             token.map(secret -> Envelope.seal(secret, key)));
-    Call call = new Call(part.host(), Envelope.wrap(assignment));
-    Answer answer = playbook.ask(new Mailbox.Round(List.of(call), false)).get(0);
+    return new Call(part.host(), Envelope.wrap(assignment));
+  }
+
+  private Answer ask(Call call) {
+    return playbook.ask(new Mailbox.Round(List.of(call), false)).get(0);
+  }
+
+  /**
+   * If the node gives no answer, the run halts: the node may have taken any number of steps, and
+   * may still be working.
+   */
+  private static Report open(Answer answer) {
     return answer
         .open(Report.class)
         .orElseThrow(

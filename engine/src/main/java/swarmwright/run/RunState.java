@@ -3,6 +3,7 @@ package swarmwright.run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import swarmwright.plan.Change;
 import swarmwright.plan.Fingerprint;
 import swarmwright.plan.Notes;
@@ -18,9 +19,17 @@ import swarmwright.plan.StepKind;
 final class RunState {
   String runId = "";
   Fingerprint madeFor = Fingerprint.NONE;
-  final List<PlannedChange> parts = new ArrayList<>();
+  List<PlannedChange> parts = new ArrayList<>();
   int part;
   int step;
+
+  /**
+   * In a batch, the IDs of all its nodes. Each change of a batch has a state of its own, which ends
+   * with that change.
+   */
+  Set<String> batch = Set.of();
+
+  private int end = Integer.MAX_VALUE;
 
   /** Whether the current change has passed its review and is in the journal. */
   boolean hasBegun;
@@ -44,7 +53,7 @@ final class RunState {
   final Interruptions interruptions = new Interruptions();
 
   /** The warnings of the nodes of a play. */
-  final NodeMessages warnings = new NodeMessages();
+  NodeMessages warnings = new NodeMessages();
 
   static RunState of(Plan plan, String runId) {
     RunState state = new RunState();
@@ -63,16 +72,43 @@ final class RunState {
     return state;
   }
 
+  /** The state of the change at {@code index} in a batch of these nodes. */
+  RunState inBatch(int index, Set<String> nodeIds) {
+    RunState own = new RunState();
+    own.parts = parts;
+    own.warnings = warnings;
+    own.madeFor = madeFor;
+    own.notes = notes.forAnotherChange();
+    own.batch = nodeIds;
+    own.part = index;
+    own.end = index + 1;
+    madeFor = Fingerprint.NONE;
+    return own;
+  }
+
+  boolean isInBatch() {
+    return !batch.isEmpty();
+  }
+
+  /** Takes over what a change of a batch has done and seen. */
+  void addAll(RunState ended) {
+    done.addAll(ended.done);
+    interruptions.entries.addAll(ended.interruptions.entries);
+    ended.notes.shortfalls().clear();
+    notes.addAll(ended.notes);
+  }
+
   boolean hasChanged() {
     return !changesDone().isEmpty();
   }
 
   List<Change> changesDone() {
-    return done.stream().filter(each -> !(each instanceof Change.Checkup)).toList();
+    return done.stream().filter(each -> !(each instanceof Change.Inert)).toList();
   }
 
   boolean hasChangesAhead() {
-    return parts.stream().skip(part).anyMatch(each -> !(each.change() instanceof Change.Checkup));
+    return !isInBatch()
+        && parts.stream().skip(part).anyMatch(each -> !(each.change() instanceof Change.Inert));
   }
 
   /**
@@ -81,7 +117,7 @@ final class RunState {
    */
   boolean onlyChecksUpTo(int index) {
     return parts.subList(part, index + 1).stream()
-        .allMatch(each -> each.change() instanceof Change.Checkup);
+        .allMatch(each -> each.change() instanceof Change.Inert);
   }
 
   /** Counts the changes before {@code index} as done. */
@@ -93,7 +129,7 @@ final class RunState {
   }
 
   boolean hasPart() {
-    return part < parts.size();
+    return part < Math.min(end, parts.size());
   }
 
   PlannedChange part() {

@@ -1,13 +1,13 @@
 package swarmwright.run;
 
-import java.util.Optional;
+import java.util.List;
 import swarmwright.plan.Change;
 
 /**
  * What a journal and its lock show of a run.
  *
  * @param step as of the last heartbeat; empty if none was recorded
- * @param change empty if the run has nothing to put back
+ * @param changes several for a batch, and none if the run has nothing to put back
  */
 public record RunStatus(
     String summary,
@@ -15,7 +15,7 @@ public record RunStatus(
     String startedAt,
     boolean isAlive,
     String step,
-    Optional<Change> change) {
+    List<Change> changes) {
 
   static RunStatus of(Journal journal, boolean isAlive, String step) {
     return new RunStatus(
@@ -24,6 +24,11 @@ public record RunStatus(
         journal.startedAt(),
         isAlive,
         step,
-        journal.change());
+        journal.changes());
+  }
+
+  /** Whether this is the swarm's journal of the work that a node's own journal has too. */
+  public boolean covers(RunStatus onNode) {
+    return changes.stream().anyMatch(change -> change.summary().equals(onNode.summary()));
   }
 }

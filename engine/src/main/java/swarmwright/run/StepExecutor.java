@@ -13,9 +13,15 @@ interface StepExecutor {
 
   /**
    * Takes the current step, and perhaps some that follow it, and advances the run's state past
-   * them.
+   * them. Returns false if the run must now wait, for the playbook or for the rest of its batch.
    */
-  void take(Step step);
+  boolean take(Step step);
+
+  /**
+   * Takes the next {@code size} changes side by side. An executor that cannot do so leaves them to
+   * be taken in turn.
+   */
+  default void takeTogether(int size) {}
 
   /** Reads the state of the node that the current change works on. */
   Diagnosis diagnosis();

@@ -2,8 +2,10 @@ package swarmwright.run;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import swarmwright.observe.Observer;
 import swarmwright.observe.Waiter;
@@ -11,6 +13,7 @@ import swarmwright.plan.Change;
 import swarmwright.plan.ChangeType;
 import swarmwright.plan.Notes;
 import swarmwright.plan.Obstacles;
+import swarmwright.plan.PlannedChange;
 import swarmwright.plan.Step;
 import swarmwright.plan.StepContext;
 import swarmwright.plan.StepKind;
@@ -56,6 +59,17 @@ final class StepRunner implements StepContext, AutoCloseable {
         new Observer(
             observer.daemons().through(lock::guard), observer.waiter().pulsing(lock::renew));
     this.forNetworks = session.observer(Optional.empty(), networkPatience).waiter();
+  }
+
+  /** For one change of a batch. It has the same lock as the run. */
+  StepRunner(StepRunner run, RunState state) {
+    this.host = run.host;
+    this.session = run.session;
+    this.state = state;
+    this.briefing = run.briefing;
+    this.lock = run.lock;
+    this.observer = run.observer;
+    this.forNetworks = run.forNetworks;
   }
 
   void perform(Step step) {
@@ -152,12 +166,34 @@ final class StepRunner implements StepContext, AutoCloseable {
 
   @Override
   public void releaseLock() {
-    lock.finish();
+    if (!state.isInBatch()) {
+      lock.finish();
+    }
+  }
+
+  /**
+   * Keeps the journal for the next run. A batch gives up the lock only once all its changes have
+   * ended.
+   */
+  void leaveJournal() {
+    if (!state.isInBatch()) {
+      lock.release();
+    }
   }
 
   @Override
   public Change change() {
     return state.part().change();
+  }
+
+  @Override
+  public List<PlannedChange> ahead() {
+    return state.parts.subList(state.part + 1, state.parts.size());
+  }
+
+  @Override
+  public Set<String> batch() {
+    return state.batch;
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import swarmwright.plan.Change;
 import swarmwright.plan.Notes;
+import swarmwright.plan.Step;
 import swarmwright.protocol.Words;
 import swarmwright.swarm.MeshEvidence;
 
@@ -34,7 +35,9 @@ final class Summary {
     state.parts.stream()
         .limit(state.part)
         .flatMap(part -> part.steps().stream())
-        .flatMap(step -> step.kind().proof(notes).stream())
+        .map(Step::kind)
+        .distinct()
+        .flatMap(kind -> kind.proof(notes).stream())
         .forEach(lines::add);
     return lines;
   }

@@ -1,6 +1,7 @@
 package swarmwright.run;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,13 +14,18 @@ import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Tasks;
 
 /** Says how the swarm stands after a failure, from what its managers show and not from the plan. */
-public record SwarmStatus(ClusterState cluster, Change change) {
+public record SwarmStatus(ClusterState cluster, List<Change> changes) {
   String describe() {
     return "Now " + String.join("; ", facts()) + ".";
   }
 
   public List<String> facts() {
-    List<String> facts = new ArrayList<>(change.statusIn(cluster));
+    List<String> facts =
+        new ArrayList<>(
+            changes.stream()
+                .flatMap(change -> change.statusIn(cluster).stream())
+                .distinct()
+                .toList());
     facts.addAll(nodes());
     facts.addAll(services());
     return facts;
@@ -31,7 +37,7 @@ public record SwarmStatus(ClusterState cluster, Change change) {
     List<String> idle = new ArrayList<>();
     for (Node node : cluster.nodes()) {
       Availability availability = node.spec().availability();
-      if (change.nodeIds().contains(node.id())) {
+      if (changes.stream().anyMatch(change -> change.nodeIds().contains(node.id()))) {
         facts.add(
             "node "
                 + node.name()
@@ -53,7 +59,8 @@ public record SwarmStatus(ClusterState cluster, Change change) {
   }
 
   private List<String> services() {
-    Map<String, Integer> replicas = change.replicas();
+    Map<String, Integer> replicas = new HashMap<>();
+    changes.forEach(change -> replicas.putAll(change.replicas()));
     List<String> halfWay = new ArrayList<>();
     List<String> lacking = new ArrayList<>();
     for (Service service : cluster.services()) {

@@ -22,7 +22,6 @@ import swarmwright.services.NetworkChange;
 import swarmwright.services.NodeChange;
 import swarmwright.services.Replacement;
 import swarmwright.services.SavedContainer;
-import swarmwright.services.SavedService;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Observation;
@@ -80,10 +79,10 @@ public final class Removals {
   private void addServices(PlannedChange planned) {
     if (planned.steps().stream().anyMatch(step -> step.kind() instanceof StepKind.Drains)) {
       addDrain((NodeChange) planned.change());
-    } else if (planned.resumes().isEmpty() && planned.change() instanceof NetworkChange change) {
-      for (SavedService saved : change.services()) {
+    } else if (planned.resumes().isEmpty() && !(planned.change() instanceof NodeChange)) {
+      for (String id : planned.change().running().keySet()) {
         swarm
-            .flatMap(cluster -> cluster.service(saved.id()))
+            .flatMap(cluster -> cluster.service(id))
             .ifPresent(
                 service -> {
                   services.put(service.name(), service);

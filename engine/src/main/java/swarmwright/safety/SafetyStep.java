@@ -1,15 +1,21 @@
 package swarmwright.safety;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import swarmwright.docker.Node;
 import swarmwright.docker.Service;
+import swarmwright.observe.Observer;
 import swarmwright.plan.Notes;
 import swarmwright.plan.StepContext;
 import swarmwright.plan.StepKind;
+import swarmwright.protocol.ErrorCode;
+import swarmwright.protocol.Failure;
+import swarmwright.protocol.Words;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Member;
 
@@ -51,7 +57,11 @@ public sealed interface SafetyStep extends StepKind {
           new CompareServers(
               among(touched, node),
               new Expected(
-                  expected.accepted(), expected.disconnected(), images, expected.reserved())));
+                  expected.accepted(),
+                  expected.disconnected(),
+                  images,
+                  expected.reserved(),
+                  expected.known())));
     }
 
     @Override
@@ -62,6 +72,26 @@ public sealed interface SafetyStep extends StepKind {
     @Override
     public Optional<String> proof(Notes notes) {
       return Optional.of("Verified that each server is otherwise as it was");
+    }
+  }
+
+  /** A node that joins meanwhile was in no survey, and may have networks in a reserved range. */
+  record CompareMembers(List<String> hostnames) implements SafetyStep, Check {
+    @Override
+    public void perform(StepContext context) {
+      List<String> joined = new ArrayList<>();
+      context.observer().cluster(Observer.Depth.NETWORKS_AND_NODES).nodes().stream()
+          .filter(Node::isReady)
+          .forEach(node -> joined.add(node.hostname()));
+      hostnames.forEach(joined::remove);
+      if (!joined.isEmpty()) {
+        throw new Failure(
+            ErrorCode.SERVER_CHANGED,
+            "The swarm has gained "
+                + Words.some("node", joined)
+                + " during the run, whose own networks were neither moved nor checked. Run this"
+                + " again with every node.");
+      }
     }
   }
 

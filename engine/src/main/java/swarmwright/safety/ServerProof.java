@@ -9,6 +9,8 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import swarmwright.address.Subnet;
+import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.plan.Change;
 import swarmwright.plan.PlannedChange;
@@ -39,8 +41,15 @@ public final class ServerProof {
         removals.nodes.values().stream()
             .map(node -> node.hostname)
             .collect(Collectors.toCollection(TreeSet::new));
+    Set<String> known =
+        observed.cluster().filter(unused -> !reserved.isEmpty()).stream()
+            .flatMap(cluster -> cluster.networks().stream())
+            .flatMap(network -> network.spec().subnets().stream())
+            .map(Subnet::toString)
+            .collect(Collectors.toSet());
     Expected expected =
-        new Expected(accepted, disconnected(fresh), images(removals, observed, accepted), reserved);
+        new Expected(
+            accepted, disconnected(fresh), images(removals, observed, accepted), reserved, known);
     List<PlannedChange> checked = new ArrayList<>(changes);
     int first =
         IntStream.range(0, changes.size())
@@ -56,7 +65,18 @@ public final class ServerProof {
         Step.onEveryNode(
             new SafetyStep.CompareServers(touched, expected), "Compare each node with how it was");
     checked.add(first, PlannedChange.of(new Change.Checkup("note the servers"), List.of(note)));
-    checked.add(PlannedChange.of(new Change.Checkup("compare the servers"), List.of(compare)));
+    List<Step> after = new ArrayList<>(List.of(compare));
+    observed
+        .cluster()
+        .filter(unused -> !reserved.isEmpty())
+        .map(
+            cluster ->
+                new SafetyStep.CompareMembers(
+                    cluster.nodes().stream().map(Node::hostname).toList()))
+        .ifPresent(
+            members ->
+                after.add(Step.onManager(members, "Check that no node has joined meanwhile")));
+    checked.add(PlannedChange.of(new Change.Checkup("compare the servers"), after));
     return checked;
   }
 

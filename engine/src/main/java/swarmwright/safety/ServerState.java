@@ -215,7 +215,9 @@ public record ServerState(
       boolean intrudes =
           spec.subnets().stream()
               .filter(subnet -> !subnets.contains(subnet.toString()))
-              .anyMatch(subnet -> reserved.stream().anyMatch(subnet::overlaps));
+              .filter(
+                  subnet -> !(spec.isSwarmScoped() && expected.known().contains(subnet.toString())))
+              .anyMatch(subnet -> subnet.overlapsAny(reserved));
       if (intrudes && !spec.isPlaceholder()) {
         found.add(
             "network " + spec.brief() + (spec.isSwarmScoped() ? "" : " on " + now.hostname()));

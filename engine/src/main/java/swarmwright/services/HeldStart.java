@@ -21,6 +21,7 @@ import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Services;
 import swarmwright.docker.Task;
 import swarmwright.docker.TaskState;
+import swarmwright.plan.PlannedChange;
 import swarmwright.plan.StepContext;
 import swarmwright.swarm.Placement;
 import swarmwright.swarm.Tasks;
@@ -53,6 +54,20 @@ public record HeldStart(
   public static HeldStart of(StepContext context) {
     ServiceChange change = context.change(ServiceChange.class);
     return new HeldStart(context, change.holds(), change.running());
+  }
+
+  /**
+   * Recovers before a node's availability changes, also for the other nodes of a batch that was
+   * killed. Their tasks could otherwise start on this node.
+   */
+  public static void recoverAll(StepContext context) {
+    of(context).holdAgain();
+    for (PlannedChange planned : context.ahead()) {
+      if (planned.resumes().orElse(null) instanceof ServiceChange begun) {
+        new HeldStart(context, begun.holds(), begun.running()).holdAgain();
+      }
+    }
+    new NodePause(context).resume(node -> true);
   }
 
   /** The IDs of the services whose next restart can be one round. */

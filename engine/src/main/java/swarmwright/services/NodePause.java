@@ -7,8 +7,8 @@ import swarmwright.docker.Node;
 import swarmwright.plan.StepContext;
 
 /** Keeps new tasks off some nodes for a moment. A pause touches no task that a node has already. */
-record NodePause(StepContext context) {
-  void pause(Predicate<Node> which) {
+public record NodePause(StepContext context) {
+  public void pause(Predicate<Node> which) {
     update(
         "the other nodes to be paused",
         node ->
@@ -19,7 +19,7 @@ record NodePause(StepContext context) {
   }
 
   /** Only nodes that a run has paused. */
-  void resume(Predicate<Node> which) {
+  public void resume(Predicate<Node> which) {
     update(
         "the paused nodes to be active again",
         node ->

@@ -82,6 +82,9 @@ public final class FakeEngine {
     ProxySelector.setDefault(new NoWayOut());
   }
 
+  /** Stands for the operator's tasks on a host, and says whether they pass. */
+  public Predicate<String> hook = host -> true;
+
   public FakeEngine(FakeSwarm swarm) {
     this.swarm = swarm;
   }

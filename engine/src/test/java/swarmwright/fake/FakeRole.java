@@ -62,11 +62,15 @@ final class FakeRole {
             surveys);
     JsonNode outcome = planned;
     while (!outcome.path("next").isEmpty()) {
-      outcome =
-          askInTurn(
-              outcome.path("next"),
-              Trees.copy(variables).retain("way_back").set("handover", outcome.get("handover")),
-              Trees.object().arrayNode());
+      ObjectNode args =
+          Trees.copy(variables).retain("way_back").set("handover", outcome.get("handover"));
+      outcome
+          .path("paused_for")
+          .valueStream()
+          .map(JsonNode::asText)
+          .filter(engine.hook.negate())
+          .forEach(args.withArrayProperty("hook_failed_on")::add);
+      outcome = askInTurn(outcome.path("next"), args, Trees.object().arrayNode());
     }
     ObjectNode result =
         Trees.copy(outcome)
@@ -81,7 +85,10 @@ final class FakeRole {
                 "to_update",
                 "verdicts",
                 "mends",
-                "leaves"));
+                "leaves",
+                "remaining",
+                "hooks",
+                "to_save"));
     result
         .putArray("warnings")
         .addAll(all.stream().flatMap(each -> each.json().path("warnings").valueStream()).toList());

@@ -286,4 +286,17 @@ class DefaultPoolTest extends OnAFakeSwarm {
     assertThat(subnet(truth.network(2, "bridge"))).isEqualTo(docker0);
     assertThat(swarm.node(2).storedConfig().toString()).doesNotContain("192.168");
   }
+
+  @Test
+  void aMoveInSeveralRunsIsProvedInTheLastAndHasOneWayBack() {
+    JsonNode first = renumber(MOVE, "max_nodes: 1").changed().json();
+    assertThat(pools()).containsExactly(OLD, NEW, OLD);
+    JsonNode last = renumber(MOVE, "earlier_way_back: " + first.path("way_back")).changed().json();
+    assertThat(pools()).containsOnly(NEW);
+    assertThat(findings(RESERVED, "nodes: " + swarm.hosts())).isEmpty();
+
+    renumber("apply_plan: " + last.path("way_back")).changed();
+    assertThat(pools()).containsOnly(OLD);
+    assertThat(nextOverlay()).startsWith("10.0.");
+  }
 }

@@ -31,6 +31,23 @@ class SurpriseTest extends OnAFakeSwarm {
   }
 
   @Test
+  void aNodeThatJoinsMeanwhileIsNoSuccess() {
+    swarm.addDaemon();
+    String join =
+        "{ListenAddr: '0.0.0.0', RemoteAddrs: ['"
+            + swarm.node(1).address()
+            + ":2377'], JoinToken: '"
+            + swarm.joinToken("worker")
+            + "'}";
+    duringADrain(() -> cli.send(4, "POST /swarm/join", join));
+    engine
+        .run(1, ROLE, "{hosts: [1, 2, 3], " + GOAL.substring(1))
+        .failed("server_changed", "gained node n4");
+    engine.run(1, ROLE, GOAL).changed();
+    assertThat(truth.subnets().values()).allMatch(subnet -> subnet.startsWith("100.80."));
+  }
+
+  @Test
   void aServiceThatIsRemovedDuringADrainIsNotWaitedFor() {
     cli.service("web", 3);
     duringADrain(() -> cli.send(1, "DELETE /services/web", "{}"));

@@ -1,0 +1,56 @@
+package swarmwright.nodes;
+
+import java.util.List;
+import java.util.Optional;
+import swarmwright.docker.Availability;
+import swarmwright.docker.Node;
+import swarmwright.docker.Service;
+import swarmwright.docker.ServiceSpec;
+import swarmwright.docker.Task;
+import swarmwright.services.HoldPlanner;
+import swarmwright.swarm.Capacity;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Placement;
+import swarmwright.swarm.Tasks;
+
+/**
+ * Decides whether a node may be drained while others already are, at no greater cost to any service
+ * than if it went alone.
+ */
+public final class BatchGuards {
+  private BatchGuards() {}
+
+  public static boolean canJoin(ClusterState cluster, String nodeId) {
+    Optional<Node> node = cluster.node(nodeId);
+    return node.isPresent()
+        && cluster.servicesOn(nodeId).stream()
+            .allMatch(service -> canSpare(service, node.get(), cluster));
+  }
+
+  private static boolean canSpare(Service service, Node node, ClusterState cluster) {
+    if (service.isMarked()) {
+      // Another node's drain holds it, and one service has only one hold.
+      return false;
+    }
+    ServiceSpec held =
+        HoldPlanner.hold(service, cluster, false)
+            .map(hold -> hold.setOn(service.spec()))
+            .orElse(service.spec());
+    List<Node> allowed =
+        cluster.nodes().stream().filter(each -> Placement.allows(held, each)).toList();
+    long drained =
+        allowed.stream().filter(each -> each.spec().availability() == Availability.DRAIN).count();
+    List<Task> tasks = cluster.tasksOf(service);
+    long elsewhere =
+        tasks.stream().filter(task -> task.isRunning() && !task.nodeId().equals(node.id())).count();
+    if (service.spec().isGlobal()) {
+      // Its tasks may be a cluster of their own, which needs its majority.
+      return drained == 0 || 2 * elsewhere > allowed.size();
+    }
+    boolean canMove =
+        !HoldPlanner.isDownWith(service, node, cluster)
+            && !Capacity.isDownWith(service, node, cluster)
+            && Placement.room(held, cluster.nodesBut(node.id())) >= Tasks.running(tasks);
+    return drained == 0 || canMove;
+  }
+}
