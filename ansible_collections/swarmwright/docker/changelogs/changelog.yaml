@@ -93,6 +93,8 @@ releases:
         - Findings in ``swarm_audit_ignore`` do not fail the audit. Its table now prints each finding's ID.
         - Every unknown variable that begins with ``swarm_network_`` gets a warning, which names the mapping if it is an option of one.
         - A request may have 64 MiB.
+        - The strategies ``rolling`` and ``detour`` move a service that has both running and waiting tasks, and no longer refuse it.
+        - Drains move no task more than twice in one run, unless its placement leaves no choice.
         - The role ``swarm_cluster`` no longer needs the Docker CLI on a manager.
         - In ``swarm_network_info``, each path and each subnet's usage has a ``level``. In the audit, ``node_unreachable`` has an ``id``.
       security_fixes:
@@ -101,7 +103,7 @@ releases:
         - Saved plans, ways back and the nodes' journals can be read only by their owner.
         - The engine has patched releases of Jackson and HttpComponents.
       bugfixes:
-        - A network that is made in a reserved range during a run is named, and the run is no success.
+        - A node that joins during a renumbering, or a network that is made in a reserved range, is named, and the run is no success.
         - The drain of a node reads only the services of that node.
         - A saved plan is compared by its structure, and not by the words of its steps.
         - A ``restart_command`` that sudo or systemd would reject is refused; a plain ``systemctl restart`` needs ``become``.

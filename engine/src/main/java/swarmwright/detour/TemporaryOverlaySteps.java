@@ -128,7 +128,7 @@ record TemporaryOverlaySteps(StepContext context) {
                         && service.restartsInOneRound())
             .collect(Collectors.toMap(HeldService::id, service -> off)));
     Set<String> leaving = Set.copyOf(serviceIds);
-    Edit leave = (saved, spec) -> Optional.of(spec).filter(isOn).map(off);
+    Edit leave = (saved, spec) -> Optional.of(spec).filter(isOn).map(off).map(saved::onAllItsNodes);
     context.until(
         "the services to leave the temporary overlays",
         () -> roll(leaving, leave, task -> ids.stream().noneMatch(task::isOn), false));

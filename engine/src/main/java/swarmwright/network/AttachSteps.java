@@ -148,8 +148,14 @@ record AttachSteps(StepContext context) {
           : updates.update(service, attachments.fixPorts(service.spec(), taken)).or(() -> waiting);
     }
     RestartMethod restart = RestartMethod.of(change().strategy());
+    boolean isLastRestart =
+        change().detour().filter(detour -> detour.hasOnTransit(saved.id())).isEmpty();
     return attach.apply(
-        service, spec -> restart.enter(attachments.attach(spec, ids, taken), saved));
+        service,
+        spec ->
+            restart.enter(
+                attachments.attach(isLastRestart ? saved.onAllItsNodes(spec) : spec, ids, taken),
+                saved));
   }
 
   /** A service that cannot start causes an undo only if the new network is the reason. */
@@ -232,8 +238,10 @@ record AttachSteps(StepContext context) {
     NetworkChange change = change();
     Map<String, SavedService> saved = savedById();
     RestartMethod restart = RestartMethod.of(change.strategy());
-    new ServiceRestore(context, change.running(), change.holds())
-        .settle((id, spec) -> restart.settle(spec, Objects.requireNonNull(saved.get(id))));
+    ServiceRestore restore = new ServiceRestore(context, change.running(), change.holds());
+    restore.bringHeldTasksHome();
+    new ServiceUpdates(context).scaleUpAgain();
+    restore.restoreSpecs((id, spec) -> restart.settle(spec, Objects.requireNonNull(saved.get(id))));
   }
 
   private NetworkChange change() {

@@ -191,7 +191,7 @@ record DetachSteps(StepContext context) {
     if (service.previousMark().isOffNetwork() || !now.ports().equals(known.ports())) {
       context.warn(AttachSteps.redeployed(service));
     }
-    return known.hasSpareRoom().map(now::withSpareRoom).orElse(now);
+    return now.withRoom(known.hasSpareRoom(), known.waiting());
   }
 
   private NetworkChange change() {

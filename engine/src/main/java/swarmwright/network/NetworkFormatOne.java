@@ -49,6 +49,7 @@ final class NetworkFormatOne {
           updatePolicy,
           running,
           false,
+          Optional.empty(),
           Optional.empty());
     }
   }

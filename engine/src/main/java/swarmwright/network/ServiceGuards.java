@@ -33,6 +33,7 @@ import swarmwright.services.RollingRestart;
 import swarmwright.services.SavedService;
 import swarmwright.services.Strategy;
 import swarmwright.services.UpdateGuards;
+import swarmwright.services.WaitingTasks;
 import swarmwright.swarm.Capacity;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Placement;
@@ -64,11 +65,11 @@ public final class ServiceGuards {
       HoldPlanner.hold(service, cluster, false).ifPresent(holds::add);
     }
     NetworkChange saved = change.withServices(services, holds);
-    return change.strategy().rolls() ? withSpareRoom(saved, cluster) : saved;
+    return change.strategy().rolls() ? withRoom(saved, cluster) : saved;
   }
 
   /** All services roll at once, so each must find room whatever the others take. */
-  private static NetworkChange withSpareRoom(NetworkChange change, ClusterState cluster) {
+  private static NetworkChange withRoom(NetworkChange change, ClusterState cluster) {
     Resources surge = Resources.NONE;
     for (SavedService saved : change.services()) {
       ServiceSpec spec = cluster.service(saved.id()).orElseThrow().spec();
@@ -80,11 +81,13 @@ public final class ServiceGuards {
     List<SavedService> judged = new ArrayList<>();
     for (SavedService saved : change.services()) {
       Service service = cluster.service(saved.id()).orElseThrow();
-      judged.add(
+      Optional<Boolean> hasSpareRoom =
           service.spec().reservations().isEmpty()
-              ? saved
-              : saved.withSpareRoom(
-                  capacity.hasRoomBeside(service, change.held(saved.id(), service.spec()), surge)));
+              ? Optional.empty()
+              : Optional.of(
+                  capacity.hasRoomBeside(service, change.held(saved.id(), service.spec()), surge));
+      judged.add(
+          saved.withRoom(hasSpareRoom, WaitingTasks.of(service.spec(), cluster.tasksOf(service))));
     }
     return change.withServices(judged, change.holds());
   }
@@ -121,7 +124,6 @@ public final class ServiceGuards {
         UpdateGuards.refuseMidUpdate(service, obstacles);
       } else {
         checkPlacement(service, change.holdOf(service.id()), tasks, cluster, obstacles);
-        checkWaiting(service, change.strategy(), tasks, obstacles);
       }
 
       if (change.strategy() == Strategy.STOP) {
@@ -244,24 +246,6 @@ public final class ServiceGuards {
               + (paused.isEmpty()
                   ? "Check its constraints"
                   : "Make " + Words.named("node", paused) + " active, or drain"));
-    }
-  }
-
-  /** Docker takes a service's tasks in no fixed order, and waits for each successor to run. */
-  private static void checkWaiting(
-      Service service, Strategy strategy, List<Task> tasks, Obstacles obstacles) {
-    int running = Tasks.running(tasks);
-    if (strategy.rolls() && running > 0 && tasks.stream().anyMatch(Task::hasNoRoom)) {
-      obstacles.add(
-          NOWHERE_TO_RUN,
-          "Service "
-              + service.name()
-              + " has a task that no node can take, at which a rolling update of its other tasks"
-              + " would halt. Make room for it, "
-              + (service.spec().isGlobal()
-                  ? "rule its node out with a constraint"
-                  : "scale the service to " + running)
-              + ", or set strategy: stop");
     }
   }
 

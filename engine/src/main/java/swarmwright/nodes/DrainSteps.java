@@ -168,7 +168,7 @@ record DrainSteps(StepContext context) {
       for (PlacementHold hold : saved().holds()) {
         ran.put(hold.serviceId(), saved().running().getOrDefault(hold.serviceId(), 0));
       }
-      new ServiceRestore(context, ran, saved().holds()).settle((service, spec) -> spec);
+      new ServiceRestore(context, ran, saved().holds()).settle();
     }
     AtomicBoolean stuck = new AtomicBoolean();
     context

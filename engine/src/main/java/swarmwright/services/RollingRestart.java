@@ -39,7 +39,8 @@ public final class RollingRestart implements RestartMethod {
 
     // Docker ignores a change of ports for a task whose placement differs from its service's. A
     // task label forces the restart.
-    return paced(spec.withTaskLabel(ServiceMark.LABEL, ServiceMark.DETACHED.word()), saved);
+    ServiceSpec labelled = spec.withTaskLabel(ServiceMark.LABEL, ServiceMark.DETACHED.word());
+    return paced(saved.withoutWaitingTasks(labelled), saved);
   }
 
   public static ServiceSpec paced(ServiceSpec spec, SavedService saved) {

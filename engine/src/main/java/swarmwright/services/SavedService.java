@@ -20,6 +20,7 @@ import swarmwright.json.StoredAs;
  * @param running how many tasks ran, which is how many must run again
  * @param isSlow whether its tasks may take longer to stop than Docker's default allows
  * @param hasSpareRoom whether what it reserves can be had twice; empty if that was not asked
+ * @param waiting those that a rolling update must do without
  */
 public record SavedService(
     String id,
@@ -32,7 +33,8 @@ public record SavedService(
     Optional<UpdatePolicy> updatePolicy,
     int running,
     boolean isSlow,
-    Optional<Boolean> hasSpareRoom) {
+    Optional<Boolean> hasSpareRoom,
+    Optional<WaitingTasks> waiting) {
   public static final Duration USUAL_GRACE = Duration.ofSeconds(10);
 
   /** How it was attached to the overlay of this name, and where in its list. */
@@ -61,6 +63,7 @@ public record SavedService(
         spec.updatePolicy(),
         running,
         running > 0 && spec.stopGracePeriod().orElse(USUAL_GRACE).compareTo(USUAL_GRACE) > 0,
+        Optional.empty(),
         Optional.empty());
   }
 
@@ -77,10 +80,11 @@ public record SavedService(
         updatePolicy,
         running,
         isSlow,
-        hasSpareRoom);
+        hasSpareRoom,
+        waiting);
   }
 
-  public SavedService withSpareRoom(boolean has) {
+  public SavedService withRoom(Optional<Boolean> hasSpareRoom, Optional<WaitingTasks> waiting) {
     return new SavedService(
         id,
         name,
@@ -92,7 +96,17 @@ public record SavedService(
         updatePolicy,
         running,
         isSlow,
-        Optional.of(has));
+        hasSpareRoom,
+        waiting);
+  }
+
+  ServiceSpec withoutWaitingTasks(ServiceSpec spec) {
+    return waiting.map(tasks -> tasks.setAside(spec)).orElse(spec);
+  }
+
+  /** See {@link WaitingTasks#allowNodes}. */
+  public ServiceSpec onAllItsNodes(ServiceSpec spec) {
+    return waiting.map(tasks -> tasks.allowNodes(spec, hadPlacement)).orElse(spec);
   }
 
   public boolean isOnIngress() {

@@ -23,13 +23,22 @@ import swarmwright.swarm.Tasks;
  */
 public record ServiceRestore(
     StepContext context, Map<String, Integer> ranBefore, List<PlacementHold> holds) {
-  public void settle(BiFunction<String, ServiceSpec, ServiceSpec> edit) {
+  /** For services of which nothing but the hold was changed. */
+  public void settle() {
+    bringHeldTasksHome();
+    restoreSpecs((id, spec) -> spec);
+  }
+
+  public void bringHeldTasksHome() {
     if (!holds.isEmpty()) {
       HeldStart held = new HeldStart(context, holds, ranBefore);
       held.recover();
       awaitHeldTasks();
       held.renewTasks(this::awaitHeldTasks);
     }
+  }
+
+  public void restoreSpecs(BiFunction<String, ServiceSpec, ServiceSpec> edit) {
     new PendingTaskSteps(context, ranBefore.keySet()).begin();
     new PendingTaskSteps(context, restore(edit)).report();
   }
@@ -87,7 +96,7 @@ public record ServiceRestore(
     Map<String, Integer> ranBefore = new HashMap<>();
     holds.forEach((id, kept) -> ranBefore.put(id, kept.ranBefore()));
     List<PlacementHold> toLift = holds.values().stream().map(KeptHold::hold).toList();
-    new ServiceRestore(context, ranBefore, toLift).settle((id, spec) -> spec);
+    new ServiceRestore(context, ranBefore, toLift).settle();
   }
 
   /**

@@ -1,9 +1,11 @@
 package swarmwright.services;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import swarmwright.docker.DockerCode;
 import swarmwright.docker.DockerException;
@@ -78,6 +80,43 @@ public record ServiceUpdates(StepContext context) {
         && tasks.stream().allMatch(task -> task.isRunning() || !task.isWanted())) {
       update(service, service.spec());
     }
+  }
+
+  /** Gives the services their {@link WaitingTasks} back, and waits until Swarm has created them. */
+  public void scaleUpAgain() {
+    Set<String> ids =
+        change().services().stream()
+            .filter(saved -> saved.waiting().isPresent())
+            .map(SavedService::id)
+            .collect(Collectors.toSet());
+    context.until(
+        "the services to have their replicas again",
+        () -> {
+          List<String> outstanding = new ArrayList<>();
+          saved(context.manager().services().list(ids))
+              .forEach(
+                  (saved, service) ->
+                      scaleUp(saved.waiting().orElseThrow(), service).ifPresent(outstanding::add));
+          return outstanding;
+        });
+  }
+
+  private Optional<String> scaleUp(WaitingTasks waiting, Service service) {
+    if (!service.isMarked()) {
+      return Optional.empty();
+    }
+    if (waiting.needsScalingUp(service.spec())) {
+      return Optional.of(submit(service, service.spec().withReplicas(waiting.replicas())));
+    }
+    long slots =
+        context.manager().services().tasksOf(List.of(service)).stream()
+            .filter(Task::isWanted)
+            .map(Task::slot)
+            .distinct()
+            .count();
+    return slots < service.spec().replicas()
+        ? Optional.of("service " + service.name() + " lacks a task")
+        : Optional.empty();
   }
 
   /** Only "stop" is meant to leave a service with no task. */

@@ -118,6 +118,24 @@ class RollingIT {
   }
 
   @Test
+  void servicesWithRunningAndWaitingTasksAreMovedAndTheWaitingOnesStartLater() {
+    String hostPort = "-p mode=host,published=9000,target=80";
+    lab.service("squatter", "--constraint node.hostname==n2 " + hostPort);
+    truth.awaitRunning(1);
+    lab.service("agent", "--mode global -p 8081:80 " + hostPort);
+    lab.service("picky", "--replicas 3 --replicas-max-per-node 1 -p 8080:80");
+    truth.awaitRunning(4);
+    JsonNode before = truth.state();
+
+    lab.engine(1, "swarm_ingress", "{subnet: '10.43.0.0/24', strategy: 'rolling'}").changed();
+
+    truth.assertMoved("10.43.0.0/24", before, 4);
+    lab.docker(1, "service rm squatter");
+    Lab.eventually(() -> assertThat(lab.docker(2, "ps --format {{.Names}}")).contains("agent."));
+    assertThat(lab.docker(1, "service ls --format {{.Replicas}}")).contains("2/3");
+  }
+
+  @Test
   void refusesWhileAnUpdateIsInProgressOrAPausedNodeHasATask() {
     lab.service(
         "web", "--replicas 2 -p 8080:80 --update-delay 10m --constraint node.role==manager");

@@ -69,7 +69,10 @@ class WaitingTaskTest extends OnAFakeSwarm {
     "stop, 1, start-first",
     "rolling, 0, stop-first",
     "rolling, 0, start-first",
-    "detour, 0, stop-first"
+    "rolling, 1, stop-first",
+    "rolling, 2, start-first",
+    "detour, 0, stop-first",
+    "detour, 2, stop-first"
   })
   void itStartsByItselfAndTheSpecEndsUnchanged(String strategy, int running, String order) {
     deploy(running, order);
@@ -81,18 +84,52 @@ class WaitingTaskTest extends OnAFakeSwarm {
 
   @ParameterizedTest
   @ValueSource(strings = {"rolling", "detour"})
-  void aRollingUpdateThatWouldHaltAtItIsRefused(String strategy) {
+  void theOtherTasksAreRestartedInTurn(String strategy) {
     deploy(2, "stop-first");
-    assertRefused(
-        1,
-        "swarm_ingress",
-        request(strategy, NEW_INGRESS),
-        "nowhere_to_run",
-        "picky",
-        "scale the service to 2");
-    cli.editService("picky", spec -> spec.withObject("/Mode/Replicated").put("Replicas", 2));
-    swarm.settle();
+    List<Integer> counts = new ArrayList<>();
+    engine.when(() -> !counts.add(truth.runningOn("picky").size()), () -> {});
     move(strategy, NEW_INGRESS).changed();
+    assertThat(counts).contains(1, 2).doesNotContain(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rolling", "detour"})
+  void aGlobalServiceIsMovedAndStartsOnTheLastNodeOnceItsPortIsFree(String strategy) {
+    String hostPort = "{PublishMode: 'host', Protocol: 'tcp', TargetPort: 80, PublishedPort: 9000}";
+    cli.service(
+        "squatter",
+        1,
+        constraint("node.hostname==n3"),
+        "EndpointSpec: {Ports: [" + hostPort + "]}");
+    cli.service(
+        "agent",
+        0,
+        "Mode: {Global: {}}",
+        "EndpointSpec: {Ports: ["
+            + hostPort
+            + ", {PublishMode: 'ingress', Protocol: 'tcp', TargetPort: 80, PublishedPort: 8080}]}");
+    JsonNode own = truth.service("agent").path("Spec").deepCopy();
+    assertThat(truth.runningOn("agent")).containsExactlyInAnyOrder(1, 2);
+
+    move(strategy, NEW_INGRESS).changed();
+
+    assertThat(truth.service("agent").path("Spec")).isEqualTo(own);
+    cli.send(1, "DELETE /services/squatter", "{}");
+    swarm.settle();
+    assertThat(truth.runningOn("agent")).containsExactlyInAnyOrder(1, 2, 3);
+  }
+
+  @Test
+  void aCountOfReplicasThatIsSetMeanwhileStays() {
+    deploy(2, "stop-first");
+    engine.after(
+        "POST /networks/create",
+        1,
+        () ->
+            cli.editService(
+                "picky", spec -> spec.withObject("/Mode/Replicated").put("Replicas", 1)));
+    move("rolling", NEW_INGRESS).changed();
+    assertThat(truth.service("picky").at("/Spec/Mode/Replicated/Replicas").asInt()).isOne();
   }
 
   @ParameterizedTest
@@ -117,17 +154,23 @@ class WaitingTaskTest extends OnAFakeSwarm {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {NEW_INGRESS, OLD_INGRESS})
-  void theSameHoldsAcrossAKillAfterAnyWriteWhetherTheWorkIsFinishedOrUndone(String then) {
+  @CsvSource({
+    "stop," + NEW_INGRESS,
+    "stop," + OLD_INGRESS,
+    "rolling," + NEW_INGRESS,
+    "rolling," + OLD_INGRESS
+  })
+  void theSameHoldsAcrossAKillAfterAnyWriteWhetherTheWorkIsFinishedOrUndone(
+      String strategy, String then) {
     deploy(1, "start-first");
-    move("stop", NEW_INGRESS).changed();
+    move(strategy, NEW_INGRESS).changed();
     for (int write = engine.writes().size(); write > 0; write--) {
       deploy(1, "start-first");
       engine
           .fault(Fault.KILL_AFTER, FakeEngine.WRITE, write)
-          .runUntilKilled(1, "swarm_ingress", request("stop", NEW_INGRESS));
+          .runUntilKilled(1, "swarm_ingress", request(strategy, NEW_INGRESS));
       swarm.pass(Duration.ofSeconds(30));
-      Answer next = move("stop", then);
+      Answer next = move(strategy, then);
       assertThat(next.status()).as(next.toString()).isZero();
       assertStartsOnceItCan("with a kill after write " + write);
     }

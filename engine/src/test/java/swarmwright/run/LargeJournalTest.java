@@ -57,6 +57,7 @@ class LargeJournalTest {
               Optional.empty(),
               2,
               false,
+              Optional.empty(),
               Optional.empty()));
     }
     Optional<NetworkSpec> ingress = Optional.of(NetworkSpec.blank("ingress", "overlay", true));
