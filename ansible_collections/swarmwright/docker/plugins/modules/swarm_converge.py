@@ -43,7 +43,7 @@ options:
     version_added: 0.3.0
   answers:
     description:
-      - Each entry has a C(host), its C(reply) if it gave one, and C(msg), which says why not.
+      - Each entry has a C(host), its C(reply) if it gave one, and C(msg) and C(code), which say why not.
       - For a leader, these are the managers that had the same O(handover) and were lost, each with its last bookmark.
       - For the plan, these are the replies to O(survey).
   ingress:

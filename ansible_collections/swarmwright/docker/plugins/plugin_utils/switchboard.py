@@ -42,7 +42,8 @@ class Call:
 
     def answer(self) -> Result:
         result = self.result or {}
-        return {"host": self.host, "reply": result.get("reply", self.bookmark), "msg": result.get("msg", "")}
+        answer = {"host": self.host, "reply": result.get("reply", self.bookmark), "msg": result.get("msg", "")}
+        return {**answer, "code": result["code"]} if "code" in result else answer
 
 
 @dataclass

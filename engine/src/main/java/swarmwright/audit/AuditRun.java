@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import swarmwright.json.Word;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.RequestCode;
 import swarmwright.protocol.Suggestions;
@@ -24,22 +24,21 @@ public record AuditRun(
     List<String> hosts, Map<String, Boolean> isManager, Map<String, String> errors) {
   /** The least severity that fails the audit. */
   public enum Threshold {
-    NEVER(Set.of()),
-    ERROR(Set.of("error")),
-    WARNING(Set.of("error", "warning"));
+    NEVER,
+    ERROR,
+    WARNING;
 
-    @SuppressWarnings("ImmutableEnumChecker") // Set.of makes it so.
-    private final Set<String> severities;
-
-    Threshold(Set<String> severities) {
-      this.severities = severities;
+    private boolean isReachedBy(Map<String, Object> finding) {
+      Fault.Severity severity =
+          Word.of(String.valueOf(finding.get("severity")), Fault.Severity.ERROR);
+      return this == WARNING || (this == ERROR && severity == Fault.Severity.ERROR);
     }
 
     /** Returns the messages of the findings that are at least this severe. */
     public List<String> failures(List<Map<String, Object>> findings) {
       return findings.stream()
           .filter(finding -> !Boolean.TRUE.equals(finding.get("ignored")))
-          .filter(finding -> severities.contains(String.valueOf(finding.get("severity"))))
+          .filter(this::isReachedBy)
           .map(finding -> String.valueOf(finding.get("msg")))
           .toList();
     }

@@ -1,5 +1,6 @@
 package swarmwright.audit;
 
+import swarmwright.json.Word;
 import swarmwright.protocol.Code;
 
 /** The kinds of finding. */
@@ -34,7 +35,7 @@ enum Fault implements Code {
   DETOUR_LEFT(Severity.WARNING, Course.LASTING),
   UNFINISHED_JOURNAL(Severity.ERROR, Course.LASTING);
 
-  enum Severity {
+  enum Severity implements Word {
     ERROR,
     WARNING
   }

@@ -1,7 +1,6 @@
 package swarmwright.audit;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import swarmwright.protocol.Words;
@@ -34,7 +33,7 @@ record Finding(
         Map.of(
             "id", id(),
             "code", fault.text(),
-            "severity", fault.severity().name().toLowerCase(Locale.ROOT),
+            "severity", fault.severity().word(),
             "may_pass", fault.mayPass(),
             "nodes", nodes,
             "msg", Words.sentence(message),

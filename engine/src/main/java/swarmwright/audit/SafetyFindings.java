@@ -52,7 +52,7 @@ final class SafetyFindings {
                 List.of(node.name()),
                 "Node "
                     + node.name()
-                    + " takes no new tasks, because a run paused it while it started a held task",
+                    + " takes no new tasks, because a run paused it while it placed some tasks",
                 "If that run has ended, run that change again or the playbook abort, which makes"
                     + " the node active"));
       }

@@ -24,6 +24,7 @@ import swarmwright.renumber.PlanExport;
 import swarmwright.renumber.SavedPlan;
 import swarmwright.renumber.SavedPlanner;
 import swarmwright.renumber.SwarmSnapshot;
+import swarmwright.run.Mailbox;
 import swarmwright.run.RunStatus;
 import swarmwright.run.Runner;
 import swarmwright.safety.Accept;
@@ -31,31 +32,28 @@ import swarmwright.safety.Accept;
 /** The playbooks abort and repair, whose intents come from the journals and from the findings. */
 record Recovery(
     Pipeline pipeline, Args goal, SwarmSnapshot snapshot, Set<String> managers, Duration patience) {
-  private static final String NODE_AT_WORK = "A run is still at work on this node";
 
   /** A node goes on with its part of a rebuild when the playbook has died. */
   static void requireIdleNode(Runner runner) {
     for (RunStatus run : runner.statusOnNode()) {
       if (run.isAlive()) {
-        throw new Failure(LOCKED, NODE_AT_WORK + ", to " + run.summary() + ".");
+        throw new Failure(LOCKED, "A run is still at work on this node, to " + run.summary() + ".");
       }
     }
   }
 
-  Plan abort() {
-    snapshot
-        .unread()
-        .forEach(
-            (host, why) -> {
-              if (why.contains(NODE_AT_WORK)) {
-                throw new Failure(
-                    LOCKED,
-                    host
-                        + ": "
-                        + why
-                        + " Nothing was changed. Run this again when that has ended.");
-              }
-            });
+  /** {@code surveys} has the refusals of {@link #requireIdleNode}. */
+  Plan abort(List<Mailbox.Answer> surveys) {
+    for (Mailbox.Answer survey : surveys) {
+      if (survey.failedWith(LOCKED)) {
+        throw new Failure(
+            LOCKED,
+            survey.host()
+                + ": "
+                + survey.msg()
+                + " Nothing was changed. Run this again when that has ended.");
+      }
+    }
     pipeline.runner().refuseIfLocked();
     warnOfUnread();
     snapshot.cluster().nodes().stream()

@@ -207,7 +207,7 @@ public final class SwarmConverge implements Operation {
     Recovery recovery = new Recovery(pipeline, goal, snapshot, managerIds, patience);
     Plan plan =
         switch (role.action()) {
-          case ABORT -> recovery.abort();
+          case ABORT -> recovery.abort(answers);
           case REPAIR ->
               recovery.repair(
                   args.documents(FINDINGS, RepairPlanner.Reported.class, "a finding of the audit"));

@@ -27,6 +27,8 @@ import swarmwright.services.SavedContainer;
  * release rewords a step. The plan may have fewer steps, as when it was begun before.
  */
 final class ReviewedSteps {
+  private static final String RECORD = "record ";
+
   private record Fact(String kind, String name) {}
 
   private final SavedPlan saved;
@@ -69,7 +71,7 @@ final class ReviewedSteps {
       SavedContainer.names(step.containers())
           .forEach(name -> names.add("container " + name + " of " + step.network().name()));
     } else if (part.change() instanceof Prune prune) {
-      names.add("record " + prune.id());
+      names.add(RECORD + prune.id());
     } else if (part.change() instanceof Rebuild rebuild) {
       names.add("the daemon");
       if (kind instanceof BridgeStep.StartContainers) {
@@ -81,6 +83,13 @@ final class ReviewedSteps {
       }
     }
     return names;
+  }
+
+  /** Whether the plan removes dead records, as only a repair does. */
+  static boolean prunes(SavedPlan saved) {
+    return saved.steps().stream()
+        .flatMap(line -> line.subjects().orElse(List.of()).stream())
+        .anyMatch(subject -> subject.startsWith(RECORD));
   }
 
   /** A way back has no steps, since they depend on how far the run got. */

@@ -69,11 +69,7 @@ public final class SavedPlanner {
     PoolPlanner pools = new PoolPlanner(snapshot);
     Optional<PoolIntent> pool = saved.swarmPool().map(move -> pools.saved(move, work.stale));
     work.stale.addIf(
-        saved.steps().stream()
-            .anyMatch(
-                line ->
-                    line.subjects().orElse(List.of()).stream()
-                        .anyMatch(name -> name.startsWith("record "))),
+        ReviewedSteps.prunes(saved),
         STALE_PLAN,
         "It is a repair, so give it to the playbook repair");
     Intent intent =

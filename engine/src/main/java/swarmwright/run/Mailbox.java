@@ -2,6 +2,7 @@ package swarmwright.run;
 
 import java.util.List;
 import java.util.Optional;
+import swarmwright.protocol.Code;
 
 /**
  * How an engine talks to the playbook while it runs. Ansible returns a command's output only at its
@@ -11,8 +12,15 @@ public interface Mailbox extends AutoCloseable {
   /** For the option {@code work} of one host. */
   record Call(String host, String work) {}
 
-  /** What a host gave: a {@code reply}, or else a message that says why not. */
-  record Answer(String host, String reply, String msg) {
+  /**
+   * What a host gave: a {@code reply}, or else a message that says why not, with the engine's code
+   * for that.
+   */
+  record Answer(String host, String reply, String msg, Optional<String> code) {
+    public boolean failedWith(Code cause) {
+      return code.equals(Optional.of(cause.text()));
+    }
+
     public <T> Optional<T> open(Class<T> type) {
       return Optional.of(reply)
           .filter(text -> !text.isEmpty())

@@ -1,5 +1,6 @@
 package swarmwright.run;
 
+import java.util.Collections;
 import java.util.List;
 import swarmwright.plan.Change;
 
@@ -29,6 +30,10 @@ public record RunStatus(
 
   /** Whether this is the swarm's journal of the work that a node's own journal has too. */
   public boolean covers(RunStatus onNode) {
-    return changes.stream().anyMatch(change -> change.summary().equals(onNode.summary()));
+    return !Collections.disjoint(nodeIds(), onNode.nodeIds());
+  }
+
+  private List<String> nodeIds() {
+    return changes.stream().flatMap(change -> change.nodeIds().stream()).toList();
   }
 }

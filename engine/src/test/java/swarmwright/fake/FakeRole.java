@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import swarmwright.lab.Answer;
@@ -123,7 +124,7 @@ final class FakeRole {
     Answer given = converge(node, Trees.object().put("work", call.work()), mailbox(node));
     String reply = given.json().path("reply").asText();
     engine.messages.addAll(List.of(call.work(), reply));
-    return new Mailbox.Answer(call.host(), reply, given.msg());
+    return new Mailbox.Answer(call.host(), reply, given.msg(), Optional.empty());
   }
 
   private Answer converge(int node, ObjectNode args, Mailbox mailbox) {
@@ -139,7 +140,11 @@ final class FakeRole {
   }
 
   private static ObjectNode answer(int node, String reply, Answer given) {
-    return Trees.object().put("host", "n" + node).put("reply", reply).put("msg", given.msg());
+    return Trees.object()
+        .put("host", "n" + node)
+        .put("reply", reply)
+        .put("msg", given.msg())
+        .put("code", given.json().path("code").asText());
   }
 
   private static int numberOf(String host) {
