@@ -137,7 +137,7 @@ def test_a_host_that_fails_between_stages_has_the_services_put_back(swarm):
 def test_a_run_that_died_is_finished(swarm):
     swarm.die_while_moving_ingress("10.51.0.0/24")
     played = swarm.play(REPLACE, "--forks=1", variables=move("10.51.0.0/24"))
-    assert played.output.count("TASK [") == 5, "as with any number of forks"
+    assert played.output.count("TASK [") == 6, "as with any number of forks"
     verified = [record["result"]["nodes"] for record in played.records if "nodes" in record["result"]][-1]
     assert [node["verified"] for node in verified] == ["direct", "direct"]
     assert subnet(swarm, 2, "ingress") == "10.51.0.0/24"

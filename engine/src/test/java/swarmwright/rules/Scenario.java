@@ -9,6 +9,7 @@ import static swarmwright.rules.OnAFakeSwarm.poolKey;
 import static swarmwright.rules.OnAFakeSwarm.subnetKey;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -48,7 +49,8 @@ enum Scenario {
   PROMOTE,
   DEMOTE,
   LIFT_A_HOLD,
-  PRUNE;
+  PRUNE,
+  ROLLOUT;
 
   /**
    * A change of membership has no journal and mostly no undo, and a renumbering keeps the changes
@@ -67,7 +69,8 @@ enum Scenario {
             PROMOTE,
             DEMOTE,
             LIFT_A_HOLD,
-            PRUNE)
+            PRUNE,
+            ROLLOUT)
         .contains(this);
   }
 
@@ -109,6 +112,7 @@ enum Scenario {
       case RENUMBER_BY_ROLE -> Renumberings.trial(new RandomCluster(random, 1, 1), true);
       case MOVE_POOL ->
           Renumberings.ofThePool(new FakeSwarm(3, managers == 3 ? 3 : 1), random.nextBoolean());
+      case ROLLOUT -> rollout(new FakeSwarm(4, 1));
       case WORKER_JOINS_AN_OVERLAY -> workerJoinsAnOverlay(new RandomCluster(random, managers, 1));
       case REVIVE -> revive(new RandomCluster(random, managers, 1 + workers));
       case INIT -> init(new FakeSwarm(1, 0));
@@ -281,6 +285,34 @@ enum Scenario {
         () ->
             assertThat(FakeTruth.subnet(cluster.truth.overlay("ingress")))
                 .isEqualTo(OnAFakeSwarm.NEW_INGRESS));
+  }
+
+  /** Every bridge moves, in batches and with hooks, and then the tasks are spread again. */
+  private static Trial rollout(FakeSwarm swarm) {
+    new FakeCli(swarm).service("front", 8, port(7000));
+    FakeTruth truth = new FakeTruth(swarm);
+    Runnable assertWhole =
+        () -> {
+          swarm.settle();
+          truth.assertHealthy();
+          assertThat(truth.runningOn("front")).hasSize(8);
+          assertThat(List.of(1, 2, 3, 4))
+              .allMatch(node -> truth.availability(node).equals("active"));
+        };
+    String request =
+        args(
+            "gwbridge: " + args(subnetKey(OnAFakeSwarm.NEW_BRIDGE)),
+            "renumber: {rebalance: true}",
+            "role: {max_unavailable: 2, before_node: '/out.yml', after_node: '/in.yml'}");
+    return new Trial(
+            swarm, FakeEngine.ROLE, 1, 1, request, Optional.empty(), assertWhole, assertWhole)
+        .alsoWhenDone(
+            () ->
+                assertThat(List.of(1, 2, 3, 4))
+                    .allMatch(
+                        node ->
+                            FakeTruth.subnet(truth.gwbridge(node))
+                                .equals(OnAFakeSwarm.NEW_BRIDGE)));
   }
 
   /** An earlier run was killed while the node's daemon was down. */
