@@ -129,7 +129,9 @@ class RollingIT {
 
     lab.engine(1, "swarm_ingress", "{subnet: '10.43.0.0/24', strategy: 'rolling'}").changed();
 
-    truth.assertMoved("10.43.0.0/24", before, 4);
+    assertThat(truth.ingressSubnet()).isEqualTo("10.43.0.0/24");
+    assertThat(truth.state()).isEqualTo(before);
+    assertThat(truth.runningTasks()).hasSize(4);
     lab.docker(1, "service rm squatter");
     Lab.eventually(() -> assertThat(lab.docker(2, "ps --format {{.Names}}")).contains("agent."));
     assertThat(lab.docker(1, "service ls --format {{.Replicas}}")).contains("2/3");

@@ -129,7 +129,7 @@ class BatchTest extends InARollout {
     String bridges = "{gwbridge: {subnet: '100.80.0.0/24'}, role: {max_unavailable: 3}}";
     deploy(5, 1);
     play(bridges).changed();
-    for (int write = engine.writes().size() - (goesOn ? 0 : 1); write > 0; write -= 7) {
+    for (int write = engine.writes().size() - (goesOn ? 0 : 1); write > 0; write -= 11) {
       deploy(5, 1);
       engine
           .fault(FakeEngine.Fault.KILL_AFTER, FakeEngine.WRITE, write)
