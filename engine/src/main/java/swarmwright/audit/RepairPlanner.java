@@ -112,7 +112,8 @@ public final class RepairPlanner {
             Optional.empty());
     // First, since a dead voter weakens quorum and a dead endpoint keeps a bridge from going.
     return new Repair(
-        plan.with(Stream.concat(work.removals.stream(), plan.parts().stream()).toList(), List.of()),
+        plan.with(
+            Stream.concat(work.removals.stream(), plan.changes().stream()).toList(), List.of()),
         mends,
         leaves);
   }
@@ -149,14 +150,14 @@ public final class RepairPlanner {
 
   /** A node that is merely down may come back, however long it has been away. */
   private boolean removeRecord(String id, boolean isLeftover) {
-    List<PlannedChange> parts =
+    List<PlannedChange> changes =
         gone.deadFor(
             Duration.ZERO,
             node -> node.id().equals(id) && gone.accepted().contains(GoneNodes.idOf(node)));
     return removals.addAll(
-        parts.isEmpty() && isLeftover
+        changes.isEmpty() && isLeftover
             ? gone.deadFor(PrunePlanner.USUAL_AGE, node -> node.id().equals(id))
-            : parts);
+            : changes);
   }
 
   private boolean removeEndpoint(Reported finding) {
@@ -181,11 +182,11 @@ public final class RepairPlanner {
                         endpoint,
                         new Orphans(host.containers()).namesake(endpoint))));
     return removals.addAll(
-        planner.plan().parts().stream()
+        planner.plan().changes().stream()
             .map(
-                part ->
+                planned ->
                     new PlannedChange(
-                        part.change(), part.steps(), name.get(), Optional.empty(), false))
+                        planned.change(), planned.steps(), name.get(), Optional.empty(), false))
             .toList());
   }
 

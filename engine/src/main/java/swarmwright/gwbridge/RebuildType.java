@@ -114,24 +114,25 @@ public final class RebuildType implements ChangeType {
   }
 
   @Override
-  public boolean canJoinBatch(PlannedChange part, Observer observer) {
-    String nodeId = ((Rebuild) part.change()).firstId();
-    return BatchGuards.canJoin(part.safety().applyTo(observer.clusterAround(nodeId)), nodeId);
+  public boolean canJoinBatch(PlannedChange planned, Observer observer) {
+    String nodeId = ((Rebuild) planned.change()).firstId();
+    return BatchGuards.canJoin(planned.safety().applyTo(observer.clusterAround(nodeId)), nodeId);
   }
 
   /** A node that is about to be rebuilt too cannot serve this one's ports. */
   @Override
-  public PlannedChange withinBatch(PlannedChange part, Set<String> nodeIds, Observer observer) {
-    Rebuild rebuild = (Rebuild) part.change();
+  public PlannedChange withinBatch(PlannedChange planned, Set<String> nodeIds, Observer observer) {
+    Rebuild rebuild = (Rebuild) planned.change();
     if (rebuild.redirect().isEmpty()) {
-      return part;
+      return planned;
     }
     List<String> peers = new ArrayList<>(rebuild.redirect().get().peers());
     observer.cluster(Observer.Depth.NETWORKS_AND_NODES).nodes().stream()
         .filter(node -> nodeIds.contains(node.id()))
         .map(Node::reachedAt)
         .forEach(peers::remove);
-    return part.with(
-        rebuild.keeping(new PortRedirect(rebuild.redirect().get().ports(), peers)), part.steps());
+    return planned.with(
+        rebuild.keeping(new PortRedirect(rebuild.redirect().get().ports(), peers)),
+        planned.steps());
   }
 }

@@ -202,7 +202,7 @@ final class NetworkEntries {
         publish.accept(
             reports(entries, false, listed).stream().filter(NetworkReport::changed).toList());
       }
-      Optional<Change> left = plan.changes().stream().skip(runner.done().size()).findFirst();
+      Optional<Change> left = plan.aims().stream().skip(runner.done().size()).findFirst();
       entries.stream()
           .filter(
               entry ->

@@ -71,8 +71,8 @@ record Recovery(
     GoneNodes gone = gone(Accept.in(goal));
     Plan plan = AbortPlanner.plan(snapshot, managers, patience, gone);
     List<String> lines = new ArrayList<>();
-    plan.parts().stream()
-        .flatMap(part -> part.resumes().stream())
+    plan.changes().stream()
+        .flatMap(planned -> planned.resumes().stream())
         .forEach(begun -> lines.add(line("ABORT", "the work to " + begun.summary())));
     result()
         .put(
@@ -105,7 +105,7 @@ record Recovery(
     if (lines.isEmpty()) {
       lines.add(line("HEALTHY", "there is no finding to mend"));
     }
-    if (!repair.plan().parts().isEmpty()) {
+    if (!repair.plan().changes().isEmpty()) {
       lines.addAll(Overview.of(now.briefing()));
     }
     result().put("saved_plan", now);

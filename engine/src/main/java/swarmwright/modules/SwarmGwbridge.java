@@ -137,10 +137,7 @@ public final class SwarmGwbridge implements Operation {
     Plan plan =
         pipeline.plan(survey, List.of(), List.of(pipeline.bridge(seen, desired, rules, own)));
     Optional<Rebuild> rebuild =
-        plan.changes().stream()
-            .filter(Rebuild.class::isInstance)
-            .map(Rebuild.class::cast)
-            .findFirst();
+        plan.aims().stream().filter(Rebuild.class::isInstance).map(Rebuild.class::cast).findFirst();
     result.put("disruptive", rebuild.filter(Rebuild::isDisruptive).isPresent());
     rebuild.ifPresent(
         change -> result.put("strategy", change.method().name().toLowerCase(Locale.ROOT)));

@@ -90,7 +90,7 @@ public final class SwarmIngress implements Operation {
             });
     Plan plan = pipeline.plan(survey, List.of(intent(session.args())), List.of());
     Optional<NetworkTransition> transition =
-        plan.changes().stream().flatMap(change -> change.replaces().stream()).findFirst();
+        plan.aims().stream().flatMap(change -> change.replaces().stream()).findFirst();
     if (transition.isEmpty()) {
       pipeline.reportNodes(survey.seen());
     }

@@ -308,10 +308,10 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
             .of(job, snapshot);
     Plan plan = share.plan();
     Obstacles obstacles = new Obstacles();
-    for (PlannedChange part : plan.parts()) {
-      Optional.ofNullable(snapshot.hosts().get(part.host()))
+    for (PlannedChange planned : plan.changes()) {
+      Optional.ofNullable(snapshot.hosts().get(planned.host()))
           .flatMap(HostSurvey::journalProblem)
-          .ifPresent(why -> obstacles.add(JOURNAL_UNUSABLE, part.host() + ": " + why));
+          .ifPresent(why -> obstacles.add(JOURNAL_UNUSABLE, planned.host() + ": " + why));
     }
     obstacles.refuseIfAny("converge the networks");
 
@@ -327,7 +327,7 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
     result.put("remaining", share.remaining().stream().map(Change::summary).toList());
     role.reportStops(result, share.stops());
     result.put("to_update", forward.briefing().toUpdate());
-    if (plan.parts().isEmpty()) {
+    if (plan.changes().isEmpty()) {
       pipeline.reportNodes(snapshot.seen());
       return plan;
     }
@@ -345,21 +345,21 @@ record WholeSwarm(Pipeline pipeline, Observer reader) {
       result.put("way_back", earlier.map(found -> WayBack.join(found, own)).orElse(own));
     }
     if (session().wantsDiff()) {
-      result.put("diff", plan.parts().stream().flatMap(WholeSwarm::diffs).toList());
+      result.put("diff", plan.changes().stream().flatMap(WholeSwarm::diffs).toList());
     }
     return plan;
   }
 
-  private static Stream<Map<String, Object>> diffs(PlannedChange part) {
-    String place = part.host().isEmpty() ? "" : " on " + part.host();
+  private static Stream<Map<String, Object>> diffs(PlannedChange planned) {
+    String place = planned.host().isEmpty() ? "" : " on " + planned.host();
     List<Map<String, Object>> diffs = new ArrayList<>();
-    for (NetworkTransition each : part.change().transitions()) {
+    for (NetworkTransition each : planned.change().transitions()) {
       each.to()
           .or(each::from)
           .map(spec -> spec.name() + place)
           .ifPresent(title -> diffs.add(diff(title, describe(each.from()), describe(each.to()))));
     }
-    if (part.change() instanceof Rebuild rebuild && rebuild.daemon().isPresent()) {
+    if (planned.change() instanceof Rebuild rebuild && rebuild.daemon().isPresent()) {
       DaemonEdit edit = rebuild.daemon().get();
       diffs.add(diff("daemon.json" + place, edit.before().byKey(), edit.after().byKey()));
       edit.swarmPool()

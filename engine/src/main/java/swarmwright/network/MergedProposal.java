@@ -32,7 +32,7 @@ public final class MergedProposal {
     List<Proposal> resumed = new ArrayList<>();
     Map<Strategy, List<Proposal>> fresh = new TreeMap<>(Comparator.comparing(Strategy::name));
     for (Proposal proposal : proposals) {
-      Optional<PlannedChange> planned = proposal.part();
+      Optional<PlannedChange> planned = proposal.planned();
       if (planned.map(PlannedChange::change).orElse(null) instanceof NetworkChange change
           && change.isReliedOn()
           && (change.first().recreates() || proposal.rank() == Rank.UNFINISHED)) {
@@ -58,14 +58,14 @@ public final class MergedProposal {
   private static Proposal of(List<Proposal> members, ClusterState cluster) {
     List<NetworkChange> changes =
         members.stream()
-            .map(member -> (NetworkChange) member.part().orElseThrow().change())
+            .map(member -> (NetworkChange) member.planned().orElseThrow().change())
             .toList();
     List<Replacement> networks =
         new ArrayList<>(changes.stream().map(NetworkChange::first).toList());
     networks.sort(
         Comparator.comparing((Replacement each) -> !each.network().isIngress())
             .thenComparing(each -> each.network().name()));
-    PlannedChange first = members.get(0).part().orElseThrow();
+    PlannedChange first = members.get(0).planned().orElseThrow();
     boolean resumes = first.resumes().isPresent();
     NetworkChange change = changes.get(0).with(networks);
     if (!resumes) {

@@ -11,13 +11,13 @@ import swarmwright.plan.PlannedChange;
  * What is planned for one network, before it is checked against the rest of the run.
  *
  * @param summary completes a sentence that begins with "Cannot"
- * @param part the planned change, or empty if the network is already as desired
+ * @param planned empty if the network is already as desired
  * @param cures the IDs of a broken node that this change repairs
  * @param guards finds every obstacle in the state that all proposals together would produce
  */
 public record Proposal(
     String summary,
-    Optional<PlannedChange> part,
+    Optional<PlannedChange> planned,
     List<AddressMove> moves,
     Rank rank,
     Set<String> cures,

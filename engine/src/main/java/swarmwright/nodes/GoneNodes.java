@@ -22,17 +22,17 @@ public record GoneNodes(ClusterState cluster, Set<String> accepted, Instant now)
     return idOf(node.hostname().isEmpty() ? node.id() : node.hostname());
   }
 
-  /** A part for each record. A manager that quorum cannot do without has none. */
+  /** The removal of each accepted record. A manager that quorum cannot do without has none. */
   public List<PlannedChange> removals() {
     return deadFor(Duration.ZERO, node -> accepted.contains(idOf(node)));
   }
 
-  /** A part for each of these records that has been dead for so long. */
+  /** The removal of each of these records that has been dead for at least {@code age}. */
   public List<PlannedChange> deadFor(Duration age, Predicate<Node> which) {
     PrunePlanner planner = new PrunePlanner(true);
     planner.judgeNodes(cluster.nodes(), now, age);
-    return planner.plan().parts().stream()
-        .filter(part -> cluster.node(((Prune) part.change()).id()).filter(which).isPresent())
+    return planner.plan().changes().stream()
+        .filter(planned -> cluster.node(((Prune) planned.change()).id()).filter(which).isPresent())
         .toList();
   }
 

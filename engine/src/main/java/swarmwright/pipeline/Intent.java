@@ -45,10 +45,10 @@ public record Intent(
   }
 
   /** The node on which a change's own steps run. */
-  NodeState homeOf(PlannedChange part, Observation seen) {
+  NodeState homeOf(PlannedChange planned, Observation seen) {
     return networks.stream()
         .flatMap(network -> network.home().stream())
-        .filter(home -> home.host().equals(part.host()))
+        .filter(home -> home.host().equals(planned.host()))
         .map(NetworkIntent.Home::node)
         .findFirst()
         .orElseGet(seen::own);

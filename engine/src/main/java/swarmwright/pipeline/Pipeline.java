@@ -159,7 +159,7 @@ public record Pipeline(Session session, Runner runner) {
   private static boolean needsProof(Plan plan, Observation seen) {
     return seen.cluster().isPresent()
         && plan.changesAnything()
-        && plan.parts().stream().anyMatch(part -> part.change().disturbs());
+        && plan.changes().stream().anyMatch(planned -> planned.change().disturbs());
   }
 
   /** {@code engines} are the nodes on which an engine takes the steps for every node. */

@@ -99,16 +99,16 @@ public final class Planner {
       obstacles.addIf(
           !isFirst, CONFLICTING_ENTRIES, "Network " + name + " is listed twice. Keep one entry");
     }
-    List<PlannedChange> parts =
+    List<PlannedChange> changes =
         ordered(
             intent.scope().isOfWholeSwarm() ? MergedProposal.merge(proposals, seen) : proposals,
             obstacles);
     if (intent.scope().isOfWholeSwarm()) {
-      parts.forEach(part -> warnOfServices(part, seen, intent, obstacles));
+      changes.forEach(planned -> warnOfServices(planned, seen, intent, obstacles));
     }
-    Function<PlannedChange, NodeState> homes = part -> intent.homeOf(part, seen);
+    Function<PlannedChange, NodeState> homes = planned -> intent.homeOf(planned, seen);
     SafetyChecks.check(
-        parts,
+        changes,
         seen,
         homes,
         intent.ranges().reservedPool(),
@@ -118,11 +118,11 @@ public final class Planner {
     obstacles.refuseIfAny(
         proposals.size() == 1 ? proposals.get(0).summary() : "converge the networks");
 
-    boolean resumes = parts.stream().anyMatch(part -> part.resumes().isPresent());
+    boolean resumes = changes.stream().anyMatch(planned -> planned.resumes().isPresent());
     List<PlannedChange> all =
         new ArrayList<>(
             ServerProof.around(
-                NodeAffinities.record(parts, seen, intent.accepted()),
+                NodeAffinities.record(changes, seen, intent.accepted()),
                 seen,
                 homes,
                 intent.accepted(),
@@ -137,7 +137,7 @@ public final class Planner {
             .filter(unused -> !resumes)
             .map(
                 cluster ->
-                    Fingerprint.of(cluster, parts.stream().map(PlannedChange::change).toList()))
+                    Fingerprint.of(cluster, changes.stream().map(PlannedChange::change).toList()))
             .orElse(Fingerprint.NONE),
         all,
         obstacles.warnings(),
@@ -149,9 +149,9 @@ public final class Planner {
    * together.
    */
   private static void warnOfServices(
-      PlannedChange part, Observation seen, Intent intent, Obstacles obstacles) {
-    if (part.resumes().isEmpty()
-        && part.change() instanceof NetworkChange change
+      PlannedChange planned, Observation seen, Intent intent, Obstacles obstacles) {
+    if (planned.resumes().isEmpty()
+        && planned.change() instanceof NetworkChange change
         && change.isReliedOn()
         && !change.oldIds().isEmpty()) {
       Obstacles found = new Obstacles();
@@ -197,17 +197,21 @@ public final class Planner {
       boolean isBlocked,
       Observation seen,
       Obstacles obstacles) {
-    List<PlannedChange> parts =
-        proposals.stream().flatMap(proposal -> proposal.part().stream()).toList();
+    List<PlannedChange> changes =
+        proposals.stream().flatMap(proposal -> proposal.planned().stream()).toList();
     List<Change> begun = journal.map(Unfinished::changes).orElse(List.of());
-    if (parts.stream().flatMap(part -> part.resumes().stream()).toList().containsAll(begun)) {
+    if (changes.stream()
+        .flatMap(planned -> planned.resumes().stream())
+        .toList()
+        .containsAll(begun)) {
       return;
     }
     boolean needsLock =
-        parts.stream()
+        changes.stream()
             .anyMatch(
-                part ->
-                    part.change().takesLock() && part.resumes().filter(begun::contains).isEmpty());
+                planned ->
+                    planned.change().takesLock()
+                        && planned.resumes().filter(begun::contains).isEmpty());
     obstacles.warn(journal.get().advice());
     obstacles.addIf(
         needsLock || (isBlocked && seen.cluster().isPresent()),
@@ -219,10 +223,10 @@ public final class Planner {
     List<Proposal> waiting =
         new ArrayList<>(
             proposals.stream()
-                .filter(proposal -> proposal.part().isPresent())
+                .filter(proposal -> proposal.planned().isPresent())
                 .sorted(Comparator.comparing(Proposal::rank))
                 .toList());
-    List<PlannedChange> parts = new ArrayList<>();
+    List<PlannedChange> changes = new ArrayList<>();
     while (!waiting.isEmpty()) {
       Optional<Proposal> ready =
           waiting.stream()
@@ -236,15 +240,15 @@ public final class Planner {
                 + ": each needs what another still holds. Move one to a free subnet first");
         break;
       }
-      parts.add(ready.get().part().orElseThrow());
+      changes.add(ready.get().planned().orElseThrow());
       waiting.remove(ready.get());
     }
-    return parts;
+    return changes;
   }
 
   private static boolean needs(Proposal proposal, Proposal other) {
     boolean isIngress =
-        proposal.part().orElseThrow().change() instanceof NetworkChange change
+        proposal.planned().orElseThrow().change() instanceof NetworkChange change
             && change.hasIngress();
     return !proposal.equals(other)
         && proposal.rank() != Proposal.Rank.UNFINISHED

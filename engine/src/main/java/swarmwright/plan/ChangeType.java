@@ -35,31 +35,32 @@ public interface ChangeType {
    * services as they are by then.
    */
   default PlannedChange review(
-      PlannedChange part, Observer observer, Duration patience, Obstacles obstacles) {
-    return part;
+      PlannedChange planned, Observer observer, Duration patience, Obstacles obstacles) {
+    return planned;
   }
 
   /** Adds what stands in the way of one of the change's steps, beyond the step's own guard. */
-  default void guard(PlannedChange part, StepKind kind, StepContext context, Obstacles obstacles) {}
+  default void guard(
+      PlannedChange planned, StepKind kind, StepContext context, Obstacles obstacles) {}
 
   /** Whether the change may begin now, while others of its batch are under way. */
-  default boolean canJoinBatch(PlannedChange part, Observer observer) {
+  default boolean canJoinBatch(PlannedChange planned, Observer observer) {
     return false;
   }
 
   /** The reviewed change, made independent of the other nodes of its batch. */
-  default PlannedChange withinBatch(PlannedChange part, Set<String> nodeIds, Observer observer) {
-    return part;
+  default PlannedChange withinBatch(PlannedChange planned, Set<String> nodeIds, Observer observer) {
+    return planned;
   }
 
   /** Whether {@link #undo} must be told how the change's node stands. */
-  default boolean needsDiagnosis(PlannedChange part) {
+  default boolean needsDiagnosis(PlannedChange planned) {
     return false;
   }
 
   /** The steps that put a failed change back. Empty if there is nothing to put back. */
   default Optional<PlannedChange> undo(
-      PlannedChange part, Observer observer, Optional<Diagnosis> node) {
+      PlannedChange planned, Observer observer, Optional<Diagnosis> node) {
     return Optional.empty();
   }
 

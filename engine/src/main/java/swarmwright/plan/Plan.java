@@ -5,9 +5,12 @@ import java.util.stream.Stream;
 
 /** The changes of one run, in order, and the facts that they rely on. */
 public record Plan(
-    Fingerprint madeFor, List<PlannedChange> parts, List<String> warnings, List<Verdict> verdicts) {
-  public Plan(Fingerprint madeFor, List<PlannedChange> parts, List<String> warnings) {
-    this(madeFor, parts, warnings, List.of());
+    Fingerprint madeFor,
+    List<PlannedChange> changes,
+    List<String> warnings,
+    List<Verdict> verdicts) {
+  public Plan(Fingerprint madeFor, List<PlannedChange> changes, List<String> warnings) {
+    this(madeFor, changes, warnings, List.of());
   }
 
   public Plan with(List<PlannedChange> others, List<String> moreWarnings) {
@@ -19,8 +22,8 @@ public record Plan(
   }
 
   /** How many changes at the start of the plan continue unfinished work. */
-  public int resumedParts() {
-    return (int) parts.stream().takeWhile(part -> part.resumes().isPresent()).count();
+  public int resumedChanges() {
+    return (int) changes.stream().takeWhile(planned -> planned.resumes().isPresent()).count();
   }
 
   /** A plan of one change, with no fingerprint. */
@@ -28,21 +31,21 @@ public record Plan(
     return new Plan(Fingerprint.NONE, List.of(PlannedChange.of(change, steps)), List.of());
   }
 
-  /** The changes, without those that only check. */
-  public List<Change> changes() {
-    return parts.stream()
+  /** What its changes are to reach, without those that only check. */
+  public List<Change> aims() {
+    return changes.stream()
         .map(PlannedChange::change)
         .filter(each -> !(each instanceof Change.Inert))
         .toList();
   }
 
   public List<Step> steps() {
-    return parts.stream().flatMap(part -> part.steps().stream()).toList();
+    return changes.stream().flatMap(planned -> planned.steps().stream()).toList();
   }
 
   /** False if it is empty, or only checks. */
   public boolean changesAnything() {
-    return parts.stream().anyMatch(part -> part.resumes().isPresent())
+    return changes.stream().anyMatch(planned -> planned.resumes().isPresent())
         || steps().stream().anyMatch(step -> step.kind().changes());
   }
 }

@@ -59,7 +59,7 @@ public final class PortProof {
     if (!withoutIpvs.isEmpty()) {
       warnings.add(unchecked(withoutIpvs, "the kernel has no IPVS, which the routing mesh needs."));
     }
-    List<PlannedChange> changes = new ArrayList<>(plan.parts());
+    List<PlannedChange> changes = new ArrayList<>(plan.changes());
     if (withoutIpvs.size() < reached.size()) {
       String where = unreached.isEmpty() ? "each node" : Words.some("node", reached);
       Step note =
@@ -67,7 +67,7 @@ public final class PortProof {
       Step prove =
           Step.onEveryNode(new ProvePorts(), "Prove that each port that answered still does");
       changes.add(
-          plan.resumedParts(),
+          plan.resumedChanges(),
           PlannedChange.of(new Change.Checkup("note the ports"), List.of(note)));
       changes.add(PlannedChange.of(new Change.Checkup("prove the ports"), List.of(prove)));
     }

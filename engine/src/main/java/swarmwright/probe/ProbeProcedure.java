@@ -36,7 +36,7 @@ public final class ProbeProcedure {
    * Resumed changes are not probed, because they may have left ports unpublished or a node drained.
    */
   public static boolean appliesTo(Plan plan) {
-    return plan.parts().stream()
+    return plan.changes().stream()
         .filter(planned -> planned.resumes().isEmpty())
         .flatMap(planned -> planned.steps().stream())
         .anyMatch(step -> step.kind().changes());
@@ -45,7 +45,7 @@ public final class ProbeProcedure {
   /** Adds the warning that no probe is possible, because the engine does not run on a node. */
   public static Plan impossible(Plan plan) {
     return plan.with(
-        plan.parts(),
+        plan.changes(),
         List.of(
             "The paths between the nodes are not checked: that needs tasks that run on the"
                 + " nodes."));
@@ -55,8 +55,8 @@ public final class ProbeProcedure {
     if (scope.members().size() < 2) {
       return plan;
     }
-    List<PlannedChange> changes = new ArrayList<>(plan.parts());
-    int resumed = plan.resumedParts();
+    List<PlannedChange> changes = new ArrayList<>(plan.changes());
+    int resumed = plan.resumedChanges();
     RequiredPaths required = required(changes.subList(resumed, changes.size()), scope);
     changes.add(
         resumed,

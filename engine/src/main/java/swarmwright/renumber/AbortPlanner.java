@@ -89,7 +89,7 @@ public final class AbortPlanner {
                 accepted),
             snapshot.seen(),
             journal);
-    changes.addAll(plan.parts());
+    changes.addAll(plan.changes());
     return plan.with(afterRemovals(changes, gone), List.of());
   }
 

@@ -41,11 +41,11 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
     Map<String, Service> services =
         cluster.services().stream().collect(Collectors.toMap(Service::id, each -> each));
     Map<String, Impact> all = new TreeMap<>();
-    for (PlannedChange part : plan.parts()) {
+    for (PlannedChange planned : plan.changes()) {
       List<Impact> shares = List.of();
-      if (part.change() instanceof NetworkChange change) {
+      if (planned.change() instanceof NetworkChange change) {
         shares = ofNetworks(change, services);
-      } else if (part.change() instanceof Rebuild rebuild && rebuild.drain().isPresent()) {
+      } else if (planned.change() instanceof Rebuild rebuild && rebuild.drain().isPresent()) {
         shares =
             rebuild.running().keySet().stream()
                 .flatMap(id -> cluster.service(id).stream())

@@ -89,17 +89,17 @@ final class Placeholders {
             staying, cluster.peers(), cluster.nodes(), cluster.services(), cluster.tasks());
     Plan plan = Planner.plan(intent, seen.with(Optional.of(rest)), snapshot.journal());
 
-    List<PlannedChange> parts = new ArrayList<>(plan.parts());
+    List<PlannedChange> changes = new ArrayList<>(plan.changes());
     if (!releases.isEmpty()) {
-      parts.add(
-          plan.resumedParts(),
+      changes.add(
+          plan.resumedChanges(),
           PlannedChange.of(new Change.Housekeeping("release reserved ranges"), releases));
     }
     if (!missing.isEmpty()) {
       Change change = new Change.Housekeeping("keep new overlays out of " + Words.list(missing));
-      parts.add(PlannedChange.of(change, missing.stream().map(Placeholders::holding).toList()));
+      changes.add(PlannedChange.of(change, missing.stream().map(Placeholders::holding).toList()));
     }
-    return plan.with(parts, notes);
+    return plan.with(changes, notes);
   }
 
   private static Step holding(Subnet range) {

@@ -39,12 +39,12 @@ public final class PlanExport {
     this.plan = plan;
     this.now = now.truncatedTo(ChronoUnit.SECONDS);
     held = new ArrayList<>(heldBefore());
-    for (PlannedChange part : plan.parts()) {
+    for (PlannedChange planned : plan.changes()) {
       String node =
-          part.host().isEmpty() ? "" : SavedPlan.nameOf(snapshot.host(part.host()).node());
+          planned.host().isEmpty() ? "" : SavedPlan.nameOf(snapshot.host(planned.host()).node());
       Strategy strategy =
-          part.change() instanceof NetworkChange change ? change.strategy() : Strategy.REFUSE;
-      for (NetworkTransition transition : part.change().transitions()) {
+          planned.change() instanceof NetworkChange change ? change.strategy() : Strategy.REFUSE;
+      for (NetworkTransition transition : planned.change().transitions()) {
         if (transition.removes() || !transition.from().equals(transition.to())) {
           entries.add(
               new SavedPlan.Entry(
@@ -56,8 +56,8 @@ public final class PlanExport {
                   transition.from().equals(transition.to())));
         }
       }
-      if (part.change() instanceof Rebuild rebuild) {
-        rebuilds.put(part.host(), rebuild);
+      if (planned.change() instanceof Rebuild rebuild) {
+        rebuilds.put(planned.host(), rebuild);
       }
     }
     for (Step step : plan.steps()) {
@@ -76,10 +76,11 @@ public final class PlanExport {
   /** {@code reserved} are the ranges that the plan clears. */
   public SavedPlan forward(List<String> reserved, List<String> excluded) {
     List<SavedPlan.Line> lines =
-        plan.parts().stream()
+        plan.changes().stream()
             .flatMap(
-                part ->
-                    part.steps().stream().map(step -> ReviewedSteps.lineOf(step, part, snapshot)))
+                planned ->
+                    planned.steps().stream()
+                        .map(step -> ReviewedSteps.lineOf(step, planned, snapshot)))
             .toList();
     return new SavedPlan(
             SavedPlan.FORMAT,

@@ -46,11 +46,11 @@ public record PlanSummary(
   public static PlanSummary of(Plan plan, SwarmSnapshot snapshot) {
     List<String> risks = new ArrayList<>(plan.warnings());
     Set<String> toUpdate = new LinkedHashSet<>();
-    for (PlannedChange part : plan.parts()) {
-      List<NetworkTransition> transitions = new ArrayList<>(part.change().transitions());
-      if (part.change() instanceof Rebuild rebuild) {
+    for (PlannedChange planned : plan.changes()) {
+      List<NetworkTransition> transitions = new ArrayList<>(planned.change().transitions());
+      if (planned.change() instanceof Rebuild rebuild) {
         rebuild.daemon().flatMap(DaemonEdit::transition).ifPresent(transitions::add);
-      } else if (part.change() instanceof NetworkChange change) {
+      } else if (planned.change() instanceof NetworkChange change) {
         change.networks().forEach(one -> fixedAddresses(one, toUpdate));
       }
       for (NetworkTransition transition : transitions) {

@@ -20,15 +20,15 @@ public record PoolMove(SwarmPool from, SwarmPool to) {
                         step.kind() instanceof PoolStep.ProvePool proof
                             ? Stream.of(proof.pool())
                             : Stream.empty()),
-            plan.parts().stream()
-                .flatMap(part -> editIn(part).stream())
+            plan.changes().stream()
+                .flatMap(planned -> editIn(planned).stream())
                 .map(edit -> edit.after().over(snapshot.pools().made())))
         .findFirst()
         .map(to -> new PoolMove(snapshot.pools().settled(), to));
   }
 
-  static Optional<PoolEdit> editIn(PlannedChange part) {
-    return part.change() instanceof Rebuild rebuild
+  static Optional<PoolEdit> editIn(PlannedChange planned) {
+    return planned.change() instanceof Rebuild rebuild
         ? rebuild.daemon().flatMap(DaemonEdit::swarmPool)
         : Optional.empty();
   }

@@ -149,9 +149,9 @@ record PoolPlanner(SwarmSnapshot snapshot) {
     }
     SwarmPool pool = aim.get();
     Set<String> edited =
-        plan.parts().stream()
-            .filter(part -> PoolMove.editIn(part).isPresent())
-            .flatMap(part -> part.change().nodeIds().stream())
+        plan.changes().stream()
+            .filter(planned -> PoolMove.editIn(planned).isPresent())
+            .flatMap(planned -> planned.change().nodeIds().stream())
             .collect(Collectors.toSet());
     List<Node> lacking =
         snapshot.cluster().nodes().stream()
@@ -176,10 +176,10 @@ record PoolPlanner(SwarmSnapshot snapshot) {
             && pools().moved().map(known -> known.nodeIds().containsAll(ids)).orElse(true)
             && snapshot.cluster().networks().stream()
                 .noneMatch(network -> network.name().equals(PoolStep.TRIAL));
-    List<PlannedChange> parts = new ArrayList<>(plan.parts());
+    List<PlannedChange> changes = new ArrayList<>(plan.changes());
     // A node that is down is in no run, and must not keep the others from their proof.
     if (!isDone && lacking.stream().noneMatch(node -> ids.contains(node.id()))) {
-      parts.add(
+      changes.add(
           PlannedChange.of(
               new Change.Housekeeping("take new overlays from " + Words.list(pool.ranges())),
               List.of(
@@ -193,6 +193,6 @@ record PoolPlanner(SwarmSnapshot snapshot) {
                           ? "Record the pool, and the nodes that have it, in a swarm config"
                           : "Remove the record of the moved pool"))));
     }
-    return plan.with(parts, warnings);
+    return plan.with(changes, warnings);
   }
 }

@@ -34,7 +34,7 @@ final class RangeTable {
 
   static List<Range> of(Plan plan, SwarmSnapshot snapshot) {
     RangeTable table = new RangeTable();
-    plan.parts().forEach(table::note);
+    plan.changes().forEach(table::note);
     Optional<NetworkSpec> created =
         table.transitions.values().stream()
             .flatMap(each -> each.to().stream())

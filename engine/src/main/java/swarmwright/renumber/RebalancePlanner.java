@@ -22,21 +22,22 @@ public final class RebalancePlanner {
 
   public static Plan append(
       Plan job, SwarmSnapshot snapshot, Set<String> accepted, Duration patience) {
-    if (job.parts().stream().noneMatch(Rollout::drains)) {
+    if (job.changes().stream().noneMatch(Rollout::drains)) {
       return job;
     }
     Observation seen = NodeAffinities.in(snapshot.seen(), accepted);
     Obstacles obstacles = new Obstacles();
     List<PlannedChange> spread =
         Rebalance.plan(seen.cluster().orElseThrow(), obstacles).stream().toList();
-    SafetyChecks.check(spread, seen, part -> seen.own(), List.of(), accepted, patience, obstacles);
+    SafetyChecks.check(
+        spread, seen, planned -> seen.own(), List.of(), accepted, patience, obstacles);
     obstacles.refuseIfAny("rebalance");
-    List<PlannedChange> parts = new ArrayList<>(job.parts());
-    int last = parts.size();
-    while (parts.get(last - 1).change() instanceof Change.Inert) {
+    List<PlannedChange> changes = new ArrayList<>(job.changes());
+    int last = changes.size();
+    while (changes.get(last - 1).change() instanceof Change.Inert) {
       last--;
     }
-    parts.addAll(last, spread);
-    return job.with(parts, obstacles.warnings());
+    changes.addAll(last, spread);
+    return job.with(changes, obstacles.warnings());
   }
 }

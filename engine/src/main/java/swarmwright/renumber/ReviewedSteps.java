@@ -47,17 +47,19 @@ final class ReviewedSteps {
     }
   }
 
-  static SavedPlan.Line lineOf(Step step, PlannedChange part, SwarmSnapshot snapshot) {
+  static SavedPlan.Line lineOf(Step step, PlannedChange planned, SwarmSnapshot snapshot) {
     String node =
-        part.host().isEmpty() ? "" : " on " + SavedPlan.nameOf(snapshot.host(part.host()).node());
+        planned.host().isEmpty()
+            ? ""
+            : " on " + SavedPlan.nameOf(snapshot.host(planned.host()).node());
     return new SavedPlan.Line(
         Documents.kindOf(step.kind()),
         step.description(),
         step.interrupts(),
-        Optional.of(subjectsOf(step.kind(), part).stream().map(name -> name + node).toList()));
+        Optional.of(subjectsOf(step.kind(), planned).stream().map(name -> name + node).toList()));
   }
 
-  private static List<String> subjectsOf(StepKind kind, PlannedChange part) {
+  private static List<String> subjectsOf(StepKind kind, PlannedChange planned) {
     List<String> names = new ArrayList<>();
     if (kind instanceof PlaceholderStep.HoldRange range) {
       names.add("range " + range.subnet());
@@ -70,9 +72,9 @@ final class ReviewedSteps {
     } else if (kind instanceof NetworkStep.ConnectContainers step) {
       SavedContainer.names(step.containers())
           .forEach(name -> names.add("container " + name + " of " + step.network().name()));
-    } else if (part.change() instanceof Prune prune) {
+    } else if (planned.change() instanceof Prune prune) {
       names.add(RECORD + prune.id());
-    } else if (part.change() instanceof Rebuild rebuild) {
+    } else if (planned.change() instanceof Rebuild rebuild) {
       names.add("the daemon");
       if (kind instanceof BridgeStep.StartContainers) {
         List<String> containers = rebuild.bridge().orElseThrow().containerNames();
@@ -98,10 +100,10 @@ final class ReviewedSteps {
       return;
     }
     ReviewedSteps reviewed = new ReviewedSteps(saved, stale);
-    for (PlannedChange part : plan.parts()) {
-      part.steps().stream()
-          .filter(step -> part.resumes().isEmpty() && binds(step.kind()))
-          .forEach(step -> reviewed.check(step.kind(), lineOf(step, part, snapshot)));
+    for (PlannedChange planned : plan.changes()) {
+      planned.steps().stream()
+          .filter(step -> planned.resumes().isEmpty() && binds(step.kind()))
+          .forEach(step -> reviewed.check(step.kind(), lineOf(step, planned, snapshot)));
     }
     // In a plan of release 0.2, only the count of drains shows that an idle bridge has come into
     // use.

@@ -61,22 +61,22 @@ public record Rollout(
     List<PlannedChange> taken = new ArrayList<>();
     List<Change> remaining = new ArrayList<>();
     List<PlannedChange> skipped = new ArrayList<>();
-    for (PlannedChange part : job.parts()) {
-      if (part.change() instanceof Change.Inert
-          || part.resumes().isPresent()
-          || (part.host().isEmpty()
+    for (PlannedChange planned : job.changes()) {
+      if (planned.change() instanceof Change.Inert
+          || planned.resumes().isPresent()
+          || (planned.host().isEmpty()
               ? chosen.size() == hosts.size()
-              : chosen.contains(part.host()))) {
-        skipped.forEach(earlier -> checkIndependent(part, earlier, obstacles));
-        taken.add(part);
+              : chosen.contains(planned.host()))) {
+        skipped.forEach(earlier -> checkIndependent(planned, earlier, obstacles));
+        taken.add(planned);
       } else {
-        skipped.add(part);
-        remaining.add(part.change());
+        skipped.add(planned);
+        remaining.add(planned.change());
       }
     }
     obstacles.refuseIfAny("take this part of the job");
     if (!remaining.isEmpty()
-        && taken.stream().allMatch(part -> part.change() instanceof Change.Inert)) {
+        && taken.stream().allMatch(planned -> planned.change() instanceof Change.Inert)) {
       taken.clear();
     }
     List<Stop> stops = new ArrayList<>();
@@ -91,10 +91,10 @@ public record Rollout(
   /** In the order of their last changes, which is that of their rebuilds: workers first. */
   private static List<String> hostsWithWork(Plan job) {
     Set<String> hosts = new LinkedHashSet<>();
-    for (PlannedChange part : job.parts()) {
-      if (!part.host().isEmpty() && part.resumes().isEmpty()) {
-        hosts.remove(part.host());
-        hosts.add(part.host());
+    for (PlannedChange planned : job.changes()) {
+      if (!planned.host().isEmpty() && planned.resumes().isEmpty()) {
+        hosts.remove(planned.host());
+        hosts.add(planned.host());
       }
     }
     return List.copyOf(hosts);
@@ -151,15 +151,15 @@ public record Rollout(
 
   /** A change may take addresses that an earlier one frees. */
   private static void checkIndependent(
-      PlannedChange part, PlannedChange skipped, Obstacles obstacles) {
-    if (skipped.host().isEmpty() || skipped.host().equals(part.host())) {
+      PlannedChange planned, PlannedChange skipped, Obstacles obstacles) {
+    if (skipped.host().isEmpty() || skipped.host().equals(planned.host())) {
       List<Subnet> held = subnets(skipped, NetworkTransition::from);
       obstacles.addIf(
-          subnets(part, NetworkTransition::to).stream()
+          subnets(planned, NetworkTransition::to).stream()
               .anyMatch(subnet -> subnet.overlapsAny(held)),
           SUBNET_OVERLAP,
           "To "
-              + part.change().summary()
+              + planned.change().summary()
               + ", the job must first "
               + skipped.change().summary()
               + ". Run it without only_nodes and max_nodes");
@@ -167,8 +167,8 @@ public record Rollout(
   }
 
   private static List<Subnet> subnets(
-      PlannedChange part, Function<NetworkTransition, Optional<NetworkSpec>> side) {
-    return part.change().transitions().stream()
+      PlannedChange planned, Function<NetworkTransition, Optional<NetworkSpec>> side) {
+    return planned.change().transitions().stream()
         .flatMap(each -> side.apply(each).stream())
         .flatMap(spec -> spec.subnets().stream())
         .toList();
@@ -179,7 +179,7 @@ public record Rollout(
     return "This run leaves "
         + Words.some("node", hosts.stream().filter(host -> !chosen.contains(host)).toList())
         + " to a later one."
-        + (skipped.stream().anyMatch(part -> part.host().isEmpty())
+        + (skipped.stream().anyMatch(planned -> planned.host().isEmpty())
             ? " The swarm's own networks move in the run that leaves no node to do."
             : "");
   }
@@ -189,25 +189,25 @@ public record Rollout(
    * alone, to show that the change works.
    */
   private List<PlannedChange> arrange(
-      List<PlannedChange> parts, int batchSize, SwarmSnapshot snapshot, List<Stop> stops) {
+      List<PlannedChange> changes, int batchSize, SwarmSnapshot snapshot, List<Stop> stops) {
     List<PlannedChange> arranged = new ArrayList<>();
     boolean isFirst = true;
     int index = 0;
-    while (index < parts.size()) {
-      PlannedChange part = parts.get(index);
-      if (!drains(part)) {
-        arranged.add(parts.get(index++));
+    while (index < changes.size()) {
+      PlannedChange planned = changes.get(index);
+      if (!drains(planned)) {
+        arranged.add(changes.get(index++));
         continue;
       }
       List<PlannedChange> batch =
-          parts.subList(index, parts.size()).stream()
+          changes.subList(index, changes.size()).stream()
               .limit(isFirst ? 1 : batchSize)
               .takeWhile(each -> canShare(each, snapshot))
               .toList();
-      batch = batch.isEmpty() ? List.of(part) : batch;
+      batch = batch.isEmpty() ? List.of(planned) : batch;
       List<String> hosts = batch.stream().map(PlannedChange::host).toList();
       // Unfinished work has had its first hook, and is not kept waiting.
-      if (part.resumes().isEmpty()) {
+      if (planned.resumes().isEmpty()) {
         pause(Hook.BEFORE_NODE, hosts, arranged, stops);
       }
       if (batch.size() > 1) {
@@ -218,9 +218,13 @@ public record Rollout(
       }
       arranged.addAll(batch);
       index += batch.size();
-      isFirst &= part.resumes().isPresent();
+      isFirst &= planned.resumes().isPresent();
       pauseAfter(
-          parts.subList(0, index), parts.subList(index, parts.size()), hosts, arranged, stops);
+          changes.subList(0, index),
+          changes.subList(index, changes.size()),
+          hosts,
+          arranged,
+          stops);
     }
     return arranged;
   }
@@ -237,11 +241,12 @@ public record Rollout(
       List<Stop> stops) {
     if (done.get(done.size() - 1).resumes().isEmpty()) {
       pause(Hook.AFTER_NODE, hosts, arranged, stops);
-    } else if (rest.stream().noneMatch(part -> part.resumes().isPresent() && drains(part))) {
+    } else if (rest.stream()
+        .noneMatch(planned -> planned.resumes().isPresent() && drains(planned))) {
       pause(
           Hook.AFTER_NODE,
           done.stream()
-              .filter(part -> part.resumes().isPresent() && drains(part))
+              .filter(planned -> planned.resumes().isPresent() && drains(planned))
               .map(PlannedChange::host)
               .toList(),
           arranged,
@@ -265,18 +270,18 @@ public record Rollout(
     }
   }
 
-  static boolean drains(PlannedChange part) {
-    return part.change() instanceof Rebuild rebuild && rebuild.drain().isPresent();
+  static boolean drains(PlannedChange planned) {
+    return planned.change() instanceof Rebuild rebuild && rebuild.drain().isPresent();
   }
 
   /**
    * A manager goes alone for the quorum's sake, and a rejoin because it changes the swarm's
    * members.
    */
-  private static boolean canShare(PlannedChange part, SwarmSnapshot snapshot) {
-    return drains(part)
-        && part.resumes().isEmpty()
-        && !part.change().leavesSwarm()
-        && !snapshot.host(part.host()).node().manager();
+  private static boolean canShare(PlannedChange planned, SwarmSnapshot snapshot) {
+    return drains(planned)
+        && planned.resumes().isEmpty()
+        && !planned.change().leavesSwarm()
+        && !snapshot.host(planned.host()).node().manager();
   }
 }

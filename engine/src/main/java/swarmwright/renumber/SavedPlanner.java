@@ -96,7 +96,7 @@ public final class SavedPlanner {
     stale.addIf(!saved.swarm().equals(now.swarm()), STALE_PLAN, "It was made for another swarm");
     stale.addIf(
         saved.steps().isEmpty()
-            ? !plan.parts().isEmpty()
+            ? !plan.changes().isEmpty()
             : saved.networks().stream()
                 .anyMatch(entry -> entry.from().isPresent() && !entry.force()),
         STALE_PLAN,

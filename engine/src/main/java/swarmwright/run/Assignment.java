@@ -11,14 +11,14 @@ import swarmwright.swarm.Diagnosis;
 /**
  * The steps that one node is to take, with only as much of the run as they need.
  *
- * @param part the change, with only this node's steps; with no steps, the node only reports its
+ * @param planned the change, with only this node's steps; with no steps, the node only reports its
  *     state
  * @param lines the progress lines of the steps after the first
  * @param isLast whether the node deletes its own journal afterwards
  * @param ingressId the swarm's ingress network, if it has one
  */
 record Assignment(
-    PlannedChange part,
+    PlannedChange planned,
     List<String> lines,
     boolean isUndoing,
     boolean isLast,
@@ -30,13 +30,13 @@ record Assignment(
    * What the node did and saw.
    *
    * @param taken how many steps it finished
-   * @param part the change as the steps amended it; empty if they did not
+   * @param planned the change as the steps amended it; empty if they did not
    * @param code the code of the failure, if a step failed, and {@code reason} its message
    */
   record Report(
       int taken,
       boolean changed,
-      Optional<PlannedChange> part,
+      Optional<PlannedChange> planned,
       Notes notes,
       List<String> warnings,
       Optional<Diagnosis> diagnosis,
@@ -48,7 +48,7 @@ record Assignment(
    * left without its daemon, or without the VPN container through which it is reached.
    */
   Report carryOut(Session session, Runner runner, String host, String key) {
-    RunState state = RunState.of(part, isUndoing, notes.copy());
+    RunState state = RunState.of(planned, isUndoing, notes.copy());
     Optional<Diagnosis> diagnosis = Optional.empty();
     Optional<Failure> failure = Optional.empty();
     try (StepRunner context =
@@ -61,7 +61,7 @@ record Assignment(
             Optional.of(
                 new StepRunner.Briefing(
                     ingressId, sealedToken.map(token -> Envelope.unseal(token, key)))))) {
-      if (part.steps().isEmpty()) {
+      if (planned.steps().isEmpty()) {
         diagnosis = Optional.of(context.diagnosis());
       }
       for (; state.step().isPresent(); state.step++) {
@@ -80,8 +80,8 @@ record Assignment(
     return new Report(
         state.step,
         session.result().isChanged(),
-        Optional.of(state.part())
-            .filter(now -> !now.equals(part))
+        Optional.of(state.current())
+            .filter(now -> !now.equals(planned))
             .map(now -> now.with(now.change(), List.of())),
         state.notes,
         session.result().takeWarnings(),

@@ -54,13 +54,16 @@ final class BatchRun {
   BatchRun(PlayExecutor run, int size) {
     this.run = run;
     state = run.state();
-    end = state.part + size;
-    state.parts.subList(state.part, end).forEach(each -> nodeIds.addAll(each.change().nodeIds()));
+    end = state.position + size;
+    state
+        .changes
+        .subList(state.position, end)
+        .forEach(each -> nodeIds.addAll(each.change().nodeIds()));
   }
 
   void take() {
-    for (int index = state.part; index < end && failures.isEmpty(); index++) {
-      if (!waiting.isEmpty() && !canJoin(state.parts.get(index))) {
+    for (int index = state.position; index < end && failures.isEmpty(); index++) {
+      if (!waiting.isEmpty() && !canJoin(state.changes.get(index))) {
         finishWaiting();
       }
       if (failures.isEmpty()) {
@@ -73,16 +76,16 @@ final class BatchRun {
           failures.get(0).code(),
           failures.stream().map(Failure::reason).distinct().collect(Collectors.joining(" ")));
     }
-    state.part = end;
+    state.position = end;
   }
 
   /**
    * If the managers cannot say, the node waits. Its own review then meets the same fault, with
    * nothing under way.
    */
-  private boolean canJoin(PlannedChange part) {
+  private boolean canJoin(PlannedChange planned) {
     try {
-      return ChangeType.of(part.change()).canJoinBatch(part, run.context().observer());
+      return ChangeType.of(planned.change()).canJoinBatch(planned, run.context().observer());
     } catch (Failure unknown) {
       return false;
     }
@@ -111,7 +114,8 @@ final class BatchRun {
       execution.advance();
     } catch (Failure e) {
       // The run's last message says how the first node that failed stands.
-      state.part = failures.isEmpty() ? Math.min(execution.state().part, end - 1) : state.part;
+      state.position =
+          failures.isEmpty() ? Math.min(execution.state().position, end - 1) : state.position;
       failures.add(e);
     }
     if (turn.call.isPresent()) {

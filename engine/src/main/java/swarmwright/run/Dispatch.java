@@ -133,7 +133,7 @@ public final class Dispatch {
       StepRunner context, Handover given, List<Answer> lost, List<String> failedHosts) {
     RunState state = given.state();
     Play play = given.play();
-    int first = state.part;
+    int first = state.position;
     StepExecutor executor =
         new PlayExecutor(
             session,
@@ -142,7 +142,8 @@ public final class Dispatch {
             play,
             session.playbook(context.lock::renew),
             key,
-            () -> (given.isPassedOn() && state.part == first) || !restartsOwnDaemon(state, play),
+            () ->
+                (given.isPassedOn() && state.position == first) || !restartsOwnDaemon(state, play),
             Optional.empty());
     Execution execution = new Execution(session, context, state, executor);
     if (!failedHosts.isEmpty()) {
@@ -163,12 +164,12 @@ public final class Dispatch {
         .filter(last -> !state.onlyChecksUpTo(Integer.parseInt(last.reply())))
         .ifPresent(last -> takeOverFrom(last, execution));
     execution.advance();
-    if (state.hasPart() && context.change() instanceof Change.Pause pause) {
+    if (state.hasChangeLeft() && context.change() instanceof Change.Pause pause) {
       session.result().put("paused_for", pause.hosts());
       handOver(new Handover(play, state, false), play.managers());
       return;
     }
-    if (state.hasPart()) {
+    if (state.hasChangeLeft()) {
       passOn(play, state, context);
       return;
     }
@@ -185,10 +186,10 @@ public final class Dispatch {
 
   /** A manager cannot renew the lock while its daemon restarts, or is out of the swarm. */
   private boolean restartsOwnDaemon(RunState state, Play play) {
-    Change change = state.part().change();
+    Change change = state.current().change();
     return !change.nodeIds().isEmpty()
         && change.takesLock()
-        && state.part().host().equals(host)
+        && state.current().host().equals(host)
         && play.managers().size() > 1;
   }
 
@@ -230,13 +231,13 @@ public final class Dispatch {
     Optional<PlannedChange> rest =
         change.flatMap(begun -> ChangeType.of(begun).remainder(begun, runner.observer()));
     if (rest.isEmpty()) {
-      change.ifPresent(other -> state.set(state.part().with(other, List.of())));
+      change.ifPresent(other -> state.set(state.current().with(other, List.of())));
       throw change.isPresent()
           ? execution.leaveUnfinished(UNFINISHED, why)
           : execution.abandon(UNFINISHED, why);
     }
-    state.parts.subList(state.part, state.parts.size()).clear();
-    state.parts.add(rest.get());
+    state.changes.subList(state.position, state.changes.size()).clear();
+    state.changes.add(rest.get());
     // The lost manager has checked these facts, and may have changed them since.
     state.madeFor = Fingerprint.NONE;
     state.notes.shortfalls().add(why + " Run this again once it answers.");
@@ -260,8 +261,8 @@ public final class Dispatch {
 
   private static Failure withAdvice(Failure failure, RunState state, Optional<String> wayBack) {
     String reminder =
-        state.parts.stream()
-            .limit(state.part + 1L)
+        state.changes.stream()
+            .limit(state.position + 1L)
             .map(PlannedChange::change)
             .flatMap(
                 change ->

@@ -41,7 +41,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
    * Continues until the plan ends, or until the executor leaves the next change to another manager.
    */
   void advance() {
-    while (state.hasPart()) {
+    while (state.hasChangeLeft()) {
       try {
         if (!state.hasBegun) {
           if (!executor.takesUp()) {
@@ -50,7 +50,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
           begin();
         }
         for (Optional<Step> step = state.step(); step.isPresent(); step = state.step()) {
-          state.interruptions.reach(state.part(), state.step, context.waiter().time().now());
+          state.interruptions.reach(state.current(), state.step, context.waiter().time().now());
           if (!executor.take(step.get())) {
             return;
           }
@@ -73,28 +73,28 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
     } catch (Failure e) {
       throw e.code() == LOCK_LOST ? e : abandon(e.code(), withoutAllClear(e));
     }
-    if (!state.hasPart()) {
+    if (!state.hasChangeLeft()) {
       context.releaseLock();
     }
   }
 
   private void begin() {
-    PlannedChange part = state.part();
-    if (!part.change().takesLock()) {
+    PlannedChange planned = state.current();
+    if (!planned.change().takesLock()) {
       if (!executor.keepsLock()) {
         context.releaseLock();
       }
-    } else if (part.resumes().filter(Change::takesLock).isPresent()) {
-      context.lock.takeOver(part.resumes().get());
+    } else if (planned.resumes().filter(Change::takesLock).isPresent()) {
+      context.lock.takeOver(planned.resumes().get());
     } else if (!context.lock.isHeld()) {
-      context.lock.acquire(part.change());
+      context.lock.acquire(planned.change());
     }
-    if (part.change().takesLock()) {
-      review(part);
+    if (planned.change().takesLock()) {
+      review(planned);
     }
-    part.resumes().flatMap(unused -> context.begunAt()).ifPresent(state.interruptions::resume);
+    planned.resumes().flatMap(unused -> context.begunAt()).ifPresent(state.interruptions::resume);
     if (state.isInBatch()) {
-      state.set(context.type().withinBatch(state.part(), state.batch, context.observer()));
+      state.set(context.type().withinBatch(state.current(), state.batch, context.observer()));
       context.lock.share(context.change());
     }
     context.amend(context.change());
@@ -105,7 +105,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
    * Runs the guards again, since minutes may have passed since the plan was made. Resumed work
    * keeps the values in its journal.
    */
-  private void review(PlannedChange part) {
+  private void review(PlannedChange planned) {
     Obstacles obstacles = new Obstacles();
     if (!state.madeFor.facts().isEmpty()) {
       List<String> lapsed =
@@ -116,24 +116,28 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
           "Since the plan was made, " + Words.list(lapsed) + " changed. Run this again");
       state.madeFor = Fingerprint.NONE;
     }
-    if (part.resumes().isEmpty() && part.change().needsJournal()) {
+    if (planned.resumes().isEmpty() && planned.change().needsJournal()) {
       state.set(
-          context.type().review(part, context.observer(), context.waiter().patience(), obstacles));
+          context
+              .type()
+              .review(planned, context.observer(), context.waiter().patience(), obstacles));
     }
-    obstacles.refuseIfAny(part.change().summary());
+    obstacles.refuseIfAny(planned.change().summary());
     obstacles.warnings().forEach(context::warn);
   }
 
   private void end() {
     Change change = context.change();
     List<String> shortfalls = List.copyOf(state.notes.shortfalls());
-    if (state.part().resumes().isPresent()) {
+    if (state.current().resumes().isPresent()) {
       session.result().changed();
     }
     try {
       context.dropFromNode();
       context.lock.drop(change);
-      if (context.isUndoing() || !shortfalls.isEmpty() || state.part + 1 == state.parts.size()) {
+      if (context.isUndoing()
+          || !shortfalls.isEmpty()
+          || state.position + 1 == state.changes.size()) {
         context.releaseLock();
       }
     } catch (Failure e) {
@@ -141,7 +145,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
           ? e
           : leaveUnfinished(UNFINISHED, (state.cause + " " + e.reason()).strip());
     }
-    state.interruptions.close(state.part(), context.waiter().time().now());
+    state.interruptions.close(state.current(), context.waiter().time().now());
     if (context.isUndoing()) {
       Failure undone =
           state
@@ -167,7 +171,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
       throw incomplete;
     }
     state.done.add(change);
-    state.nextPart();
+    state.nextChange();
   }
 
   /**
@@ -187,7 +191,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
           : giveUp(cause);
     }
     if (!state.hasBegun) {
-      throw state.part().resumes().isPresent()
+      throw state.current().resumes().isPresent()
           ? leaveUnfinished(UNFINISHED, cause.reason())
           : giveUp(cause);
     }
@@ -196,15 +200,15 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
           UNFINISHED, state.cause + " Putting things back failed too: " + cause.reason());
     }
     if (context.change().isOptional() && cause instanceof Refusal) {
-      state.nextPart();
-      if (!state.hasPart()) {
+      state.nextChange();
+      if (!state.hasChangeLeft()) {
         context.releaseLock();
       }
       return;
     }
     if (state
         .step()
-        .filter(step -> !step.kind().canBeUndone(state.part().isTakenApart(), cause.code()))
+        .filter(step -> !step.kind().canBeUndone(state.current().isTakenApart(), cause.code()))
         .isPresent()) {
       throw context.change().needsJournal()
           ? leaveUnfinished(
@@ -219,11 +223,11 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
     try {
       back = planUndo();
       back.ifPresent(
-          part -> {
+          planned -> {
             session.progress(cause.reason() + " Putting things back.");
             session.result().changed();
-            state.turnBack(part, cause.reason());
-            context.amend(part.change());
+            state.turnBack(planned, cause.reason());
+            context.amend(planned.change());
           });
     } catch (RuntimeException e) {
       throw leaveUnfinished(
@@ -236,12 +240,12 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
   }
 
   private Optional<PlannedChange> planUndo() {
-    PlannedChange part = state.part();
+    PlannedChange planned = state.current();
     ChangeType type = context.type();
     return type.undo(
-        part,
+        planned,
         context.observer(),
-        type.needsDiagnosis(part) ? Optional.of(executor.diagnosis()) : Optional.empty());
+        type.needsDiagnosis(planned) ? Optional.of(executor.diagnosis()) : Optional.empty());
   }
 
   /**
@@ -250,7 +254,7 @@ record Execution(Session session, StepRunner context, RunState state, StepExecut
    */
   private Failure giveUp(Failure cause) {
     try {
-      if (state.part().resumes().isEmpty()) {
+      if (state.current().resumes().isEmpty()) {
         if (state.hasBegun && cause.code() != LOCKED) {
           context.dropFromNode();
         }

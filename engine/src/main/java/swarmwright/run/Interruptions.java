@@ -33,8 +33,8 @@ final class Interruptions {
   }
 
   /** Records that the change has reached the step at {@code index}, or its end. */
-  void reach(PlannedChange part, int index, Instant now) {
-    List<Step> steps = part.steps();
+  void reach(PlannedChange planned, int index, Instant now) {
+    List<Step> steps = planned.steps();
     if (since == 0 && steps.stream().limit(index + 1L).anyMatch(Interruptions::begins)) {
       since = now.toEpochMilli();
     }
@@ -43,10 +43,11 @@ final class Interruptions {
     }
   }
 
-  void close(PlannedChange part, Instant now) {
-    reach(part, part.steps().size(), now);
+  void close(PlannedChange planned, Instant now) {
+    reach(planned, planned.steps().size(), now);
     if (since != 0) {
-      part.change()
+      planned
+          .change()
           .outage()
           .ifPresent(
               outage ->

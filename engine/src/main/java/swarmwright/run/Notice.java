@@ -10,12 +10,12 @@ final class Notice {
 
   /** For the step that is about to be taken. */
   static String of(RunState state) {
-    PlannedChange part = state.part();
-    boolean isMidway = part.resumes().isPresent() || state.direction == RunState.Direction.BACK;
+    PlannedChange planned = state.current();
+    boolean isMidway = planned.resumes().isPresent() || state.direction == RunState.Direction.BACK;
     Predicate<String> isReached =
         name ->
             isMidway
-                || part.steps().stream()
+                || planned.steps().stream()
                     .limit(state.step + 1L)
                     .anyMatch(step -> step.interrupts().contains(name));
     if (state.isInBatch()) {
@@ -24,8 +24,10 @@ final class Notice {
           "Published ports may be closed on those that are drained. ");
     }
     return interrupted(
-        part.change().summary(),
-        state.interruptions.isOpen() ? (part.change().closes(isReached) + " ").stripLeading() : "");
+        planned.change().summary(),
+        state.interruptions.isOpen()
+            ? (planned.change().closes(isReached) + " ").stripLeading()
+            : "");
   }
 
   private static String interrupted(String work, String closed) {

@@ -53,7 +53,7 @@ record PlayExecutor(
       return false;
     }
     if (turn.isEmpty()) {
-      playbook.mark(String.valueOf(state.part));
+      playbook.mark(String.valueOf(state.position));
     }
     playbook.awaitRead();
     return true;
@@ -79,12 +79,12 @@ record PlayExecutor(
         Call call =
             callFor(
                 steps,
-                state.part().steps().stream()
+                state.current().steps().stream()
                     .skip(state.step + (long) steps.size())
                     .noneMatch(PlayExecutor::isOnNode));
         // The next node of a batch may begin only once this one is drained.
         if (turn.isPresent()
-            && state.part().steps().stream()
+            && state.current().steps().stream()
                 .limit(state.step)
                 .anyMatch(each -> each.kind() instanceof StepKind.Drains)) {
           turn.get().await(call);
@@ -104,7 +104,7 @@ record PlayExecutor(
 
   /** A node gets all of its consecutive steps in one call. */
   private List<Step> stepsOnNode() {
-    return state.part().steps().stream()
+    return state.current().steps().stream()
         .skip(state.step)
         .takeWhile(PlayExecutor::isOnNode)
         .toList();
@@ -119,11 +119,11 @@ record PlayExecutor(
       // A node that has joined again is listed under its new ID alone.
       context.change().nodeIds().forEach(state.notes.nodes()::remove);
     }
-    absorb(state.part().host(), report);
-    if (report.part().filter(PlannedChange::isTakenApart).isPresent()) {
-      state.set(state.part().takenApart());
+    absorb(state.current().host(), report);
+    if (report.planned().filter(PlannedChange::isTakenApart).isPresent()) {
+      state.set(state.current().takenApart());
     }
-    report.part().map(PlannedChange::change).ifPresent(context::amend);
+    report.planned().map(PlannedChange::change).ifPresent(context::amend);
     requireSuccess(report);
   }
 
@@ -137,7 +137,7 @@ record PlayExecutor(
   }
 
   private Call callFor(List<Step> steps, boolean isLast) {
-    PlannedChange part = state.part();
+    PlannedChange planned = state.current();
     Optional<String> token =
         steps.stream().anyMatch(step -> step.kind() instanceof StepKind.Joins)
             ? Optional.of(
@@ -146,7 +146,7 @@ record PlayExecutor(
     Assignment assignment =
         new Assignment(
             new PlannedChange(
-                part.change(), steps, part.host(), Optional.empty(), part.isTakenApart()),
+                planned.change(), steps, planned.host(), Optional.empty(), planned.isTakenApart()),
             IntStream.range(1, steps.size()).mapToObj(state::lineAhead).toList(),
             context.isUndoing(),
             isLast,
@@ -154,7 +154,7 @@ record PlayExecutor(
             play.networkPatience(),
             context.ingressId(),
             token.map(secret -> Envelope.seal(secret, key)));
-    return new Call(part.host(), Envelope.wrap(assignment));
+    return new Call(planned.host(), Envelope.wrap(assignment));
   }
 
   private Answer ask(Call call) {
@@ -177,7 +177,7 @@ record PlayExecutor(
 
   private Report requireSuccess(Report report) {
     if (!report.code().isEmpty()) {
-      throw new Failure(named(report.code()), state.part().host() + ": " + report.reason());
+      throw new Failure(named(report.code()), state.current().host() + ": " + report.reason());
     }
     return report;
   }

@@ -19,8 +19,8 @@ import swarmwright.plan.StepKind;
 final class RunState {
   String runId = "";
   Fingerprint madeFor = Fingerprint.NONE;
-  List<PlannedChange> parts = new ArrayList<>();
-  int part;
+  List<PlannedChange> changes = new ArrayList<>();
+  int position;
   int step;
 
   /**
@@ -59,14 +59,14 @@ final class RunState {
     RunState state = new RunState();
     state.runId = runId;
     state.madeFor = plan.madeFor();
-    state.parts.addAll(plan.parts());
+    state.changes.addAll(plan.changes());
     return state;
   }
 
   /** The state on a node of a play, which knows only its own steps. */
-  static RunState of(PlannedChange part, boolean isUndoing, Notes notes) {
+  static RunState of(PlannedChange planned, boolean isUndoing, Notes notes) {
     RunState state = new RunState();
-    state.parts.add(part);
+    state.changes.add(planned);
     state.direction = isUndoing ? Direction.BACK : Direction.FORWARD;
     state.notes = notes;
     return state;
@@ -75,12 +75,12 @@ final class RunState {
   /** The state of the change at {@code index} in a batch of these nodes. */
   RunState inBatch(int index, Set<String> nodeIds) {
     RunState own = new RunState();
-    own.parts = parts;
+    own.changes = changes;
     own.warnings = warnings;
     own.madeFor = madeFor;
     own.notes = notes.forAnotherChange();
     own.batch = nodeIds;
-    own.part = index;
+    own.position = index;
     own.end = index + 1;
     madeFor = Fingerprint.NONE;
     return own;
@@ -108,7 +108,9 @@ final class RunState {
 
   boolean hasChangesAhead() {
     return !isInBatch()
-        && parts.stream().skip(part).anyMatch(each -> !(each.change() instanceof Change.Inert));
+        && changes.stream()
+            .skip(position)
+            .anyMatch(each -> !(each.change() instanceof Change.Inert));
   }
 
   /**
@@ -116,36 +118,36 @@ final class RunState {
    * be repeated.
    */
   boolean onlyChecksUpTo(int index) {
-    return parts.subList(part, index + 1).stream()
+    return changes.subList(position, index + 1).stream()
         .allMatch(each -> each.change() instanceof Change.Inert);
   }
 
   /** Counts the changes before {@code index} as done. */
   void skipTo(int index) {
-    while (part < index) {
-      done.add(part().change());
-      nextPart();
+    while (position < index) {
+      done.add(current().change());
+      nextChange();
     }
   }
 
-  boolean hasPart() {
-    return part < Math.min(end, parts.size());
+  boolean hasChangeLeft() {
+    return position < Math.min(end, changes.size());
   }
 
-  PlannedChange part() {
-    return parts.get(part);
+  PlannedChange current() {
+    return changes.get(position);
   }
 
   void set(PlannedChange changed) {
-    parts.set(part, changed);
+    changes.set(position, changed);
   }
 
   Optional<Step> step() {
-    return part().steps().stream().skip(step).findFirst();
+    return current().steps().stream().skip(step).findFirst();
   }
 
-  void nextPart() {
-    part++;
+  void nextChange() {
+    position++;
     step = 0;
     hasBegun = false;
     notes.ofChange().clear();
@@ -153,8 +155,8 @@ final class RunState {
 
   void turnBack(PlannedChange back, String why) {
     boolean hasOnlyPrepared =
-        part().resumes().isEmpty()
-            && part().steps().stream()
+        current().resumes().isEmpty()
+            && current().steps().stream()
                 .limit(step + 1L)
                 .allMatch(
                     each ->
@@ -179,15 +181,18 @@ final class RunState {
 
   String lineAhead(int steps) {
     boolean isForward = direction == Direction.FORWARD;
-    List<PlannedChange> counted = isForward ? parts : List.of(part());
+    List<PlannedChange> counted = isForward ? changes : List.of(current());
     return "["
-        + (counted.stream().limit(isForward ? part : 0).mapToInt(each -> each.steps().size()).sum()
+        + (counted.stream()
+                .limit(isForward ? position : 0)
+                .mapToInt(each -> each.steps().size())
+                .sum()
             + step
             + steps
             + 1)
         + "/"
         + counted.stream().mapToInt(each -> each.steps().size()).sum()
         + "] "
-        + part().steps().get(step + steps).description();
+        + current().steps().get(step + steps).description();
   }
 }

@@ -160,7 +160,7 @@ public final class Runner {
   public void runUnlessBusy(Plan plan, Optional<Unfinished> journal) {
     Obstacles obstacles = new Obstacles();
     journal.ifPresent(other -> obstacles.add(OTHER_WORK_UNFINISHED, other.advice()));
-    plan.parts().stream()
+    plan.changes().stream()
         .map(PlannedChange::change)
         .filter(Change::takesLock)
         .forEach(change -> obstacles.refuseIfAny(change.summary()));
@@ -170,7 +170,7 @@ public final class Runner {
   /** Runs the plan, and returns false. In check mode it only shows the plan, and returns true. */
   public boolean run(Plan plan) {
     if (announce(plan)) {
-      done.addAll(plan.changes());
+      done.addAll(plan.aims());
       return true;
     }
     RunState state = RunState.of(plan, runId);
@@ -202,7 +202,7 @@ public final class Runner {
     // would never clear that.
     if (sawBareLock
         && !session.isCheckMode()
-        && plan.parts().stream().noneMatch(part -> part.change().takesLock())) {
+        && plan.changes().stream().noneMatch(planned -> planned.change().takesLock())) {
       new Lock(observer, runId, session::progress).sweep();
     }
     return false;
@@ -210,15 +210,16 @@ public final class Runner {
 
   /** Refuses a plan that could not be journalled, and shows one that can. */
   public void show(Plan plan) {
-    for (PlannedChange part : plan.parts()) {
+    for (PlannedChange planned : plan.changes()) {
       Obstacles obstacles = new Obstacles();
-      Lock.checkFits(part.change(), obstacles);
-      part.change()
+      Lock.checkFits(planned.change(), obstacles);
+      planned
+          .change()
           .keptOnNode()
-          .filter(unused -> part.host().isEmpty())
+          .filter(unused -> planned.host().isEmpty())
           .flatMap(this::whyNoJournal)
           .ifPresent(why -> obstacles.add(JOURNAL_UNUSABLE, why));
-      obstacles.refuseIfAny(part.change().summary());
+      obstacles.refuseIfAny(planned.change().summary());
     }
     plan.warnings().forEach(session.result()::warn);
     if (plan.changesAnything()) {

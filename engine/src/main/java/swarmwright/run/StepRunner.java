@@ -54,7 +54,7 @@ final class StepRunner implements StepContext, AutoCloseable {
             observer,
             state.runId,
             session::progress,
-            () -> state.hasPart() && state.step().isPresent() ? state.line() : "");
+            () -> state.hasChangeLeft() && state.step().isPresent() ? state.line() : "");
     this.observer =
         new Observer(
             observer.daemons().through(lock::guard), observer.waiter().pulsing(lock::renew));
@@ -75,7 +75,7 @@ final class StepRunner implements StepContext, AutoCloseable {
   void perform(Step step) {
     Obstacles obstacles = new Obstacles();
     step.kind().guard(this, obstacles);
-    type().guard(state.part(), step.kind(), this, obstacles);
+    type().guard(state.current(), step.kind(), this, obstacles);
     obstacles.refuseIfAny(
         step.description().substring(0, 1).toLowerCase(Locale.ROOT)
             + step.description().substring(1));
@@ -84,7 +84,7 @@ final class StepRunner implements StepContext, AutoCloseable {
       file().ifPresent(own -> own.note(step.description()));
     }
     if (step.kind() instanceof StepKind.TakesApart) {
-      state.set(state.part().takenApart());
+      state.set(state.current().takenApart());
     }
     step.kind().perform(this);
     if (step.kind().changes()) {
@@ -107,7 +107,7 @@ final class StepRunner implements StepContext, AutoCloseable {
 
   /** When the change that is in the journal was begun, if this process can read that journal. */
   Optional<Instant> begunAt() {
-    boolean isOwn = host().isEmpty() || host().equals(state.part().host());
+    boolean isOwn = host().isEmpty() || host().equals(state.current().host());
     return (change().takesLock()
             ? lock.journal()
             : findFile().filter(unused -> isOwn).flatMap(JournalFile::read))
@@ -125,7 +125,7 @@ final class StepRunner implements StepContext, AutoCloseable {
 
   /** Deletes the node's own journal. In a play, each node deletes its own after its last step. */
   void dropFromNode() {
-    String owner = state.part().host();
+    String owner = state.current().host();
     if (owner.isEmpty() || host().isEmpty() || owner.equals(host())) {
       file().ifPresent(JournalFile::delete);
     }
@@ -143,11 +143,11 @@ final class StepRunner implements StepContext, AutoCloseable {
 
   @Override
   public Observer observer() {
-    if (!state.hasPart()) {
+    if (!state.hasChangeLeft()) {
       return observer;
     }
     // Outside a play, a change's host is one of the daemons in "nodes".
-    String owner = host().isEmpty() ? state.part().host() : "";
+    String owner = host().isEmpty() ? state.current().host() : "";
     Observer own = owner.isEmpty() ? observer : observer.at(owner);
     return change().nodeIds().isEmpty() && !change().transitions().isEmpty()
         ? new Observer(own.daemons(), forNetworks, own.isAtHome())
@@ -183,12 +183,12 @@ final class StepRunner implements StepContext, AutoCloseable {
 
   @Override
   public Change change() {
-    return state.part().change();
+    return state.current().change();
   }
 
   @Override
   public List<PlannedChange> ahead() {
-    return state.parts.subList(state.part + 1, state.parts.size());
+    return state.changes.subList(state.position + 1, state.changes.size());
   }
 
   @Override
@@ -202,8 +202,8 @@ final class StepRunner implements StepContext, AutoCloseable {
     // next run.
     lock.amend(
         change.takesLock() ? change : new Change.Checkup(change.summary()),
-        !state.hasBegun && state.part().resumes().isEmpty());
-    state.set(state.part().with(change, state.part().steps()));
+        !state.hasBegun && state.current().resumes().isEmpty());
+    state.set(state.current().with(change, state.current().steps()));
     if (file != null) {
       keepOnNode();
     }

@@ -32,9 +32,9 @@ final class Summary {
     if (!nodes.isEmpty()) {
       lines.add("Verified     the networks of " + Words.some("node", nodes));
     }
-    state.parts.stream()
-        .limit(state.part)
-        .flatMap(part -> part.steps().stream())
+    state.changes.stream()
+        .limit(state.position)
+        .flatMap(planned -> planned.steps().stream())
         .map(Step::kind)
         .distinct()
         .flatMap(kind -> kind.proof(notes).stream())

@@ -114,7 +114,7 @@ class BatchTest extends InARollout {
             engine.messages.stream()
                 .map(
                     text ->
-                        Json.read(Envelope.open(text, JsonObject.class).toString()).path("part"))
+                        Json.read(Envelope.open(text, JsonObject.class).toString()).path("planned"))
                 .filter(part -> part.path("host").asText().equals("n4"))
                 .map(part -> part.at("/change/steering/peers").size()))
         .as("the peers of n4 are n1 and n2")
