@@ -20,6 +20,9 @@ def rebuild(subnet: str, at_once: int) -> float:
     began = time.monotonic()
     said = run("ansible-playbook", "-i", str(STATE / "inventory.yml"), str(playbook), "-e", json.dumps(variables))
     seconds = time.monotonic() - began
+    log = PROJECT / f"build/bench-batches-{at_once}.log"
+    log.parent.mkdir(exist_ok=True)
+    log.write_text(said)
     print(f"{at_once} at once: {seconds:.0f} s.", *re.findall(r"Moved .*", said), flush=True)
     return seconds
 
