@@ -30,5 +30,7 @@ def rebuild(subnet: str, at_once: int) -> float:
 def measure() -> None:
     create_services(range(SERVICES), [], REPLICAS)
     wait_until(lambda: sum(task["Status"]["State"] == "running" for task in get("/tasks")) == SERVICES * REPLICAS)
+    # The first run on a node delivers the engine, which is no part of either figure.
+    run("ansible-playbook", "-i", str(STATE / "inventory.yml"), str(PROJECT / "playbooks/rebuild_gwbridge.yml"))
     batches, singly = rebuild("10.45.0.0/24", 4), rebuild("10.46.0.0/24", 1)
     print(f"Batches of four take {batches / singly:.2f} of the time")

@@ -114,6 +114,12 @@ public final class RebuildType implements ChangeType {
   }
 
   @Override
+  public boolean canOverlapDrains(PlannedChange planned, Observer observer) {
+    String nodeId = ((Rebuild) planned.change()).firstId();
+    return BatchGuards.canOverlap(planned.safety().applyTo(observer.clusterAround(nodeId)), nodeId);
+  }
+
+  @Override
   public boolean canJoinBatch(PlannedChange planned, Observer observer) {
     String nodeId = ((Rebuild) planned.change()).firstId();
     return BatchGuards.canJoin(planned.safety().applyTo(observer.clusterAround(nodeId)), nodeId);

@@ -10,6 +10,7 @@ import swarmwright.docker.Task;
 import swarmwright.services.HoldPlanner;
 import swarmwright.swarm.Capacity;
 import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.NodeAffinity;
 import swarmwright.swarm.Placement;
 import swarmwright.swarm.Tasks;
 
@@ -25,6 +26,36 @@ public final class BatchGuards {
     return node.isPresent()
         && cluster.servicesOn(nodeId).stream()
             .allMatch(service -> canSpare(service, node.get(), cluster));
+  }
+
+  /**
+   * While other nodes' tasks are moving, each service that lacks some must keep more than half of
+   * its replicas, and must be free to run anywhere. Otherwise the scheduler's choices so far decide
+   * whether it has room.
+   */
+  public static boolean canOverlap(ClusterState cluster, String nodeId) {
+    for (Service service : cluster.servicesOn(nodeId)) {
+      ServiceSpec spec = service.spec();
+      List<Task> serving =
+          cluster.tasksOf(service).stream()
+              .filter(
+                  task ->
+                      task.isRunning()
+                          && cluster
+                              .node(task.nodeId())
+                              .filter(node -> node.spec().availability() != Availability.DRAIN)
+                              .isPresent())
+              .toList();
+      long elsewhere = serving.stream().filter(task -> !task.nodeId().equals(nodeId)).count();
+      boolean isFree =
+          spec.maxReplicasPerNode() == 0
+              && cluster.affinityOf(service).kind() == NodeAffinity.Kind.NONE;
+      if (Capacity.matters(spec)
+          || (serving.size() < spec.replicas() && !(isFree && 2 * elsewhere > spec.replicas()))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean canSpare(Service service, Node node, ClusterState cluster) {

@@ -24,6 +24,7 @@ import swarmwright.docker.Services;
 import swarmwright.docker.Task;
 import swarmwright.observe.Observer;
 import swarmwright.plan.StepContext;
+import swarmwright.probe.OverlayCheck;
 import swarmwright.services.Drain;
 import swarmwright.services.HeldService;
 import swarmwright.services.HeldStart;
@@ -39,6 +40,9 @@ import swarmwright.swarm.Tasks;
 record DrainSteps(StepContext context) {
   private static final Duration GOSSIP = Duration.ofSeconds(75);
 
+  /** A daemon compares its tables with another's every 30 s. */
+  private static final Duration GOSSIP_TABLES = Duration.ofSeconds(40);
+
   private Drain saved() {
     return context.change(NodeChange.class).drain().orElseThrow();
   }
@@ -47,7 +51,8 @@ record DrainSteps(StepContext context) {
     return context.change(NodeChange.class).currentId();
   }
 
-  void drain() {
+  /** Sends the node's tasks away, and does not wait for them. */
+  void start() {
     String id = nodeId();
     HeldStart.recoverAll(context);
     TaskMoves moves = new TaskMoves(context, id);
@@ -55,6 +60,11 @@ record DrainSteps(StepContext context) {
     hold();
     moveHeldTasks(HeldStart.of(context), id);
     moves.drainAvoiding(avoided, () -> setDrained(id));
+  }
+
+  void drain() {
+    start();
+    String id = nodeId();
     AtomicBoolean stuck = new AtomicBoolean();
     context.waiter().unless(stuck::get).until("the node to be drained", () -> tryDrain(id, stuck));
   }
@@ -181,24 +191,31 @@ record DrainSteps(StepContext context) {
 
   /**
    * A sole manager knows no peers after a restart, so its tasks reach no others until the other
-   * nodes reconnect. A timeout is no failure here, because the probe checks the paths later.
+   * nodes reconnect, and it has their addresses on the ingress network. A timeout is no failure
+   * here, because the probe checks the paths later.
    */
   private void awaitGossip(String id) {
+    Docker manager = context.manager();
+    boolean hasOthers =
+        context.listNodes().stream()
+            .anyMatch(node -> !node.id().equals(id) && node.state() != NodeStatus.DOWN);
+    if (!hasOthers || !context.read("the manager's ID", manager::info).nodeId().equals(id)) {
+      return;
+    }
     List<String> notYet = List.of("the others look for it once a minute");
     context
         .waiter()
         .atMost(GOSSIP)
-        .tryUntil("the node to be back in gossip", () -> lacksPeers(id) ? notYet : List.of());
-  }
-
-  private boolean lacksPeers(String id) {
-    Docker manager = context.manager();
-    return manager.info().nodeId().equals(id)
-        && manager.nodes().list().stream().filter(n -> n.state() != NodeStatus.DOWN).count() > 1
-        && context
-            .ingressId()
-            .filter(ingress -> Observer.peers(manager, ingress).size() < 2)
-            .isPresent();
+        .tryUntil(
+            "the node to be back in gossip",
+            () ->
+                context
+                        .ingressId()
+                        .filter(ingress -> Observer.peers(manager, ingress).size() < 2)
+                        .isPresent()
+                    ? notYet
+                    : List.of());
+    new OverlayCheck(context).explore(manager, GOSSIP_TABLES);
   }
 
   /** Lists the services that lack tasks, and sets {@code stuck} if waiting helps none of them. */

@@ -23,6 +23,11 @@ public sealed interface NodeStep extends StepKind {
   /** Once the node has been changed, an undo needs this same drain, and would fail too. */
   record DrainNode() implements NodeStep, Drains {
     @Override
+    public void start(StepContext context) {
+      new DrainSteps(context).start();
+    }
+
+    @Override
     public void perform(StepContext context) {
 
       new DrainSteps(context).drain();

@@ -4,10 +4,12 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import swarmwright.docker.Node;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
 import swarmwright.plan.Change;
@@ -16,6 +18,9 @@ import swarmwright.plan.PlannedChange;
 import swarmwright.plan.StepContext;
 import swarmwright.services.NodeChange;
 import swarmwright.services.NodePause;
+import swarmwright.services.TaskSnapshot;
+import swarmwright.swarm.Placement;
+import swarmwright.swarm.Tasks;
 
 /**
  * Keeps the drains of a run from moving a task more than twice, and counts its moves. A task and
@@ -30,8 +35,9 @@ import swarmwright.services.NodePause;
  *   <li>Otherwise only those of the same batch, or of the next one if this node goes alone.
  * </ul>
  *
- * <p>The operator's placement comes first. A task that fits nowhere else goes to such a node once
- * the pause has ended, and there is no pause for a service with placement preferences.
+ * <p>The services' placement comes first. There is no pause if it would put two tasks of a service
+ * on one node, or if a service has placement preferences. A task that fits nowhere else goes to a
+ * paused node once the pause has ended.
  */
 record TaskMoves(StepContext context, String nodeId) {
   /** The place in its service of each task that a drain has ended, by the task's ID. */
@@ -56,20 +62,10 @@ record TaskMoves(StepContext context, String nodeId) {
   }
 
   void drainAvoiding(Set<String> avoided, Runnable drain) {
-    if (avoided.isEmpty()) {
-      return;
-    }
     List<Service> services =
-        context.read(
-            "the node's services",
-            () ->
-                context
-                    .manager()
-                    .services()
-                    .list(
-                        movableTasks().stream().map(Task::serviceId).collect(Collectors.toSet())));
-    if (services.isEmpty()
-        || services.stream().anyMatch(service -> service.spec().hasPreferences())) {
+        avoided.isEmpty() ? List.of() : context.read("the node's services", this::movableServices);
+    if (services.isEmpty() || !context.read("their tasks", () -> canSpread(services, avoided))) {
+      context.persist("the node to be drained", drain);
       return;
     }
     NodePause pause = new NodePause(context);
@@ -86,6 +82,33 @@ record TaskMoves(StepContext context, String nodeId) {
     return context.manager().services().tasksOn(nodeId).stream()
         .filter(task -> task.isWanted() && task.slot() > 0)
         .toList();
+  }
+
+  /** Whether each service's tasks are spread as well without those nodes as with them. */
+  private boolean canSpread(List<Service> services, Set<String> avoided) {
+    TaskSnapshot snapshot = TaskSnapshot.take(context.manager(), services);
+    for (Service service : services) {
+      Map<String, Long> homes = Tasks.homes(snapshot.of(service));
+      List<String> unused =
+          snapshot.nodes().stream()
+              .filter(node -> node.takesTasks() && Placement.allows(service.spec(), node))
+              .map(Node::id)
+              .filter(id -> !homes.containsKey(id))
+              .toList();
+      long open = unused.stream().filter(id -> !avoided.contains(id)).count();
+      if (service.spec().hasPreferences()
+          || open < Math.min(unused.size(), homes.getOrDefault(nodeId, 0L))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private List<Service> movableServices() {
+    return context
+        .manager()
+        .services()
+        .list(movableTasks().stream().map(Task::serviceId).collect(Collectors.toSet()));
   }
 
   private List<String> undecided(List<Service> services) {

@@ -48,6 +48,11 @@ public interface ChangeType {
     return false;
   }
 
+  /** Whether its drain may begin while the tasks of its batch's other nodes are still moving. */
+  default boolean canOverlapDrains(PlannedChange planned, Observer observer) {
+    return false;
+  }
+
   /** The reviewed change, made independent of the other nodes of its batch. */
   default PlannedChange withinBatch(PlannedChange planned, Set<String> nodeIds, Observer observer) {
     return planned;

@@ -67,7 +67,12 @@ public interface StepKind {
   interface TakesApart {}
 
   /** It takes every task off the change's node, which begins an outage. */
-  interface Drains {}
+  interface Drains {
+    /**
+     * Does what {@code perform} does, but for the wait, so that the drains of a batch can overlap.
+     */
+    void start(StepContext context);
+  }
 
   /** The outage ends with the last step of this sort. */
   interface EndsOutage {}

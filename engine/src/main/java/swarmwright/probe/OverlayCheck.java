@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import swarmwright.docker.Docker;
 import swarmwright.docker.Info;
 import swarmwright.plan.StepContext;
 import swarmwright.probe.Wire.Exploration;
@@ -25,10 +26,10 @@ public record OverlayCheck(StepContext context) {
   public boolean check() {
     Info info = context.waiter().read("the daemon's state", context.node()::info);
     boolean isAlone = info.managers().keySet().stream().allMatch(info.nodeId()::equals);
-    if (isAlone || context.device(Wire.class).isEmpty()) {
+    if (isAlone) {
       return false;
     }
-    Exploration found = explore(context.device(Wire.class).get());
+    Exploration found = explore(context.node(), GOSSIP);
     if (!found.wasPossible()) {
       return false;
     }
@@ -60,15 +61,20 @@ public record OverlayCheck(StepContext context) {
     return true;
   }
 
-  private Exploration explore(Wire wire) {
+  /** Waits until packets cross, if that daemon is on this machine. Returns what was last seen. */
+  public Exploration explore(Docker docker, Duration patience) {
     AtomicReference<Exploration> last = new AtomicReference<>(Exploration.IMPOSSIBLE);
     context
         .waiter()
-        .atMost(GOSSIP)
+        .atMost(patience)
         .tryUntil(
             "overlay traffic to pass",
             () -> {
-              Exploration found = wire.explore(context.node());
+              Exploration found =
+                  context
+                      .device(Wire.class)
+                      .map(wire -> wire.explore(docker))
+                      .orElse(Exploration.IMPOSSIBLE);
               last.set(found);
               return found.wasPossible() && found.legs().isEmpty()
                   ? List.of("it knows no other node")

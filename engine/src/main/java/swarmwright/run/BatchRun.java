@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import swarmwright.observe.Observer;
 import swarmwright.plan.ChangeType;
 import swarmwright.plan.PlannedChange;
 import swarmwright.protocol.Failure;
@@ -17,8 +19,8 @@ import swarmwright.protocol.Failure;
  * Takes the changes of several nodes side by side, in one thread.
  *
  * <ol>
- *   <li>The nodes are reviewed and drained one after another, so each guard sees the drains before
- *       it.
+ *   <li>The nodes are reviewed, and their drains begun, one after another, so each guard sees the
+ *       drains before it. A drain that may not overlap those waits for their end.
  *   <li>A node that may not join the others waits until they have ended.
  *   <li>The drained nodes take their own steps at once, in one round of calls.
  *   <li>Each change ends, or is undone, as it would alone. After a failure no further node begins.
@@ -31,6 +33,19 @@ final class BatchRun {
   static final class Turn {
     private Optional<Mailbox.Call> call = Optional.empty();
     private Optional<Supplier<Mailbox.Answer>> answer = Optional.empty();
+
+    private boolean isDraining;
+
+    void awaitDrain() {
+      isDraining = true;
+    }
+
+    /** Whether its drain was begun in an earlier turn. */
+    boolean takeStartedDrain() {
+      boolean was = isDraining;
+      isDraining = false;
+      return was;
+    }
 
     void await(Mailbox.Call next) {
       call = Optional.of(next);
@@ -48,6 +63,7 @@ final class BatchRun {
   private final RunState state;
   private final int end;
   private final Set<String> nodeIds = new HashSet<>();
+  private final Map<Turn, Execution> draining = new LinkedHashMap<>();
   private final Map<Turn, Execution> waiting = new LinkedHashMap<>();
   private final List<Failure> failures = new ArrayList<>();
 
@@ -63,7 +79,12 @@ final class BatchRun {
 
   void take() {
     for (int index = state.position; index < end && failures.isEmpty(); index++) {
-      if (!waiting.isEmpty() && !canJoin(state.changes.get(index))) {
+      PlannedChange next = state.changes.get(index);
+      ChangeType type = ChangeType.of(next.change());
+      if (!draining.isEmpty() && !allows(type::canOverlapDrains, next)) {
+        finishDrains();
+      }
+      if (!(waiting.isEmpty() && draining.isEmpty()) && !allows(type::canJoinBatch, next)) {
         finishWaiting();
       }
       if (failures.isEmpty()) {
@@ -83,9 +104,9 @@ final class BatchRun {
    * If the managers cannot say, the node waits. Its own review then meets the same fault, with
    * nothing under way.
    */
-  private boolean canJoin(PlannedChange planned) {
+  private boolean allows(BiPredicate<PlannedChange, Observer> guard, PlannedChange planned) {
     try {
-      return ChangeType.of(planned.change()).canJoinBatch(planned, run.context().observer());
+      return guard.test(planned, run.context().observer());
     } catch (Failure unknown) {
       return false;
     }
@@ -118,14 +139,23 @@ final class BatchRun {
           failures.isEmpty() ? Math.min(execution.state().position, end - 1) : state.position;
       failures.add(e);
     }
-    if (turn.call.isPresent()) {
+    if (turn.isDraining) {
+      draining.put(turn, execution);
+    } else if (turn.call.isPresent()) {
       waiting.put(turn, execution);
     } else {
       state.addAll(execution.state());
     }
   }
 
+  private void finishDrains() {
+    Map<Turn, Execution> begun = new LinkedHashMap<>(draining);
+    draining.clear();
+    begun.forEach(this::advance);
+  }
+
   private void finishWaiting() {
+    finishDrains();
     while (!waiting.isEmpty()) {
       Map<Turn, Execution> round = new LinkedHashMap<>(waiting);
       waiting.clear();

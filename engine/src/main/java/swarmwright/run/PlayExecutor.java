@@ -67,10 +67,19 @@ record PlayExecutor(
       return true;
     }
     playbook.leave(Notice.of(state));
-    session.progress(state.line());
+    boolean isUnderWay = turn.filter(BatchRun.Turn::takeStartedDrain).isPresent();
+    if (!isUnderWay) {
+      session.progress(state.line());
+    }
     switch (step.location()) {
       case MANAGER -> {
         playbook.awaitRead();
+        if (turn.isPresent() && !isUnderWay && step.kind() instanceof StepKind.Drains drain) {
+          drain.start(context);
+          session.result().changed();
+          turn.get().awaitDrain();
+          return false;
+        }
         context.perform(step);
         state.step++;
       }
@@ -82,7 +91,7 @@ record PlayExecutor(
                 state.current().steps().stream()
                     .skip(state.step + (long) steps.size())
                     .noneMatch(PlayExecutor::isOnNode));
-        // The next node of a batch may begin only once this one is drained.
+        // The nodes of a batch take their own steps in one round, once all are drained.
         if (turn.isPresent()
             && state.current().steps().stream()
                 .limit(state.step)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -12,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import swarmwright.fake.FakeCli;
@@ -236,5 +238,18 @@ class BatchTest extends InARollout {
         .runUntilKilled(1, FakeEngine.ROLE, THREE);
     play(args(AbortTest.ABORT)).changed();
     assertIntact();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 1", "3, 2", "12, 7"})
+  void drainsOverlapOnlyWhileEachServiceKeepsMostOfItsTasks(int replicas, int fewest) {
+    form(7, 1);
+    cli.service("shop", replicas);
+    List<Integer> counts = new ArrayList<>();
+    engine.when(
+        () -> !drained().contains(1) && !counts.add(truth.runningOn("shop").size()), () -> {});
+    play("{gwbridge: {subnet: '100.80.0.0/24'}, role: {max_unavailable: 5}}").changed();
+    assertThat(Collections.min(counts))
+        .isBetween(fewest, replicas > 3 ? replicas - 4 : replicas - 1);
   }
 }

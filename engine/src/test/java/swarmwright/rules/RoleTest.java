@@ -69,6 +69,20 @@ class RoleTest extends InAPlay {
   }
 
   @Test
+  void aSoleManagerGetsNoTasksUntilPacketsCrossTheIngressNetwork() {
+    deploy(3, 1);
+    List<Duration> times = new ArrayList<>();
+    engine.when(() -> swarm.node(1).restarts() > 0, () -> times.add(swarm.time.uptime()));
+    swarm.wire.block(
+        hop -> !times.isEmpty() && !swarm.time.hasPassed(Duration.ofSeconds(30), times.get(0)));
+    engine.when(
+        () -> !times.isEmpty() && truth.availability(1).equals("active"),
+        () -> times.add(swarm.time.uptime()));
+    play(BRIDGES, "only: 1").changed();
+    assertThat(times.get(1).minus(times.get(0)).toSeconds()).isBetween(30L, 40L);
+  }
+
+  @Test
   void aDrainThatFailsIsPutBackAndLeavesNothingToResume() {
     deploy(3, 1);
     cli.container(2, "tool", "bridge");
