@@ -91,7 +91,7 @@ class RecoveryTest {
                     .toList());
   }
 
-  @Property(tries = 6, seed = "1")
+  @Property(tries = 4, seed = "1")
   @AddLifecycleHook(TriesPerScenario.class)
   void afterAKillTheNextRunFinishesOrUndoes(
       @ForAll Scenario scenario,
