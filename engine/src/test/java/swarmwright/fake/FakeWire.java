@@ -30,6 +30,9 @@ public final class FakeWire implements Wire {
   /** How many rounds of packets have been sent. */
   public int rounds;
 
+  /** How often a node has tried the ingress network by itself. */
+  public int explorations;
+
   /** False for an engine that runs on another machine. */
   public boolean isOnNodes = true;
 
@@ -115,7 +118,7 @@ public final class FakeWire implements Wire {
 
   @Override
   public Exploration explore(Docker docker) {
-    rounds++;
+    explorations++;
     String self = docker.info().nodeAddress();
     List<Leg> legs = new ArrayList<>();
     addresses.get().stream()

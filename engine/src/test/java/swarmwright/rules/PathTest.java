@@ -71,7 +71,7 @@ class PathTest extends OnAFakeSwarm {
     String round = "{probes: ['" + probe + "']}";
     assertThat(engine.check(1, "swarm_network_probe", round).json().path("untested").toString())
         .contains("check mode");
-    assertThat(swarm.wire.rounds).isZero();
+    assertThat(swarm.wire.rounds + swarm.wire.explorations).isZero();
     engine.run(1, "swarm_network_probe", round).unchanged();
     assertThat(swarm.wire.rounds).isOne();
   }
