@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
@@ -14,6 +15,7 @@ import swarmwright.lab.Lab;
 import swarmwright.lab.Truth;
 
 /** swarm_renumber through JSON, on daemons that really read their files. */
+@Tag("matrix")
 class RenumberIT {
   @RegisterExtension static final Lab lab = new Lab(2, 1);
 
