@@ -1,5 +1,7 @@
 package swarmwright.network;
 
+import java.util.Collection;
+
 import static swarmwright.protocol.ErrorCode.JOB_ATTACHED;
 import static swarmwright.protocol.ErrorCode.LOCAL_DATA;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
@@ -62,7 +64,8 @@ public final class ServiceGuards {
     List<PlacementHold> holds = new ArrayList<>();
     for (Service service : users(change, cluster)) {
       services.add(SavedService.of(service, change, Tasks.running(cluster.tasksOf(service))));
-      HoldPlanner.hold(service, cluster, false).ifPresent(holds::add);
+      Collection<Long> spread = Tasks.homes(cluster.tasksOf(service)).values();
+HoldPlanner.hold(service, cluster, false).map(hold -> change.strategy().rolls() ? hold.keepingApart(spread) : hold).ifPresent(holds::add);
     }
     NetworkChange saved = change.withServices(services, holds);
     return change.strategy().rolls() ? withRoom(saved, cluster) : saved;

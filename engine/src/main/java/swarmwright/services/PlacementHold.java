@@ -1,5 +1,8 @@
 package swarmwright.services;
 
+import java.util.Collections;
+import java.util.Collection;
+
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -37,7 +40,17 @@ public record PlacementHold(
     return new PlacementHold(serviceId, service, constraints, limit, ownLimit, 0, addsPlacement);
   }
 
-  /** False if the service's own placement is as narrow already. */
+  /**
+ * For a rolling restart. The tasks are later restarted a node at a time, which would take the service down if they had come together on one.
+ *
+ * @param tasksByNode how many each node has now
+ */
+public PlacementHold keepingApart(Collection<Long> tasksByNode) {
+  return homes > 0 || tasksByNode.size() < 2 ? this
+    : new PlacementHold(serviceId, service, constraints, Collections.max(tasksByNode).intValue(), ownLimit, homes, addsPlacement);
+}
+
+/** False if the service's own placement is as narrow already. */
   public boolean narrows() {
     return !constraints.isEmpty() || limit != ownLimit;
   }

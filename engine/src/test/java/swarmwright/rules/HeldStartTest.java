@@ -1,5 +1,10 @@
 package swarmwright.rules;
 
+import swarmwright.fake.FakeCli;
+
+import java.util.ArrayList;
+import org.junit.jupiter.params.provider.CsvSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 import static swarmwright.fake.FakeCli.port;
@@ -177,7 +182,20 @@ class HeldStartTest extends OnAFakeSwarm {
     assertThat(swarm.workload("db").starts()).hasSize(8);
   }
 
-  @Test
+  @ParameterizedTest
+@CsvSource({"rolling, 2", "detour, 2", "detour, 3", "rolling, 4"})
+void aServiceThatReadsFilesOnSeveralNodesIsNeverWithoutATask(String strategy, int replicas) {
+  deploy(new Shape(FILES, replicas, 3, ""));
+  // The scheduler then prefers node 2 whenever the two have as many of the service's tasks.
+  cli.service("ballast", 6, FakeCli.constraint("node.hostname==n3"));
+  List<Integer> counts = new ArrayList<>();
+  engine.when(() -> !counts.add(truth.runningOn("db").size()), () -> {});
+  Work work = ingress(strategy);
+  engine.run(work.node(), work.module(), work.args()).changed();
+  assertThat(counts).isNotEmpty().doesNotContain(0);
+}
+
+@Test
   void aNodeThatTheOperatorHasPausedStaysPaused() {
     deploy(DATABASE);
     cli.availability(4, "pause");
