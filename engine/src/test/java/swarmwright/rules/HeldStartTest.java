@@ -1,22 +1,20 @@
 package swarmwright.rules;
 
-import swarmwright.fake.FakeCli;
-
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 import static swarmwright.fake.FakeCli.port;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import swarmwright.fake.FakeCli;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeEngine.Fault;
 import swarmwright.lab.Answer;
@@ -183,19 +181,19 @@ class HeldStartTest extends OnAFakeSwarm {
   }
 
   @ParameterizedTest
-@CsvSource({"rolling, 2", "detour, 2", "detour, 3", "rolling, 4"})
-void aServiceThatReadsFilesOnSeveralNodesIsNeverWithoutATask(String strategy, int replicas) {
-  deploy(new Shape(FILES, replicas, 3, ""));
-  // The scheduler then prefers node 2 whenever the two have as many of the service's tasks.
-  cli.service("ballast", 6, FakeCli.constraint("node.hostname==n3"));
-  List<Integer> counts = new ArrayList<>();
-  engine.when(() -> !counts.add(truth.runningOn("db").size()), () -> {});
-  Work work = ingress(strategy);
-  engine.run(work.node(), work.module(), work.args()).changed();
-  assertThat(counts).isNotEmpty().doesNotContain(0);
-}
+  @CsvSource({"rolling, 2", "detour, 2", "detour, 3", "rolling, 4"})
+  void aServiceThatReadsFilesOnSeveralNodesIsNeverWithoutATask(String strategy, int replicas) {
+    deploy(new Shape(FILES, replicas, 3, ""));
+    // The scheduler then prefers node 3, and two tasks meet there in their second restart.
+    cli.service("ballast", 6, FakeCli.constraint("node.hostname==n2"));
+    List<Integer> counts = new ArrayList<>();
+    engine.when(() -> !counts.add(truth.runningOn("db").size()), () -> {});
+    Work work = ingress(strategy);
+    engine.run(work.node(), work.module(), work.args()).changed();
+    assertThat(counts).isNotEmpty().doesNotContain(0);
+  }
 
-@Test
+  @Test
   void aNodeThatTheOperatorHasPausedStaysPaused() {
     deploy(DATABASE);
     cli.availability(4, "pause");
