@@ -1,7 +1,5 @@
 package swarmwright.network;
 
-import java.util.Collection;
-
 import static swarmwright.protocol.ErrorCode.JOB_ATTACHED;
 import static swarmwright.protocol.ErrorCode.LOCAL_DATA;
 import static swarmwright.protocol.ErrorCode.NETWORK_IN_USE;
@@ -10,6 +8,7 @@ import static swarmwright.protocol.ErrorCode.SLOW_TO_START;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +64,9 @@ public final class ServiceGuards {
     for (Service service : users(change, cluster)) {
       services.add(SavedService.of(service, change, Tasks.running(cluster.tasksOf(service))));
       Collection<Long> spread = Tasks.homes(cluster.tasksOf(service)).values();
-HoldPlanner.hold(service, cluster, false).map(hold -> change.strategy().rolls() ? hold.keepingApart(spread) : hold).ifPresent(holds::add);
+      HoldPlanner.hold(service, cluster, false)
+          .map(hold -> change.strategy().rolls() ? hold.keepingApart(spread) : hold)
+          .ifPresent(holds::add);
     }
     NetworkChange saved = change.withServices(services, holds);
     return change.strategy().rolls() ? withRoom(saved, cluster) : saved;

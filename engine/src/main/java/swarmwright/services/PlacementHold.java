@@ -1,8 +1,7 @@
 package swarmwright.services;
 
-import java.util.Collections;
 import java.util.Collection;
-
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -41,16 +40,25 @@ public record PlacementHold(
   }
 
   /**
- * For a rolling restart. The tasks are later restarted a node at a time, which would take the service down if they had come together on one.
- *
- * @param tasksByNode how many each node has now
- */
-public PlacementHold keepingApart(Collection<Long> tasksByNode) {
-  return homes > 0 || tasksByNode.size() < 2 ? this
-    : new PlacementHold(serviceId, service, constraints, Collections.max(tasksByNode).intValue(), ownLimit, homes, addsPlacement);
-}
+   * For a rolling restart. The tasks are later restarted a node at a time, which would take the
+   * service down if they had come together on one.
+   *
+   * @param tasksByNode how many each node has now
+   */
+  public PlacementHold keepingApart(Collection<Long> tasksByNode) {
+    return homes > 0 || tasksByNode.size() < 2
+        ? this
+        : new PlacementHold(
+            serviceId,
+            service,
+            constraints,
+            Collections.max(tasksByNode).intValue(),
+            ownLimit,
+            homes,
+            addsPlacement);
+  }
 
-/** False if the service's own placement is as narrow already. */
+  /** False if the service's own placement is as narrow already. */
   public boolean narrows() {
     return !constraints.isEmpty() || limit != ownLimit;
   }
