@@ -63,10 +63,7 @@ public final class BatchGuards {
       // Another node's drain holds it, and one service has only one hold.
       return false;
     }
-    ServiceSpec held =
-        HoldPlanner.hold(service, cluster, false)
-            .map(hold -> hold.setOn(service.spec()))
-            .orElse(service.spec());
+    ServiceSpec held = HoldPlanner.heldSpec(service, cluster);
     List<Node> allowed =
         cluster.nodes().stream().filter(each -> Placement.allows(held, each)).toList();
     long drained =
@@ -80,7 +77,6 @@ public final class BatchGuards {
     }
     boolean canMove =
         !HoldPlanner.isDownWith(service, node, cluster)
-            && !Capacity.isDownWith(service, node, cluster)
             && Placement.room(held, cluster.nodesBut(node.id())) >= Tasks.running(tasks);
     return drained == 0 || canMove;
   }

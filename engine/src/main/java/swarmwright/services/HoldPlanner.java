@@ -80,14 +80,18 @@ public final class HoldPlanner {
             !spec.hasPlacement()));
   }
 
+  /** The service's spec as it is during a drain. */
+  public static ServiceSpec heldSpec(Service service, ClusterState cluster) {
+    return hold(service, cluster, false)
+        .map(hold -> hold.setOn(service.spec()))
+        .orElse(service.spec());
+  }
+
   /** Whether a task of the service must wait for this node, if that is drained. */
   public static boolean isDownWith(Service service, Node node, ClusterState cluster) {
-    ServiceSpec held =
-        hold(service, cluster, false)
-            .map(hold -> hold.setOn(service.spec()))
-            .orElse(service.spec());
+
     return homes(service, cluster).containsKey(node.id())
-        || Placement.room(held, cluster.nodesBut(node.id())) == 0
+        || Placement.room(heldSpec(service, cluster), cluster.nodesBut(node.id())) == 0
         || Capacity.isDownWith(service, node, cluster);
   }
 
