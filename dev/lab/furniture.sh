@@ -8,17 +8,18 @@ prepare_furniture() {
 }
 
 build_furniture() {
-  local root=$1 work=$FURNITURE.partial package
+  local root=$1 work=$FURNITURE.partial log=$1.furniture.log package
   exec 9>"$root.furniture.lock"
   flock --wait 1800 9 || die "another build of $FURNITURE has not finished in 30 minutes"
   [[ ! -d $FURNITURE ]] || return 0
 
-  echo "lab: fetching ufw, Compose, PostgreSQL and socat for Docker ${root##*/} (once)" >&2
+  echo "lab: fetching ufw, firewalld, Compose, PostgreSQL and socat for Docker ${root##*/} (once)" >&2
   umask 022
   rm -rf --one-file-system "$work"
-  mkdir -p "$work"/{apt/lists/partial,unpacked}
+  mkdir -p "$work/unpacked"
   root_apt update
   download ufw ufw
+  download firewalld firewalld nftables
   download compose docker-compose
   download apt/programs postgresql socat
   for package in "$work"/apt/programs/*.deb; do
@@ -28,22 +29,6 @@ build_furniture() {
   assemble_socat "$work/socat"
   rm -r "${work:?}"/{apt,unpacked}
   mv "$work" "$FURNITURE"
-}
-
-# The machine's apt, which knows the way to the mirror, with the root's sources, keys and installed packages.
-root_apt() {
-  timeout 900 apt-get --yes --no-install-recommends -o APT::Default-Release= -o APT::Sandbox::User=root \
-    -o APT::Update::Error-Mode=any -o Dir::Cache="$work/apt" -o Dir::State="$work/apt" -o Dir::State::lists="$work/apt/lists" \
-    -o Dir::State::status="$root/var/lib/dpkg/status" -o Dir::Etc::sourcelist="$root/etc/apt/sources.list" \
-    -o Dir::Etc::sourceparts=/dev/null -o Dir::Etc::preferences=/dev/null -o Dir::Etc::preferencesparts=/dev/null \
-    -o Dir::Etc::trustedparts="$root/etc/apt/trusted.gpg.d" "$@" >>"$root.furniture.log" 2>&1 ||
-    die "apt-get failed: see $root.furniture.log"
-}
-
-# download FOLDER PACKAGE...: with whatever they need that the root lacks.
-download() {
-  mkdir -p "$work/$1/partial"
-  root_apt install --download-only -o Dir::Cache::archives="$work/$1" "${@:2}"
 }
 
 assemble_postgres() {

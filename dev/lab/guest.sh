@@ -5,7 +5,7 @@
 GUEST_ADDRESS=$SUBNET.253
 GUEST_PORT=7000
 # Asked more often, a guest would spend its one CPU on answering.
-GUEST_POLL_SECONDS=2
+GUEST_POLL_SECONDS=0.5
 
 is_guest() { [[ -e $STATE/guest ]]; }
 
@@ -20,8 +20,8 @@ mesh_kernel() {
 
 start_guest() {
   local i cpu
-  command -v linux.uml >/dev/null || die "this kernel cannot carry the routing mesh: install the package user-mode-linux"
   [[ ${LAB_SSH:-no} == no ]] || die "a lab in a guest has no SSH"
+  prepare_kernel
   POLL_SECONDS=$GUEST_POLL_SECONDS
   mkdir "$STATE/guest"
   printf '#!/bin/bash\nLAB=%q LAB_ROOT=%q LAB_DOCKERD=%q LAB_JAVA=%q JAVA_HOME=%q exec %q as-guest %q\n' \
@@ -38,9 +38,9 @@ END
   # shellcheck disable=SC2016 # for the inner shell
   setsid --fork taskset --cpu-list "$cpu" nsenter --target "$PID" --net unshare --mount --pid --fork bash -c '
     mount -t tmpfs -o size=4G tmpfs /dev/shm
-    TMPDIR=/dev/shm setsid "$1" linux.uml mem=3G quiet root=/dev/root rootfstype=hostfs rootflags=/ ro init="$0/init" \
-      eth0=tuntap,tap0 con=null con0=null,fd:1 uml_dir=/dev/shm | sed -u "/^Kernel panic/q"
-    touch "$0/ended"' "$STATE/guest" "$HERE/favoured" </dev/null &>"$STATE/guest/log"
+    TMPDIR=/dev/shm setsid "$1" "$2" mem=3G seccomp=auto quiet root=/dev/root rootfstype=hostfs rootflags=/ ro init="$0/init" \
+      vec0:transport=tap,ifname=tap0 con=null con0=null,fd:1 uml_dir=/dev/shm | sed -u "/^Kernel panic/q"
+    touch "$0/ended"' "$STATE/guest" "$HERE/favoured" "$KERNEL" </dev/null &>"$STATE/guest/log"
   await 600 "the guest's nodes" guest_is_up
   for ((i = 1; i <= $1; i++)); do
     mkdir -p "$STATE/n$i/tmp"
@@ -74,14 +74,13 @@ as_guest() {
   mount -t tmpfs tmpfs /run
   mount -t tmpfs -o size=90% tmpfs "$LABS"
   ln -sf /proc/self/fd /dev/fd
-  load_guest_modules
   echo 1 >/proc/sys/net/ipv4/ip_forward
 
   mkdir "$STATE" "$STATE/engine-cache"
   echo "$LAB_ROOT" >"$STATE/root"
   start_switch "$GUEST_ADDRESS"
-  ip link set eth0 netns "$PID"
-  nsenter --target "$PID" --net ip link set eth0 up master br0
+  ip link set vec0 netns "$PID"
+  nsenter --target "$PID" --net ip link set vec0 up master br0
   LAB_IN_GUEST=yes each 1 "$1" start_node || { tail -n 5 "$STATE"/*/log && exit 1; }
 
   require_node sw
@@ -90,16 +89,4 @@ as_guest() {
     read -r verb node && [[ $verb =~ ^(start|stop|kill|restart)$ ]] && "$0" "$verb" "$node" 2>&1 && echo ok' "$SELF" &
   echo "guest is up"
   wait
-}
-
-load_guest_modules() {
-  mkdir -p /run/kernel/lib
-  ln -s /usr/lib/uml/modules /run/kernel/lib/modules
-  # This kernel loads nothing on demand.
-  modprobe --dirname /run/kernel --all overlay bridge br_netfilter veth vxlan xfrm_user nf_conntrack_netlink \
-    ip_vs ip_vs_rr ip_set_hash_net ip{,6}table_{filter,nat,raw} iptable_mangle \
-    xt_{addrtype,conntrack,CT,ipvs,mark,MASQUERADE,nat,REDIRECT,set,state,tcpudp}
-  # The probe tests ESP, and only an engine inside the guest can.
-  [[ $LAB_JAVA == no ]] ||
-    modprobe --dirname /run/kernel --all esp4 gcm ctr seqiv ghash_generic drbg sha512_generic hmac xt_{bpf,policy}
 }
