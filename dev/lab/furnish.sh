@@ -12,8 +12,8 @@ VPN_PORT=1194
 furnish() {
   local what
   for what in "${@:2}"; do
-    [[ $what =~ ^(ufw|ufw-docker|compose|database|vpn)$ ]] ||
-      die "a node can be furnished with ufw, ufw-docker, compose, database or vpn, not '$what'"
+    [[ $what =~ ^(ufw|ufw-docker|firewalld|nftables|compose|database|vpn)$ ]] ||
+      die "a node can be furnished with ufw, ufw-docker, firewalld, nftables, compose, database or vpn, not '$what'"
   done
   [[ $1 != sw ]] || die "the switch cannot be furnished: name a node"
   require_node "$1"
@@ -59,6 +59,46 @@ furnish_ufw_docker() {
   furnish_ufw "$1"
   in_node "$1" sh -ec 'grep -q DOCKER-USER /etc/ufw/after.rules || cat >>/etc/ufw/after.rules; ufw reload' \
     <"$HERE/furniture/docker-user.rules"
+}
+
+# Docker learns of firewalld only as it starts.
+furnish_firewalld() {
+  install_packages "$1" firewalld
+  in_node "$1" sh -ec "
+    firewall-offline-cmd --add-rich-rule 'rule family=ipv4 source address=$SUBNET.0/24 protocol value=esp accept'
+    for port in 2375/tcp 2377/tcp 7946/tcp 7946/udp 4789/udp $VPN_PORT/udp; do firewall-offline-cmd --add-port \$port; done
+    mkdir -p /run/dbus
+    setsid dbus-daemon --system --fork </dev/null >/dev/null 2>&1
+    setsid firewalld </dev/null >/dev/null 2>&1"
+  await 60 "firewalld to run on node $1" "$STATE/n$1/sh" -c 'firewall-cmd --quiet --state'
+  daemon_control restart "$1"
+}
+
+# Docker 29's nftables back end, with the two things that its routing mesh lacks there: a chain, and leave to forward.
+furnish_nftables() {
+  install_packages "$1" nftables
+  daemon_control stop "$1"
+  in_node "$1" sh -ec "nft flush ruleset; iptables -N DOCKER-FORWARD; nft -f -; echo 1 >/proc/sys/net/ipv4/ip_forward" <<END
+table ip published {
+  chain forward { type filter hook forward priority -1; ct status dnat meta mark set 1; }
+}
+END
+  echo '{"firewall-backend": "nftables", "features": {"swarm-nftables": true}, "bridge-accept-fwmark": "1"}' \
+    >"$STATE/n$1/etc/daemon.json"
+  daemon_control start "$1"
+}
+
+# Loads an image with python3 on every node, and prints its ID.
+python_image() {
+  require_node sw
+  if [[ ! -s $STATE/python.id ]]; then
+    prepare_furniture "$(<"$STATE/root")"
+    tar -c -C "$FURNITURE/python" . | node_docker 1 import - >"$STATE/python.id"
+    node_docker 1 save "$(<"$STATE/python.id")" >"$STATE/image.tar"
+    each 2 "$(node_count)" copy_image
+    rm "$STATE/image.tar"
+  fi
+  cat "$STATE/python.id"
 }
 
 furnish_compose() {

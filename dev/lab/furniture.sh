@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What `furnish` needs from Debian, cached beside each root: packages to install, and the files of two images.
+# What `furnish` needs from Debian, cached beside each root: packages to install, and the files of three images.
 
 # prepare_furniture ROOT: sets FURNITURE. Its name changes with this file, so a new package list is built beside the old.
 prepare_furniture() {
@@ -19,7 +19,8 @@ build_furniture() {
   mkdir -p "$work/unpacked"
   root_apt update
   download ufw ufw
-  download firewalld firewalld nftables
+  download firewalld firewalld dbus
+  download nftables nftables
   download compose docker-compose
   download apt/programs postgresql socat
   for package in "$work"/apt/programs/*.deb; do
@@ -27,6 +28,7 @@ build_furniture() {
   done
   assemble_postgres "$work/postgres"
   assemble_socat "$work/socat"
+  assemble_python "$work/python"
   rm -r "${work:?}"/{apt,unpacked}
   mv "$work" "$FURNITURE"
 }
@@ -47,6 +49,15 @@ assemble_postgres() {
 assemble_socat() {
   assemble "$1" "$work/unpacked/usr/bin/socat"
   cp --dereference "$work/unpacked/usr/bin/socat" "$1/bin/"
+}
+
+assemble_python() {
+  local python
+  python=$(readlink "$root/usr/bin/python3")
+  assemble "$1" "$root/usr/bin/$python"
+  mkdir "$1/usr/bin"
+  cp "$root/usr/bin/$python" "$1/usr/bin/python3"
+  cp -a "$root/usr/lib/$python" "$1/usr/lib/"
 }
 
 # assemble FOLDER PROGRAM...: busybox, and the libraries that the programs load.

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # Nodes under User Mode Linux, whose kernel has the IPVS that the routing mesh needs.
-# The guest is slow, so only the nodes run in it. Its switch is joined to ours, and clients stay outside.
+# The guest has one CPU, so only the nodes run in it. Its switch is joined to ours, and Ansible and clients stay outside.
 
 GUEST_ADDRESS=$SUBNET.253
-GUEST_PORT=7000
+GUEST_LINK=(/usr/bin/python3 -IS "$HERE/guest_link.py")
 # Asked more often, a guest would spend its one CPU on answering.
 GUEST_POLL_SECONDS=0.5
 
@@ -19,15 +19,22 @@ mesh_kernel() {
 }
 
 start_guest() {
-  local i cpu
+  local i cpu sockets=()
   [[ ${LAB_SSH:-no} == no ]] || die "a lab in a guest has no SSH"
   prepare_kernel
   POLL_SECONDS=$GUEST_POLL_SECONDS
   mkdir "$STATE/guest"
-  printf '#!/bin/bash\nLAB=%q LAB_ROOT=%q LAB_DOCKERD=%q LAB_JAVA=%q JAVA_HOME=%q exec %q as-guest %q\n' \
-    "$LAB" "$(<"$STATE/root")" "${LAB_DOCKERD:-}" "${LAB_GUEST_JAVA:-no}" "${JAVA_HOME:-}" "$SELF" "$1" >"$STATE/guest/init"
-  chmod +x "$STATE/guest/init"
   require_node sw
+  for ((i = 1; i <= $1; i++)); do
+    mkdir -p "$STATE/n$i"/{etc,tmp}
+    printf '#!/bin/sh\nexec nsenter --target %s --net %s run "%s" "$@"\n' "$PID" "${GUEST_LINK[*]@Q}" "$STATE/n$i/sh" >"$STATE/n$i/sh"
+    chmod +x "$STATE/n$i/sh"
+    sockets+=("$STATE/n$i/docker.sock")
+  done
+  setsid --fork nsenter --target "$PID" --net "${GUEST_LINK[@]}" forward "${sockets[@]}" </dev/null &>>"$STATE/sw/log"
+  printf '#!/bin/bash\nLAB=%q SWARMWRIGHT_CACHE=%q LAB_DOCKERD=%q LAB_JAVA=%q JAVA_HOME=%q exec %q as-guest %q\n' \
+    "$LAB" "${ROOTS%/*}" "${LAB_DOCKERD:-}" "${LAB_JAVA:-yes}" "${JAVA_HOME:-}" "$SELF" "$1" >"$STATE/guest/init"
+  chmod +x "$STATE/guest/init"
   nsenter --target "$PID" --net ip -batch - <<END
 tuntap add tap0 mode tap
 link set tap0 up master br0
@@ -37,16 +44,11 @@ END
   # The guest's memory is a file, which must not land on a disk or in a small /dev/shm.
   # shellcheck disable=SC2016 # for the inner shell
   setsid --fork taskset --cpu-list "$cpu" nsenter --target "$PID" --net unshare --mount --pid --fork bash -c '
-    mount -t tmpfs -o size=4G tmpfs /dev/shm
-    TMPDIR=/dev/shm setsid "$1" "$2" mem=3G seccomp=auto quiet root=/dev/root rootfstype=hostfs rootflags=/ ro init="$0/init" \
+    mount -t tmpfs -o size=7G tmpfs /dev/shm
+    TMPDIR=/dev/shm setsid "$1" "$2" mem=6G seccomp=auto quiet root=/dev/root rootfstype=hostfs rootflags=/ ro init="$0/init" \
       vec0:transport=tap,ifname=tap0 con=null con0=null,fd:1 uml_dir=/dev/shm | sed -u "/^Kernel panic/q"
     touch "$0/ended"' "$STATE/guest" "$HERE/favoured" "$KERNEL" </dev/null &>"$STATE/guest/log"
   await 600 "the guest's nodes" guest_is_up
-  for ((i = 1; i <= $1; i++)); do
-    mkdir -p "$STATE/n$i/tmp"
-    printf '#!/bin/sh\nexec nsenter --target %s --net /bin/sh "$@"\n' "$PID" >"$STATE/n$i/sh"
-    chmod +x "$STATE/n$i/sh"
-  done
 }
 
 guest_is_up() {
@@ -54,39 +56,41 @@ guest_is_up() {
   grep -qs '^guest is up' "$STATE/guest/log"
 }
 
-# guest_control VERB NODE
-guest_control() {
-  local reply
+# in_guest VERB ARGUMENTS...: has the guest's own lab do it, and ends with its status.
+in_guest() {
   require_node sw
-  # shellcheck disable=SC2016 # for the inner shell
-  reply=$(timeout 400 nsenter --target "$PID" --net \
-    bash -c 'exec 3<>"/dev/tcp/$0/$1" && echo "$2 $3" >&3 && cat <&3' "$GUEST_ADDRESS" "$GUEST_PORT" "$1" "$2") || true
-  [[ $reply == ok ]] || die "the guest could not $1 node $2: ${reply:-no answer}"
+  [[ $1 != furnish ]] || prepare_furniture "$(<"$STATE/root")"
+  exec nsenter --target "$PID" --net "${GUEST_LINK[@]}" run "$SELF" "$@"
 }
 
-# The guest's init. It sees this machine's files, read-only.
+# The guest's init. It sees this machine's files, and can write only to the lab's directory.
 as_guest() {
+  local i path outside=/run/outside
   export PATH=/usr/sbin:/usr/bin:/sbin:/bin TMPDIR=/run
   POLL_SECONDS=$GUEST_POLL_SECONDS
   mount -t proc proc /proc
   mount -t sysfs sysfs /sys
   mount -t cgroup2 cgroup2 /sys/fs/cgroup
   mount -t tmpfs tmpfs /run
+  mount --mkdir -t hostfs hostfs /run/machine
+  mount --mkdir --bind "/run/machine$STATE" $outside
+  umount /run/machine
   mount -t tmpfs -o size=90% tmpfs "$LABS"
   ln -sf /proc/self/fd /dev/fd
   echo 1 >/proc/sys/net/ipv4/ip_forward
 
   mkdir "$STATE" "$STATE/engine-cache"
-  echo "$LAB_ROOT" >"$STATE/root"
+  ln -s $outside/{root,image.id} "$STATE"
+  for ((i = 1; i <= $1; i++)); do
+    for path in etc tmp; do mount --bind --mkdir "$outside/n$i/$path" "$STATE/n$i/$path"; done
+    ln -s "$outside/n$i/log" "$STATE/n$i"
+  done
   start_switch "$GUEST_ADDRESS"
   ip link set vec0 netns "$PID"
   nsenter --target "$PID" --net ip link set vec0 up master br0
   LAB_IN_GUEST=yes each 1 "$1" start_node || { tail -n 5 "$STATE"/*/log && exit 1; }
 
   require_node sw
-  # shellcheck disable=SC2016 # for the inner shell
-  nsenter --target "$PID" --net "$LAB_ROOT/bin/busybox" nc -ll -p "$GUEST_PORT" -e /bin/bash -c '
-    read -r verb node && [[ $verb =~ ^(start|stop|kill|restart)$ ]] && "$0" "$verb" "$node" 2>&1 && echo ok' "$SELF" &
-  echo "guest is up"
+  nsenter --target "$PID" --net "${GUEST_LINK[@]}" serve &
   wait
 }

@@ -22,20 +22,11 @@ inventory_group() {
       echo "lab_image: $(<"$STATE/image.id")"
       echo "lab_name: \"$LAB\""
       echo "lab_command: \"$SELF\""
-      daemon_access "$i"
+      echo "lab_docker_host: unix:///var/run/docker.sock"
+      echo "lab_restart_command: [systemctl, restart, docker]"
       "$4" "$i"
     } | sed 's/^/          /'
   done
-}
-
-daemon_access() {
-  if is_guest; then
-    echo "lab_docker_host: tcp://$SUBNET.$1:2375"
-    echo "lab_restart_command: [env, \"LAB=$LAB\", \"$SELF\", restart, \"$1\"]"
-  else
-    echo "lab_docker_host: unix:///var/run/docker.sock"
-    echo "lab_restart_command: [systemctl, restart, docker]"
-  fi
 }
 
 # Ansible starts every command through the node's own shell, and NODE/tmp is the same on both sides.

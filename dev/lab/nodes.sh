@@ -12,8 +12,9 @@ find_holder() {
 require_node() {
   NODE=$STATE/n$1
   [[ $1 != sw ]] || NODE=$STATE/sw
-  [[ $1 == sw ]] || ! is_guest || die "node $1 is in a guest: reach it with 'docker' or from 'exec sw'"
-  find_holder "$NODE" || die "lab '$LAB' has no running node '$1'"
+  # The nodes of a guest live as long as the switch outside it.
+  if is_guest && [[ -d $NODE ]]; then find_holder "$STATE/sw"; else find_holder "$NODE"; fi ||
+    die "lab '$LAB' has no running node '$1'"
 }
 
 # start_switch ADDRESS
@@ -35,7 +36,6 @@ start_node() {
   require_node sw && switch=$PID
   mkdir -p "$home"/{etc,tmp,replies}
   mkfifo "$home"/{control,silence}
-  [[ ! ${LAB_IN_GUEST:-} ]] || echo "--host tcp://0.0.0.0:2375 --tls=false" >"$home/etc/args"
   [[ ${LAB_JAVA:-yes} == no ]] || java=$(java_home)
   setsid --fork env -i PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
     LAB_ROOT="$(<"$STATE/root")" LAB_JDK="$java" LAB_ENGINE_CACHE="$ENGINE_CACHE" \
@@ -85,28 +85,19 @@ node_exec() {
 }
 
 daemon_control() {
-  if is_guest; then
-    guest_control "$1" "$2"
-  else
-    require_node "$2"
-    "$HERE/node/request" "$NODE" "$1"
-  fi
+  require_node "$2"
+  "$HERE/node/request" "$NODE" "$1"
 }
 
 # Sets DOCKER to the root's own CLI, run by the root's own loader so that it sees this machine's files.
 docker_command() {
-  local root loader enter=() host=unix://$STATE/n$1/docker.sock
-  if is_guest; then
-    require_node sw
-    enter=(nsenter --target "$PID" --net) host=tcp://$SUBNET.$1:2375
-  else
-    require_node "$1"
-  fi
+  local root loader
+  require_node "$1"
   root=$(<"$STATE/root")
   loader=("$root"/usr/lib/*-linux-gnu*/ld-linux*.so.*)
-  DOCKER=("${enter[@]}" env -u DOCKER_HOST -u DOCKER_CONTEXT -u DOCKER_TLS -u DOCKER_TLS_VERIFY -u DOCKER_API_VERSION
-    NO_PROXY="$SUBNET.0/24" "${loader[0]}" --library-path "${loader[0]%/*}" "$root/usr/bin/docker"
-    --config "$STATE/cli" --host "$host")
+  DOCKER=(env -u DOCKER_HOST -u DOCKER_CONTEXT -u DOCKER_TLS -u DOCKER_TLS_VERIFY -u DOCKER_API_VERSION
+    "${loader[0]}" --library-path "${loader[0]%/*}" "$root/usr/bin/docker"
+    --config "$STATE/cli" --host "unix://$STATE/n$1/docker.sock")
 }
 
 node_docker() {

@@ -1,9 +1,10 @@
-"""A client that owes nothing to the collection. It never tries a request again.
+"""A client that owes nothing to the collection.
 
 client.py ready URL...           waits until each answers
-client.py watch STOP_FILE URL... asks each ten times a second until STOP_FILE exists, and prints what it saw
+client.py watch STOP_FILE URL... asks each five times a second until STOP_FILE exists, and prints what it saw
 
 An http:// URL gets a new connection for each request. A udp:// one gets a datagram to echo, from a new port.
+Neither is tried again. A keep:// one is asked over one connection, and again over a new one only if that was closed.
 """
 
 import http.client
@@ -12,12 +13,13 @@ import socket
 import sys
 import threading
 import time
+from contextlib import closing, suppress
 from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-PERIOD = 0.1
+PERIOD = 0.2
 # A guest that is restarting a daemon can be slow to answer.
 TIMEOUT = 20
 SOURCE_PORTS = cycle(range(2000, 30000))
@@ -27,7 +29,11 @@ class Target:
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)
         self._address = (str(parts.hostname), int(parts.port or 80))
-        self._request = self._echo if parts.scheme == "udp" else self._fetch
+        self._path = parts.path or "/"
+        self._request = {"udp": self._echo, "http": self._fetch, "keep": self._fetch_again}[parts.scheme]
+        self._kept = http.client.HTTPConnection(*self._address, timeout=TIMEOUT)
+        self._turn = threading.Lock()
+        self.reconnects = 0
         self.served: list[float] = []
         self.errors: list[str] = []
 
@@ -41,13 +47,26 @@ class Target:
             self.served.append(time.monotonic())
 
     def _fetch(self) -> None:
-        connection = http.client.HTTPConnection(*self._address, timeout=TIMEOUT)
-        try:
-            connection.request("GET", "/")
-            if (page := connection.getresponse().read()) != b"ok\n":
-                raise OSError(f"unexpected page {page!r}")
-        finally:
-            connection.close()
+        with closing(http.client.HTTPConnection(*self._address, timeout=TIMEOUT)) as connection:
+            self._get(connection)
+
+    def _fetch_again(self) -> None:
+        with self._turn:
+            try:
+                if self._kept.sock:
+                    with suppress(ConnectionError):
+                        return self._get(self._kept)
+                    self._kept.close()
+                    self.reconnects += 1
+                return self._get(self._kept)
+            except (OSError, http.client.HTTPException):
+                self._kept.close()
+                raise
+
+    def _get(self, connection: http.client.HTTPConnection) -> None:
+        connection.request("GET", self._path)
+        if (page := connection.getresponse().read()) != b"ok\n":
+            raise OSError(f"unexpected page {page!r}")
 
     def _echo(self) -> None:
         with socket.socket(type=socket.SOCK_DGRAM) as own:
@@ -59,7 +78,12 @@ class Target:
 
     def report(self, began: float, ended: float) -> dict[str, Any]:
         gap = max(later - earlier for earlier, later in pairwise(sorted([began, *self.served, ended])))
-        return {"served": len(self.served), "errors": sorted(self.errors), "longest_gap": round(gap, 1)}
+        return {
+            "served": len(self.served),
+            "errors": sorted(self.errors),
+            "reconnects": self.reconnects,
+            "longest_gap": round(gap, 1),
+        }
 
 
 def ready(*urls: str) -> None:

@@ -1,22 +1,38 @@
-"""Serves "ok" over HTTP and echoes UDP, on port 80. It starts no process for a request, which a guest is slow at."""
+"""Serves "ok" over HTTP and echoes UDP, on port 80. The path /NAME is passed on to the service NAME.
 
-import select
+It starts no process for a request, which a guest is slow at. As the first process of its container, it ignores SIGTERM.
+"""
+
+import _thread
 import socket
 from contextlib import suppress
 
-listener = socket.create_server(("", 80), backlog=512)
-echo = socket.socket(type=socket.SOCK_DGRAM)
-echo.bind(("", 80))
-clients: list[socket.socket] = []
-while True:
-    for ready in select.select([listener, echo, *clients], [], [])[0]:
+
+def call(name: str) -> bytes:
+    try:
+        with socket.create_connection((name.encode(), 80), timeout=15) as peer:  # type: ignore[arg-type]
+            peer.sendall(b"GET / HTTP/1.1\r\n\r\n")
+            return peer.recv(4096).partition(b"\r\n\r\n")[2]
+    except OSError as error:
+        return repr(error).encode()
+
+
+def serve(client: socket.socket) -> None:
+    with suppress(OSError), client:
+        while request := client.recv(4096):
+            name = request.split()[1].decode().lstrip("/")
+            page = call(name) if name else b"ok\n"
+            client.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(page), page))
+
+
+def echo(own: socket.socket) -> None:
+    own.bind(("", 80))
+    while True:
         with suppress(OSError):
-            if ready is listener:
-                clients.append(listener.accept()[0])
-            elif ready is echo:
-                echo.sendto(*echo.recvfrom(512))
-            else:
-                clients.remove(ready)
-                with ready:
-                    if ready.recv(4096):
-                        ready.sendall(b"HTTP/1.0 200 OK\r\nContent-Length: 3\r\n\r\nok\n")
+            own.sendto(*own.recvfrom(512))
+
+
+_thread.start_new_thread(echo, (socket.socket(type=socket.SOCK_DGRAM),))
+listener = socket.create_server(("", 80), backlog=512)
+while True:
+    _thread.start_new_thread(serve, (listener.accept()[0],))

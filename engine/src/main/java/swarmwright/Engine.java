@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import swarmwright.detour.SocketClient;
 import swarmwright.docker.Dialer;
 import swarmwright.modules.Operation;
 import swarmwright.observe.HostReader;
 import swarmwright.platform.Time;
 import swarmwright.probe.KernelWire;
-import swarmwright.probe.Wire;
 import swarmwright.protocol.Args;
 import swarmwright.protocol.Failure;
 import swarmwright.protocol.Request;
@@ -26,12 +26,18 @@ import swarmwright.safety.HostScript;
 public record Engine(
     Dialer dialer,
     Time time,
-    Wire wire,
+    List<Object> devices,
     HostReader hostReader,
     Function<Path, Mailbox> mailboxes,
     Map<String, String> environment) {
   public Engine(Dialer dialer, Time time, Map<String, String> environment) {
-    this(dialer, time, new KernelWire(), new HostScript(), MailFolder::new, environment);
+    this(
+        dialer,
+        time,
+        List.of(new KernelWire(), new SocketClient()),
+        new HostScript(),
+        MailFolder::new,
+        environment);
   }
 
   /** Returns the exit status. */
@@ -45,15 +51,7 @@ public record Engine(
       result.hide(args.secrets());
       try (Session session =
           new Session(
-              request,
-              args,
-              result,
-              dialer,
-              time,
-              List.of(wire),
-              hostReader,
-              mailboxes,
-              progress)) {
+              request, args, result, dialer, time, devices, hostReader, mailboxes, progress)) {
         operation.perform(session);
       }
     } catch (RuntimeException | OutOfMemoryError e) {

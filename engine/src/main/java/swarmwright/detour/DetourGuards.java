@@ -4,7 +4,6 @@ import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
 import static swarmwright.protocol.ErrorCode.HOSTS_MISSING;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import swarmwright.address.AddressSpace;
@@ -24,7 +23,6 @@ import swarmwright.services.NodeChange;
 import swarmwright.services.PortRedirect;
 import swarmwright.services.SavedContainer;
 import swarmwright.swarm.ClusterState;
-import swarmwright.swarm.NodeState;
 import swarmwright.swarm.Observation;
 
 /** Checks that a detour is possible, and warns of what it still interrupts. */
@@ -48,18 +46,6 @@ public final class DetourGuards {
             + Words.list(lacking)
             + " cannot be reached from here. List every daemon in nodes, or use the role"
             + " swarm_network");
-  }
-
-  public static void checkFirewalls(
-      Optional<PortRedirect> redirect, Collection<NodeState> nodes, Obstacles obstacles) {
-    List<String> unfit =
-        nodes.stream().filter(NodeState::nftables).map(NodeState::hostname).toList();
-    obstacles.addIf(
-        redirect.isPresent() && !unfit.isEmpty(),
-        DETOUR_UNUSABLE,
-        "A detour needs Docker's firewall back end iptables, and it is nftables on "
-            + Words.list(unfit)
-            + ". Use strategy: rolling, and leave keep_ports off");
   }
 
   public static void checkRange(NetworkChange change, AddressSpace intended, Obstacles obstacles) {
@@ -143,7 +129,7 @@ public final class DetourGuards {
               .mapToLong(subnet -> subnet.size().longValue())
               .sum();
       obstacles.addIf(
-          users.stream().anyMatch(service -> detour.hasOnTransit(service.id()))
+          users.stream().anyMatch(service -> detour.restartsFourTimes(service.id()))
               && room < Demand.ofOverlay(nodes, users.size(), tasks.size()).total(),
           DETOUR_UNUSABLE,
           "Network "
@@ -166,10 +152,17 @@ public final class DetourGuards {
   }
 
   private static void warnOfRestarts(NetworkChange change, Detour detour, Obstacles obstacles) {
-    List<String> twice = DetourProcedure.names(change, id -> !detour.hasOnTransit(id));
-    List<String> fourTimes = DetourProcedure.names(change, detour::hasOnTransit);
+    List<String> twice = change.serviceNames(id -> !detour.restartsFourTimes(id));
+    List<String> inHalves = change.serviceNames(detour::movesInHalves);
+    List<String> fourTimes = change.serviceNames(detour::restartsFourTimes);
     if (!twice.isEmpty()) {
       obstacles.warn("Each task of " + Words.named("service", twice) + " is replaced twice.");
+    }
+    if (!inHalves.isEmpty()) {
+      obstacles.warn(
+          "While the nodes switch to the detour and back, only half of the tasks of "
+              + Words.named("service", inHalves)
+              + " serve the published ports.");
     }
     if (!fourTimes.isEmpty()) {
       obstacles.warn(
@@ -242,6 +235,10 @@ public final class DetourGuards {
     obstacles.warn(
         "Long-lived connections through a node end when its bridge is rebuilt. Meanwhile its peer's"
             + " firewall sees that node's address in place of the client's.");
-    return Optional.of(new PortRedirect(ports, peers.stream().map(Node::reachedAt).toList()));
+    return Optional.of(
+        new PortRedirect(
+            ports,
+            peers.stream().map(Node::reachedAt).toList(),
+            cluster.node(change.currentId()).map(Node::reachedAt)));
   }
 }

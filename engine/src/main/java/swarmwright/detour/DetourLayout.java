@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.address.Demand;
 import swarmwright.address.Subnet;
@@ -125,10 +126,15 @@ public final class DetourLayout {
             CallOrder.waves(
                 change.services().stream().filter(saved -> callers.contains(saved.id())).toList(),
                 this::service));
+    Set<String> inHalves =
+        change.services().stream()
+            .filter(saved -> Halves.suit(change, saved, service(saved), cluster))
+            .map(SavedService::id)
+            .collect(Collectors.toSet());
     List<String> alone =
         transits.stream()
             .flatMap(transit -> transit.members().keySet().stream())
-            .filter(id -> !callers.contains(id))
+            .filter(id -> !callers.contains(id) && !inHalves.contains(id))
             .toList();
     if (!alone.isEmpty()) {
       waves.add(alone);

@@ -2,8 +2,9 @@ package swarmwright.detour;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Optional;
 import swarmwright.detour.DetourStep.AwaitFirstTasks;
+import swarmwright.detour.DetourStep.AwaitHalves;
 import swarmwright.detour.DetourStep.AwaitMeshPorts;
 import swarmwright.detour.DetourStep.CheckSteering;
 import swarmwright.detour.DetourStep.CreateTransits;
@@ -15,76 +16,186 @@ import swarmwright.detour.DetourStep.RemoveTransits;
 import swarmwright.detour.DetourStep.ReturnPorts;
 import swarmwright.detour.DetourStep.StartRelay;
 import swarmwright.detour.DetourStep.SteerPorts;
+import swarmwright.detour.DetourStep.TryDetour;
+import swarmwright.detour.DetourStep.TryMesh;
 import swarmwright.plan.Step;
 import swarmwright.protocol.Words;
 import swarmwright.services.Detour;
 import swarmwright.services.NetworkChange;
 import swarmwright.services.NodeChange;
-import swarmwright.services.SavedService;
+import swarmwright.services.PortRedirect;
 
 /**
  * Keeps services and published ports reachable while a network is replaced.
  *
  * <ol>
- *   <li>Attach the services to temporary overlays, with their aliases.
- *   <li>Start a relay on each node, and redirect the published ports to it.
+ *   <li>Attach the services to temporary overlays, with their aliases. One that needs its overlay
+ *       only for the relay goes there in {@link Halves}.
+ *   <li>Start a relay on each node. Prove it from the node and from outside, and redirect the
+ *       published ports to it.
  *   <li>Replace the network.
- *   <li>Give the ports back to the routing mesh, and remove the relay.
+ *   <li>Prove the routing mesh in the same way, give the ports back to it, and remove the relay.
  *   <li>Take the services off the temporary overlays, callers first, and remove those.
  * </ol>
  *
- * <p>A node switches its ports only after it has proved the new path, and the relay stays until
- * every node has switched back. While a bridge is rebuilt there is no relay: the node redirects its
- * ports to a peer.
+ * <p>What can fail without touching a service comes first. The relay stays until every node has
+ * switched back. While a bridge is rebuilt there is no relay: the node redirects its ports to a
+ * peer.
  */
 public final class DetourProcedure {
   private DetourProcedure() {}
 
-  /** Lists the whole detour. What can fail without touching a service comes first. */
-  public static List<Step> around(NetworkChange change, boolean builds, List<Step> replacement) {
-    if (change.detour().isEmpty()) {
-      return replacement;
-    }
-    Detour detour = change.detour().get();
-    boolean redirects = change.redirect().isPresent();
-    boolean hasOverlays = !detour.transits().isEmpty();
+  public static List<Step> prepare(NetworkChange change) {
     List<Step> steps = new ArrayList<>();
-    if (builds && redirects) {
+    if (change.redirect().isPresent()) {
       steps.add(
-          Step.onEveryNode(new CheckSteering(), "Check on each node that a detour can be built"));
+          Step.onEveryNode(
+              new CheckSteering(false), "Check on each node that a detour can be built"));
     }
-    if (builds && hasOverlays) {
-      steps.add(Step.onManager(new CreateTransits(), "Create " + transits(detour)));
-      if (redirects) {
+    if (hasOverlays(change)) {
+      steps.add(Step.onManager(new CreateTransits(), "Create " + transits(change)));
+      if (change.redirect().isPresent()) {
         steps.add(
             Step.onManager(new StartRelay(), "Check that a relay starts on each active node"));
       }
+    }
+    List<String> joining = change.serviceNames(change::restartsFourTimes);
+    if (!joining.isEmpty()) {
+      steps.add(restart(new JoinTransits(), joining, "attach them to a"));
+    }
+    return steps;
+  }
+
+  public static List<Step> switchToRelay(NetworkChange change) {
+    List<Step> steps = new ArrayList<>();
+    change
+        .redirect()
+        .ifPresent(
+            redirect -> {
+              steps.add(
+                  Step.onManager(
+                      new StartRelay(), "Start a relay to the services on each active node"));
+              if (!change.serviceNames(change::movesInHalves).isEmpty()) {
+                steps.add(
+                    Step.onManager(new AwaitHalves(), "Wait until that half of the tasks runs"));
+              }
+              steps.add(Step.onEveryNode(new CheckSteering(true), "Prove the detour on each node"));
+              steps.addAll(
+                  fromOutside(
+                      redirect, new TryDetour(Optional.empty()), "the detour of each node"));
+              steps.add(
+                  Step.onEveryNode(
+                      new SteerPorts(),
+                      "Send the published ports of each node through the detour"));
+            });
+    return steps;
+  }
+
+  /** See {@link FirstTask}. */
+  public static List<Step> firstTasks(NetworkChange change) {
+    return change.redirect().isEmpty()
+        ? List.of()
+        : List.of(
+            Step.onManager(
+                new AwaitFirstTasks(), "Wait until the first tasks are back, and hold the others"),
+            Step.onEveryNode(
+                new AwaitMeshPorts(),
+                "Wait on each node until the routing mesh reaches those tasks"));
+  }
+
+  public static List<Step> switchToMesh(NetworkChange change) {
+    List<Step> steps = new ArrayList<>();
+    change
+        .redirect()
+        .ifPresent(
+            redirect -> {
+              steps.addAll(
+                  fromOutside(
+                      redirect, new TryMesh(Optional.empty()), "the routing mesh of each node"));
+              steps.add(
+                  Step.onEveryNode(
+                      new ReturnPorts(),
+                      "Prove the routing mesh on each node, and give the published ports back to"
+                          + " it"));
+            });
+    return steps;
+  }
+
+  public static List<Step> removeRelay(NetworkChange change) {
+    return change.redirect().isEmpty()
+        ? List.of()
+        : List.of(Step.onManager(new RemoveRelay(), "Remove the relay"));
+  }
+
+  public static List<Step> tidyUp(NetworkChange change) {
+    List<Step> steps = new ArrayList<>();
+    for (List<String> wave : change.detour().map(Detour::waves).orElse(List.of())) {
       steps.add(
-          restart(new JoinTransits(), names(change, detour::hasOnTransit), "attach them to a"));
+          restart(
+              new LeaveTransits(wave), change.serviceNames(wave::contains), "take them off the"));
     }
-    if (builds && redirects) {
-      steps.add(
-          Step.onManager(new StartRelay(), "Start a relay to the services on each active node"));
-      String text = "Prove the detour on each node, and send the published ports through it";
-      steps.add(Step.onEveryNode(new SteerPorts(), text));
+    if (hasOverlays(change)) {
+      steps.add(Step.onManager(new RemoveTransits(), "Remove " + transits(change)));
     }
-    steps.addAll(replacement);
-    if (redirects) {
-      String text = "Prove the routing mesh on each node, and give the published ports back to it";
-      steps.add(Step.onEveryNode(new ReturnPorts(), text));
-      steps.add(Step.onManager(new RemoveRelay(), "Remove the relay"));
-    }
-    for (List<String> wave : detour.waves()) {
-      steps.add(
-          restart(new LeaveTransits(wave), names(change, wave::contains), "take them off the"));
-    }
-    if (hasOverlays) {
-      steps.add(Step.onManager(new RemoveTransits(), "Remove " + transits(detour)));
-    }
-    if (redirects) {
+    if (change.redirect().isPresent()) {
       steps.add(Step.onEveryNode(new RemoveTools(), "Remove the detour's image from each node"));
     }
     return steps;
+  }
+
+  public static List<Step> build(NodeChange change) {
+    List<Step> steps = new ArrayList<>();
+    String name = change.hostname();
+    change
+        .redirect()
+        .ifPresent(
+            redirect -> {
+              steps.add(
+                  Step.onNode(
+                      new CheckSteering(false),
+                      "Check on " + name + " that a detour can be built"));
+              steps.add(
+                  Step.onNode(
+                      new CheckSteering(true),
+                      "Prove on " + name + " that a peer serves its published ports"));
+              steps.addAll(
+                  fromOutside(redirect, new TryDetour(redirect.node()), "the detour of " + name));
+              steps.add(
+                  Step.onNode(
+                      new SteerPorts(), "Send the published ports of " + name + " to that peer"));
+            });
+    return steps;
+  }
+
+  public static List<Step> dismantle(NodeChange change) {
+    List<Step> steps = new ArrayList<>();
+    String name = change.hostname();
+    change
+        .redirect()
+        .ifPresent(
+            redirect -> {
+              steps.add(
+                  Step.onNode(
+                      new AwaitMeshPorts(), "Wait until the routing mesh answers on " + name));
+              steps.addAll(
+                  fromOutside(
+                      redirect, new TryMesh(redirect.node()), "the routing mesh of " + name));
+              steps.add(
+                  Step.onNode(
+                      new ReturnPorts(),
+                      "Prove the routing mesh on "
+                          + name
+                          + ", and give the published ports back to it"));
+              steps.add(Step.onNode(new RemoveTools(), "Remove the detour's image from " + name));
+            });
+    return steps;
+  }
+
+  /** No answer can be asked of a UDP port. */
+  private static List<Step> fromOutside(PortRedirect redirect, DetourStep kind, String path) {
+    return redirect.tcpPorts().isEmpty()
+        ? List.of()
+        : List.of(Step.onEveryNode(kind, "Prove " + path + " from another machine"));
   }
 
   private static Step restart(DetourStep kind, List<String> services, String action) {
@@ -94,52 +205,12 @@ public final class DetourProcedure {
     return Step.onManager(kind, text).interrupting(services);
   }
 
-  /** See {@link FirstTask}. */
-  public static List<Step> firstTasks(NetworkChange change) {
-    return change.redirect().isEmpty()
-        ? List.of()
-        : List.of(
-            Step.onManager(
-                new AwaitFirstTasks(), "Wait until one task of each is back, and hold the others"),
-            Step.onEveryNode(
-                new AwaitMeshPorts(),
-                "Wait on each node until the routing mesh reaches those tasks"));
+  private static boolean hasOverlays(NetworkChange change) {
+    return change.detour().filter(detour -> !detour.transits().isEmpty()).isPresent();
   }
 
-  public static List<Step> build(NodeChange change) {
-    return change.redirect().isEmpty()
-        ? List.of()
-        : List.of(
-            Step.onNode(
-                new CheckSteering(),
-                "Check on " + change.hostname() + " that a detour can be built"),
-            Step.onNode(
-                new SteerPorts(),
-                "Prove that a peer serves the published ports of "
-                    + change.hostname()
-                    + ", and send them there"));
-  }
-
-  public static List<Step> dismantle(NodeChange change) {
-    return change.redirect().isEmpty()
-        ? List.of()
-        : List.of(
-            Step.onNode(
-                new ReturnPorts(),
-                "Prove the routing mesh on "
-                    + change.hostname()
-                    + ", and give the published ports back to it"),
-            Step.onNode(new RemoveTools(), "Remove the detour's image from " + change.hostname()));
-  }
-
-  static List<String> names(NetworkChange change, Predicate<String> ids) {
-    return change.services().stream()
-        .filter(saved -> ids.test(saved.id()))
-        .map(SavedService::name)
-        .toList();
-  }
-
-  private static String transits(Detour detour) {
+  private static String transits(NetworkChange change) {
+    Detour detour = change.detour().orElseThrow();
     return detour.transits().size() == 1
         ? "the temporary overlay " + detour.transits().get(0).network().brief()
         : detour.transits().size() + " temporary overlays in " + detour.range();

@@ -1,17 +1,25 @@
 package swarmwright.detour;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import swarmwright.plan.StepContext;
 import swarmwright.plan.StepKind;
 import swarmwright.protocol.ErrorCode;
 import swarmwright.protocol.Failure;
+import swarmwright.swarm.ClusterState;
+import swarmwright.swarm.Member;
 
 /** The steps of a detour. {@link DetourProcedure} puts them in order. */
 public sealed interface DetourStep extends StepKind {
-  record CheckSteering() implements DetourStep, Builds {
+  /**
+   * With {@code laysTrial}, the path exists: each node proves it, and opens it to trial
+   * connections.
+   */
+  record CheckSteering(boolean laysTrial) implements DetourStep, Builds {
     @Override
     public void perform(StepContext context) {
-      new PortRedirectSteps(context).check();
+      new PortRedirectSteps(context).check(laysTrial);
     }
   }
 
@@ -36,6 +44,27 @@ public sealed interface DetourStep extends StepKind {
     }
   }
 
+  record AwaitHalves() implements DetourStep, Builds, Check {
+    @Override
+    public void perform(StepContext context) {
+      new FirstTaskWait(context).awaitOnDetour();
+    }
+  }
+
+  /** Of the node at this address, or else of all. */
+  record TryDetour(Optional<String> address) implements DetourStep, Builds, Check {
+    @Override
+    public void perform(StepContext context) {
+      new OutsideProof(context, address).proveDetour();
+    }
+
+    @Override
+    public Optional<StepKind> shareOf(Member node, Supplier<ClusterState> swarm) {
+      return OutsideProof.triedBy(node, swarm.get(), address)
+          .map(next -> new TryDetour(Optional.of(next)));
+    }
+  }
+
   record SteerPorts() implements DetourStep, Builds {
     @Override
     public void perform(StepContext context) {
@@ -46,7 +75,7 @@ public sealed interface DetourStep extends StepKind {
   record AwaitFirstTasks() implements DetourStep {
     @Override
     public void perform(StepContext context) {
-      FirstTaskWait.await(context);
+      new FirstTaskWait(context).awaitOnIngress();
     }
   }
 
@@ -54,6 +83,19 @@ public sealed interface DetourStep extends StepKind {
     @Override
     public void perform(StepContext context) {
       new PortRedirectSteps(context).awaitMesh();
+    }
+  }
+
+  record TryMesh(Optional<String> address) implements DetourStep, NotUndone, Check {
+    @Override
+    public void perform(StepContext context) {
+      new OutsideProof(context, address).proveMesh();
+    }
+
+    @Override
+    public Optional<StepKind> shareOf(Member node, Supplier<ClusterState> swarm) {
+      return OutsideProof.triedBy(node, swarm.get(), address)
+          .map(next -> new TryMesh(Optional.of(next)));
     }
   }
 

@@ -2,7 +2,6 @@ package swarmwright.detour;
 
 import java.time.Duration;
 import swarmwright.docker.ServiceSpec;
-import swarmwright.docker.UpdatePolicy;
 import swarmwright.services.NetworkChange;
 import swarmwright.services.RollingRestart;
 import swarmwright.services.SavedService;
@@ -31,8 +30,9 @@ public final class FirstTask {
   }
 
   public static boolean isHeld(ServiceSpec spec) {
-    return spec.updatePolicy().filter(RollingRestart::isOurs).map(UpdatePolicy::delay).orElse(0L)
-        > 0;
+    return spec.updatePolicy()
+        .filter(policy -> RollingRestart.isOurs(policy) && policy.delay() == HOLD.toNanos())
+        .isPresent();
   }
 
   public static ServiceSpec release(ServiceSpec spec, SavedService saved) {

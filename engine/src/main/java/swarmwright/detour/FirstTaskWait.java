@@ -1,7 +1,9 @@
 package swarmwright.detour;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
 import swarmwright.docker.UpdateState;
@@ -12,40 +14,67 @@ import swarmwright.services.TaskSnapshot;
 import swarmwright.swarm.Tasks;
 
 /**
- * Waits for the task with which each service returns to the ingress network; {@link FirstTask} says
- * why.
+ * Waits for the tasks that go ahead of their service's others: see {@link FirstTask} and {@link
+ * Halves}.
  */
-final class FirstTaskWait {
-  private FirstTaskWait() {}
-
-  /** A task that cannot start is reported by the later wait for all tasks. */
-  static void await(StepContext context) {
-    String ingressId =
-        context.observer().require(context.change(NetworkChange.class).first().network()).id();
-
-    context.tryUntil("a task of each service to be back", () -> outstanding(context, ingressId));
+record FirstTaskWait(StepContext context) {
+  /** The nodes must not switch to a relay that lacks tasks, and no proof covers a UDP port. */
+  void awaitOnDetour() {
+    AtomicBoolean hasFailed = new AtomicBoolean();
+    context
+        .waiter()
+        .unless(hasFailed::get)
+        .until(
+            "half of the tasks to run on the temporary overlays",
+            () -> {
+              List<Missing> missing = missing("");
+              hasFailed.set(missing.stream().anyMatch(Missing::isStuck));
+              return missing.stream().map(Missing::words).toList();
+            });
   }
 
-  private static List<String> outstanding(StepContext context, String ingressId) {
+  /** A task that cannot start is reported by the later wait for all tasks. */
+  void awaitOnIngress() {
+    String ingressId =
+        context.observer().require(context.change(NetworkChange.class).first().network()).id();
+    context.tryUntil(
+        "a task of each service to be back",
+        () ->
+            missing(ingressId).stream()
+                .filter(each -> !each.isStuck() && !each.hasFailed())
+                .map(Missing::words)
+                .toList());
+  }
+
+  private record Missing(String words, boolean hasFailed, boolean isStuck) {}
+
+  private List<Missing> missing(String ingressId) {
     ServiceUpdates updates = new ServiceUpdates(context);
     List<Service> held =
         updates.saved(updates.all()).values().stream()
-            .filter(service -> FirstTask.isHeld(service.spec()))
+            .filter(service -> FirstTask.isHeld(service.spec()) || Halves.isWaiting(service.spec()))
             .toList();
-    TaskSnapshot snapshot = TaskSnapshot.take(context.manager());
-    List<String> outstanding = new ArrayList<>();
+    TaskSnapshot snapshot = TaskSnapshot.take(context.manager(), held);
+    List<Missing> missing = new ArrayList<>();
     for (Service service : held) {
       List<Task> tasks = snapshot.of(service);
-      boolean isBack =
-          tasks.stream()
-              .anyMatch(task -> task.isRunning() && Tasks.isCurrent(task, service, ingressId));
-      boolean hasFailed =
-          service.updateState() == UpdateState.PAUSED
-              || (service.updateState() == UpdateState.UPDATING && Tasks.areStuck(tasks));
-      if (!isBack && !hasFailed) {
-        outstanding.add("service " + service.name() + " has none" + Tasks.trouble(tasks));
-      }
+      int needed = Halves.isWaiting(service.spec()) ? Halves.size(service.spec()) : 1;
+      int running =
+          Tasks.running(
+              tasks.stream().filter(task -> Tasks.isCurrent(task, service, ingressId)).toList());
+      Missing task =
+          new Missing(
+              "service "
+                  + service.name()
+                  + " has "
+                  + running
+                  + " of "
+                  + needed
+                  + Tasks.trouble(tasks),
+              service.updateState() == UpdateState.PAUSED,
+              tasks.stream().anyMatch(Task::hasNoRoom) && Tasks.areStuck(tasks));
+      missing.addAll(Collections.nCopies(Math.max(0, needed - running), task));
     }
-    return outstanding;
+    return missing;
   }
 }

@@ -30,8 +30,8 @@ record PortRedirectSteps(StepContext context) {
   private static final Duration TIDYING = Duration.ofSeconds(30);
   private static final Duration CATCHING_UP = Duration.ofMinutes(2);
 
-  void check() {
-    run(Verb.CHECK, "the nodes to be checked", job -> {});
+  void check(boolean laysTrial) {
+    run(laysTrial ? Verb.TRIAL : Verb.CHECK, "the nodes to be checked", job -> {});
   }
 
   void steer() {
@@ -40,7 +40,11 @@ record PortRedirectSteps(StepContext context) {
 
   /** A timeout is no failure here. {@link #giveBack} judges a port that stays silent. */
   void awaitMesh() {
-    if (!context.change(ServiceChange.class).redirect().orElseThrow().peers().isEmpty()) {
+    boolean mayHaveRules =
+        context.change() instanceof NodeChange
+            ? hasMarker()
+            : !context.change(ServiceChange.class).redirect().orElseThrow().peers().isEmpty();
+    if (mayHaveRules) {
       context
           .waiter()
           .atMost(CATCHING_UP)

@@ -29,12 +29,13 @@ import swarmwright.swarm.NetworkCopy;
 
 /** Runs the redirect script on one node, again and again for as long as the script asks for it. */
 final class RedirectJob {
-  /** The container for every verb except ON, whose container is the marker. */
+  /** The container for the verbs that set no rule. That of the others is the marker. */
   static final String JOB_CONTAINER = Detour.MARKER + "-job";
 
   /** What the script is to do. */
   enum Verb implements Word {
     CHECK,
+    TRIAL,
     ON,
     MESH,
     OFF
@@ -81,7 +82,11 @@ final class RedirectJob {
   }
 
   private String container() {
-    return verb == Verb.ON ? Detour.MARKER : JOB_CONTAINER;
+    return setsRules() ? Detour.MARKER : JOB_CONTAINER;
+  }
+
+  private boolean setsRules() {
+    return verb == Verb.TRIAL || verb == Verb.ON;
   }
 
   /** Returns false: a job that has just started has not succeeded. */
@@ -163,7 +168,7 @@ final class RedirectJob {
     Optional<String> relay = address(onBridge, endpoint -> relays.contains(endpoint.key()));
     List<String> peers =
         redirect.peers().stream().filter(peer -> !peer.equals(info.nodeAddress())).toList();
-    if (verb == Verb.ON && relay.isEmpty() && peers.isEmpty()) {
+    if (setsRules() && relay.isEmpty() && peers.isEmpty()) {
       throw unusable("it has no relay, and no peer has one");
     }
     // Before the relay runs, a check only needs some address to try the rules with.
@@ -176,7 +181,8 @@ final class RedirectJob {
                 relay.isPresent() || peers.isEmpty() ? "relay" : "peer",
                 relay.orElse(peer),
                 address(onBridge, Endpoint::isIngressSandbox).orElse("none"),
-                info.nodeAddress()));
+                info.nodeAddress(),
+                info.usesNftables() ? "nftables" : "iptables"));
     redirect.ports().forEach(port -> arguments.add(port.protocol() + "/" + port.published()));
     return arguments;
   }

@@ -3,17 +3,14 @@ package swarmwright.detour;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import swarmwright.docker.Attachment;
-import swarmwright.docker.Container;
 import swarmwright.docker.DockerException;
 import swarmwright.docker.Network;
 import swarmwright.docker.Service;
@@ -40,31 +37,15 @@ record TemporaryOverlaySteps(StepContext context) {
     Optional<ServiceSpec> apply(SavedService saved, ServiceSpec spec);
   }
 
-  private List<Detour.Transit> transits() {
-    return change().detour().orElseThrow().transits();
-  }
-
-  /** Those that exist, by name. */
-  private Map<String, Network> present() {
-    Set<String> names =
-        transits().stream().map(transit -> transit.network().name()).collect(Collectors.toSet());
-    Predicate<Network> isOurs =
-        each ->
-            names.contains(each.name()) && each.spec().labels().containsKey(Container.OWN_LABEL);
-    Map<String, Network> present = new HashMap<>();
-    context.manager().networks().inCluster(isOurs).forEach(each -> present.put(each.name(), each));
-    return present;
-  }
-
   void create() {
     context.waiter().atMost(ALLOCATION).until("the temporary overlays", this::tryCreate);
   }
 
   private List<String> tryCreate() {
-    Map<String, Network> present = present();
+    TemporaryOverlays overlays = TemporaryOverlays.read(context);
     List<String> outstanding = new ArrayList<>();
-    for (Detour.Transit transit : transits()) {
-      Network network = present.get(transit.network().name());
+    for (Detour.Transit transit : overlays.transits()) {
+      Network network = overlays.present().get(transit.network().name());
       if (network == null) {
         context.manager().networks().create(transit.network());
       }
@@ -77,46 +58,32 @@ record TemporaryOverlaySteps(StepContext context) {
 
   void join() {
     HeldStart.of(context).recover();
-    Map<String, Network> present = context.read("the temporary overlays", this::present);
-    Map<String, List<Attachment>> wanted = new HashMap<>();
-    for (Detour.Transit transit : transits()) {
-      String id = Objects.requireNonNull(present.get(transit.network().name())).id();
-      for (Map.Entry<String, List<String>> member : transit.members().entrySet()) {
-        wanted
-            .computeIfAbsent(member.getKey(), unused -> new ArrayList<>())
-            .add(new Attachment(id, member.getValue(), Map.of()));
-      }
-    }
+    TemporaryOverlays overlays = TemporaryOverlays.read(context);
+    Set<String> joining =
+        change().services().stream()
+            .map(SavedService::id)
+            .filter(change()::restartsFourTimes)
+            .collect(Collectors.toSet());
     Predicate<Task> hasJoined =
         task ->
-            wanted.getOrDefault(task.serviceId(), List.of()).stream()
+            overlays.attachmentsOf(task.serviceId()).stream()
                 .allMatch(each -> task.isOn(each.target()));
-    Edit join = (saved, spec) -> adding(wanted.getOrDefault(saved.id(), List.of()), saved, spec);
+    Edit join =
+        (saved, spec) ->
+            Optional.of(overlays.join(saved.id(), spec))
+                .filter(joined -> !joined.attachments().equals(spec.attachments()))
+                .map(joined -> paced(saved, joined));
     context.until(
         "the services to run on the temporary overlays",
-        () -> roll(wanted.keySet(), join, hasJoined, true));
-  }
-
-  private Optional<ServiceSpec> adding(
-      List<Attachment> wanted, SavedService saved, ServiceSpec spec) {
-    List<Attachment> attachments = new ArrayList<>(spec.attachments());
-    wanted.stream().filter(each -> !spec.uses(each.target(), false)).forEach(attachments::add);
-    return attachments.equals(spec.attachments())
-        ? Optional.empty()
-        : Optional.of(paced(saved, spec).withAttachments(attachments));
+        () -> roll(joining, join, hasJoined, true));
   }
 
   /** A task that does not come back is named by the last step. */
   void leave(List<String> serviceIds) {
-    Set<String> ids =
-        context.read("the temporary overlays", this::present).values().stream()
-            .map(Network::id)
-            .collect(Collectors.toSet());
-    Predicate<ServiceSpec> isOn = spec -> ids.stream().anyMatch(id -> spec.uses(id, false));
-    UnaryOperator<ServiceSpec> off =
-        spec ->
-            spec.withAttachments(
-                spec.attachments().stream().filter(each -> !ids.contains(each.target())).toList());
+    TemporaryOverlays overlays = TemporaryOverlays.read(context);
+    Predicate<ServiceSpec> isOn =
+        spec -> spec.attachments().stream().map(Attachment::target).anyMatch(overlays::has);
+    UnaryOperator<ServiceSpec> off = overlays::leave;
     HeldStart held = HeldStart.of(context);
     held.recover();
     held.restart(
@@ -131,7 +98,12 @@ record TemporaryOverlaySteps(StepContext context) {
     Edit leave = (saved, spec) -> Optional.of(spec).filter(isOn).map(off).map(saved::onAllItsNodes);
     context.until(
         "the services to leave the temporary overlays",
-        () -> roll(leaving, leave, task -> ids.stream().noneMatch(task::isOn), false));
+        () ->
+            roll(
+                leaving,
+                leave,
+                task -> task.addresses().keySet().stream().noneMatch(overlays::has),
+                false));
     Edit none = (saved, spec) -> Optional.empty();
     context.tryUntil("their tasks to run", () -> roll(leaving, none, task -> true, true));
   }
@@ -142,7 +114,7 @@ record TemporaryOverlaySteps(StepContext context) {
 
   private List<String> tryRemove() {
     List<String> outstanding = new ArrayList<>();
-    for (Network network : present().values()) {
+    for (Network network : TemporaryOverlays.read(context).present().values()) {
       try {
         context.manager().networks().remove(network.id());
         outstanding.add(network.name() + " has yet to be checked");

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import swarmwright.address.Claim;
 import swarmwright.address.Demand;
-import swarmwright.detour.DetourGuards;
 import swarmwright.docker.Availability;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.network.AddressGuards;
@@ -71,9 +70,7 @@ record RebuildGuards(
     if (rebuild.disrupts(intent.diagnosis())) {
       BridgeGuards.checkNode(rebuild, intent.survey(), intent.diagnosis(), resumes, found);
     }
-    if (!resumes) {
-      DetourGuards.checkFirewalls(rebuild.redirect(), List.of(intent.node()), found);
-    }
+    if (!resumes) {}
     if (observed.cluster().isEmpty()) {
       found.addIf(
           !lacksCluster && rebuild.isDisruptive(),

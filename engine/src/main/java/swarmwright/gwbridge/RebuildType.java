@@ -21,7 +21,6 @@ import swarmwright.plan.StepKind;
 import swarmwright.protocol.ErrorCode;
 import swarmwright.safety.SafetyChecks;
 import swarmwright.services.Drain;
-import swarmwright.services.PortRedirect;
 import swarmwright.swarm.ClusterState;
 import swarmwright.swarm.Diagnosis;
 import swarmwright.swarm.NodeState;
@@ -138,7 +137,6 @@ public final class RebuildType implements ChangeType {
         .map(Node::reachedAt)
         .forEach(peers::remove);
     return planned.with(
-        rebuild.keeping(new PortRedirect(rebuild.redirect().get().ports(), peers)),
-        planned.steps());
+        rebuild.keeping(rebuild.redirect().get().withPeers(peers)), planned.steps());
   }
 }

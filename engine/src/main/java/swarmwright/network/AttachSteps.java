@@ -16,6 +16,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import swarmwright.detour.FirstTask;
+import swarmwright.detour.Halves;
+import swarmwright.detour.TemporaryOverlays;
 import swarmwright.docker.Port;
 import swarmwright.docker.Service;
 import swarmwright.docker.ServiceMark;
@@ -52,7 +54,7 @@ record AttachSteps(StepContext context) {
     return Stream.concat(service.ports().stream(), service.spec().ports().stream());
   }
 
-  void attach() {
+  void attach(boolean isAfterDetour) {
     Map<String, String> ids = new HashMap<>();
     for (Replacement replacement : change().networks()) {
       ids.put(replacement.network().name(), context.observer().require(replacement.network()).id());
@@ -70,7 +72,8 @@ record AttachSteps(StepContext context) {
             return Optional.empty();
           };
       context.tryUntil(
-          "the held services to have their ports", () -> advance(first::contains, ids, collect));
+          "the held services to have their ports",
+          () -> advance(service -> first.contains(service.id()), ids, collect));
       held.restart(edits);
     }
     Optional<TaskSnapshot> snapshot =
@@ -78,16 +81,40 @@ record AttachSteps(StepContext context) {
             .redirect()
             .map(unused -> context.read("the tasks", () -> TaskSnapshot.take(context.manager())));
     Map<String, SavedService> saved = savedById();
+    TemporaryOverlays overlays = TemporaryOverlays.read(context);
+    ServiceUpdates updates = new ServiceUpdates(context);
     Attach update =
         (service, edit) -> {
           ServiceSpec spec = edit.apply(service.spec());
           int running = snapshot.map(now -> Tasks.running(now.onReadyNodes(service))).orElse(0);
           SavedService before = Objects.requireNonNull(saved.get(service.id()));
-          boolean oneFirst = FirstTask.goesAhead(change(), before, running);
-          return new ServiceUpdates(context)
-              .update(service, oneFirst ? FirstTask.hold(spec) : spec);
+          if (change().movesInHalves(service.id())) {
+            spec = overlays.leave(spec);
+            spec = isAfterDetour || running < 2 ? spec : Halves.returnWithHalf(spec, running);
+          } else if (FirstTask.goesAhead(change(), before, running)) {
+            spec = FirstTask.hold(spec);
+          }
+          return updates.update(service, spec);
         };
-    context.until("the services to be attached", () -> advance(id -> true, ids, update));
+    // When a detour is given up, a service that is still on both paths stays so until the nodes are
+    // back on the mesh.
+    Predicate<Service> isDue = service -> isAfterDetour || !Halves.isWaitingToLeave(service);
+    context.until("the services to be attached", () -> advance(isDue, ids, update));
+    if (isAfterDetour) {
+      context.until(
+          "the updates to go on",
+          () ->
+              updates.saved(updates.all()).entrySet().stream()
+                  .filter(each -> Halves.isWaiting(each.getValue().spec()))
+                  .flatMap(
+                      each ->
+                          updates
+                              .update(
+                                  each.getValue(),
+                                  Halves.release(each.getValue().spec(), each.getKey()))
+                              .stream())
+                  .toList());
+    }
   }
 
   /** Receives the edit that attaches a service, and returns an error if it fails. */
@@ -96,7 +123,7 @@ record AttachSteps(StepContext context) {
   }
 
   private List<String> advance(
-      Predicate<String> serviceIds, Map<String, String> ids, Attach attach) {
+      Predicate<Service> isChosen, Map<String, String> ids, Attach attach) {
     ServiceUpdates updates = new ServiceUpdates(context);
     List<Service> services = updates.all();
     Map<String, Set<String>> holders = new HashMap<>();
@@ -106,8 +133,7 @@ record AttachSteps(StepContext context) {
       }
     }
     List<String> outstanding = new ArrayList<>();
-    List<Service> chosen =
-        services.stream().filter(service -> serviceIds.test(service.id())).toList();
+    List<Service> chosen = services.stream().filter(isChosen).toList();
     for (Map.Entry<SavedService, Service> entry : updates.saved(chosen).entrySet()) {
       Set<String> self = Set.of(entry.getValue().id());
       List<Port> taken =
@@ -148,8 +174,7 @@ record AttachSteps(StepContext context) {
           : updates.update(service, attachments.fixPorts(service.spec(), taken)).or(() -> waiting);
     }
     RestartMethod restart = RestartMethod.of(change().strategy());
-    boolean isLastRestart =
-        change().detour().filter(detour -> detour.hasOnTransit(saved.id())).isEmpty();
+    boolean isLastRestart = !change().restartsFourTimes(saved.id());
     return attach.apply(
         service,
         spec ->
@@ -159,7 +184,9 @@ record AttachSteps(StepContext context) {
   }
 
   /** A service that cannot start causes an undo only if the new network is the reason. */
-  void awaitTasks() {
+  void awaitTasks(boolean isAfterDetour) {
+    Wait wait =
+        change().redirect().isPresent() && !isAfterDetour ? Wait.BEHIND_DETOUR : Wait.FOR_ALL;
     String ingressId = ingressId();
     List<Gap> gaps = new ArrayList<>();
     context
@@ -169,7 +196,7 @@ record AttachSteps(StepContext context) {
             "the tasks to run",
             () -> {
               gaps.clear();
-              gaps.addAll(gaps(ingressId, true));
+              gaps.addAll(gaps(ingressId, wait));
               return gaps.stream().map(Gap::words).toList();
             });
     if (!context.isUndoing() && gaps.stream().anyMatch(Gap::isNetworksFault)) {
@@ -186,8 +213,19 @@ record AttachSteps(StepContext context) {
     return change.hasIngress() ? context.observer().require(change.first().network()).id() : "";
   }
 
-  /** Lists the missing tasks. It can also resume updates that are held or needlessly paused. */
-  List<Gap> gaps(String ingressId, boolean resumesUpdates) {
+  /**
+   * Why the missing tasks are listed. A wait also resumes updates that are held or needlessly
+   * paused.
+   */
+  enum Wait {
+    /** Until the nodes can switch back, which a task that is stopping does not hinder. */
+    BEHIND_DETOUR,
+    FOR_ALL,
+    NONE
+  }
+
+  List<Gap> gaps(String ingressId, Wait wait) {
+    boolean resumesUpdates = wait != Wait.NONE;
     ServiceUpdates updates = new ServiceUpdates(context);
     List<Service> services = updates.all();
     TaskSnapshot snapshot = TaskSnapshot.take(context.manager());
@@ -198,10 +236,11 @@ record AttachSteps(StepContext context) {
       Service service = entry.getValue();
       String title = "service " + service.name();
       List<Task> tasks = snapshot.of(service);
-      int expected = snapshot.expected(service, saved);
+      boolean waitsHalfWay = wait == Wait.BEHIND_DETOUR && Halves.isWaiting(service.spec());
+      int expected = waitsHalfWay ? Halves.size(service.spec()) : snapshot.expected(service, saved);
       if (resumesUpdates && FirstTask.isHeld(service.spec())) {
         updates.update(service, FirstTask.release(service.spec(), saved));
-      } else if (resumesUpdates) {
+      } else if (resumesUpdates && !waitsHalfWay) {
         updates.moveOn(saved, service, tasks, expected);
         updates.noteIfDown(saved, tasks);
       }
@@ -214,7 +253,10 @@ record AttachSteps(StepContext context) {
               .filter(task -> task.isWanted() && Tasks.isCurrent(task, service, ingressId))
               .count();
       long behind =
-          running.stream().filter(task -> !Tasks.isCurrent(task, service, ingressId)).count();
+          running.stream()
+              .filter(task -> !Tasks.isCurrent(task, service, ingressId))
+              .filter(task -> wait != Wait.BEHIND_DETOUR || (task.isWanted() && !waitsHalfWay))
+              .count();
       String progress = title + " runs " + moved + " of " + expected + " tasks on the network";
       boolean isStuck = behind == 0 && Tasks.areStuck(tasks);
       Gap gap = new Gap(progress + Tasks.trouble(tasks), Tasks.areHeldUpByNetwork(tasks), isStuck);

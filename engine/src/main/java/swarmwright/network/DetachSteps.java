@@ -7,11 +7,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import swarmwright.detour.Halves;
+import swarmwright.detour.TemporaryOverlays;
+import swarmwright.docker.Attachment;
 import swarmwright.docker.Mount;
 import swarmwright.docker.Node;
 import swarmwright.docker.NodeStatus;
@@ -57,11 +61,31 @@ record DetachSteps(StepContext context) {
         });
   }
 
-  void detach() {
+  void detach(boolean onlyHalves) {
     HeldStart.of(context).recover();
+    ServiceUpdates updates = new ServiceUpdates(context);
     context.until(
         "the services to be detached",
-        () -> detachUsers(new ServiceUpdates(context).all(), id -> true));
+        () -> onlyHalves ? detachHalves(updates.all()) : detachUsers(updates.all(), id -> true));
+  }
+
+  /** The relay needs their addresses on the temporary overlays. */
+  private List<String> detachHalves(List<Service> all) {
+    List<Service> services =
+        all.stream().filter(service -> change().movesInHalves(service.id())).toList();
+    List<String> outstanding =
+        new ArrayList<>(
+            update(services.stream().filter(this::mustLeave).toList(), id -> true, true));
+    for (Service service : services) {
+      if (mustLeave(service)
+          || (Halves.isWaiting(service.spec())
+              && !service.spec().attachments().stream()
+                  .map(Attachment::target)
+                  .allMatch(service.virtualIps()::containsKey))) {
+        outstanding.add("service " + service.name() + " has no address on its temporary overlay");
+      }
+    }
+    return outstanding;
   }
 
   /** Repeats the detaching as it waits, because a service may be deployed again at any moment. */
@@ -137,6 +161,23 @@ record DetachSteps(StepContext context) {
   private List<String> detachUsers(List<Service> services, Predicate<String> hasLiveTasks) {
     List<Service> users =
         new SandboxCheck(context).dismiss(services).stream().filter(this::mustLeave).toList();
+    List<String> outstanding = new ArrayList<>(update(users, hasLiveTasks, false));
+    ServiceUpdates updates = new ServiceUpdates(context);
+    updates
+        .saved(services)
+        .forEach(
+            (saved, service) -> {
+              if (Halves.isWaitingToLeave(service) && !mustLeave(service)) {
+                updates
+                    .update(service, Halves.release(service.spec(), saved))
+                    .ifPresent(outstanding::add);
+              }
+            });
+    return outstanding;
+  }
+
+  private List<String> update(
+      List<Service> users, Predicate<String> hasLiveTasks, boolean onlyHalves) {
     Map<String, SavedService> saved = new LinkedHashMap<>();
     change().services().forEach(each -> saved.put(each.id(), each));
     users.forEach(service -> saved.put(service.id(), save(service, saved.get(service.id()))));
@@ -144,15 +185,24 @@ record DetachSteps(StepContext context) {
 
     RestartMethod restart = RestartMethod.of(change().strategy());
     ServiceUpdates updates = new ServiceUpdates(context);
+    Optional<TemporaryOverlays> overlays =
+        users.stream()
+            .map(Service::id)
+            .filter(change()::movesInHalves)
+            .findAny()
+            .map(unused -> TemporaryOverlays.read(context));
     List<String> outstanding = new ArrayList<>();
     for (Service service : users) {
       SavedService before = Objects.requireNonNull(saved.get(service.id()));
       ServiceSpec spec = change().held(service.id(), service.spec());
       if (restart.mayDetach(spec, hasLiveTasks.test(service.id()))) {
+        ServiceSpec detached =
+            restart.leave(new ServiceAttachments(before).detach(spec, change()), before);
+        if (change().movesInHalves(service.id())) {
+          detached = overlays.orElseThrow().join(service.id(), detached);
+        }
         updates
-            .update(
-                service,
-                restart.leave(new ServiceAttachments(before).detach(spec, change()), before))
+            .update(service, onlyHalves ? Halves.leaveWithHalf(detached, before) : detached)
             .ifPresent(outstanding::add);
       } else if (!restart.mayDetach(spec, false)) {
         updates

@@ -90,7 +90,6 @@ record NetworkGuards(
     }
     if (unfinished.isEmpty() && change.detour().isPresent()) {
       DetourGuards.checkRange(change, intended.space(), found);
-      DetourGuards.checkFirewalls(change.redirect(), observed.nodes().values(), found);
     }
     if (unfinished.isEmpty()) {
       observed.cluster().ifPresent(cluster -> checkSwarm(cluster, intended, found));

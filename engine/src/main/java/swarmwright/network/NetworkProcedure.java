@@ -61,7 +61,7 @@ public final class NetworkProcedure {
   private final NetworkChange change;
   private final Predicate<NetworkRef> exists;
   private final boolean isMidway;
-  private List<Step> steps = new ArrayList<>();
+  private final List<Step> steps = new ArrayList<>();
 
   private NetworkProcedure(NetworkChange change, Predicate<NetworkRef> exists, boolean isMidway) {
     this.change = change;
@@ -77,11 +77,15 @@ public final class NetworkProcedure {
    */
   public static List<Step> of(
       NetworkChange change, Predicate<NetworkRef> exists, boolean isMidway) {
-    return new NetworkProcedure(change, exists, isMidway).steps();
+    return new NetworkProcedure(change, exists, isMidway).steps(true);
   }
 
-  private List<Step> steps() {
+  /** An undo builds no detour: it uses the one that stands. */
+  private List<Step> steps(boolean buildsDetour) {
     boolean removes = !change.oldIds().isEmpty();
+    if (removes && buildsDetour) {
+      buildDetour();
+    }
     List<Replacement> networks = change.networks();
 
     networks.forEach(this::disconnect);
@@ -96,7 +100,7 @@ public final class NetworkProcedure {
     connect();
     attachServices();
     steps.addAll(IngressProcedure.check(change));
-    steps = new ArrayList<>(DetourProcedure.around(change, removes, steps));
+    removeDetour();
     restoreServices();
     verify();
     return steps;
@@ -133,9 +137,40 @@ public final class NetworkProcedure {
           new Replacement(
               replacement.network(), replacement.recreates(), back, known, replacement.before()));
     }
-    List<Step> steps = new ArrayList<>(of(change.with(reversals), existing::contains, true));
-    steps.removeIf(step -> step.kind() instanceof StepKind.Preparation);
+    List<Step> steps =
+        new NetworkProcedure(change.with(reversals), existing::contains, true).steps(false);
     return isIntact ? Optional.empty() : Optional.of(planned.with(change.with(targets), steps));
+  }
+
+  private void buildDetour() {
+    steps.addAll(DetourProcedure.prepare(change));
+    List<String> inHalves = change.serviceNames(change::movesInHalves);
+    if (!inHalves.isEmpty()) {
+      add(
+          new DetachServices(true),
+          "Restart half of the tasks of "
+              + Words.some("service", inHalves)
+              + ", on a temporary overlay and without published ports",
+          inHalves);
+    }
+    steps.addAll(DetourProcedure.switchToRelay(change));
+  }
+
+  /** The last tasks restart, and the old ones stop, while the relay is removed. */
+  private void removeDetour() {
+    steps.addAll(DetourProcedure.switchToMesh(change));
+    List<String> inHalves = change.serviceNames(change::movesInHalves);
+    if (!inHalves.isEmpty()) {
+      add(
+          new AttachServices(true),
+          "Restart the other half of the tasks of " + Words.some("service", inHalves),
+          inHalves);
+    }
+    steps.addAll(DetourProcedure.removeRelay(change));
+    if (change.redirect().isPresent()) {
+      add(new AwaitTasks(true), "Wait until the last tasks are replaced", List.of());
+    }
+    steps.addAll(DetourProcedure.tidyUp(change));
   }
 
   private void disconnect(Replacement replacement) {
@@ -167,7 +202,7 @@ public final class NetworkProcedure {
       String loss =
           isIngressAlone() ? "withdraw their published ports" : "take them off " + change.title();
       add(
-          new DetachServices(),
+          new DetachServices(false),
           RestartMethod.of(change.strategy()).describeLeaving(services(), loss),
           change.serviceNames());
     }
@@ -244,11 +279,11 @@ public final class NetworkProcedure {
               ? "published ports"
               : change.hasIngress() ? "ports and aliases" : "aliases";
       add(
-          new AttachServices(),
+          new AttachServices(false),
           RestartMethod.of(change.strategy()).describeEntering(services(), "with the same " + gain),
           change.strategy() == Strategy.STOP ? List.of() : change.serviceNames());
       steps.addAll(DetourProcedure.firstTasks(change));
-      add(new AwaitTasks(), "Wait until their tasks run", List.of());
+      add(new AwaitTasks(false), "Wait until their tasks run", List.of());
     }
   }
 

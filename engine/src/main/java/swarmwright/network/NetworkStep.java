@@ -9,6 +9,7 @@ import swarmwright.observe.Observer;
 import swarmwright.plan.Obstacles;
 import swarmwright.plan.StepContext;
 import swarmwright.plan.StepKind;
+import swarmwright.protocol.Code;
 import swarmwright.services.NetworkChange;
 import swarmwright.services.SavedContainer;
 import swarmwright.swarm.ClusterState;
@@ -48,10 +49,13 @@ public sealed interface NetworkStep extends StepKind {
     }
   }
 
-  record DetachServices() implements NetworkStep {
+  /**
+   * With {@code onlyHalves}, it begins the updates that wait for the nodes to switch to a detour.
+   */
+  record DetachServices(boolean onlyHalves) implements NetworkStep {
     @Override
     public void perform(StepContext context) {
-      new DetachSteps(context).detach();
+      new DetachSteps(context).detach(onlyHalves);
     }
   }
 
@@ -108,17 +112,28 @@ public sealed interface NetworkStep extends StepKind {
     }
   }
 
-  record AttachServices() implements NetworkStep {
+  /** With {@code isAfterDetour}, it ends the updates that waited for the nodes to switch back. */
+  record AttachServices(boolean isAfterDetour) implements NetworkStep {
     @Override
     public void perform(StepContext context) {
-      new AttachSteps(context).attach();
+      new AttachSteps(context).attach(isAfterDetour);
+    }
+
+    @Override
+    public boolean canBeUndone(boolean isTakenApart, Code cause) {
+      return !isAfterDetour;
     }
   }
 
-  record AwaitTasks() implements NetworkStep, EndsOutage {
+  record AwaitTasks(boolean isAfterDetour) implements NetworkStep, EndsOutage {
     @Override
     public void perform(StepContext context) {
-      new AttachSteps(context).awaitTasks();
+      new AttachSteps(context).awaitTasks(isAfterDetour);
+    }
+
+    @Override
+    public boolean canBeUndone(boolean isTakenApart, Code cause) {
+      return !isAfterDetour;
     }
   }
 

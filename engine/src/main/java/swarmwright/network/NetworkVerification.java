@@ -137,7 +137,8 @@ record NetworkVerification(StepContext context) {
   private void checkServices() {
     AttachSteps attachSteps = new AttachSteps(context);
     for (AttachSteps.Gap gap :
-        context.read("the tasks", () -> attachSteps.gaps(attachSteps.ingressId(), false))) {
+        context.read(
+            "the tasks", () -> attachSteps.gaps(attachSteps.ingressId(), AttachSteps.Wait.NONE))) {
       context.shortfall(
           "The " + gap.words() + ". Its spec is restored; see \"docker service ps --no-trunc\".");
     }

@@ -17,6 +17,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import swarmwright.detour.DetourGuards;
+import swarmwright.detour.FirstTask;
 import swarmwright.docker.HealthCheck;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Node;
@@ -188,7 +189,11 @@ public final class ServiceGuards {
           service -> RollingRestart.canOverlap(change.held(saved.id(), service.spec()), saved);
       cluster
           .service(saved.id())
-          .filter(service -> !change.strategy().rolls() || !overlaps.test(service))
+          .filter(
+              service ->
+                  !change.strategy().rolls()
+                      || !overlaps.test(service)
+                      || FirstTask.goesAhead(change, saved, saved.running()))
           .ifPresent(stopping::add);
     }
     return stopping;

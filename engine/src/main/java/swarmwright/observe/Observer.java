@@ -181,8 +181,7 @@ public record Observer(Daemons daemons, Waiter waiter, boolean isAtHome) {
         seesHost,
         seesHost ? HostNetwork.routes() : List.of(),
         seesHost ? HostNetwork.links() : List.of(),
-        seesHost && HostNetwork.hasIpvs(),
-        info.usesNftables());
+        seesHost && HostNetwork.hasIpvs());
   }
 
   /** Whether the daemon answers, and is not locked. */

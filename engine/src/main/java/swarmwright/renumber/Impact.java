@@ -104,7 +104,7 @@ public record Impact(String service, int restarts, int drains, long seconds, Str
   }
 
   private static Impact ofDetour(NetworkChange change, SavedService saved, Service service) {
-    int restarts = change.detour().filter(way -> way.hasOnTransit(saved.id())).isPresent() ? 4 : 2;
+    int restarts = change.restartsFourTimes(saved.id()) ? 4 : 2;
     long seconds = restarts * (graceOf(service) + START_SECONDS);
     return saved.running() == 1 && !RollingRestart.canOverlap(service.spec(), saved)
         ? new Impact(saved.name(), restarts, 0, seconds, "down at each restart of its only task")

@@ -2,6 +2,7 @@ package swarmwright.services;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import swarmwright.docker.Container;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.docker.Port;
@@ -10,7 +11,8 @@ import swarmwright.docker.Port;
  * The path that traffic takes while a network is replaced. A transit is a temporary overlay.
  *
  * @param range a range that is free on every node, for the subnets of the transits
- * @param waves the IDs of the services on transits, in the groups in which they leave them
+ * @param waves the IDs of the services on transits, in the groups in which they leave them; one
+ *     that moves in halves is in none
  * @param peers the addresses of the nodes that have a relay; empty until one has run
  */
 public record Detour(
@@ -46,9 +48,19 @@ public record Detour(
     return transits.stream().anyMatch(transit -> transit.members().containsKey(serviceId));
   }
 
+  /** Whether the service joins its transits in a restart of its own, and leaves them in another. */
+  public boolean restartsFourTimes(String serviceId) {
+    return waves.stream().anyMatch(wave -> wave.contains(serviceId));
+  }
+
+  /** Whether it joins its transit as it loses its ports, and leaves as it gets them back. */
+  public boolean movesInHalves(String serviceId) {
+    return hasOnTransit(serviceId) && !restartsFourTimes(serviceId);
+  }
+
   public PortRedirect redirect() {
     return new PortRedirect(
-        routes.stream().flatMap(route -> route.ports().stream()).toList(), peers);
+        routes.stream().flatMap(route -> route.ports().stream()).toList(), peers, Optional.empty());
   }
 
   /** Only what a node needs to redirect its ports. */

@@ -62,6 +62,14 @@ public record NetworkChange(
     return detour.filter(path -> !path.routes().isEmpty()).map(Detour::redirect);
   }
 
+  public boolean movesInHalves(String serviceId) {
+    return detour.filter(path -> path.movesInHalves(serviceId)).isPresent();
+  }
+
+  public boolean restartsFourTimes(String serviceId) {
+    return detour.filter(path -> path.restartsFourTimes(serviceId)).isPresent();
+  }
+
   /** The IDs of the networks that must go. */
   public List<String> oldIds() {
     return networks.stream()
@@ -78,6 +86,10 @@ public record NetworkChange(
   @Override
   public Map<String, Integer> running() {
     return services.stream().collect(Collectors.toMap(SavedService::id, SavedService::running));
+  }
+
+  public List<String> serviceNames(Predicate<String> ids) {
+    return services.stream().filter(saved -> ids.test(saved.id())).map(SavedService::name).toList();
   }
 
   /** The spec with the service's hold set, if it has one. */

@@ -32,8 +32,7 @@ public record NodeState(
     boolean seesHost,
     List<Route> routes,
     List<Link> links,
-    boolean ipvs,
-    boolean nftables) {
+    boolean ipvs) {
   /** Hostnames may repeat, and a node outside any swarm has no ID. */
   public String key() {
     return id.isEmpty() ? hostname : id;
@@ -41,7 +40,7 @@ public record NodeState(
 
   public NodeState named(String name) {
     return new NodeState(
-        id, name, address, state, manager, networks, seesHost, routes, links, ipvs, nftables);
+        id, name, address, state, manager, networks, seesHost, routes, links, ipvs);
   }
 
   public Optional<NetworkCopy> network(String networkId) {

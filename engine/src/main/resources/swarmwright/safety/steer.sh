@@ -1,18 +1,21 @@
 #!/bin/bash
-# steer VERB VIA TARGET MESH OWN PROTOCOL/PORT...
+# steer VERB VIA TARGET MESH OWN BACK_END PROTOCOL/PORT...
 # Sends a node's published ports to TARGET, which VIA says is a "relay" or a "peer" (on), or gives them back (off).
-# The verbs check and mesh only test whether on and off could work.
-# MESH is the address of the node's ingress sandbox, or "none", and OWN is the node's.
+# The verbs check and mesh test whether on and off could work. The verb trial proves TARGET, and sends only trial
+# connections there. After on, those are the only ones that go to the routing mesh.
+# MESH is the address of the node's ingress sandbox, or "none", and OWN is the node's. BACK_END is Docker's firewall.
 # The rules belong to the node, and outlive this container and the daemon.
 #
 # Exit status 75 asks for another try. What is printed on success is a warning.
 set -eo pipefail
 export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin TMPDIR=/run
-verb=$1 via=$2 target=$3 mesh=$4 own=$5
-shift 5
+verb=$1 via=$2 target=$3 mesh=$4 own=$5 back_end=$6
+shift 6
 CHAIN=SWARMWRIGHT-DETOUR
 # A conntrack zone. In it, a UDP flow that was running is routed afresh.
 ZONE=21335
+# The source ports of trial connections, as in SocketClient.
+TRIAL="--sport 250:349"
 
 tcp=() udp=()
 for port; do
@@ -68,7 +71,7 @@ begin() {
   unhook "$(list "$1")"
 }
 
-# Which rule of FORWARD, not counting ours, is the jump to DOCKER-USER.
+# Which rule of FORWARD, not counting ours, is the jump to DOCKER-USER. Under nftables all of them are the user's.
 user_position() {
   local rule position=0
   while read -r rule; do
@@ -76,11 +79,13 @@ user_position() {
     position=$((position + 1))
     [[ $rule != *"-j DOCKER-USER" ]] || { echo "$position" && return; }
   done <<<"$filter"
+  [[ $back_end == iptables ]] || echo "$position"
 }
 
 # Refuses a user's rule that would judge a packet on the detour otherwise than one in the mesh.
 check_user_rules() {
   local rule next chains=(DOCKER-USER) i
+  [[ $back_end == iptables ]] || chains=(FORWARD)
   for ((i = 0; i < ${#chains[@]}; i++)); do
     while read -r rule; do
       [[ $rule == "-A ${chains[i]} "* ]] || continue
@@ -89,11 +94,12 @@ check_user_rules() {
       fi
       [[ $rule =~ \ -[jg]\ ([^ ]+) ]] || continue
       next=${BASH_REMATCH[1]}
-      [[ " ${chains[*]} " == *" $next "* ]] || chains+=("$next")
+      [[ " DOCKER-INGRESS ${chains[*]} " == *" $next "* ]] || chains+=("$next")
     done <<<"$filter"
   done
 }
 
+# rules NAT_RULES: NAT_RULES prints those that choose the connections.
 rules() {
   local port local_only="-m addrtype --dst-type LOCAL"
   begin filter
@@ -105,10 +111,11 @@ rules() {
 
   # A connection is reset by a task that has just stopped or does not listen yet, and by Docker 29, which puts its own
   # rule first again a moment before its balancer works. Without the reset, a client sends its SYN again and is served.
+  # Only the answer to a SYN has both flags. A connection that was open before the switch must hear that it has ended.
   begin mangle
   echo "-I PREROUTING -p tcp -j $CHAIN"
   for port in "${tcp[@]}"; do
-    echo "-A $CHAIN -p tcp --sport $port --tcp-flags RST RST -m conntrack --ctstate DNAT ! --ctstatus ASSURED -j DROP"
+    echo "-A $CHAIN -p tcp --sport $port --tcp-flags RST,ACK RST,ACK -m conntrack --ctstate DNAT ! --ctstatus ASSURED -j DROP"
   done
   echo COMMIT
 
@@ -122,11 +129,20 @@ rules() {
     echo "-I OUTPUT $local_only -j $CHAIN"
   fi
   echo "-I POSTROUTING -d $target -m conntrack --ctstate DNAT -j $CHAIN-SNAT"
-  for port in "${ports[@]}"; do
-    echo "-A $CHAIN -p ${port%/*} --dport ${port#*/} -j DNAT --to-destination $target"
-    echo "-A $CHAIN-SNAT -p ${port%/*} --dport ${port#*/} -j MASQUERADE"
-  done
+  "$1"
+  for port in "${ports[@]}"; do echo "-A $CHAIN-SNAT -p ${port%/*} --dport ${port#*/} -j MASQUERADE"; done
   echo COMMIT
+}
+
+only_trials() {
+  local port
+  for port in "${served[@]}"; do echo "-A $CHAIN -p tcp $TRIAL --dport $port -j DNAT --to-destination $target"; done
+}
+
+all_but_trials() {
+  local port
+  echo "-A $CHAIN -p tcp $TRIAL -j RETURN"
+  for port in "${ports[@]}"; do echo "-A $CHAIN -p ${port%/*} --dport ${port#*/} -j DNAT --to-destination $target"; done
 }
 
 zone_rules() {
@@ -138,10 +154,10 @@ zone_rules() {
   echo COMMIT
 }
 
-# apply FUNCTION [FLAG]. The rules are made first: the older iptables-restore holds a lock that reading a table needs.
+# apply "FUNCTION [ARGUMENT]" [FLAG]. The rules are made first: the older iptables-restore holds a lock that reading a table needs.
 apply() {
   local text
-  text=$("$1")
+  text=$($1)
   iptables-restore -w --noflush "${@:2}" <<<"$text"
 }
 
@@ -169,8 +185,12 @@ check() {
     command -v "$program" >/dev/null || fail 1 "it has no program $program under /usr"
   done
   filter=$(list filter)
+  if [[ $back_end == nftables && $filter != *"-N DOCKER-FORWARD"* ]]; then
+    # Docker 29 fails to publish a port unless somebody has made that chain.
+    fail 0 "Docker has no routing mesh under its nftables back end, so the published ports are closed there and need no detour"
+  fi
   position=$(user_position)
-  [[ $position ]] || fail 1 "Docker does not manage its firewall with iptables, which the detour needs"
+  [[ $position ]] || fail 1 "Docker does not manage its firewall, which the detour needs"
   check_user_rules
 }
 
@@ -183,18 +203,43 @@ steered() {
   echo "$total"
 }
 
-turn_on() {
-  local nat answered
+# Sets steered_to to where all connections but trials are sent now, if there is such a place.
+find_target() {
+  local rule
+  steered_to=
+  while read -r rule; do
+    [[ $rule == "-A $CHAIN "* && $rule != *"$TRIAL"* && $rule =~ --to-destination\ ([0-9.]+) ]] || continue
+    steered_to=${BASH_REMATCH[1]}
+  done <<<"$(list nat)"
+}
+
+lay_trial() {
   check
   prove "$target" "the $via at $target" "$mesh"
-  nat=$(list nat)
-  apply rules
+  find_target
+  if [[ $steered_to ]]; then
+    # An earlier run has switched, so there is no mesh to compare with.
+    # shellcheck disable=SC2086 # an option and its value
+    iptables -w -t nat -D "$CHAIN" -p tcp $TRIAL -j RETURN 2>/dev/null || true
+  else
+    # A port that the mesh does not serve would look as if the firewall had closed it.
+    read -r -a served <<<"$(answering "$mesh" "${proved[@]}")"
+    apply "rules only_trials"
+  fi
+}
+
+turn_on() {
+  local answered
+  check
+  prove "$target" "the $via at $target" "$mesh"
+  find_target
+  apply "rules all_but_trials"
   if ((${#udp[@]})) && ! apply zone_rules 2>/dev/null; then
     echo "the kernel has no conntrack zones, so a UDP client that keeps one source port gets no answer during the change"
   fi
   read -r -a answered <<<"$(answering "$own" "${proved[@]}")"
   if ((${#answered[@]} < ${#proved[@]} || $(steered) < ${#proved[@]})); then
-    [[ $nat == *"-N $CHAIN"* ]] || remove nat raw mangle filter
+    [[ $steered_to ]] || remove nat raw mangle filter
     fail 75 "connections to $own do not pass through the $via at $target"
   fi
 }
@@ -213,14 +258,15 @@ await_udp_rules() {
   done
 }
 
-# Sets steered_to to where the ports are sent now, and proves the mesh against that, if there is such a place.
 prove_mesh() {
-  local nat
-  nat=$(list nat) steered_to=
-  [[ $nat =~ -A\ $CHAIN\ [^$'\n']*--to-destination\ ([0-9.]+) ]] || return 0
-  steered_to=${BASH_REMATCH[1]}
-  prove "$mesh" "the routing mesh" "$steered_to"
-  await_udp_rules
+  find_target
+  if [[ $steered_to ]]; then
+    prove "$mesh" "the routing mesh" "$steered_to"
+    await_udp_rules
+  else
+    # The node never switched, so trial connections belong in the mesh again.
+    remove nat
+  fi
 }
 
 turn_off() {
@@ -236,8 +282,9 @@ turn_off() {
 case $verb in
   check)
     check
-    apply rules --test
+    apply "rules all_but_trials" --test
     ;;
+  trial) lay_trial ;;
   on) turn_on ;;
   mesh) prove_mesh ;;
   off) turn_off ;;

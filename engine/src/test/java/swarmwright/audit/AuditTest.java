@@ -126,17 +126,7 @@ class AuditTest {
   private static Survey survey(String hostname, List<NetworkCopy> networks, List<Route> routes) {
     return new Survey(
         new NodeState(
-            "",
-            hostname,
-            "",
-            SwarmState.INACTIVE,
-            false,
-            networks,
-            true,
-            routes,
-            List.of(),
-            true,
-            false),
+            "", hostname, "", SwarmState.INACTIVE, false, networks, true, routes, List.of(), true),
         Map.of(),
         List.of(),
         List.of(),

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import swarmwright.lab.TestJson;
 
@@ -142,6 +143,13 @@ public final class FakeDaemon {
 
   public void lagMeshWhile(BooleanSupplier condition) {
     steering.isBehind = condition;
+  }
+
+  /**
+   * Its firewall drops a client's packets if {@code drops} holds for whether they are on a detour.
+   */
+  public void dropForwarded(Predicate<Boolean> drops) {
+    steering.drops = drops;
   }
 
   public void useFirewall(String backEnd) {

@@ -117,7 +117,12 @@ public final class FakeEngine {
     dead = false;
     return Answer.of(
         new Engine(
-            this::dial, swarm.time, swarm.wire, new FakeHosts(swarm), unused -> mailbox, Map.of()),
+            this::dial,
+            swarm.time,
+            List.of(swarm.wire, swarm.client),
+            new FakeHosts(swarm),
+            unused -> mailbox,
+            Map.of()),
         request);
   }
 

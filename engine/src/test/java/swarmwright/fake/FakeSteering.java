@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -15,6 +16,12 @@ final class FakeSteering {
 
   /** The address of a relay or a peer; empty while the node has no rules. */
   String target = "";
+
+  /** Where it sends trial connections: empty for the mesh. */
+  String trialTarget = "";
+
+  /** What its firewall drops of forwarded packets, given whether they go through a detour. */
+  Predicate<Boolean> drops = isOnDetour -> false;
 
   /** What the script finds wrong with the node, if anything. */
   String fault = "";
@@ -30,26 +37,36 @@ final class FakeSteering {
   void run(FakeContainer script) {
     List<String> words = script.command.subList(4, script.command.size());
     String verb = words.get(0);
-    List<String> ports = words.subList(5, words.size());
+    List<String> ports = words.subList(6, words.size());
     script.exitCode = 0;
     if (!fault.isEmpty()) {
       script.exitCode = 1;
       script.output = fault;
     } else if (!verb.equals("check")) {
-      String next = verb.equals("on") ? words.get(2) : "";
+      String next = verb.equals("on") || verb.equals("trial") ? words.get(2) : "";
       if (ports.stream()
           .anyMatch(port -> answersThrough(target, port) && !answersThrough(next, port))) {
         script.exitCode = 75;
         script.output = "a port does not answer";
+      } else if (verb.equals("trial")) {
+        trialTarget = target.isEmpty() ? next : target;
       } else if (!verb.equals("mesh")) {
         target = next;
+        trialTarget = "";
+      } else if (target.isEmpty()) {
+        trialTarget = "";
       }
     }
   }
 
   /** {@code port} is such as "tcp/8080". */
   boolean answers(String port) {
-    return answersThrough(target, port);
+    return answers(port, false);
+  }
+
+  boolean answers(String port, boolean isTrial) {
+    String path = isTrial ? trialTarget : target;
+    return !drops.test(!path.isEmpty()) && answersThrough(path, port);
   }
 
   private boolean answersThrough(String address, String port) {
@@ -111,9 +128,7 @@ final class FakeSteering {
     return running()
         .anyMatch(
             task ->
-                task.service
-                    .endpoint
-                    .path("VirtualIPs")
+                task.virtualIps
                     .valueStream()
                     .anyMatch(
                         vip ->

@@ -37,6 +37,7 @@ public final class FakeSwarm {
 
   public final FakeTime time = new FakeTime();
   public final FakeWire wire = new FakeWire(this::memberAddresses);
+  public final FakeClient client = new FakeClient(this);
 
   /** What the daemons say of themselves. They behave the same whatever it is. */
   public String apiVersion = "1.45";

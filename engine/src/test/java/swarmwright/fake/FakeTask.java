@@ -25,6 +25,9 @@ final class FakeTask {
   /** Its service's ports when it was made. */
   final JsonNode published;
 
+  /** And its addresses, at which the task stays in reach after an update has taken them away. */
+  final JsonNode virtualIps;
+
   FakeNode node;
   String state = "new";
   String desired = "running";
@@ -56,6 +59,7 @@ final class FakeTask {
     id = cluster.world.nextId("task");
     template = service.template;
     published = service.endpoint.path("Ports");
+    virtualIps = service.endpoint.path("VirtualIPs");
     time = cluster.time;
     updatedAt = time.now();
     for (String networkId : service.networks) {

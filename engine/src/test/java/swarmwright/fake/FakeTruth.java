@@ -189,7 +189,7 @@ public record FakeTruth(FakeSwarm swarm) {
     List<String> parts = new ArrayList<>();
     for (FakeDaemon daemon : swarm.daemons) {
       daemon.images.names.forEach(image -> parts.add(image + " on " + daemon.hostname()));
-      if (!daemon.steering.target.isEmpty()) {
+      if (!daemon.steering.target.isEmpty() || !daemon.steering.trialTarget.isEmpty()) {
         parts.add("rules on " + daemon.hostname());
       }
     }

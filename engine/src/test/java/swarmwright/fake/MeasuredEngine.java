@@ -52,7 +52,7 @@ public final class MeasuredEngine {
         new Engine(
                 Transports::dial,
                 Time.SYSTEM,
-                new FakeWire(List::of),
+                List.of(new FakeWire(List::of)),
                 new BareHost(),
                 MailFolder::new,
                 System.getenv())

@@ -10,7 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeTruth;
 import swarmwright.lab.Answer;
@@ -19,6 +23,8 @@ import swarmwright.lab.Answer;
 class DetourTest extends OnAFakeSwarm {
   private static final String INGRESS = "swarm_ingress";
   private final Set<String> unserved = new TreeSet<>();
+
+  private final List<String> ports = new ArrayList<>(List.of("tcp/8080", "tcp/8081"));
 
   private String moveIngress(String strategy) {
     return args(subnetKey(NEW_INGRESS), "strategy: '" + strategy + "'", "nodes: " + swarm.hosts());
@@ -35,6 +41,13 @@ class DetourTest extends OnAFakeSwarm {
     remember();
   }
 
+  private void deployWith(String name, int tasks, String... keys) {
+    cli.service(
+        name, tasks, Stream.concat(Stream.of(port(8082)), Stream.of(keys)).toArray(String[]::new));
+    ports.add("tcp/8082");
+    deploy();
+  }
+
   /** Asks every node after each request of the engine's. */
   private FakeEngine watched() {
     return new FakeEngine(swarm)
@@ -48,7 +61,7 @@ class DetourTest extends OnAFakeSwarm {
 
   private void askEveryNode() {
     for (int node = 1; node <= swarm.size(); node++) {
-      for (String port : List.of("tcp/8080", "tcp/8081")) {
+      for (String port : ports) {
         if (!truth.answers(node, port)) {
           unserved.add("n" + node + " " + port);
         }
@@ -67,18 +80,141 @@ class DetourTest extends OnAFakeSwarm {
   @Test
   void everyNodeAnswersThroughoutADrainedOneToo() {
     cli.availability(3, "drain");
-    deploy();
+    deployWith("single", 1);
     Answer answer = watched().run(1, INGRESS, moveIngress("detour")).changed();
     assertThat(unserved).isEmpty();
     assertThat(ingressSubnet()).isEqualTo(NEW_INGRESS);
     assertThat(swarm.workload("shop").starts()).hasSize(2 * (1 + 2));
-    assertThat(swarm.workload("site").starts()).hasSize(2 * (1 + 4));
+    assertThat(swarm.workload("site").starts()).hasSize(2 * (1 + 2));
+    assertThat(swarm.workload("single").starts()).hasSize(1 + 4);
     assertThat(answer.warnings())
         .contains(
-            "service shop is replaced twice",
-            "service site is replaced four times",
+            "services shop and site is replaced twice",
+            "only half of the tasks of service site",
+            "service single is replaced four times",
             "no health check");
     assertIntact();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          3 | {}
+          9 | {}
+          4 | {TaskTemplate: {Placement: {MaxReplicas: 2}}}
+          3 | {TaskTemplate: {Resources: {Reservations: {MemoryBytes: 60}}}}
+          3 | {Mode: {Global: {}}}
+          2 | {UpdateConfig: {Parallelism: 0, FailureAction: 'rollback'}}
+          """)
+  void aServiceWithNoOverlayIsRestartedTwiceAndAnswersThroughout(int tasks, String keys) {
+    deployWith("odd", tasks, keys.substring(1, keys.length() - 1));
+
+    watched().run(1, INGRESS, moveIngress("detour")).changed();
+
+    assertThat(unserved).isEmpty();
+    assertThat(swarm.workload("odd").starts()).hasSize(tasks * (1 + 2));
+    assertIntact();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+  void aServiceThatIsHalfWayGoesOnAnsweringLongAfterAKill(int update) {
+    deploy();
+    watched()
+        .fault(FakeEngine.Fault.KILL_AFTER, "POST /services/site/update", update)
+        .runUntilKilled(1, INGRESS, moveIngress("detour"));
+    swarm.pass(Duration.ofHours(1));
+
+    watched().run(1, INGRESS, moveIngress("detour"));
+
+    assertThat(unserved).isEmpty();
+    assertThat(ingressSubnet()).isEqualTo(NEW_INGRESS);
+    assertIntact();
+  }
+
+  @Test
+  void aHalfThatCannotStartIsPutBackBeforeAnyNodeSwitches() {
+    deploy();
+    FakeEngine run = watched();
+    run.before("POST /services/site/update", 1, () -> swarm.workload("site").fail("no such file"));
+
+    run.run(1, INGRESS, moveIngress("detour")).failed("rolled_back", "service site has 0 of 1");
+
+    assertThat(unserved).isEmpty();
+    assertThat(swarm.workload("site").starts()).hasSize(2);
+    assertIntact();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFirewallThatDropsOnlyForwardedPacketsStopsTheSwitch(boolean byRole) {
+    deployWith("single", 1);
+    FakeEngine run = watched();
+    swarm.node(2).dropForwarded(isOnDetour -> isOnDetour);
+
+    (byRole
+            ? run.run(
+                1,
+                FakeEngine.ROLE,
+                args("ingress: " + args(subnetKey(NEW_INGRESS), "strategy: 'detour'")))
+            : run.run(1, INGRESS, moveIngress("detour")))
+        .failed(
+            "rolled_back", "TCP port 8080 of " + swarm.node(2).address(), "not through the detour");
+    watched()
+        .run(
+            2,
+            "swarm_gwbridge",
+            args(subnetKey(NEW_BRIDGE), managerKey(1), "keep_ports: true", "allow_downtime: true"))
+        .failed("detour_unusable", "not through the detour", "no service was touched");
+
+    assertThat(unserved).isEmpty();
+    assertIntact();
+  }
+
+  @Test
+  void aPortThatTheFirewallHidesIsNotOpenedByTheDetour() {
+    deploy();
+    swarm.node(3).dropForwarded(isOnDetour -> !isOnDetour);
+
+    watched()
+        .run(1, INGRESS, moveIngress("detour"))
+        .failed("rolled_back", "the detour would open it");
+
+    assertThat(unserved).containsExactly("n3 tcp/8080", "n3 tcp/8081");
+    assertIntact();
+  }
+
+  @Test
+  void theDetourStaysWhileTheNewMeshIsClosedFromOutside() {
+    deploy();
+    FakeEngine run = watched();
+    run.before(
+        "DELETE /networks/net1", 1, () -> swarm.node(2).dropForwarded(isOnDetour -> !isOnDetour));
+
+    run.run(1, INGRESS, moveIngress("detour")).failed("unfinished", "not through the routing mesh");
+    swarm.node(2).dropForwarded(isOnDetour -> false);
+    watched().run(1, INGRESS, moveIngress("detour")).changed();
+
+    assertThat(unserved).isEmpty();
+    assertIntact();
+  }
+
+  @Test
+  void whatNoOtherMachineCouldTryIsNamed() {
+    deploy();
+    swarm.client.address = swarm.node(1).address();
+    swarm.node(2).dropForwarded(isOnDetour -> true);
+    assertThat(engine.run(1, INGRESS, moveIngress("detour")).changed().warnings())
+        .contains(
+            "The engine runs on " + swarm.node(1).address(),
+            "no answer from TCP ports 8080 and 8081");
+
+    swarm.client.isRoot = false;
+    assertThat(engine.run(3, "swarm_gwbridge", moveBridge(true)).changed().warnings())
+        .contains("source ports below 1024");
   }
 
   @Test
@@ -108,12 +244,14 @@ class DetourTest extends OnAFakeSwarm {
   }
 
   @Test
-  void checkModeRefusesANodeWithTheNftablesBackEnd() {
+  void aNodeWithTheNftablesBackEndTakesPart() {
     deploy();
     swarm.node(2).useFirewall("nftables");
-    assertRefused(1, INGRESS, moveIngress("detour"), "detour_unusable", "nftables on n2");
-    assertRefused(2, "swarm_gwbridge", moveBridge(true), "detour_unusable", "nftables on n2");
-    engine.run(1, INGRESS, moveIngress("rolling")).changed();
+
+    watched().run(1, INGRESS, moveIngress("detour")).changed();
+    watched().run(2, "swarm_gwbridge", moveBridge(true)).changed();
+
+    assertThat(unserved).isEmpty();
     assertIntact();
   }
 
