@@ -7,6 +7,7 @@ import swarmwright.detour.DetourStep.AwaitFirstTasks;
 import swarmwright.detour.DetourStep.AwaitHalves;
 import swarmwright.detour.DetourStep.AwaitMeshPorts;
 import swarmwright.detour.DetourStep.CheckSteering;
+import swarmwright.detour.DetourStep.CheckSteering.Depth;
 import swarmwright.detour.DetourStep.CreateTransits;
 import swarmwright.detour.DetourStep.JoinTransits;
 import swarmwright.detour.DetourStep.LeaveTransits;
@@ -48,9 +49,7 @@ public final class DetourProcedure {
   public static List<Step> prepare(NetworkChange change) {
     List<Step> steps = new ArrayList<>();
     if (change.redirect().isPresent()) {
-      steps.add(
-          Step.onEveryNode(
-              new CheckSteering(false), "Check on each node that a detour can be built"));
+      steps.add(hasOverlays(change) ? Step.onEveryNode(new CheckSteering(Depth.RULES), "Check on each node that a detour can be built") : Step.onEveryNode(new CheckSteering(Depth.IMAGE), "Load the detour's image on each node"));
     }
     if (hasOverlays(change)) {
       steps.add(Step.onManager(new CreateTransits(), "Create " + transits(change)));
@@ -79,7 +78,7 @@ public final class DetourProcedure {
                 steps.add(
                     Step.onManager(new AwaitHalves(), "Wait until that half of the tasks runs"));
               }
-              steps.add(Step.onEveryNode(new CheckSteering(true), "Prove the detour on each node"));
+              steps.add(Step.onEveryNode(new CheckSteering(Depth.TRIAL), "Prove the detour on each node"));
               steps.addAll(
                   fromOutside(
                       redirect, new TryDetour(Optional.empty()), "the detour of each node"));
@@ -152,11 +151,11 @@ public final class DetourProcedure {
             redirect -> {
               steps.add(
                   Step.onNode(
-                      new CheckSteering(false),
+                      new CheckSteering(Depth.RULES),
                       "Check on " + name + " that a detour can be built"));
               steps.add(
                   Step.onNode(
-                      new CheckSteering(true),
+                      new CheckSteering(Depth.TRIAL),
                       "Prove on " + name + " that a peer serves its published ports"));
               steps.addAll(
                   fromOutside(redirect, new TryDetour(redirect.node()), "the detour of " + name));

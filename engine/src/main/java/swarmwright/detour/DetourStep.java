@@ -3,6 +3,7 @@ package swarmwright.detour;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import swarmwright.json.Word;
 import swarmwright.plan.StepContext;
 import swarmwright.plan.StepKind;
 import swarmwright.protocol.ErrorCode;
@@ -12,14 +13,19 @@ import swarmwright.swarm.Member;
 
 /** The steps of a detour. {@link DetourProcedure} puts them in order. */
 public sealed interface DetourStep extends StepKind {
-  /**
-   * With {@code laysTrial}, the path exists: each node proves it, and opens it to trial
-   * connections.
-   */
-  record CheckSteering(boolean laysTrial) implements DetourStep, Builds {
+  record CheckSteering(Depth depth) implements DetourStep, Builds {
+    /** How far each node goes. */
+    public enum Depth implements Word {
+      /** It only loads the image, since a trial follows before any service is touched. */
+      IMAGE,
+      RULES,
+      /** It proves the path, and opens it to trial connections. */
+      TRIAL
+    }
+
     @Override
     public void perform(StepContext context) {
-      new PortRedirectSteps(context).check(laysTrial);
+      new PortRedirectSteps(context).check(depth);
     }
   }
 

@@ -30,9 +30,12 @@ record PortRedirectSteps(StepContext context) {
   private static final Duration TIDYING = Duration.ofSeconds(30);
   private static final Duration CATCHING_UP = Duration.ofMinutes(2);
 
-  void check(boolean laysTrial) {
-    run(laysTrial ? Verb.TRIAL : Verb.CHECK, "the nodes to be checked", job -> {});
-  }
+  void check(DetourStep.CheckSteering.Depth depth) {
+switch (depth) {
+case IMAGE -> context.persist("the image to be loaded", () -> hosts().forEach(host -> Script.RELAY.on(context.observer().daemons().dial().apply(host), List.of())));
+case RULES -> run(Verb.CHECK, "the nodes to be checked", job -> {});
+case TRIAL -> run(Verb.TRIAL, "the detour to answer", job -> {});
+} }
 
   void steer() {
     run(Verb.ON, "traffic to pass through the detour", job -> {});

@@ -24,6 +24,7 @@ enum Scenario {
   INGRESS_STOP,
   INGRESS_ROLLING,
   INGRESS_DETOUR,
+  INGRESS_IN_HALVES,
   OVERLAY_STOP,
   OVERLAY_ROLLING,
   OVERLAY_DETOUR,
@@ -83,6 +84,12 @@ enum Scenario {
       case INGRESS_STOP -> ingress(new RandomCluster(random, managers, workers), "stop");
       case INGRESS_ROLLING -> ingress(new RandomCluster(random, managers, workers), "rolling");
       case INGRESS_DETOUR -> ingress(new RandomCluster(random, managers, workers), "detour");
+      case INGRESS_IN_HALVES -> {
+        RandomCluster cluster = new RandomCluster(random, managers, workers);
+        cluster.cli.service("lone", 2 + random.nextInt(3), FakeCli.port(7070));
+        cluster.swarm.settle();
+        yield ingress(cluster, "detour");
+      }
       case OVERLAY_DETOUR -> overlay(new RandomCluster(random, managers, workers), "detour");
       case KEEP_PORTS -> keepPorts(new RandomCluster(random, managers, 1 + workers));
       case ROLE_WITH_DETOURS ->
