@@ -19,12 +19,13 @@ demo: ## Renumber a three-node swarm with a database, and show before and after 
 	@dev/demo/run
 
 test: ## Run the linters, type checkers and tests (root)
-	@dev/setup java lab checkers oldest-ansible
+	@dev/setup java lab checkers oldest-ansible packaged-guest
 	@dev/test
 
-scenarios: ## Run the long Molecule scenarios, one after another (root)
+scenarios: ## Run the long Molecule scenarios and the tests of firewalls, one after another (root)
 	@dev/setup java lab guest checkers
 	@LANES=1 dev/test molecule-gwbridge molecule-mtu molecule-traffic
+	pytest dev/tests/firewalls_in_guest.py dev/tests/probe_in_guest.py
 
 lint: ## Run the linters and type checkers
 	@dev/setup java checkers
@@ -50,9 +51,9 @@ bench: ## Measure the figures of docs/performance.md (root)
 	@dev/setup java lab guest ansible community
 	COMMUNITY_BIN=$(SWARMWRIGHT_CACHE)/tools-community/bin dev/bench/run
 
-soak: ## Change networks under random faults: SEEDS=1-200, and MINUTES=60 for a limit (root)
-	@dev/setup java lab ansible
-	dev/soak/run $(SEEDS) $(if $(MINUTES),--minutes $(MINUTES))
+soak: ## Change networks under random faults: SEEDS=1-200, MINUTES=60 for a limit, TRAFFIC=yes for requests (root)
+	@dev/setup java lab ansible $(if $(TRAFFIC),guest)
+	dev/soak/run $(SEEDS) $(if $(MINUTES),--minutes $(MINUTES)) $(if $(TRAFFIC),--traffic)
 
 repeat: ## Renumber healthy swarms twenty times: SHAPES="2/1 5/3" and ROUNDS=1 for less (root)
 	@dev/setup java lab ansible

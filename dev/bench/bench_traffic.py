@@ -120,7 +120,13 @@ def renumber() -> None:
     with LOG.open("a") as log:
         command = ["ansible-playbook", "-i", str(STATE / "inventory.yml"), "swarmwright.docker.renumber"]
         subprocess.run(
-            [*command, "-e", variables], env=ENV, stdin=subprocess.DEVNULL, stdout=log, stderr=log, timeout=3000, check=True
+            [*command, "-e", variables],
+            env=ENV,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            timeout=3000,
+            check=True,
         )
 
 

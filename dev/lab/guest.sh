@@ -21,7 +21,11 @@ mesh_kernel() {
 start_guest() {
   local i cpu sockets=()
   [[ ${LAB_SSH:-no} == no ]] || die "a lab in a guest has no SSH"
-  prepare_kernel
+  if [[ ${LAB_GUEST:-built} == built ]]; then
+    prepare_kernel
+  else
+    KERNEL=$(command -v linux.uml) || die "LAB_GUEST=packaged needs the package user-mode-linux"
+  fi
   POLL_SECONDS=$GUEST_POLL_SECONDS
   mkdir "$STATE/guest"
   require_node sw
@@ -77,6 +81,7 @@ as_guest() {
   umount /run/machine
   mount -t tmpfs -o size=90% tmpfs "$LABS"
   ln -sf /proc/self/fd /dev/fd
+  [[ ! -e /proc/modules ]] || load_packaged_modules
   echo 1 >/proc/sys/net/ipv4/ip_forward
 
   mkdir "$STATE" "$STATE/engine-cache"
@@ -93,4 +98,13 @@ as_guest() {
   require_node sw
   nsenter --target "$PID" --net "${GUEST_LINK[@]}" serve &
   wait
+}
+
+load_packaged_modules() {
+  mkdir -p /run/kernel/lib
+  ln -s /usr/lib/uml/modules /run/kernel/lib/modules
+  # This kernel loads nothing on demand.
+  modprobe --dirname /run/kernel --all overlay bridge br_netfilter veth vxlan xfrm_user nf_conntrack_netlink \
+    ip_vs ip_vs_rr ip_set_hash_net ip{,6}table_{filter,nat,raw} iptable_mangle \
+    xt_{addrtype,conntrack,CT,ipvs,mark,MASQUERADE,nat,REDIRECT,set,state,tcpudp}
 }

@@ -9,6 +9,7 @@ lab_up() {
   fi
   [[ ${LAB_JAVA:-yes} =~ ^(yes|no)$ && ${LAB_SSH:-no} =~ ^(yes|no)$ ]] || die "LAB_JAVA and LAB_SSH take yes or no"
   [[ $kernel =~ ^(host|guest|mesh)$ ]] || die "LAB_KERNEL takes host, guest or mesh"
+  [[ ${LAB_GUEST:-built} =~ ^(built|packaged)$ ]] || die "LAB_GUEST takes built or packaged"
   if [[ ${LAB_DOCKERD:-} ]]; then
     [[ -x $LAB_DOCKERD/dockerd && -x $LAB_DOCKERD/docker-proxy ]] ||
       die "LAB_DOCKERD must be a folder with the programs dockerd and docker-proxy, not '$LAB_DOCKERD'"

@@ -22,6 +22,7 @@ from soak_furnishings import Furnishings, furnish
 from soak_lab import NODES, PROJECT, Lab, LabError, run
 from soak_operations import OPERATIONS
 from soak_round import Draw, Report, Round, draw
+from soak_traffic import deploy_served
 from soak_workload import deploy
 
 KEPT = PROJECT / "build/soak"
@@ -34,11 +35,13 @@ def seed_range(text: str) -> range:
     return seeds
 
 
-def build(lab: Lab, furnishings: Furnishings) -> None:
+def build(lab: Lab, furnishings: Furnishings, has_traffic: bool) -> None:
     print(f"A new lab: {furnishings}", flush=True)
     lab.up()
     deploy(lab)
     furnish(lab, furnishings)
+    if has_traffic:
+        deploy_served(lab)
     if problems := [*unrest(lab), *lost_data(lab), *lost_rows(lab, furnishings), *broken_furnishings(lab, furnishings)]:
         raise LabError(f"the new lab is not sound: {problems}")
 
@@ -66,7 +69,7 @@ def soak(lab: Lab, draws: list[Draw], deadline: float) -> Iterator[Report]:
             print(f"The time is up: {len(draws) - index} rounds were not started.")
             return
         if not sound or drawn.furnishings != draws[index - 1].furnishings:
-            build(lab, drawn.furnishings)
+            build(lab, drawn.furnishings, drawn.has_traffic)
         print(drawn, flush=True)
         began = time.monotonic()
         report = play(lab, drawn)
@@ -105,16 +108,19 @@ def main() -> int:
     parser.add_argument("--operation", choices=OPERATIONS, help="instead of the one that each seed draws")
     parser.add_argument("--fault", choices=FAULTS, help="instead of the one that each seed draws")
     parser.add_argument("--bare", action="store_true", help="instead of the furnishings that each seed draws")
+    parser.add_argument("--traffic", action="store_true", help="send requests, and draw operations that lose none")
     parser.add_argument("--list", action="store_true", help="print what each seed draws, and run nothing")
     options = parser.parse_args()
-    draws = [draw(seed, options.operation, options.fault, options.bare) for seeds in options.seeds for seed in seeds]
+    given = (options.operation, options.fault, options.bare, options.traffic)
+    draws = [draw(seed, *given) for seeds in options.seeds for seed in seeds]
     if options.list:
         for furnishings, alike in groupby(draws, key=lambda drawn: drawn.furnishings):
             print(f"A lab: {furnishings}", *alike, sep="\n")
         return 0
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    lab = Lab(os.environ.get("LAB", f"soak{os.getpid()}"), Path(run(PROJECT / "dev/jar", timeout=900)))
+    jar = Path(run(PROJECT / "dev/jar", timeout=900))
+    lab = Lab(os.environ.get("LAB", f"soak{os.getpid()}"), jar, "mesh" if options.traffic else "host")
     reports: list[Report] = []
     try:
         for report in soak(lab, draws, time.monotonic() + 60 * options.minutes):

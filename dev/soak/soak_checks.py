@@ -9,6 +9,7 @@ from soak_lab import NODES, Lab, LabError, eventually
 from soak_operations import Change
 from soak_runs import HUNG, NO_RESULT, SUCCESS, Result
 from soak_state import State, differences
+from soak_traffic import SERVED
 from soak_workload import (
     RECORD,
     RUNNING,
@@ -135,8 +136,9 @@ def _short_services(lab: Lab, leader: int) -> Iterator[str]:
         name = service["Spec"]["Name"]
         if name == WAITING:
             continue
+        expected = 2 if name in SERVED else RUNNING.get(name, 0)
         states = [task["Status"]["State"] for task in tasks if task["ServiceID"] == service["ID"]]
-        if running[name] != RUNNING.get(name, 0) or states != ["running"] * running[name]:
-            yield f"{name} has {running[name]} containers for {RUNNING.get(name)}, and the tasks {states}"
+        if running[name] != expected or states != ["running"] * running[name]:
+            yield f"{name} has {running[name]} containers for {expected}, and the tasks {states}"
         if (update := service.get("UpdateStatus", {}).get("State")) not in (None, "completed", "rollback_completed"):
             yield f"the update of {name} is {update}"

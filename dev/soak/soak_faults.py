@@ -1,10 +1,7 @@
 """What goes wrong during a run. Each fault strikes, lasts, heals, and notes what it did."""
 
-import os
-import signal
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,12 +54,11 @@ def lose_leader(strike: Strike) -> None:
 
 
 def freeze_daemon(strike: Strike) -> None:
-    daemon = eventually(lambda: strike.lab.daemon_pid(strike.victim))
-    with suppress(ProcessLookupError):  # The run may be restarting it.
-        os.kill(daemon, signal.SIGSTOP)
-        strike.landed, strike.silenced = True, strike.victim
-        strike.while_running(strike.seconds)
-        os.kill(daemon, signal.SIGCONT)
+    # The run may be restarting it.
+    strike.while_running(60, until=lambda: strike.lab.signal(strike.victim, "dockerd", "STOP"))
+    strike.landed, strike.silenced = True, strike.victim
+    strike.while_running(strike.seconds)
+    strike.lab.signal(strike.victim, "dockerd", "CONT")
 
 
 def cut_off(strike: Strike) -> None:

@@ -2,9 +2,7 @@
 
 import http.client
 import json
-import os
 import socket
-import struct
 import subprocess
 import time
 from collections.abc import Callable
@@ -16,6 +14,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 PROJECT = Path(__file__).resolve().parents[2]
+LAB = PROJECT / "dev/lab/lab"
 MANAGERS = (1, 2, 3)
 NODES = (*MANAGERS, 4, 5)
 STATE_DIR = "/var/lib/soak-state"
@@ -59,7 +58,8 @@ def on_each_node(work: Callable[[int], T]) -> list[T]:
 
 
 class Lab:
-    def __init__(self, name: str, jar: Path) -> None:
+    def __init__(self, name: str, jar: Path, kernel: str = "host") -> None:
+        self.kernel = kernel
         self.name = name
         self.jar = jar
         self.dir = Path(self("dir"))
@@ -68,24 +68,27 @@ class Lab:
         return run(*self.command(*arguments), timeout=timeout)
 
     def command(self, *arguments: str | int) -> list[str]:
-        return ["env", f"LAB={self.name}", "LAB_KERNEL=host", str(PROJECT / "dev/lab/lab"), *map(str, arguments)]
+        return ["env", f"LAB={self.name}", f"LAB_KERNEL={self.kernel}", str(LAB), *map(str, arguments)]
 
     def home(self, node: int) -> Path:
         return self.dir / f"n{node}"
+
+    def jar_on(self, node: int) -> Path:
+        return self.home(node) / "tmp/engine.jar"
 
     def up(self) -> None:
         self("up", len(NODES), len(MANAGERS), timeout=1800)
         on_each_node(self._equip)
 
     def _equip(self, node: int) -> None:
-        (self.home(node) / "engine.jar").write_bytes(self.jar.read_bytes())
+        self.jar_on(node).write_bytes(self.jar.read_bytes())
         self.shell(node, f"mkdir {STATE_DIR} && mount -t tmpfs -o size=256k,mode=700 tmpfs {STATE_DIR}")
         # For `nodes` and `manager_host`. Only the lab's switch leads to this address.
         (self.home(node) / "etc/args").write_text(f"--host {tcp_host(node)} --tls=false\n")
         self("restart", node)
 
     def shell(self, node: int, script: str) -> str:
-        return self("shell", node, "sh", "-ec", script)
+        return run(self.home(node) / "sh", "-ec", script)
 
     def docker(self, node: int, *arguments: str) -> str:
         return self("docker", node, *arguments)
@@ -122,18 +125,6 @@ class Lab:
                         return int(node["Description"]["Hostname"].removeprefix("n"))
         raise LabError("the swarm has no leader")
 
-    def daemon_pid(self, node: int) -> int:
-        with self.connect(node) as connection:
-            pid: int = struct.unpack("3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
-        return pid
-
-    def engine_pids(self) -> list[int]:
-        """The JVMs in the PID namespaces of this lab's nodes."""
-        inits = [file.read_text().strip() for file in self.dir.glob("n*/init.pid")]
-        ours = {os.readlink(f"/proc/{init}/ns/pid") for init in inits}
-        pids = []
-        for pid in filter(str.isdigit, os.listdir("/proc")):
-            with suppress(OSError):
-                if os.readlink(f"/proc/{pid}/ns/pid") in ours and os.readlink(f"/proc/{pid}/exe").endswith("/java"):
-                    pids.append(int(pid))
-        return pids
+    def signal(self, node: int, program: str, name: str) -> bool:
+        """Whether the program ran. A node sees only its own processes."""
+        return bool(self.shell(node, f"for pid in $(pgrep -x {program}); do ! kill -{name} $pid || echo $pid; done"))

@@ -157,3 +157,5 @@ OPERATIONS = {
     "bridge-restart-role": Operation(partial(bridge_by_role, "restart"), NODES, events=12),
     "bridge-rejoin-role": Operation(partial(bridge_by_role, "rejoin"), NODES, events=16),
 }
+# Those that promise to lose no request.
+LOSSLESS = ("ingress-detour", "ingress-detour-role", "overlay-detour", "bridge-keep-ports")

@@ -4,7 +4,7 @@ import json
 import random
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
@@ -15,9 +15,10 @@ from soak_furnishing_checks import broken_furnishings, lost_rows
 from soak_furnishings import Furnishings, draw_furnishings
 from soak_lab import MANAGERS, NODES, Lab, LabError, eventually
 from soak_moment import Events, Moment
-from soak_operations import OPERATIONS, Change, Target
+from soak_operations import LOSSLESS, OPERATIONS, Change, Target
 from soak_runs import SUCCESS, Result, Run
 from soak_state import State, read_state
+from soak_traffic import traffic
 from soak_workload import DATABASE_NODE, STANDALONE, bring_database_home, bring_postgres_home, renew_waiting_tasks
 
 RERUNS = 8
@@ -37,18 +38,19 @@ class Draw:
     moment: Moment
     seconds: float
     furnishings: Furnishings
+    has_traffic: bool
 
     def __str__(self) -> str:
         fault = "no fault" if self.fault == "none" else f"{self.fault} {self.moment}"
         return f"seed {self.seed}: {self.operation} on n{self.node}, {fault}"
 
 
-def draw(seed: int, operation: str | None = None, fault: str | None = None, bare: bool = False) -> Draw:
+def draw(seed: int, operation: str | None, fault: str | None, bare: bool, has_traffic: bool) -> Draw:
     def dice(question: str) -> random.Random:
         # One for each question, so that a new operation or a given fault leaves the other answers alone.
         return random.Random(f"{seed} {question}")
 
-    operation = operation or dice("operation").choice(list(OPERATIONS))
+    operation = operation or dice("operation").choice(LOSSLESS if has_traffic else list(OPERATIONS))
     chosen = OPERATIONS[operation]
     fault = fault or dice("fault").choice([name for name in FAULTS if chosen.has_state_dir or name != "fill-state-dir"])
     node = dice("node").choice(chosen.nodes)
@@ -58,7 +60,7 @@ def draw(seed: int, operation: str | None = None, fault: str | None = None, bare
     # The longest outlasts a node's heartbeat and the engine's lock.
     seconds = dice("seconds").choice((2, 6, 20))
     furnishings = Furnishings() if bare else draw_furnishings(seed)
-    return Draw(seed, operation, node, fault, victim, Moment(events, delay), seconds, furnishings)
+    return Draw(seed, operation, node, fault, victim, Moment(events, delay), seconds, furnishings, has_traffic)
 
 
 @dataclass
@@ -75,13 +77,20 @@ class Round:
         self._report = Report(drawn)
 
     def play(self) -> Report:
+        drawn = self._draw
         try:
-            self._play()
+            with ExitStack() as stack:
+                watching = traffic(self._lab, drawn.furnishings, self._folder)
+                lost = stack.enter_context(watching) if drawn.has_traffic else []
+                strike = self._play()
+            # A node that fails takes requests with it, whatever the run does.
+            if drawn.operation in LOSSLESS and not strike.silenced:
+                self._report.problems += lost
         except LabError as error:
             self._report.problems.append(f"the round could not go on: {error}")
         return self._report
 
-    def _play(self) -> None:
+    def _play(self) -> Strike:
         lab, drawn, problems = self._lab, self._draw, self._report.problems
         before = self._read("before")
         change = OPERATIONS[drawn.operation].change(Target(drawn.seed, drawn.node, before.subnets))
@@ -116,6 +125,7 @@ class Round:
             problems += stranded_tasks(lab)
         if not problems:
             renew_waiting_tasks(lab)
+        return strike
 
     def _is_barred(self, result: Result) -> bool:
         """A detour would get around the rules of ufw-docker, so there the right outcome is that nothing moves."""

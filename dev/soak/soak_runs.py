@@ -4,15 +4,14 @@ import json
 import os
 import signal
 import subprocess
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from soak_lab import PROJECT, Lab
+from soak_lab import PROJECT, Lab, on_each_node
 from soak_operations import Module, Role
 
-DEADLINE = 400
+DEADLINE = 900
 SUCCESS, NO_RESULT, HUNG = "success", "no_result", "hung"
 
 
@@ -25,12 +24,7 @@ class Result:
 
 
 def kill_engines(lab: Lab) -> bool:
-    killed = False
-    for pid in lab.engine_pids():
-        with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
-            killed = True
-    return killed
+    return any(on_each_node(lambda node: lab.signal(node, "java", "KILL")))
 
 
 class Run:
@@ -55,7 +49,7 @@ class Run:
 
     def _engine(self, node: int, request: Module) -> list[str]:
         self._write("request.json", {"module": request.name, "args": request.args})
-        jar = str(self._lab.home(node) / "engine.jar")
+        jar = str(self._lab.jar_on(node))
         return self._lab.command("shell", node, "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jar)
 
     def _playbook(self, node: int, request: Role) -> list[str]:

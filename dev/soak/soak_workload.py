@@ -132,8 +132,8 @@ def in_database(lab: Lab, script: str) -> str:
 
 
 def one_shot_runs(lab: Lab) -> int:
-    logs = [lab.home(node) / "data/volumes/runs/_data/log" for node in NODES]
-    return sum(len(log.read_text().splitlines()) for log in logs if log.exists())
+    logs = [lab.shell(node, f"cat {lab.home(node)}/data/volumes/runs/_data/log || true") for node in NODES]
+    return sum(len(log.splitlines()) for log in logs)
 
 
 def _require_one_run(lab: Lab) -> None:

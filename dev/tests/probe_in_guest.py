@@ -1,34 +1,33 @@
 """The probe of VIPs, published ports and ESP, which need the guest's kernel. It is slow, so it runs only by name."""
 
 import json
+import shutil
 import time
 
 import pytest
 from harness import JAR
 
 NODES = (1, 2)
-ON_THE_NODE = ["--privileged", "--network=host", "--uts=host", "--volume=/:/node"]
-JAVA = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", "/tmp/engine.jar"]
+JAVA = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar"]
 
 
 def inside(lab, node, *command, stdin=""):
-    """A guest has no shell, so a container steps into the node's root."""
-    return lab.docker(node, "run", "--rm", "-i", *ON_THE_NODE, lab.image, "chroot", "/node", *command, stdin=stdin)
+    return lab("shell", node, *command, stdin=stdin)
 
 
 def engine(lab, node, module, **args):
-    return json.loads(inside(lab, node, *JAVA, stdin=json.dumps({"module": module, "args": args})))
+    jar = lab.dir / f"n{node}/tmp/engine.jar"
+    return json.loads(inside(lab, node, *JAVA, jar, stdin=json.dumps({"module": module, "args": args})))
 
 
 @pytest.fixture(scope="module")
 def swarm(start_lab):
-    lab = start_lab(len(NODES), kernel="guest", guest_java="yes")
+    lab = start_lab(len(NODES), kernel="guest")
     lab.docker(1, "network", "create", "--driver=overlay", "--opt=encrypted", "secret")
     flags = ["--detach", "--no-resolve-image", "--name=web", "--mode=global", "--network=secret", "--publish=8080:80"]
     lab.docker(1, "service", "create", *flags, lab.image, "httpd", "-f", "-h", "/www")
     for node in NODES:
-        lab.docker(node, "create", "--name=carrier", "--volume=/tmp:/in", lab.image, "true")
-        lab.docker(node, "cp", JAR, "carrier:/in/engine.jar")
+        shutil.copy(JAR, lab.dir / f"n{node}/tmp/engine.jar")
     deadline = time.monotonic() + 300
     while lab.docker(1, "service", "ls", "--format", "{{.Replicas}}") != "2/2":
         assert time.monotonic() < deadline
