@@ -16,6 +16,8 @@ def swarm(start_lab):
     lab = start_lab(len(NODES), kernel="mesh")
     lab("furnish", 1, "ufw")
     lab("furnish", 2, "firewalld")
+    # Docker does this wherever it is the one that turns forwarding on.
+    lab.shell(2, "iptables -P FORWARD DROP")
     if os.environ.get("LAB_DOCKERD"):
         lab("furnish", 3, "nftables")
     lab.docker(1, "network", "create", "--driver=overlay", "back")
