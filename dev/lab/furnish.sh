@@ -12,8 +12,8 @@ VPN_PORT=1194
 furnish() {
   local what
   for what in "${@:2}"; do
-    [[ $what =~ ^(ufw|ufw-docker|firewalld|nftables|compose|database|vpn)$ ]] ||
-      die "a node can be furnished with ufw, ufw-docker, firewalld, nftables, compose, database or vpn, not '$what'"
+    [[ $what =~ ^(ufw|ufw-docker|firewalld|nft|nftables|compose|database|vpn)$ ]] ||
+      die "a node can be furnished with ufw, ufw-docker, firewalld, nft, nftables, compose, database or vpn, not '$what'"
   done
   [[ $1 != sw ]] || die "the switch cannot be furnished: name a node"
   require_node "$1"
@@ -74,9 +74,11 @@ furnish_firewalld() {
   daemon_control restart "$1"
 }
 
+furnish_nft() { install_packages "$1" nftables; }
+
 # Docker 29's nftables back end, with the two things that its routing mesh lacks there: a chain, and leave to forward.
 furnish_nftables() {
-  install_packages "$1" nftables
+  furnish_nft "$1"
   daemon_control stop "$1"
   in_node "$1" sh -ec "nft flush ruleset; iptables -N DOCKER-FORWARD; nft -f -; echo 1 >/proc/sys/net/ipv4/ip_forward" <<END
 table ip published {

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "traffic")
 
 from harness import CACHE, PROJECT, Lab, require, run  # noqa: E402
 

@@ -14,8 +14,8 @@ GUARD = "nft add table ip guard; nft add chain ip guard forward '{ type filter h
 def swarm(start_lab):
     """Docker's nftables back end needs Docker 29 in LAB_DOCKERD. Without it, that node has no firewall."""
     lab = start_lab(len(NODES), kernel="mesh")
-    lab("furnish", 1, "ufw")
-    lab("furnish", 2, "firewalld")
+    lab("furnish", 1, "ufw", "nft")
+    lab("furnish", 2, "firewalld", "nft")
     # Docker does this wherever it is the one that turns forwarding on.
     lab.shell(2, "iptables -P FORWARD DROP")
     if os.environ.get("LAB_DOCKERD"):
@@ -63,7 +63,7 @@ def test_a_rule_that_only_a_client_meets_stops_the_switch(swarm, match, asked, f
 
     assert result.get("code") == "rolled_back", result
     assert f"TCP port 8081 of 198.18.0.2 {fault}" in result["msg"]
-    assert "SWARMWRIGHT" not in swarm.shell(2, "iptables-save")
+    assert "SWARMWRIGHT" not in swarm.shell(2, "nft list ruleset")
 
 
 def test_a_node_whose_back_end_has_no_routing_mesh_is_left_alone(swarm):

@@ -49,5 +49,6 @@ def losing_nothing(lab, asked):
         finally:
             stop.touch()
         seen = json.loads(client.communicate(timeout=600)[0])
-    assert {url: each["errors"] for url, each in seen.items() if each["errors"]} == {}
+    lost = [f"{url}: {len(each['errors'])}, from {first}" for url, each in seen.items() for first in each["errors"][:1]]
+    assert not lost, "\n".join(lost)
     assert min(each["served"] for each in seen.values()) >= 25

@@ -1,12 +1,14 @@
 package swarmwright.detour;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import swarmwright.services.PortRedirect;
 
 /**
- * Connects to published TCP ports from the machine that the engine runs on. Tests replace it with a
- * fake.
+ * The TCP connections to published ports, on the machine that the engine runs on. Tests replace it
+ * with a fake.
  */
 public interface Client {
   /**
@@ -22,4 +24,11 @@ public interface Client {
 
   /** Those that were answered. Empty if this process may not use a trial's source ports. */
   Optional<Set<Attempt>> connect(List<Attempt> attempts);
+
+  /**
+   * Has this machine forget the connections that it has sent on to peers, so that their next packet
+   * is answered with a reset. Without the detour's rules the packet might be dropped, and a client
+   * would wait in vain.
+   */
+  void endForwarded(PortRedirect redirect) throws IOException;
 }

@@ -2,6 +2,7 @@ package swarmwright.detour;
 
 import static swarmwright.protocol.ErrorCode.DETOUR_UNUSABLE;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,6 +13,7 @@ import java.util.function.Supplier;
 import swarmwright.detour.RedirectJob.Verb;
 import swarmwright.docker.Docker;
 import swarmwright.docker.DockerException;
+import swarmwright.docker.Info;
 import swarmwright.observe.Daemons;
 import swarmwright.plan.Notes;
 import swarmwright.plan.StepContext;
@@ -31,11 +33,20 @@ record PortRedirectSteps(StepContext context) {
   private static final Duration CATCHING_UP = Duration.ofMinutes(2);
 
   void check(DetourStep.CheckSteering.Depth depth) {
-switch (depth) {
-case IMAGE -> context.persist("the image to be loaded", () -> hosts().forEach(host -> Script.RELAY.on(context.observer().daemons().dial().apply(host), List.of())));
-case RULES -> run(Verb.CHECK, "the nodes to be checked", job -> {});
-case TRIAL -> run(Verb.TRIAL, "the detour to answer", job -> {});
-} }
+    switch (depth) {
+      case IMAGE ->
+          context.persist(
+              "the image to be loaded",
+              () ->
+                  hosts()
+                      .forEach(
+                          host ->
+                              Script.RELAY.on(
+                                  context.observer().daemons().dial().apply(host), List.of())));
+      case RULES -> run(Verb.CHECK, "the nodes to be checked", job -> {});
+      case TRIAL -> run(Verb.TRIAL, "the detour to answer", job -> {});
+    }
+  }
 
   void steer() {
     run(Verb.ON, "traffic to pass through the detour", job -> {});
@@ -65,8 +76,12 @@ case TRIAL -> run(Verb.TRIAL, "the detour to answer", job -> {});
           Verb.OFF,
           "traffic to pass through the routing mesh",
           job -> {
+            Info node = job.docker().info();
+            if (job.usesPeer()) {
+              endForwarded(node);
+            }
             job.docker().containers().remove(Detour.MARKER);
-            context.notes().put(CLEARED, job.docker().info().nodeId(), true);
+            context.notes().put(CLEARED, node.nodeId(), true);
           });
     } catch (Failure e) {
       // If no script can run on the node, the check failed, so no rule was ever set.
@@ -76,6 +91,26 @@ case TRIAL -> run(Verb.TRIAL, "the detour to answer", job -> {});
           || hasMarker()) {
         throw e;
       }
+    }
+  }
+
+  private void endForwarded(Info node) {
+    Client client = context.device(Client.class).orElseThrow();
+    String warning =
+        "An idle connection that "
+            + node.hostname()
+            + " has sent on to a peer may hang, and not be reset, because ";
+    if (!client.isAt(node.nodeAddress())) {
+      context.warn(warning + "the engine does not run there.");
+      return;
+    }
+    try {
+      client.endForwarded(context.change(ServiceChange.class).redirect().orElseThrow());
+    } catch (IOException e) {
+      context.warn(
+          warning
+              + "its conntrack table cannot be changed: "
+              + Words.sentence(String.valueOf(e.getMessage())));
     }
   }
 

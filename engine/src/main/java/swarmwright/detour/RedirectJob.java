@@ -53,6 +53,7 @@ final class RedirectJob {
   private String name;
   private int tries;
   private boolean isStarted;
+  private boolean usesPeer;
   private String complaint = "the script still runs";
 
   RedirectJob(StepContext context, String host, Verb verb) {
@@ -65,6 +66,10 @@ final class RedirectJob {
 
   Docker docker() {
     return context.observer().daemons().dial().apply(host);
+  }
+
+  boolean usesPeer() {
+    return usesPeer;
   }
 
   /** Starts or polls the script, and returns what is outstanding, if anything. */
@@ -171,6 +176,7 @@ final class RedirectJob {
     if (setsRules() && relay.isEmpty() && peers.isEmpty()) {
       throw unusable("it has no relay, and no peer has one");
     }
+    usesPeer = relay.isEmpty() && !peers.isEmpty();
     // Before the relay runs, a check only needs some address to try the rules with.
     String peer = peers.isEmpty() ? info.nodeAddress() : peers.get(tries % peers.size());
 
@@ -178,7 +184,7 @@ final class RedirectJob {
         new ArrayList<>(
             List.of(
                 verb.word(),
-                relay.isPresent() || peers.isEmpty() ? "relay" : "peer",
+                usesPeer ? "peer" : "relay",
                 relay.orElse(peer),
                 address(onBridge, Endpoint::isIngressSandbox).orElse("none"),
                 info.nodeAddress(),

@@ -17,7 +17,10 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import swarmwright.docker.Port;
+import swarmwright.platform.Conntrack;
 import swarmwright.platform.HostNetwork;
+import swarmwright.services.PortRedirect;
 
 /**
  * Marks a trial connection by its source port. The ports are privileged, so real clients do not use
@@ -62,6 +65,15 @@ public final class SocketClient implements Client {
           : Optional.empty();
     } finally {
       pool.shutdownNow();
+    }
+  }
+
+  @Override
+  public void endForwarded(PortRedirect redirect) throws IOException {
+    try (Conntrack table = new Conntrack()) {
+      table.forgetForwarded(
+          Set.copyOf(redirect.peers()),
+          redirect.tcpPorts().stream().map(Port::published).collect(Collectors.toSet()));
     }
   }
 

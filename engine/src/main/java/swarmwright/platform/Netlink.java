@@ -8,14 +8,19 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Sends netlink requests to the kernel. */
 final class Netlink implements AutoCloseable {
   static final int NESTED = 0x8000;
 
+  private static final int TYPE = 0x3fff;
   private static final int AF_NETLINK = 16;
   private static final int HEADER = 16;
   private static final int REQUEST = 1;
+  private static final int ACKNOWLEDGE = 4;
   private static final int DUMP = 0x300;
   private static final int MULTIPART = 2;
   private static final int ERROR = 2;
@@ -29,12 +34,27 @@ final class Netlink implements AutoCloseable {
     socket = new RawSocket(AF_NETLINK, protocol);
   }
 
-  /** The bodies of the answer: none if there is no such entry, and many for a dump. */
-  List<byte[]> ask(int type, boolean isDump, byte[] body) throws IOException {
+  /** The body of the answer, unless there is no such entry. */
+  Optional<byte[]> get(int type, byte[] body) throws IOException {
+    return ask(type, REQUEST, body, any -> true).stream().findFirst();
+  }
+
+  /** The bodies of the entries that are {@code wanted}. */
+  List<byte[]> dump(int type, byte[] body, Predicate<byte[]> wanted) throws IOException {
+    return ask(type, REQUEST | DUMP, body, wanted);
+  }
+
+  /** An entry that is gone already is no error. */
+  void delete(int type, byte[] body) throws IOException {
+    ask(type, REQUEST | ACKNOWLEDGE, body, any -> false);
+  }
+
+  private List<byte[]> ask(int type, int flags, byte[] body, Predicate<byte[]> wanted)
+      throws IOException {
     ByteBuffer request = ByteBuffer.allocate(HEADER + body.length);
     request.order(ByteOrder.nativeOrder());
     request.putInt(request.capacity()).putShort((short) type);
-    request.putShort((short) (isDump ? REQUEST | DUMP : REQUEST)).putLong(0).put(body);
+    request.putShort((short) flags).putLong(0).put(body);
     if (!socket.send(request.array(), request.capacity())) {
       throw new IOException("the kernel takes no netlink request");
     }
@@ -47,7 +67,7 @@ final class Netlink implements AutoCloseable {
               .order(ByteOrder.nativeOrder());
       for (int at = 0; at + HEADER <= answer.limit(); at += aligned(answer.getInt(at))) {
         int kind = answer.getShort(at + 4);
-        if (kind == ERROR && answer.getInt(at + HEADER) != -NO_SUCH_ENTRY) {
+        if (kind == ERROR && !Set.of(0, -NO_SUCH_ENTRY).contains(answer.getInt(at + HEADER))) {
           throw new IOException(Libc.strerror(-answer.getInt(at + HEADER)));
         }
         if (kind == ERROR || kind == DONE) {
@@ -55,8 +75,10 @@ final class Netlink implements AutoCloseable {
         }
         byte[] message = new byte[answer.getInt(at) - HEADER];
         answer.get(at + HEADER, message);
-        bodies.add(message);
-        if (!isDump || (answer.getShort(at + 6) & MULTIPART) == 0) {
+        if (wanted.test(message)) {
+          bodies.add(message);
+        }
+        if ((flags & DUMP) == 0 || (answer.getShort(at + 6) & MULTIPART) == 0) {
           return bodies;
         }
       }
@@ -84,7 +106,7 @@ final class Netlink implements AutoCloseable {
     Map<Integer, byte[]> attributes = new HashMap<>();
     for (int at = offset; at + 4 <= body.length; at += aligned(bytes.getShort(at))) {
       attributes.put(
-          (int) bytes.getShort(at + 2), Arrays.copyOfRange(body, at + 4, at + bytes.getShort(at)));
+          bytes.getShort(at + 2) & TYPE, Arrays.copyOfRange(body, at + 4, at + bytes.getShort(at)));
     }
     return attributes;
   }

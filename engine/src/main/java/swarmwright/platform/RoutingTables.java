@@ -29,14 +29,14 @@ final class RoutingTables {
   static List<Route> all() throws IOException {
     try (Netlink netlink = new Netlink(NETLINK_ROUTE)) {
       Map<Integer, String> devices = new HashMap<>();
-      for (byte[] link : netlink.ask(GET_LINKS, true, new byte[LINK_HEADER])) {
+      for (byte[] link : netlink.dump(GET_LINKS, new byte[LINK_HEADER], any -> true)) {
         byte[] name = Netlink.attributes(link, LINK_HEADER).getOrDefault(LINK_NAME, new byte[0]);
         devices.put(number(link, 4), new String(name, UTF_8).trim());
       }
       byte[] request = new byte[ROUTE_HEADER];
       request[0] = AF_INET;
       List<Route> routes = new ArrayList<>();
-      for (byte[] route : netlink.ask(GET_ROUTES, true, request)) {
+      for (byte[] route : netlink.dump(GET_ROUTES, request, any -> true)) {
         Map<Integer, byte[]> attributes = Netlink.attributes(route, ROUTE_HEADER);
         if (route[7] == UNICAST) {
           routes.add(

@@ -51,7 +51,7 @@ public final class Tunnels {
     byte[] request = new byte[NEIGHBOUR_HEADER];
     request[0] = family;
     List<Neighbour> neighbours = new ArrayList<>();
-    for (byte[] body : netlink.ask(GET_NEIGHBOURS, true, request)) {
+    for (byte[] body : netlink.dump(GET_NEIGHBOURS, request, any -> true)) {
       Map<Integer, byte[]> attributes = Netlink.attributes(body, NEIGHBOUR_HEADER);
       byte[] address = attributes.get(DESTINATION);
       byte[] mac = attributes.get(MAC_ADDRESS);
@@ -66,13 +66,11 @@ public final class Tunnels {
   /** Whether the kernel has any IPsec association. Only their number is read, never a key. */
   public static boolean hasIpsec() {
     try (Netlink netlink = new Netlink(NETLINK_XFRM)) {
-      for (byte[] body : netlink.ask(GET_IPSEC_COUNTS, false, new byte[4])) {
-        byte[] count = Netlink.attributes(body, 4).getOrDefault(ASSOCIATION_COUNT, new byte[4]);
-        if (ByteBuffer.wrap(count).order(ByteOrder.nativeOrder()).getInt() > 0) {
-          return true;
-        }
-      }
-      return false;
+      return netlink
+          .get(GET_IPSEC_COUNTS, new byte[4])
+          .map(body -> Netlink.attributes(body, 4).get(ASSOCIATION_COUNT))
+          .filter(count -> ByteBuffer.wrap(count).order(ByteOrder.nativeOrder()).getInt() > 0)
+          .isPresent();
     } catch (IOException withoutXfrm) {
       return false;
     }

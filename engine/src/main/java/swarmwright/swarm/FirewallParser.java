@@ -125,7 +125,7 @@ final class FirewallParser {
       } else if (block.matches()) {
         chain = block.group(2);
         isSet = !line.startsWith("chain");
-      } else if (table.startsWith("docker-")) {
+      } else if (table.startsWith("docker-") || table.startsWith("SWARMWRIGHT")) {
         notePorts(line);
       } else if (isSet) {
         sets.computeIfAbsent(chain, unused -> new StringBuilder()).append(line).append(' ');

@@ -15,7 +15,8 @@ CHAIN=SWARMWRIGHT-DETOUR
 # A conntrack zone. In it, a UDP flow that was running is routed afresh.
 ZONE=21335
 # The source ports of trial connections, as in SocketClient.
-TRIAL="--sport 250:349"
+TRIAL_PORTS=250:349
+TRIAL="--sport $TRIAL_PORTS"
 
 tcp=() udp=()
 for port; do
@@ -154,6 +155,20 @@ zone_rules() {
   echo COMMIT
 }
 
+# Docker 29 puts its own rule first again as soon as it publishes a port, and before its balancer works.
+# Only nftables can come earlier. Docker's packages depend on nft from that version on.
+early_rules() {
+  local hook port
+  echo "add table ip $CHAIN; delete table ip $CHAIN; table ip $CHAIN {"
+  echo "chain ports { tcp sport ${TRIAL_PORTS/:/-} return"
+  for port in "${ports[@]}"; do echo "${port%/*} dport ${port#*/} dnat to $target"; done
+  echo "}"
+  for hook in prerouting output; do
+    echo "chain $hook { type nat hook $hook priority -101; ip daddr != 127.0.0.0/8 fib daddr type local jump ports; }"
+  done
+  echo "}"
+}
+
 # apply "FUNCTION [ARGUMENT]" [FLAG]. The rules are made first: the older iptables-restore holds a lock that reading a table needs.
 apply() {
   local text
@@ -178,6 +193,8 @@ remove() {
     } | iptables-restore -w --noflush
   done
 }
+
+remove_early_rules() { nft delete table ip "$CHAIN" 2>/dev/null || true; }
 
 check() {
   local program
@@ -233,6 +250,7 @@ turn_on() {
   check
   prove "$target" "the $via at $target" "$mesh"
   find_target
+  remove_early_rules
   apply "rules all_but_trials"
   if ((${#udp[@]})) && ! apply zone_rules 2>/dev/null; then
     echo "the kernel has no conntrack zones, so a UDP client that keeps one source port gets no answer during the change"
@@ -241,6 +259,9 @@ turn_on() {
   if ((${#answered[@]} < ${#proved[@]} || $(steered) < ${#proved[@]})); then
     [[ $steered_to ]] || remove nat raw mangle filter
     fail 75 "connections to $own do not pass through the $via at $target"
+  fi
+  if command -v nft >/dev/null; then
+    early_rules | nft -f - 2>/dev/null || true
   fi
 }
 
@@ -271,6 +292,7 @@ prove_mesh() {
 
 turn_off() {
   prove_mesh
+  remove_early_rules
   if [[ $steered_to ]]; then
     remove nat raw mangle
     # Requests that are on the detour finish there.

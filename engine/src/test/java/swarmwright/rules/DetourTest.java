@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import swarmwright.fake.FakeEngine;
 import swarmwright.fake.FakeTruth;
 import swarmwright.lab.Answer;
+import swarmwright.services.PortRedirect;
 
 /** The strategy detour, and keep_ports. */
 class DetourTest extends OnAFakeSwarm {
@@ -203,9 +205,24 @@ class DetourTest extends OnAFakeSwarm {
   }
 
   @Test
+  void aNodeEndsTheConnectionsThatItHasSentOnToAPeer() {
+    deploy();
+    swarm.client.home = swarm.node(2);
+
+    assertThat(engine.run(2, "swarm_gwbridge", moveBridge(true)).changed().warnings())
+        .doesNotContain("may hang");
+    assertThat(engine.run(3, "swarm_gwbridge", moveBridge(true)).changed().warnings())
+        .contains("n3 has sent on to a peer may hang");
+
+    assertThat(swarm.client.ended)
+        .extracting(PortRedirect::node)
+        .containsExactly(Optional.of(swarm.node(2).address()));
+  }
+
+  @Test
   void whatNoOtherMachineCouldTryIsNamed() {
     deploy();
-    swarm.client.address = swarm.node(1).address();
+    swarm.client.home = swarm.node(1);
     swarm.node(2).dropForwarded(isOnDetour -> true);
     assertThat(engine.run(1, INGRESS, moveIngress("detour")).changed().warnings())
         .contains(
