@@ -1,5 +1,5 @@
 ---
-- name: Start asking every node, ten times a second
+- name: Start asking every node, five times a second
   hosts: localhost
   gather_facts: false
   tasks:

@@ -9,12 +9,6 @@ provisioner:
   inventory:
     group_vars:
       swarm:
-        swarm_network_connection:
-          docker_host: "{{ lab_docker_host }}"
-          timeout: 180
-        swarm_network_restart_command: "{{ lab_restart_command }}"
-        swarm_network_state_dir: "{{ ansible_remote_tmp }}/state"
-        swarm_network_wait_timeout: 600
         swarm_network_strategy: detour
         swarm_network_ingress:
           subnet: 10.40.0.0/22

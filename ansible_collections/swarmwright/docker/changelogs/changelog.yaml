@@ -86,6 +86,10 @@ releases:
         - The modules ``swarm_node_check`` and ``swarm_traffic_check`` are removed. Delete their tasks, since a change verifies the
           nodes itself, and the published ports on each node where it runs. To read a node without changing it, use ``swarm_network_info``.
       minor_changes:
+        - Under ``detour``, a service with several tasks and no overlay of its own is restarted twice, and not four times. Half of its
+          tasks serve its ports while the nodes switch.
+        - A detour is proved from another machine before each switch, so a firewall that treats it otherwise than the routing mesh stops
+          the run. It no longer refuses a node with Docker's nftables back end.
         - The role ``swarm_network`` prints each step with the time as it begins, and says what a long wait is for. The number of forks
           changes only its speed.
         - A failure says how the swarm stands, and names the way back's file.
@@ -103,6 +107,8 @@ releases:
         - Saved plans, ways back and the nodes' journals can be read only by their owner.
         - The engine has patched releases of Jackson and HttpComponents.
       bugfixes:
+        - On Docker 29, a node keeps to its detour until the routing mesh is proved, if it has the program ``nft``.
+        - A connection that was open when a node switched its ports is reset, where it could hang.
         - A node that joins during a renumbering, or a network that is made in a reserved range, is named, and the run is no success.
         - The drain of a node reads only the services of that node.
         - A saved plan is compared by its structure, and not by the words of its steps.
