@@ -49,7 +49,12 @@ public final class DetourProcedure {
   public static List<Step> prepare(NetworkChange change) {
     List<Step> steps = new ArrayList<>();
     if (change.redirect().isPresent()) {
-      steps.add(hasOverlays(change) ? Step.onEveryNode(new CheckSteering(Depth.RULES), "Check on each node that a detour can be built") : Step.onEveryNode(new CheckSteering(Depth.IMAGE), "Load the detour's image on each node"));
+      steps.add(
+          hasOverlays(change)
+              ? Step.onEveryNode(
+                  new CheckSteering(Depth.RULES), "Check on each node that a detour can be built")
+              : Step.onEveryNode(
+                  new CheckSteering(Depth.IMAGE), "Load the detour's image on each node"));
     }
     if (hasOverlays(change)) {
       steps.add(Step.onManager(new CreateTransits(), "Create " + transits(change)));
@@ -78,7 +83,9 @@ public final class DetourProcedure {
                 steps.add(
                     Step.onManager(new AwaitHalves(), "Wait until that half of the tasks runs"));
               }
-              steps.add(Step.onEveryNode(new CheckSteering(Depth.TRIAL), "Prove the detour on each node"));
+              steps.add(
+                  Step.onEveryNode(
+                      new CheckSteering(Depth.TRIAL), "Prove the detour on each node"));
               steps.addAll(
                   fromOutside(
                       redirect, new TryDetour(Optional.empty()), "the detour of each node"));
