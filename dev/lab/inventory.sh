@@ -22,8 +22,6 @@ inventory_group() {
       echo "lab_image: $(<"$STATE/image.id")"
       echo "lab_name: \"$LAB\""
       echo "lab_command: \"$SELF\""
-      echo "lab_docker_host: unix:///var/run/docker.sock"
-      echo "lab_restart_command: [systemctl, restart, docker]"
       "$4" "$i"
     } | sed 's/^/          /'
   done
