@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from traffic import deploy, losing_nothing, move_ingress, tasks_made, urls
+from traffic import deploy, kill_move, losing_nothing, move_ingress, tasks_made, urls
 
 NODES = (1, 2, 3)
 ASKED = [*urls(NODES, 8080), *urls(NODES, 8081)]
@@ -33,6 +33,15 @@ def test_the_ingress_network_moves(swarm):
         assert not result.get("failed"), result
     assert not [warning for warning in result["warnings"] if "proved" in warning]
     assert tasks_made(swarm, "lone") == before + 2 * 2
+
+
+def test_an_abort_turns_back_a_service_that_has_half_returned(swarm):
+    before = swarm.inspect(1, "network", "ingress")["IPAM"]["Config"]
+    with losing_nothing(swarm, ASKED):
+        kill_move(swarm, NODES, "10.44.0.0/24", "give the published ports back")
+        swarm.play("swarmwright.docker.abort")
+    assert swarm.inspect(1, "network", "ingress")["IPAM"]["Config"] == before
+    assert "swarmwright" not in swarm.docker(1, "network", "ls")
 
 
 def test_each_node_keeps_its_ports_while_its_bridge_is_rebuilt(swarm):

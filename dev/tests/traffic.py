@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from harness import JAR, PROJECT, run
 
 FOLDER = PROJECT / "molecule/traffic"
-CLIENT = ["exec", "sw", sys.executable, FOLDER / "client.py"]
+CLIENT = [sys.executable, FOLDER / "client.py"]
 
 
 def urls(nodes, port, schemes=("http", "keep", "udp")):
@@ -29,20 +29,38 @@ def tasks_made(lab, name):
     return len(lab.docker(1, "service", "ps", "--quiet", name).split())
 
 
-def move_ingress(lab, nodes, subnet):
-    """The engine runs on the switch, so its own proof comes from outside too."""
+def _request(lab, nodes, subnet):
     hosts = [f"unix://{lab.dir}/n{node}/docker.sock" for node in nodes]
     args = {"docker_host": hosts[0], "nodes": hosts, "subnet": subnet, "strategy": "detour", "timeout": 180}
-    request = json.dumps({"module": "swarm_ingress", "args": args})
+    return json.dumps({"module": "swarm_ingress", "args": args})
+
+
+def _on_switch(lab, *command):
+    return ["env", f"LAB={lab.env['LAB']}", PROJECT / "dev/lab/lab", "exec", "sw", *command]
+
+
+def move_ingress(lab, nodes, subnet):
+    """The engine runs on the switch, so its own proof comes from outside too."""
+    request = _request(lab, nodes, subnet)
     return json.loads(lab("exec", "sw", "java", "-jar", JAR, stdin=request, check=False, timeout=1200))
+
+
+def kill_move(lab, nodes, subnet, step):
+    """Kills the engine as it announces that step."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(_on_switch(lab, "java", "-jar", JAR), stdin=pipe, stderr=pipe, text=True) as engine:
+        engine.stdin.write(_request(lab, nodes, subnet))
+        engine.stdin.close()
+        assert any(step in line for line in engine.stderr)
+        engine.kill()
 
 
 @contextmanager
 def losing_nothing(lab, asked):
-    lab(*CLIENT, "ready", *asked)
+    lab("exec", "sw", *CLIENT, "ready", *asked)
     stop = lab.dir / "stop"
     stop.unlink(missing_ok=True)
-    command = ["env", f"LAB={lab.env['LAB']}", PROJECT / "dev/lab/lab", *CLIENT, "watch", stop, *asked]
+    command = _on_switch(lab, *CLIENT, "watch", stop, *asked)
     with subprocess.Popen(command, stdout=subprocess.PIPE) as client:
         try:
             yield

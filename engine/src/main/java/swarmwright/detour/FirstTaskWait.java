@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import swarmwright.docker.Service;
 import swarmwright.docker.Task;
 import swarmwright.docker.UpdateState;
@@ -27,7 +28,7 @@ record FirstTaskWait(StepContext context) {
         .until(
             "half of the tasks to run on the temporary overlays",
             () -> {
-              List<Missing> missing = missing("");
+              List<Missing> missing = missing(Halves::isWaitingToLeave, "");
               hasFailed.set(missing.stream().anyMatch(Missing::isStuck));
               return missing.stream().map(Missing::words).toList();
             });
@@ -37,10 +38,12 @@ record FirstTaskWait(StepContext context) {
   void awaitOnIngress() {
     String ingressId =
         context.observer().require(context.change(NetworkChange.class).first().network()).id();
+    Predicate<Service> goesAhead =
+        service -> FirstTask.isHeld(service.spec()) || Halves.isWaiting(service.spec());
     context.tryUntil(
         "a task of each service to be back",
         () ->
-            missing(ingressId).stream()
+            missing(goesAhead, ingressId).stream()
                 .filter(each -> !each.isStuck() && !each.hasFailed())
                 .map(Missing::words)
                 .toList());
@@ -48,12 +51,9 @@ record FirstTaskWait(StepContext context) {
 
   private record Missing(String words, boolean hasFailed, boolean isStuck) {}
 
-  private List<Missing> missing(String ingressId) {
+  private List<Missing> missing(Predicate<Service> isChosen, String ingressId) {
     ServiceUpdates updates = new ServiceUpdates(context);
-    List<Service> held =
-        updates.saved(updates.all()).values().stream()
-            .filter(service -> FirstTask.isHeld(service.spec()) || Halves.isWaiting(service.spec()))
-            .toList();
+    List<Service> held = updates.saved(updates.all()).values().stream().filter(isChosen).toList();
     TaskSnapshot snapshot = TaskSnapshot.take(context.manager(), held);
     List<Missing> missing = new ArrayList<>();
     for (Service service : held) {

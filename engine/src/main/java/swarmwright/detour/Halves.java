@@ -58,6 +58,10 @@ public final class Halves {
     return service.mark() == ServiceMark.DETACHED && isWaiting(service.spec());
   }
 
+  public static boolean isWaitingToReturn(Service service) {
+    return service.mark() != ServiceMark.DETACHED && isWaiting(service.spec());
+  }
+
   /** How many tasks a waiting update has replaced. */
   public static int size(ServiceSpec spec) {
     return (int) spec.updatePolicy().orElseThrow().parallelism();

@@ -53,7 +53,7 @@ record OutsideProof(StepContext context, Optional<String> address) {
   void proveDetour() {
     prove(
         context.waiter().atMost(PATIENCE),
-        "The detour cannot be built",
+        "The detour cannot be built: %s. Check that node's firewall rules for forwarded packets.",
         (inUse, onTrial) ->
             inUse == onTrial
                 ? Optional.empty()
@@ -67,7 +67,8 @@ record OutsideProof(StepContext context, Optional<String> address) {
   void proveMesh() {
     prove(
         context.waiter(),
-        "The detour cannot be taken down",
+        "The detour cannot be taken down: %s. Check that the service's new tasks run, and that"
+            + " node's firewall rules for forwarded packets.",
         (inUse, onTrial) ->
             Optional.of(
                     "answers another machine through the detour, and not through the routing mesh")
@@ -87,11 +88,9 @@ record OutsideProof(StepContext context, Optional<String> address) {
     if (!faults.isEmpty()) {
       throw new Failure(
           DETOUR_UNUSABLE,
-          failure
-              + ": "
-              + faults.get(0)
-              + (faults.size() > 1 ? ", as do " + (faults.size() - 1) + " more" : "")
-              + ". Check that node's firewall rules for forwarded packets.");
+          failure.formatted(
+              faults.get(0)
+                  + (faults.size() > 1 ? ", as do " + (faults.size() - 1) + " more" : "")));
     }
   }
 

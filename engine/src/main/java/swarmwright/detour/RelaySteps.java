@@ -45,8 +45,8 @@ record RelaySteps(StepContext context) {
   private List<String> tryStart(List<String> peers) {
     Docker manager = context.manager();
     List<Service> services = manager.services().list();
-    ServiceSpec wanted = spec(services);
     Optional<Service> relay = relayAmong(services);
+    ServiceSpec wanted = spec(services, relay.map(each -> routesOf(each.spec())).orElse(List.of()));
     if (relay.isEmpty()) {
       manager.services().create(wanted);
     } else if (!Set.copyOf(routesOf(relay.get().spec())).containsAll(routesOf(wanted))) {
@@ -74,16 +74,22 @@ record RelaySteps(StepContext context) {
     return peers.isEmpty() && outstanding.isEmpty() ? List.of("no node is active") : outstanding;
   }
 
-  /** A service that is not on its overlay yet has no address there, and no route. */
-  private ServiceSpec spec(List<Service> services) {
+  /**
+   * A service that is not on its overlay yet has no address there, and no route.
+   *
+   * <p>One that began to return in halves and was turned back has a new address, but the nodes keep
+   * its old one for as long as any of its tasks is on that overlay. It keeps its {@code standing}
+   * routes.
+   */
+  private ServiceSpec spec(List<Service> services, List<String> standing) {
     Map<String, String> networkIds = new HashMap<>();
     context
         .manager()
         .networks()
         .inCluster(network -> true)
         .forEach(network -> networkIds.put(network.name(), network.id()));
-    Map<String, Map<String, String>> addresses = new HashMap<>();
-    services.forEach(service -> addresses.put(service.id(), service.virtualIps()));
+    Map<String, Service> byId = new HashMap<>();
+    services.forEach(service -> byId.put(service.id(), service));
     Set<String> networks = new TreeSet<>();
     List<String> routes = new ArrayList<>();
     for (Detour.Route route : detour().routes()) {
@@ -92,13 +98,20 @@ record RelaySteps(StepContext context) {
         continue;
       }
       networks.add(networkId);
-      Map<String, String> virtualIps = addresses.getOrDefault(route.serviceId(), Map.of());
-      Optional<String> address = Subnet.address(virtualIps.getOrDefault(networkId, ""));
-      if (address.isPresent()) {
-        for (Port port : route.ports()) {
-          String target = address.get() + ":" + port.target();
-          routes.add(port.protocol() + "/" + port.published() + "/" + target);
-        }
+      Service service = byId.get(route.serviceId());
+      if (service == null) {
+        continue;
+      }
+      Optional<String> address = Subnet.address(service.virtualIps().getOrDefault(networkId, ""));
+      boolean keepsRoutes =
+          detour().movesInHalves(service.id()) && !Halves.isWaitingToLeave(service);
+      for (Port port : route.ports()) {
+        String from = port.protocol() + "/" + port.published() + "/";
+        standing.stream()
+            .filter(each -> keepsRoutes && each.startsWith(from))
+            .findFirst()
+            .or(() -> address.map(to -> from + to + ":" + port.target()))
+            .ifPresent(routes::add);
       }
     }
     return Script.RELAY

@@ -69,10 +69,18 @@ record DetachSteps(StepContext context) {
         () -> onlyHalves ? detachHalves(updates.all()) : detachUsers(updates.all(), id -> true));
   }
 
-  /** The relay needs their addresses on the temporary overlays. */
+  /**
+   * The relay needs their addresses on the temporary overlays. A service that an earlier run has
+   * brought half-way back is in halves already, and an update now would take its tasks out of the
+   * mesh before the nodes have switched.
+   */
   private List<String> detachHalves(List<Service> all) {
     List<Service> services =
-        all.stream().filter(service -> change().movesInHalves(service.id())).toList();
+        all.stream()
+            .filter(
+                service ->
+                    change().movesInHalves(service.id()) && !Halves.isWaitingToReturn(service))
+            .toList();
     List<String> outstanding =
         new ArrayList<>(
             update(services.stream().filter(this::mustLeave).toList(), id -> true, true));

@@ -25,8 +25,12 @@ final class FakeTask {
   /** Its service's ports when it was made. */
   final JsonNode published;
 
-  /** And its addresses, at which the task stays in reach after an update has taken them away. */
-  final JsonNode virtualIps;
+  /**
+   * And its addresses, at which the task stays in reach after an update has taken them away. A
+   * node's balancer keeps the address of a service's first task on a network for as long as any
+   * task is there, and so a task takes on that of its running siblings.
+   */
+  JsonNode virtualIps;
 
   FakeNode node;
   String state = "new";
@@ -159,8 +163,18 @@ final class FakeTask {
     } else {
       container = node.daemon.containers.run(this);
       service.workload.starts.add(node.daemon.number);
+      virtualIps = Trees.array(virtualIps.valueStream().map(this::inBalancer));
       enter("running", "");
     }
+  }
+
+  private JsonNode inBalancer(JsonNode own) {
+    return node.daemon.world.cluster().tasks.of(service).stream()
+        .filter(task -> task.state.equals("running"))
+        .flatMap(task -> task.virtualIps.valueStream())
+        .filter(older -> older.path("NetworkID").equals(own.path("NetworkID")))
+        .findFirst()
+        .orElse(own);
   }
 
   ObjectNode show() {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,53 +21,9 @@ import swarmwright.lab.Answer;
 import swarmwright.services.PortRedirect;
 
 /** The strategy detour, and keep_ports. */
-class DetourTest extends OnAFakeSwarm {
-  private static final String INGRESS = "swarm_ingress";
-  private final Set<String> unserved = new TreeSet<>();
-
-  private final List<String> ports = new ArrayList<>(List.of("tcp/8080", "tcp/8081"));
-
-  private String moveIngress(String strategy) {
-    return args(subnetKey(NEW_INGRESS), "strategy: '" + strategy + "'", "nodes: " + swarm.hosts());
-  }
-
+class DetourTest extends WithClients {
   private static String moveBridge(boolean keepPorts) {
     return args(subnetKey(NEW_BRIDGE), managerKey(1), "keep_ports: " + keepPorts);
-  }
-
-  private void deploy() {
-    cli.overlay("back", "10.60.0.0/24");
-    cli.service("shop", 2, port(8080), on("back"));
-    cli.service("site", 2, port(8081));
-    remember();
-  }
-
-  private void deployWith(String name, int tasks, String... keys) {
-    cli.service(
-        name, tasks, Stream.concat(Stream.of(port(8082)), Stream.of(keys)).toArray(String[]::new));
-    ports.add("tcp/8082");
-    deploy();
-  }
-
-  /** Asks every node after each request of the engine's. */
-  private FakeEngine watched() {
-    return new FakeEngine(swarm)
-        .when(
-            () -> {
-              askEveryNode();
-              return false;
-            },
-            () -> {});
-  }
-
-  private void askEveryNode() {
-    for (int node = 1; node <= swarm.size(); node++) {
-      for (String port : ports) {
-        if (!truth.answers(node, port)) {
-          unserved.add("n" + node + " " + port);
-        }
-      }
-    }
   }
 
   private List<String> findings() {
