@@ -24,7 +24,7 @@ test: ## Run the linters, type checkers and tests (root)
 
 scenarios: ## Run the long Molecule scenarios and the tests of firewalls, one after another (root)
 	@dev/setup java lab guest checkers
-	@LANES=1 dev/test molecule-gwbridge molecule-mtu molecule-traffic
+	@LANES=1 dev/test molecule-renumber molecule-gwbridge molecule-mtu molecule-traffic
 	pytest dev/tests/firewalls_in_guest.py dev/tests/probe_in_guest.py
 
 lint: ## Run the linters and type checkers

@@ -1,5 +1,6 @@
 """The lab keeps its own promises."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -57,16 +58,16 @@ def test_a_folder_without_the_programs_is_refused(start_lab, tmp_path: Path) -> 
     assert not Lab("absent").dir.exists()
 
 
-def test_nodes_run_the_programs_of_a_folder(start_lab) -> None:
-    run(PROJECT / "dev/lab/lab", "prepare", "26")
-    folder = CACHE / "roots/26/usr/sbin"
+def test_nodes_run_the_programs_of_a_folder(start_lab, tmp_path) -> None:
+    run(PROJECT / "dev/lab/lab", "prepare", "28")
+    for program in ("dockerd", "docker-proxy"):
+        with Path(shutil.copy(CACHE / "roots/28/usr/sbin" / program, tmp_path)).open("ab") as copy:
+            copy.write(b"marked")
 
-    lab = start_lab(1, 0, docker="28", dockerd=folder)
+    lab = start_lab(1, 0, docker="28", dockerd=tmp_path)
 
-    assert lab.docker(1, "info", "--format", "{{.ServerVersion}}").startswith("26.")
-    assert (
-        lab.shell(1, "sha256sum <$(command -v docker-proxy)")[:64] in run("sha256sum", folder / "docker-proxy").stdout
-    )
+    assert lab.shell(1, "tail -c 6 /proc/$(pidof -s dockerd)/exe") == "marked"
+    assert lab.shell(1, "tail -c 6 $(command -v docker-proxy)") == "marked"
 
 
 def cgroups(lab):
