@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
@@ -20,6 +21,7 @@ import swarmwright.lab.Wiretap;
  * Faults of the routing mesh: each is made for real, found, and cured with the remedy that is
  * named.
  */
+@Tag("matrix")
 class IngressFaultsIT {
   @RegisterExtension static final Lab lab = new Lab(2, 1);
 

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +26,7 @@ import swarmwright.platform.Time;
 /**
  * What real daemons add, hide and do by themselves. The tests leave nothing behind for each other.
  */
+@Tag("matrix")
 class UntidyIT {
   @RegisterExtension static final Lab lab = new Lab(2, 1);
 
