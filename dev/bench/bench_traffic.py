@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from ipaddress import IPv4Network
 from typing import Any
 
 from bench_lab import ENV, JAVA, PROJECT, STATE, lab, run
@@ -32,7 +33,8 @@ EVERY_URL = [url for urls in URLS.values() for url in urls]
 LOG = PROJECT / "build/bench-traffic.log"
 SUBNETS = (f"10.40.{number}.0/24" for number in itertools.count())
 # After the README's own ranges, each run takes the swarm out of the pool of the run before.
-RANGES = itertools.cycle([(["10.0.0.0/8", "172.16.0.0/12"], "192.168.128.0/17"), (["192.168.0.0/16"], "100.64.0.0/17")])
+POOLS = ["192.168.128.0/17", *(f"100.{second}.0.0/17" for second in range(64, 128))]
+RANGES = zip([["10.0.0.0/8", "172.16.0.0/12"], *([pool] for pool in POOLS)], POOLS, strict=False)
 
 
 def host(node: int) -> str:
@@ -128,6 +130,9 @@ def renumber() -> None:
             timeout=3000,
             check=True,
         )
+    subnet = lab("docker", "1", "network", "inspect", "--format", "{{(index .IPAM.Config 0).Subnet}}", "ingress")
+    if not IPv4Network(subnet.strip()).subnet_of(IPv4Network(pool)):
+        raise RuntimeError(f"the ingress network is {subnet}, which is not in {pool} (see {LOG})")
 
 
 WORK: dict[str, Callable[[], None]] = {
