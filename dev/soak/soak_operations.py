@@ -1,7 +1,7 @@
 """The changes that a round can ask for. To add one, add a line to OPERATIONS."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from ipaddress import ip_network
 from typing import Any
@@ -70,6 +70,14 @@ def _module(name: str, /, **args: Any) -> Module:
 def _role(playbook: str, node_variables: dict[str, Any], **variables: Any) -> Role:
     variables |= {"wait_timeout": WAIT_TIMEOUT, "state_dir": STATE_DIR, "connection": {"timeout": CALL_TIMEOUT}}
     return Role(playbook, {f"swarm_network_{name}": value for name, value in variables.items()}, node_variables)
+
+
+def with_default_deadlines(request: Module | Role) -> Module | Role:
+    """Five nodes on a guest's one CPU need them."""
+    if isinstance(request, Module):
+        return replace(request, args={key: value for key, value in request.args.items() if "timeout" not in key})
+    short = ("swarm_network_wait_timeout", "swarm_network_connection")
+    return replace(request, variables={key: value for key, value in request.variables.items() if key not in short})
 
 
 def _network(name: str, subnet: str, **args: Any) -> Module:

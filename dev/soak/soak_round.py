@@ -15,7 +15,7 @@ from soak_furnishing_checks import broken_furnishings, lost_rows
 from soak_furnishings import Furnishings, draw_furnishings
 from soak_lab import MANAGERS, NODES, Lab, LabError, eventually
 from soak_moment import Events, Moment
-from soak_operations import LOSSLESS, OPERATIONS, Change, Target
+from soak_operations import LOSSLESS, OPERATIONS, Change, Target, with_default_deadlines
 from soak_runs import SUCCESS, Result, Run
 from soak_state import State, read_state
 from soak_traffic import traffic
@@ -151,7 +151,8 @@ class Round:
         return state
 
     def _start(self, change: Change) -> Run:
-        return Run(self._lab, self._draw.node, change.request, self._folder / f"run-{len(self._report.results) + 1}")
+        request = with_default_deadlines(change.request) if self._draw.has_traffic else change.request
+        return Run(self._lab, self._draw.node, request, self._folder / f"run-{len(self._report.results) + 1}")
 
     def _finish(self, run: Run) -> Result:
         self._report.results.append(run.result())
