@@ -147,11 +147,7 @@ class DetourTest extends WithClients {
   @Test
   void theDetourStaysWhileTheNewMeshIsClosedFromOutside() {
     deploy();
-    FakeEngine run = watched();
-    run.before(
-        "DELETE /networks/net1", 1, () -> swarm.node(2).dropForwarded(isOnDetour -> !isOnDetour));
-
-    run.run(1, INGRESS, moveIngress("detour")).failed("unfinished", "not through the routing mesh");
+    stopAtAMeshThatIsClosedOnNode2();
     swarm.node(2).dropForwarded(isOnDetour -> false);
     watched().run(1, INGRESS, moveIngress("detour")).changed();
 

@@ -113,10 +113,7 @@ class DetourTurnsBackTest extends WithClients {
   @Test
   void anAbortLeavesAMeshThatIsClosedFromOutside() {
     deploy();
-    FakeEngine run = watched();
-    run.before(
-        "DELETE /networks/net1", 1, () -> swarm.node(2).dropForwarded(isOnDetour -> !isOnDetour));
-    run.run(1, INGRESS, moveIngress("detour")).failed("unfinished", "not through the routing mesh");
+    stopAtAMeshThatIsClosedOnNode2();
 
     FakeEngine abort = watched();
     abort.before("DELETE /networks/", 1, () -> swarm.node(2).dropForwarded(isOnDetour -> false));

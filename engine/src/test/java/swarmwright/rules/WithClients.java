@@ -46,6 +46,13 @@ abstract class WithClients extends OnAFakeSwarm {
             () -> {});
   }
 
+  void stopAtAMeshThatIsClosedOnNode2() {
+    FakeEngine run = watched();
+    run.before(
+        "DELETE /networks/net1", 1, () -> swarm.node(2).dropForwarded(isOnDetour -> !isOnDetour));
+    run.run(1, INGRESS, moveIngress("detour")).failed("unfinished", "not through the routing mesh");
+  }
+
   private void askEveryNode() {
     for (int node = 1; node <= swarm.size(); node++) {
       for (String port : ports) {
