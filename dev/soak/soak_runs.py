@@ -11,7 +11,7 @@ from typing import Any
 from soak_lab import PROJECT, Lab, on_each_node
 from soak_operations import Module, Role
 
-DEADLINE = 1800
+DEADLINE = 900
 SUCCESS, NO_RESULT, HUNG = "success", "no_result", "hung"
 
 
