@@ -107,6 +107,8 @@ releases:
         - Saved plans, ways back and the nodes' journals can be read only by their owner.
         - The engine has patched releases of Jackson and HttpComponents.
       bugfixes:
+        - An election or another update while a service stops no longer leaves the deleted ingress network on a node that the run cannot ask.
+        - A node that kept a deleted ingress network is no longer reported as verified, and ``network_id`` is right after a failure.
         - On Docker 29, a node keeps to its detour until the routing mesh is proved, if it has the program ``nft``.
         - A connection that was open when a node switched its ports is reset, where it could hang.
         - A node that joins during a renumbering, or a network that is made in a reserved range, is named, and the run is no success.

@@ -88,7 +88,7 @@ ingress:
     labels: {}
 network_id:
   description: The network's ID. Empty if there is none.
-  returned: once the swarm was read
+  returned: once the swarm was read, unless a change failed and it cannot be read again
   type: str
 published_ports:
   description: The TCP ports that the routing mesh published before the run.

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import swarmwright.docker.Service;
 import swarmwright.docker.Services;
 import swarmwright.docker.Task;
@@ -17,6 +18,8 @@ import swarmwright.plan.StepContext;
  * Checks through the managers alone that a node has its ingress sandbox, with a witness service
  * whose image does not exist. A node sets up a task's networks before it looks for the image, so a
  * task that is rejected only for the missing image proves the sandbox and runs nothing.
+ *
+ * <p>It does not say which ingress network the node has: a deleted one of the same name passes too.
  */
 public record SandboxCheck(StepContext context) {
   private static final String NAME = "swarmwright-witness";
@@ -35,19 +38,20 @@ public record SandboxCheck(StepContext context) {
     return service.spec().labels().containsKey(NAME);
   }
 
+  /** The IDs of the nodes that run a task on the network, and so need no witness. */
+  public Set<String> nodesInUse(String ingressId) {
+    return context.read("the tasks", context.manager().services()::tasks).stream()
+        .filter(task -> task.isRunning() && task.isOn(ingressId))
+        .map(Task::nodeId)
+        .collect(Collectors.toSet());
+  }
+
   /** Returns an entry for each node that answered, by ID. It holds the error, if there was one. */
-  public Map<String, Optional<String>> ask(String ingressId, Set<String> nodeIds) {
+  public Map<String, Optional<String>> ask(Set<String> nodeIds) {
     Services services = context.manager().services();
     Map<String, Optional<String>> answers = new HashMap<>();
     context.persist("the last witness to go", () -> dismiss(services.list()));
-    for (Task task :
-        nodeIds.isEmpty() ? List.<Task>of() : context.read("the tasks", services::tasks)) {
-      if (task.isRunning() && task.isOn(ingressId) && nodeIds.contains(task.nodeId())) {
-        answers.put(task.nodeId(), Optional.empty());
-      }
-    }
     Set<String> undecided = new HashSet<>(nodeIds);
-    undecided.removeAll(answers.keySet());
     for (int i = 0; i < TRIES && !undecided.isEmpty(); i++) {
       Map<String, Optional<String>> round = round(undecided);
       answers.putAll(round);

@@ -3,6 +3,7 @@ package swarmwright.modules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import swarmwright.docker.DockerException;
 import swarmwright.docker.Network;
 import swarmwright.docker.NetworkSpec;
 import swarmwright.network.DesiredNetwork;
@@ -13,6 +14,7 @@ import swarmwright.pipeline.Pipeline;
 import swarmwright.plan.NetworkTransition;
 import swarmwright.plan.Plan;
 import swarmwright.protocol.Args;
+import swarmwright.protocol.Failure;
 import swarmwright.protocol.Option;
 import swarmwright.protocol.Result;
 import swarmwright.run.RunOptions;
@@ -85,7 +87,7 @@ public final class SwarmIngress implements Operation {
         .cluster()
         .ifPresent(
             cluster -> {
-              result.put("network_id", before.map(Network::id).orElse(""));
+              reportId(result, before);
               result.put("published_ports", cluster.publishedPorts());
             });
     Plan plan = pipeline.plan(survey, List.of(intent(session.args())), List.of());
@@ -94,15 +96,36 @@ public final class SwarmIngress implements Operation {
     if (transition.isEmpty()) {
       pipeline.reportNodes(survey.seen());
     }
-    boolean isForecast = pipeline.apply(plan, survey.seen());
+    boolean isForecast;
+    try {
+      isForecast = pipeline.apply(plan, survey.seen());
+    } catch (Failure e) {
+      if (result.isChanged() && transition.isPresent()) {
+        correctId(pipeline, result);
+      }
+      throw e;
+    }
     Optional<NetworkSpec> after =
         transition.map(NetworkTransition::to).orElse(before.map(Network::spec));
     if (transition.isPresent() && !isForecast) {
       Optional<Network> now = pipeline.observer().read(NetworkRef.INGRESS);
-      result.put("network_id", now.map(Network::id).orElse(""));
+      reportId(result, now);
       after = now.map(Network::spec);
     }
     NetworkSettings.report(
         session, "ingress", transition.map(NetworkTransition::from).orElse(after), after);
+  }
+
+  /** Even a network that was put back has a new ID. */
+  private static void correctId(Pipeline pipeline, Result result) {
+    try {
+      reportId(result, pipeline.observer().find(NetworkRef.INGRESS));
+    } catch (DockerException unreadable) {
+      result.remove("network_id");
+    }
+  }
+
+  private static void reportId(Result result, Optional<Network> network) {
+    result.put("network_id", network.map(Network::id).orElse(""));
   }
 }

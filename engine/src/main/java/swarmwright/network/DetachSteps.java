@@ -23,6 +23,7 @@ import swarmwright.docker.Service;
 import swarmwright.docker.ServiceMark;
 import swarmwright.docker.ServiceSpec;
 import swarmwright.docker.Task;
+import swarmwright.docker.TaskState;
 import swarmwright.ingress.SandboxCheck;
 import swarmwright.plan.StepContext;
 import swarmwright.protocol.Failure;
@@ -38,35 +39,64 @@ import swarmwright.swarm.Tasks;
 /** Takes the services off the old network, and waits until the managers have no task on it. */
 record DetachSteps(StepContext context) {
   void stopSlow() {
-    ServiceUpdates updates = new ServiceUpdates(context);
     Set<String> slow =
         change().services().stream()
             .filter(SavedService::isSlow)
             .map(SavedService::id)
             .collect(Collectors.toSet());
+    awaitScaledDown();
+    LostTasks lost = new LostTasks(context.waiter().time());
+    context.until("the slow services to stop", lost.watching(() -> tryStop(slow, lost)));
+  }
+
+  private List<String> tryStop(Set<String> ids, LostTasks lost) {
+    List<Service> services = context.manager().services().list(ids);
+    List<String> outstanding = new ArrayList<>(detachUsers(services, unused -> true));
+    Map<String, List<Task>> tasks = Tasks.byService(context.manager().services().tasks());
+    // Read again, since an update that has just deleted the tasks' records must be noticed.
+    services = context.manager().services().list(ids);
+    lost.see(services, context.manager().nodes().list());
+    for (Service service : services) {
+      tasks.getOrDefault(service.id(), List.of()).stream()
+          .filter(Task::isLive)
+          .forEach(task -> outstanding.add("a task of " + service.name() + " is " + task.state()));
+      if (mustLeave(service) && lost.mayBelongTo(service)) {
+        outstanding.add("service " + service.name() + " is within its grace period");
+      }
+    }
+    return outstanding;
+  }
+
+  /** An update of their service would delete the records of these tasks: see {@link LostTasks}. */
+  private void awaitScaledDown() {
     context.until(
-        "the slow services to stop",
+        "the tasks of earlier scaling to stop",
         () -> {
-          List<Service> services =
-              updates.all().stream().filter(service -> slow.contains(service.id())).toList();
-          List<String> outstanding = new ArrayList<>(detachUsers(services, id -> true));
-          List<Task> tasks = context.manager().services().tasks();
-          for (Service service : services) {
-            tasks.stream()
-                .filter(task -> task.isLive() && task.serviceId().equals(service.id()))
-                .forEach(
-                    task -> outstanding.add("a task of " + service.name() + " is " + task.state()));
-          }
-          return outstanding;
+          List<Task> leaving =
+              context.manager().services().tasks().stream()
+                  .filter(task -> task.isLive() && task.desiredState() == TaskState.REMOVE)
+                  .filter(this::isOnOld)
+                  .toList();
+          List<Node> nodes = leaving.isEmpty() ? List.of() : context.manager().nodes().list();
+          return nodes.stream()
+              .filter(Node::isReady)
+              .flatMap(
+                  node ->
+                      leaving.stream()
+                          .filter(task -> task.nodeId().equals(node.id()))
+                          .map(task -> "a task is " + task.state() + " on " + node.name()))
+              .toList();
         });
   }
 
   void detach(boolean onlyHalves) {
     HeldStart.of(context).recover();
+    awaitScaledDown();
     ServiceUpdates updates = new ServiceUpdates(context);
     context.until(
         "the services to be detached",
-        () -> onlyHalves ? detachHalves(updates.all()) : detachUsers(updates.all(), id -> true));
+        () ->
+            onlyHalves ? detachHalves(updates.all()) : detachUsers(updates.all(), unused -> true));
   }
 
   /**
@@ -83,7 +113,7 @@ record DetachSteps(StepContext context) {
             .toList();
     List<String> outstanding =
         new ArrayList<>(
-            update(services.stream().filter(this::mustLeave).toList(), id -> true, true));
+            update(services.stream().filter(this::mustLeave).toList(), unused -> true, true));
     for (Service service : services) {
       if (mustLeave(service)
           || (Halves.isWaiting(service.spec())
@@ -98,19 +128,19 @@ record DetachSteps(StepContext context) {
 
   /** Repeats the detaching as it waits, because a service may be deployed again at any moment. */
   void awaitDetached() {
-
+    LostTasks lost = new LostTasks(context.waiter().time());
     // This gives up early if it is stuck, because all ports stay unpublished while it waits.
     AtomicBoolean stuck = new AtomicBoolean();
     context
         .waiter()
         .unless(stuck::get)
-        .until("the old network to be released", () -> tryDetach(stuck));
+        .until("the old network to be released", lost.watching(() -> tryDetach(stuck, lost)));
   }
 
   /** Lists what is still on the old networks, and sets {@code stuck} if waiting cannot help. */
-  private List<String> tryDetach(AtomicBoolean stuck) {
+  private List<String> tryDetach(AtomicBoolean stuck, LostTasks lost) {
     List<String> old = change().oldIds();
-    Predicate<Task> isOnOld = task -> old.stream().anyMatch(task::isOn);
+
     ServiceUpdates updates = new ServiceUpdates(context);
     List<Service> services = updates.all();
     List<Task> tasks = context.manager().services().tasks();
@@ -119,11 +149,15 @@ record DetachSteps(StepContext context) {
     List<String> ready = nodes.stream().filter(Node::isReady).map(Node::id).toList();
     List<Task> attached =
         tasks.stream()
-            .filter(task -> task.isLive() && isOnOld.test(task))
+            .filter(task -> task.isLive() && isOnOld(task))
             .filter(task -> !context.isUndoing() || ready.contains(task.nodeId()))
             .toList();
+    lost.see(services, nodes);
+    Set<String> occupied = Tasks.byService(attached).keySet();
     List<String> outstanding =
-        new ArrayList<>(detachUsers(services, Tasks.byService(attached)::containsKey));
+        new ArrayList<>(
+            detachUsers(
+                services, service -> occupied.contains(service.id()) || lost.mayBelongTo(service)));
     Map<String, String> names =
         services.stream().collect(Collectors.toMap(Service::id, Service::name));
     Map<String, List<Task>> byService = Tasks.byService(tasks);
@@ -137,7 +171,7 @@ record DetachSteps(StepContext context) {
     stuck.set(false);
     for (Task task : attached) {
       List<Task> siblings = byService.getOrDefault(task.serviceId(), List.of());
-      List<Task> successors = siblings.stream().filter(isOnOld.negate()).toList();
+      List<Task> successors = siblings.stream().filter(other -> !isOnOld(other)).toList();
       boolean hasNoPlace =
           task.isRunning()
               // A task that is stopping may yet make room.
@@ -162,11 +196,15 @@ record DetachSteps(StepContext context) {
     return outstanding;
   }
 
+  private boolean isOnOld(Task task) {
+    return change().oldIds().stream().anyMatch(task::isOn);
+  }
+
   private boolean mustLeave(Service service) {
     return change().networks().stream().anyMatch(each -> each.evicts(service.spec()));
   }
 
-  private List<String> detachUsers(List<Service> services, Predicate<String> hasLiveTasks) {
+  private List<String> detachUsers(List<Service> services, Predicate<Service> hasLiveTasks) {
     List<Service> users =
         new SandboxCheck(context).dismiss(services).stream().filter(this::mustLeave).toList();
     List<String> outstanding = new ArrayList<>(update(users, hasLiveTasks, false));
@@ -185,7 +223,7 @@ record DetachSteps(StepContext context) {
   }
 
   private List<String> update(
-      List<Service> users, Predicate<String> hasLiveTasks, boolean onlyHalves) {
+      List<Service> users, Predicate<Service> hasLiveTasks, boolean onlyHalves) {
     Map<String, SavedService> saved = new LinkedHashMap<>();
     change().services().forEach(each -> saved.put(each.id(), each));
     users.forEach(service -> saved.put(service.id(), save(service, saved.get(service.id()))));
@@ -203,7 +241,7 @@ record DetachSteps(StepContext context) {
     for (Service service : users) {
       SavedService before = Objects.requireNonNull(saved.get(service.id()));
       ServiceSpec spec = change().held(service.id(), service.spec());
-      if (restart.mayDetach(spec, hasLiveTasks.test(service.id()))) {
+      if (restart.mayDetach(spec, hasLiveTasks.test(service))) {
         ServiceSpec detached =
             restart.leave(new ServiceAttachments(before).detach(spec, change()), before);
         if (change().movesInHalves(service.id())) {

@@ -82,16 +82,14 @@ record NetworkVerification(StepContext context) {
                 Observer.cluster(
                     manager, Observer.Depth.NETWORKS_AND_NODES, manager.nodes().listSettled()));
     context.notes().nodes().clear();
-    for (MeshEvidence.Verdict verdict : witnessed(cluster.verdicts(reports), cluster)) {
+    List<MeshEvidence.Verdict> verdicts = cluster.verdicts(reports);
+    for (MeshEvidence.Verdict verdict :
+        cluster.usableIngressId().map(id -> witnessed(verdicts, id)).orElse(verdicts)) {
       context.notes().verified(verdict.describe());
       if (verdict.fault().isPresent()) {
         String fault = verdict.fault().get();
         if (verdict.node().isReady() || change.recreates() || change.transition().removes()) {
-          context.shortfall(
-              "Node "
-                  + fault
-                  + ". Once it is up, run swarm_ingress again: it repairs nodes without"
-                  + " a restart, or says that one is needed.");
+          context.shortfall("Node " + fault + ". " + remedy(verdict));
         } else {
           context.warn("Node " + fault + ", so it was not verified.");
         }
@@ -100,21 +98,24 @@ record NetworkVerification(StepContext context) {
   }
 
   /**
-   * A node can be a gossip peer before it has its sandbox, so a witness task checks it. That is not
-   * possible on a node that takes no tasks.
+   * A node can be a gossip peer before it has its sandbox, so a task checks it. That is not
+   * possible on a node that takes no tasks. Only a running task makes up for not being a peer.
    */
   private List<MeshEvidence.Verdict> witnessed(
-      List<MeshEvidence.Verdict> verdicts, ClusterState cluster) {
-    Set<String> unseen =
+      List<MeshEvidence.Verdict> verdicts, String ingressId) {
+    List<MeshEvidence.Verdict> unseen =
         verdicts.stream()
             .filter(verdict -> !verdict.direct() && verdict.node().takesTasks())
-            .map(verdict -> verdict.node().id())
-            .collect(Collectors.toSet());
+            .toList();
+    SandboxCheck check = new SandboxCheck(context);
+    Set<String> inUse = unseen.isEmpty() ? Set.of() : check.nodesInUse(ingressId);
     Map<String, Optional<String>> answers =
-        cluster
-            .usableIngressId()
-            .map(id -> new SandboxCheck(context).ask(id, unseen))
-            .orElse(Map.of());
+        check.ask(
+            unseen.stream()
+                .filter(verdict -> verdict.fault().isEmpty())
+                .map(verdict -> verdict.node().id())
+                .filter(id -> !inUse.contains(id))
+                .collect(Collectors.toSet()));
     List<MeshEvidence.Verdict> better = new ArrayList<>();
     for (MeshEvidence.Verdict verdict : verdicts) {
       Node node = verdict.node();
@@ -123,7 +124,7 @@ record NetworkVerification(StepContext context) {
               .getOrDefault(node.id(), Optional.empty())
               .map(why -> node.name() + " could not set up the ingress network (" + why + ")");
       better.add(
-          answers.containsKey(node.id())
+          answers.containsKey(node.id()) || (inUse.contains(node.id()) && unseen.contains(verdict))
               ? new MeshEvidence.Verdict(
                   node,
                   false,
@@ -132,6 +133,14 @@ record NetworkVerification(StepContext context) {
               : verdict);
     }
     return better;
+  }
+
+  private static String remedy(MeshEvidence.Verdict verdict) {
+    return verdict.node().isReady() && !verdict.direct()
+        ? "It may have kept the deleted network, which only a restart of its daemon clears. Run the"
+            + " playbook repair, which reads each node's own daemon."
+        : "Once it is up, run swarm_ingress again: it repairs nodes without a restart, or says"
+            + " that one is needed.";
   }
 
   private void checkServices() {

@@ -81,6 +81,7 @@ final class FakeServices {
     service.updatedAt = cluster.time.now();
     service.updateState = "";
     service.nextBatchAt = 0;
+    cluster.tasks.forgetStopping(service);
     cluster.tasks.orchestrate(service);
     if (!before.equals(service.endpoint) && !service.isGlobal() && service.replicas() == 0) {
       cluster.tasks.forgetStopping(service);

@@ -122,7 +122,10 @@ public final class FakeSwarm {
 
   /** The managers answer for the swarm again only after this long. */
   public void loseLeader(Duration outage) {
-    clusters.forEach(cluster -> cluster.nodes.leaderlessUntil = time.millis() + outage.toMillis());
+    for (FakeCluster cluster : clusters) {
+      cluster.nodes.leaderlessUntil = time.millis() + outage.toMillis();
+      cluster.services.all().forEach(cluster.tasks::forgetStopping);
+    }
   }
 
   /** Lets the swarm get on with its work. */

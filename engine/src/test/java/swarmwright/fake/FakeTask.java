@@ -148,10 +148,13 @@ final class FakeTask {
   private void start() {
     Optional<FakeNetwork> held = node.daemon.networks.ingress();
     String failure = service.workload.error();
-    if (held.isPresent()
+    boolean isWitness = template.spec().at("/ContainerSpec/Image").asText().startsWith("sha256:0");
+    // A ghost of the same name passes for the network until a container is started on it.
+    if (!isWitness
+        && held.isPresent()
         && addresses.keySet().stream().anyMatch(own -> own.is("Ingress") && own != held.get())) {
       enter("rejected", "invalid endpoint settings");
-    } else if (template.spec().at("/ContainerSpec/Image").asText().startsWith("sha256:0")) {
+    } else if (isWitness) {
       addresses.keySet().forEach(node.daemon.networks::hold);
       enter(
           "rejected",

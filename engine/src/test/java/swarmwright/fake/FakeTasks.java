@@ -169,7 +169,7 @@ final class FakeTasks {
     of(service).forEach(task -> task.retire("remove"));
   }
 
-  /** Drops the records of a stopped service's tasks, though their containers live on. */
+  /** Drops the records of the tasks that were scaled away, though their containers live on. */
   void forgetStopping(FakeService service) {
     of(service).stream()
         .filter(task -> task.desired.equals("remove"))
