@@ -13,13 +13,15 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import swarmwright.platform.Time;
 
 /**
  * Real daemons for one test class: {@code @RegisterExtension static final Lab lab = new Lab(3, 1)}.
  * Nodes are numbered from 1, managers first. LAB_DOCKER picks the version.
  */
-public final class Lab implements BeforeAllCallback, AfterAllCallback {
+public final class Lab
+    implements BeforeAllCallback, AfterAllCallback, TestExecutionExceptionHandler {
   private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
   private static final String SCRIPT =
       Path.of("../dev/lab/lab").toAbsolutePath().normalize().toString();
@@ -52,6 +54,20 @@ public final class Lab implements BeforeAllCallback, AfterAllCallback {
     if (IS_ROOT) {
       run("down");
     }
+  }
+
+  /** The logs go down with the lab, and a race may not show again. */
+  @Override
+  public void handleTestExecutionException(ExtensionContext context, Throwable failure)
+      throws Throwable {
+    if (!(failure instanceof AssertionError)) {
+      throw failure;
+    }
+    Path kept =
+        Path.of("../build/logs/daemons")
+            .resolve(context.getRequiredTestClass().getSimpleName())
+            .resolve(context.getRequiredTestMethod().getName());
+    throw new AssertionError(DaemonLogs.keep(dir, nodes, kept) + failure.getMessage(), failure);
   }
 
   /** Replaces the lab with a new one. */
