@@ -75,6 +75,19 @@ def test_a_rule_that_only_a_client_meets_stops_the_switch(swarm, match, asked, f
     assert "SWARMWRIGHT" not in swarm.shell(2, "nft list ruleset")
 
 
+def test_a_node_with_docker_29_and_no_nft_is_named(swarm):
+    if not os.environ.get("LAB_DOCKERD"):
+        pytest.skip("only Docker 29 needs nft, and it comes from LAB_DOCKERD")
+    swarm.shell(1, "mv /usr/sbin/nft /usr/sbin/nft.away")
+    try:
+        result = move_ingress(swarm, NODES, "10.44.0.0/24")
+    finally:
+        swarm.shell(1, "mv /usr/sbin/nft.away /usr/sbin/nft")
+
+    assert not result.get("failed"), result
+    assert [warning[:6] for warning in result["warnings"] if "nft is missing" in warning] == ["On n1,"]
+
+
 def test_a_node_whose_back_end_has_no_routing_mesh_is_left_alone(swarm):
     if not os.environ.get("LAB_DOCKERD"):
         pytest.skip("the nftables back end needs Docker 29 in LAB_DOCKERD")

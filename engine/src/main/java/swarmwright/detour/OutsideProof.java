@@ -67,8 +67,8 @@ record OutsideProof(StepContext context, Optional<String> address) {
   void proveMesh() {
     prove(
         context.waiter(),
-        "The detour cannot be taken down: %s. Check that the service's new tasks run, and that"
-            + " node's firewall rules for forwarded packets.",
+        "The detour cannot be taken down: %s. Check that the service's new tasks run, and that the"
+            + " node's firewall lets forwarded packets reach them.",
         (inUse, onTrial) ->
             Optional.of(
                     "answers another machine through the detour, and not through the routing mesh")

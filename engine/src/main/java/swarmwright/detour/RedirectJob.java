@@ -188,7 +188,8 @@ final class RedirectJob {
                 relay.orElse(peer),
                 address(onBridge, Endpoint::isIngressSandbox).orElse("none"),
                 info.nodeAddress(),
-                info.usesNftables() ? "nftables" : "iptables"));
+                info.usesNftables() ? "nftables" : "iptables",
+                info.version()));
     redirect.ports().forEach(port -> arguments.add(port.protocol() + "/" + port.published()));
     return arguments;
   }

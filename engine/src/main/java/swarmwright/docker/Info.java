@@ -14,6 +14,7 @@ import swarmwright.json.Word;
  * @param networkDrivers the built-in ones and the enabled plugins
  * @param addressPools the pools for new local networks; none if it uses the built-in ones
  * @param firewall its back end, such as iptables or nftables; empty before Docker 28
+ * @param version such as 28.5.2
  */
 public record Info(
     String hostname,
@@ -26,7 +27,8 @@ public record Info(
     Map<String, String> managers,
     List<String> networkDrivers,
     List<AddressPool> addressPools,
-    String firewall) {
+    String firewall,
+    String version) {
 
   static Info of(JsonNode raw) {
     JsonNode swarm = raw.path("Swarm");
@@ -47,7 +49,8 @@ public record Info(
         Json.each(
             raw.path("DefaultAddressPools"),
             pool -> new AddressPool(Json.text(pool, "/Base"), pool.path("Size").asInt())),
-        Json.text(raw, "/FirewallBackend/Driver"));
+        Json.text(raw, "/FirewallBackend/Driver"),
+        Json.text(raw, "/ServerVersion"));
   }
 
   /** A manager without a leader reports an error. */

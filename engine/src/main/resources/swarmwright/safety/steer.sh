@@ -1,16 +1,16 @@
 #!/bin/bash
-# steer VERB VIA TARGET MESH OWN BACK_END PROTOCOL/PORT...
+# steer VERB VIA TARGET MESH OWN BACK_END VERSION PROTOCOL/PORT...
 # Sends a node's published ports to TARGET, which VIA says is a "relay" or a "peer" (on), or gives them back (off).
 # The verbs check and mesh test whether on and off could work. The verb trial proves TARGET, and sends only trial
 # connections there. After on, those are the only ones that go to the routing mesh.
-# MESH is the address of the node's ingress sandbox, or "none", and OWN is the node's. BACK_END is Docker's firewall.
+# MESH is the address of the node's ingress sandbox, or "none", and OWN is the node's. BACK_END and VERSION are Docker's.
 # The rules belong to the node, and outlive this container and the daemon.
 #
 # Exit status 75 asks for another try. What is printed on success is a warning.
 set -eo pipefail
 export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin TMPDIR=/run
-verb=$1 via=$2 target=$3 mesh=$4 own=$5 back_end=$6
-shift 6
+verb=$1 via=$2 target=$3 mesh=$4 own=$5 back_end=$6 version=$7
+shift 7
 CHAIN=SWARMWRIGHT-DETOUR
 # A conntrack zone. In it, a UDP flow that was running is routed afresh.
 ZONE=21335
@@ -260,8 +260,8 @@ turn_on() {
     [[ $steered_to ]] || remove nat raw mangle filter
     fail 75 "connections to $own do not pass through the $via at $target"
   fi
-  if command -v nft >/dev/null; then
-    early_rules | nft -f - 2>/dev/null || true
+  if ! early_rules | nft -f - 2>/dev/null && [[ ${version%%.*} != 2[0-8] ]]; then
+    echo "nft is missing or cannot do NAT, so Docker $version takes the ports back before they are proved, and may lose datagrams"
   fi
 }
 

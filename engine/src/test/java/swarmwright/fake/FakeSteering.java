@@ -37,7 +37,7 @@ final class FakeSteering {
   void run(FakeContainer script) {
     List<String> words = script.command.subList(4, script.command.size());
     String verb = words.get(0);
-    List<String> ports = words.subList(6, words.size());
+    List<String> ports = words.subList(7, words.size());
     script.exitCode = 0;
     if (!fault.isEmpty()) {
       script.exitCode = 1;
