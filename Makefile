@@ -22,9 +22,9 @@ test: ## Run the linters, type checkers and tests (root)
 	@dev/setup java lab checkers oldest-ansible packaged-guest
 	@dev/test
 
-scenarios: ## Run the long Molecule scenarios and the tests of firewalls, one after another (root)
-	@dev/setup java lab guest checkers
-	@LANES=1 dev/test molecule-renumber molecule-gwbridge molecule-mtu molecule-traffic
+scenarios: ## Run the guide, the long Molecule scenarios and the tests of firewalls, one after another (root)
+	@dev/setup java lab guest checkers oldest-ansible
+	@LANES=1 dev/test pytest-guide pytest-canary pytest-create_swarm molecule-renumber molecule-gwbridge molecule-mtu molecule-traffic
 	pytest dev/tests/firewalls_in_guest.py dev/tests/probe_in_guest.py
 
 lint: ## Run the linters and type checkers

@@ -5,6 +5,7 @@ import static swarmwright.lab.Lab.eventually;
 
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Lab;
@@ -14,6 +15,7 @@ import swarmwright.lab.Truth;
  * What dead nodes and containers leave behind: the audit names it, and swarm_prune removes only
  * that.
  */
+@Tag("matrix")
 class DeadThingsIT {
   @RegisterExtension static final Lab lab = new Lab(3, 1);
 

@@ -22,6 +22,7 @@ import swarmwright.lab.Truth;
 
 /** Each fault is made with a real rule or link, and must give exactly its own finding. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("matrix")
 class ProbeIT {
   @RegisterExtension static final Lab lab = new Lab(3, 1);
 
@@ -89,7 +90,6 @@ class ProbeIT {
 
   @Test
   @Order(2)
-  @Tag("matrix")
   void twentyProbesOfAHealthySwarmFindNothing() {
     for (int i = 0; i < 20; i++) {
       Findings findings = probe.audit();
@@ -146,7 +146,6 @@ class ProbeIT {
 
   @Test
   @Order(6)
-  @Tag("matrix")
   void tcpThatIsLostInsideTheTunnelPointsToChecksumOffload() {
     // Byte 59 of a VXLAN packet is the inner packet's protocol.
     shell(3, "iptables -A INPUT -p udp --dport 4789 -m u32 --u32 '56&0xFF=6' -j DROP");
@@ -157,7 +156,6 @@ class ProbeIT {
 
   @Test
   @Order(7)
-  @Tag("matrix")
   void aNameServerThatDoesNotAnswerInOneContainer() {
     String inside =
         "nsenter --net=$(docker inspect -f '{{.NetworkSettings.SandboxKey}}' $(docker ps -q)) ";
@@ -173,7 +171,6 @@ class ProbeIT {
 
   @Test
   @Order(8)
-  @Tag("matrix")
   void aNodeThatIsCutOffAndDownIsOneFinding() {
     shell(3, "iptables -A INPUT -i eth0 -j DROP; iptables -A OUTPUT -o eth0 -j DROP");
     Lab.eventually(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import swarmwright.lab.Answer;
@@ -13,6 +14,7 @@ import swarmwright.lab.Wiretap;
 import swarmwright.lab.Wiretap.Moment;
 
 /** Leaving and joining again, on two managers and a worker. */
+@Tag("matrix")
 class RejoinIT {
   @RegisterExtension static final Lab lab = new Lab(3, 2);
 

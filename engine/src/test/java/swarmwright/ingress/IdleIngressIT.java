@@ -16,6 +16,7 @@ import swarmwright.lab.TestJson;
 import swarmwright.lab.Truth;
 
 /** A swarm with no services, whose nodes have no reason of their own to join a new network. */
+@Tag("matrix")
 class IdleIngressIT {
   @RegisterExtension static final Lab lab = new Lab(3, 1);
 
@@ -118,7 +119,6 @@ class IdleIngressIT {
   }
 
   @Test
-  @Tag("matrix")
   void twentyReplacementsInARowLeaveEveryNodeMeshed() {
     lab.service("web", "--replicas 2 -p 8080:80 -p 81");
     truth.awaitRunning(2);

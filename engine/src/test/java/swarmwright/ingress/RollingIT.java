@@ -20,6 +20,7 @@ import swarmwright.lab.Truth;
 import swarmwright.platform.Time;
 
 /** Services that keep running while the ingress network is replaced. */
+@Tag("matrix")
 class RollingIT {
   @RegisterExtension static final Lab lab = new Lab(2, 1);
 
@@ -97,7 +98,6 @@ class RollingIT {
   }
 
   @Test
-  @Tag("matrix")
   void aTaskThatFillsItsNodeOrIsSlowToBeHealthyIsMoved() {
     long memory =
         Long.parseLong(lab.docker(1, "node inspect n2 -f {{.Description.Resources.MemoryBytes}}"));

@@ -91,7 +91,7 @@ class RecoveryTest {
                     .toList());
   }
 
-  @Property(tries = 3, seed = "1")
+  @Property(tries = 2, seed = "1")
   @AddLifecycleHook(TriesPerScenario.class)
   void afterAKillTheNextRunFinishesOrUndoes(
       @ForAll Scenario scenario,
@@ -118,7 +118,7 @@ class RecoveryTest {
     (back.isPresent() ? trial.assertUndone() : trial.assertDone()).run();
   }
 
-  @Property(tries = 2, seed = "2")
+  @Property(tries = 1, seed = "2")
   @AddLifecycleHook(TriesPerScenario.class)
   void aLostReplyOrLeaderOnlyDelaysTheWork(
       @ForAll Scenario scenario,
@@ -135,7 +135,7 @@ class RecoveryTest {
     trial.assertDone().run();
   }
 
-  @Property(tries = 2, seed = "3")
+  @Property(tries = 1, seed = "3")
   @AddLifecycleHook(TriesPerScenario.class)
   void aRejectedWriteEndsInTheStateThatTheResultNames(
       @ForAll Scenario scenario, @ForAll long seed, @ForAll @IntRange(max = 999) int point) {

@@ -15,6 +15,7 @@ import swarmwright.lab.TestJson;
 import swarmwright.lab.Truth;
 
 /** What Docker owns comes through a renumbering as it was, on real daemons. */
+@Tag("matrix")
 class CarriedIT {
   @RegisterExtension static final Lab lab = new Lab(2, 1);
 
@@ -126,7 +127,6 @@ class CarriedIT {
 
   /** The first start gets as far as moving docker0, whose old address the old file needs. */
   @Test
-  @Tag("matrix")
   void aDaemonThatFailsAfterMovingDocker0GetsItsOldAddressBack() throws IOException {
     lab.up();
     Path file = lab.dir().resolve("n2/etc/daemon.json");
@@ -145,7 +145,6 @@ class CarriedIT {
   }
 
   @Test
-  @Tag("matrix")
   void aNodeWhoseWayToTheManagerIsAContainerComesBackWithoutARestartPolicy() {
     lab.up();
     lab.run("furnish", "2", "vpn");
