@@ -12,7 +12,7 @@ FOLDER = PROJECT / "molecule/traffic"
 CLIENT = [sys.executable, FOLDER / "client.py"]
 
 
-def urls(nodes, port, schemes=("http", "keep", "udp")):
+def urls(nodes, port, schemes=("http", "keep", "slow", "udp")):
     return [f"{scheme}://198.18.0.{node}:{port}" for scheme in schemes for node in nodes]
 
 

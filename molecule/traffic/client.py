@@ -5,6 +5,7 @@ client.py watch STOP_FILE URL... asks each five times a second until STOP_FILE e
 
 An http:// URL gets a new connection for each request. A udp:// one gets a datagram to echo, from a new port.
 Neither is tried again. A keep:// one is asked over one connection, and again over a new one only if that was closed.
+A slow:// one is the same with the path /slow, one request at a time, so that it nearly always waits for an answer.
 """
 
 import http.client
@@ -29,8 +30,10 @@ class Target:
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)
         self._address = (str(parts.hostname), int(parts.port or 80))
-        self._path = parts.path or "/"
-        self._request = {"udp": self._echo, "http": self._fetch, "keep": self._fetch_again}[parts.scheme]
+        self._is_slow = parts.scheme == "slow"
+        self._path = "/slow" if self._is_slow else parts.path or "/"
+        kinds = {"udp": self._echo, "http": self._fetch, "keep": self._fetch_again, "slow": self._fetch_again}
+        self._request = kinds[parts.scheme]
         self._kept = http.client.HTTPConnection(*self._address, timeout=TIMEOUT)
         self._turn = threading.Lock()
         self.reconnects = 0
@@ -38,6 +41,8 @@ class Target:
         self.errors: list[str] = []
 
     def ask(self) -> None:
+        if self._is_slow and self._turn.locked():
+            return
         began = time.strftime("%X")
         try:
             self._request()

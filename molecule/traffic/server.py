@@ -1,14 +1,18 @@
-"""Serves "ok" over HTTP and echoes UDP, on port 80. The path /NAME is passed on to the service NAME.
+"""Serves "ok" over HTTP and echoes UDP, on port 80. The path /NAME is passed on to the service NAME, and /slow takes a second.
 
 It starts no process for a request, which a guest is slow at. As the first process of its container, it ignores SIGTERM.
 """
 
 import _thread
 import socket
+import time
 from contextlib import suppress
 
 
 def call(name: str) -> bytes:
+    if name == "slow":
+        time.sleep(1)
+        return b"ok\n"
     try:
         with socket.create_connection((name.encode(), 80), timeout=15) as peer:  # type: ignore[arg-type]
             peer.sendall(b"GET / HTTP/1.1\r\n\r\n")

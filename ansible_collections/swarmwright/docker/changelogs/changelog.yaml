@@ -111,6 +111,7 @@ releases:
         - A node that kept a deleted ingress network is no longer reported as verified, and ``network_id`` is right after a failure.
         - On Docker 29, a node keeps to its detour until the routing mesh is proved, if it has the program ``nft``.
         - A connection that was open when a node switched its ports is reset, where it could hang.
+        - A request on a long-lived connection is answered when the relay stops or a node's bridge is rebuilt, where it could hang.
         - A node that joins during a renumbering, or a network that is made in a reserved range, is named, and the run is no success.
         - The drain of a node reads only the services of that node.
         - A saved plan is compared by its structure, and not by the words of its steps.

@@ -19,7 +19,7 @@ public record Program(
   /** {@code shared} are further paths of the node, which it may write to. */
   ObjectNode asContainer(String network, List<String> shared) {
     // With a terminal the log is plain text.
-    ObjectNode json = common("Cmd").put("Tty", true);
+    ObjectNode json = common("Cmd").put("Tty", true).put("StopSignal", "SIGKILL");
     ObjectNode host =
         json.putObject("HostConfig")
             .put("NetworkMode", network)
@@ -59,7 +59,7 @@ public record Program(
   }
 
   private ObjectNode common(String commandKey) {
-    ObjectNode json = Json.object().put("Image", image).put("StopSignal", "SIGKILL");
+    ObjectNode json = Json.object().put("Image", image);
     command.forEach(json.putArray(commandKey)::add);
     return json.set("Labels", Json.object(labels));
   }

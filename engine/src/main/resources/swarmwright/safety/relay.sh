@@ -23,4 +23,15 @@ done </proc/net/route
   echo "-A POSTROUTING -m conntrack --ctstate DNAT -j MASQUERADE"
   echo COMMIT
 } | iptables-restore
-exec sleep infinity
+
+# A client that waits for an answer sends nothing, so it would never learn that the relay has gone.
+# Each connection is therefore reset at its next request, while the answers to earlier ones still pass.
+hand_over() {
+  if [[ $(iptables -w -vS FORWARD) =~ \ -c\ [1-9][0-9]*\ [0-9]+\ -j\ ACCEPT ]]; then
+    iptables -w -I FORWARD -i "$gate" -p tcp --tcp-flags PSH PSH -j REJECT --reject-with tcp-reset
+    sleep 5
+  fi
+}
+trap hand_over TERM
+sleep infinity &
+wait

@@ -76,7 +76,7 @@ begin() {
 user_position() {
   local rule position=0
   while read -r rule; do
-    [[ $rule == "-A FORWARD "* && $rule != *"$CHAIN" ]] || continue
+    [[ $rule == "-A FORWARD "* && $rule != *"-j $CHAIN"* ]] || continue
     position=$((position + 1))
     [[ $rule != *"-j DOCKER-USER" ]] || { echo "$position" && return; }
   done <<<"$filter"
@@ -95,7 +95,7 @@ check_user_rules() {
       fi
       [[ $rule =~ \ -[jg]\ ([^ ]+) ]] || continue
       next=${BASH_REMATCH[1]}
-      [[ " DOCKER-INGRESS ${chains[*]} " == *" $next "* ]] || chains+=("$next")
+      [[ " DOCKER-INGRESS $CHAIN-RESET ${chains[*]} " == *" $next "* ]] || chains+=("$next")
     done <<<"$filter"
   done
 }
@@ -186,7 +186,7 @@ remove() {
     {
       echo "*$table"
       unhook "$present"
-      for chain in "$CHAIN" "$CHAIN-SNAT"; do
+      for chain in "$CHAIN" "$CHAIN-SNAT" "$CHAIN-RESET"; do
         [[ $present != *"-N $chain"* ]] || printf -- '-F %s\n-X %s\n' "$chain" "$chain"
       done
       echo COMMIT
@@ -245,6 +245,26 @@ lay_trial() {
   fi
 }
 
+# reset_at ADDRESS: a client that waits for an answer sends nothing, so it would never learn that its path has gone.
+# Each connection that still leads there is therefore reset at its next request, while earlier ones are answered.
+# The chain accepts nothing, so it can come first: a daemon that has restarted has put its own rules before our others.
+reset_at() {
+  local port request="--tcp-flags PSH PSH -m conntrack --ctstate DNAT --ctstatus ASSURED"
+  {
+    printf '%s\n' "*filter" ":$CHAIN-RESET - [0:0]" "-I FORWARD -j $CHAIN-RESET"
+    for port in "${tcp[@]}"; do
+      echo "-A $CHAIN-RESET -d $1 -p tcp ! $TRIAL --dport $port $request -j REJECT --reject-with tcp-reset"
+    done
+    echo COMMIT
+  } | iptables-restore -w --noflush 2>/dev/null ||
+    echo "the kernel has no target REJECT, so a request on a long-lived connection may get no answer"
+}
+
+# A new mesh may have the address of the old one.
+stop_resetting() {
+  [[ $(list filter) != *"-N $CHAIN-RESET"* ]] || iptables -w -F "$CHAIN-RESET"
+}
+
 turn_on() {
   local answered
   check
@@ -262,6 +282,10 @@ turn_on() {
   fi
   if ! early_rules | nft -f - 2>/dev/null && [[ ${version%%.*} != 2[0-8] ]]; then
     echo "nft is missing or cannot do NAT, so Docker $version takes the ports back before they are proved, and may lose datagrams"
+  elif [[ $via == peer && $mesh != none ]]; then
+    # The node's own mesh is about to go. A connection that has only just opened must get its request in first.
+    sleep 2
+    reset_at "$mesh"
   fi
 }
 
@@ -280,6 +304,7 @@ await_udp_rules() {
 }
 
 prove_mesh() {
+  stop_resetting
   find_target
   if [[ $steered_to ]]; then
     prove "$mesh" "the routing mesh" "$steered_to"
@@ -297,6 +322,11 @@ turn_off() {
     remove nat raw mangle
     # Requests that are on the detour finish there.
     sleep 3
+    # The relay does this itself, as it stops.
+    if [[ $via == peer ]]; then
+      reset_at "$steered_to"
+      sleep 3
+    fi
   fi
   remove nat raw mangle filter
 }
