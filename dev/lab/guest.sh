@@ -104,7 +104,7 @@ load_packaged_modules() {
   mkdir -p /run/kernel/lib
   ln -s /usr/lib/uml/modules /run/kernel/lib/modules
   # This kernel loads nothing on demand.
-  modprobe --dirname /run/kernel --all overlay bridge br_netfilter veth vxlan xfrm_user nf_conntrack_netlink \
+  modprobe --dirname /run/kernel --all overlay bridge br_netfilter veth vxlan xfrm_user nf_conntrack_netlink ipt_REJECT \
     ip_vs ip_vs_rr ip_set_hash_net ip{,6}table_{filter,nat,raw} iptable_mangle \
     xt_{addrtype,conntrack,CT,ipvs,mark,MASQUERADE,nat,REDIRECT,set,state,tcpudp}
 }

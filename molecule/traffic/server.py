@@ -1,4 +1,4 @@
-"""Serves "ok" over HTTP and echoes UDP, on port 80. The path /NAME is passed on to the service NAME, and /slow takes a second.
+"""Serves "ok" over HTTP and echoes UDP, on port 80. /NAME is passed on to the service NAME; /slow takes a second.
 
 It starts no process for a request, which a guest is slow at. As the first process of its container, it ignores SIGTERM.
 """

@@ -76,7 +76,7 @@ class UnseenNodeIT {
           lab.engine(
                   1,
                   "swarm_ingress",
-                  "{" + STOP + ", wait_timeout: 15, docker_host: '" + tap.host() + "'}")
+                  "{" + STOP + ", wait_timeout: 50, docker_host: '" + tap.host() + "'}")
               .failed("rolled_back", "n2", "restart of its daemon");
 
       assertThat(answer.json().path("nodes").findValuesAsText("verified"))
